@@ -1,0 +1,1 @@
+"""Everything that happens before a request, and the formats it stores."""

@@ -1,0 +1,18 @@
+"""How long work tells its caller where it is, without knowing about terminals."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Protocol
+
+Advance = Callable[[int], None]
+
+
+class Progress(Protocol):
+    """`with progress("Reading reviews", total) as advance: advance(1000)`."""
+
+    def __call__(self, stage: str, total: int | None = None) -> AbstractContextManager[Advance]: ...
+
+
+@contextmanager
+def silent(stage: str, total: int | None = None) -> Iterator[Advance]:
+    yield lambda steps: None

@@ -1,0 +1,63 @@
+"""The `worthwalk` command. A subcommand's module is imported only when it runs."""
+
+import importlib
+import sys
+
+import click
+
+from indexer.errors import WorthwalkError
+
+# Subcommand: the module of this package that defines it, under the same name.
+COMMANDS = {
+    "compare": "evaluation",
+    "delete": "operations",
+    "demo": "demo",
+    "doctor": "health",
+    "engine": "engine",
+    "evaluate": "evaluation",
+    "export": "operations",
+    "index": "build",
+    "journal": "operations",
+    "reindex": "build",
+    "rollback": "operations",
+    "route": "route",
+    "search": "search",
+    "sentiment": "sentiment",
+    "serve": "serve",
+    "status": "health",
+    "suggest": "suggest",
+    "trec": "trec",
+    "update": "operations",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"{__package__}.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="worthwalk")
+def worthwalk() -> None:
+    """Find the places worth going to: by text match, review sentiment and street distance.
+
+    \b
+    Example:
+      worthwalk index --places city.osm.pbf --streets city.osm.pbf
+      worthwalk search "pizza" --lat 48.137 --lon 11.575
+    """
+
+
+def main() -> None:
+    try:
+        worthwalk()
+    except WorthwalkError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(error.exit_status)
