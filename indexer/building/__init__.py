@@ -1,0 +1,1 @@
+"""The writers: build, update, delete, reindex, rollback, export, and their checks."""
