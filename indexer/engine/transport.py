@@ -1,0 +1,55 @@
+"""What the official client needs to speak to either engine, and to encode with orjson."""
+
+import re
+from typing import Any
+
+from elastic_transport import HttpHeaders, NodeConfig, Serializer, Urllib3HttpNode
+from elastic_transport._node import NodeApiResponse
+from elasticsearch.serializer import NdjsonSerializer, OrjsonSerializer
+
+PRODUCT_HEADER = "x-elastic-product"
+VERSIONED_MEDIA_TYPE = re.compile(r"vnd\.elasticsearch\+([\w-]+); compatible-with=\d+")
+
+
+class EitherEngineNode(Urllib3HttpNode):
+    """Speaks plain JSON, which both engines accept, until the server says it is Elasticsearch.
+
+    From then on requests pass unchanged, so that version 9 answers as version 8 would.
+    """
+
+    def __init__(self, config: NodeConfig) -> None:
+        super().__init__(config)
+        self.is_elasticsearch = False
+
+    def perform_request(
+        self,
+        method: str,
+        target: str,
+        body: bytes | None = None,
+        headers: HttpHeaders | None = None,
+        *args: Any,
+        **options: Any,
+    ) -> NodeApiResponse:
+        if headers and not self.is_elasticsearch:
+            for name in ("accept", "content-type"):
+                if name in headers:
+                    headers[name] = VERSIONED_MEDIA_TYPE.sub(r"\1", headers[name])
+        response = super().perform_request(method, target, body, headers, *args, **options)
+        if PRODUCT_HEADER in response.meta.headers:
+            self.is_elasticsearch = True
+        else:
+            response.meta.headers[PRODUCT_HEADER] = "Elasticsearch"
+        return response
+
+
+class OrjsonLinesSerializer(NdjsonSerializer):
+    json_dumps = OrjsonSerializer.json_dumps
+    json_loads = OrjsonSerializer.json_loads
+
+
+SERIALIZERS: dict[str, Serializer] = {
+    "application/json": OrjsonSerializer(),
+    "application/vnd.elasticsearch+json": OrjsonSerializer(),
+    "application/x-ndjson": OrjsonLinesSerializer(),
+    "application/vnd.elasticsearch+x-ndjson": OrjsonLinesSerializer(),
+}
