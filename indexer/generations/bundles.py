@@ -1,0 +1,69 @@
+"""A generation's files in the cluster, so that a further host needs only its URL."""
+
+import base64
+import secrets
+import tempfile
+import zipfile
+from pathlib import Path
+
+from elasticsearch import Elasticsearch, NotFoundError
+
+from indexer.errors import EngineError
+from indexer.generations.bulk import BulkWriter
+from indexer.generations.manifest import Bundle
+
+CHUNK_BYTES = 1 << 20
+
+
+class MissingFilesError(EngineError):
+    def __init__(self, index: str) -> None:
+        super().__init__(
+            f"Files in the index {index} are missing or damaged, so run `worthwalk doctor`."
+        )
+
+
+def chunk_ids(bundle: Bundle) -> list[str]:
+    return [f"{bundle.key}.{number}" for number in range(bundle.chunks)]
+
+
+def upload(writer: BulkWriter, index: str, folder: Path) -> Bundle:
+    """Queue the files under `folder`, whose name is that of the part they belong to."""
+    with tempfile.TemporaryFile(dir=folder.parent) as packed:
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for path in sorted(folder.rglob("*")):
+                archive.write(path, path.relative_to(folder))
+        size = packed.tell()
+        bundle = Bundle(f"{folder.name}.{secrets.token_hex(6)}", -(-size // CHUNK_BYTES), size)
+        packed.seek(0)
+        for chunk_id in chunk_ids(bundle):
+            chunk = base64.b64encode(packed.read(CHUNK_BYTES)).decode()
+            writer.index(index, chunk_id, {"base64": chunk})
+    return bundle
+
+
+def download(client: Elasticsearch, index: str, bundle: Bundle, root: Path) -> None:
+    """Unpack into `root / bundle.key`, which appears whole or not at all."""
+    root.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=root) as scratch:
+        packed, unpacked = Path(scratch, "packed"), Path(scratch, "unpacked")
+        unpacked.mkdir()
+        try:
+            with packed.open("wb") as file:
+                for chunk_id in chunk_ids(bundle):
+                    chunk = client.get(index=index, id=chunk_id)["_source"]["base64"]
+                    file.write(base64.b64decode(chunk))
+            with zipfile.ZipFile(packed) as archive:
+                archive.extractall(unpacked)
+        except (NotFoundError, zipfile.BadZipFile):
+            raise MissingFilesError(index) from None
+        keep(unpacked, bundle, root)
+
+
+def keep(folder: Path, bundle: Bundle, root: Path) -> None:
+    """Make `folder` this host's copy of the bundle, unless another process was quicker."""
+    root.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.rename(root / bundle.key)
+    except OSError:
+        if not (root / bundle.key).is_dir():
+            raise

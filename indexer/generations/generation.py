@@ -1,0 +1,129 @@
+"""One build as a reader sees it: its indices, and its files on this host."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from elasticsearch import Elasticsearch, NotFoundError
+from numpy.typing import NDArray
+
+from indexer.engine import engine_errors
+from indexer.errors import EngineError
+from indexer.generations import local
+from indexer.generations.bundles import MissingFilesError, download
+from indexer.generations.inventory import take_inventory
+from indexer.generations.manifest import Manifest, manifest_in
+from indexer.generations.names import Kind, index_name
+from indexer.settings import Settings
+
+if TYPE_CHECKING:
+    from indexer.streets.anchors import Anchors
+    from indexer.streets.network import Streets
+
+POLL_TIMEOUT_S = 5
+POSITIONS_FILE = "positions.npy"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generation(Manifest):
+    """A manifest whose files are on this host, under `root`."""
+
+    name: str
+    root: Path
+
+    @property
+    def version(self) -> tuple[str, int]:
+        """What `live_version` gives for as long as this is current."""
+        return self.id, self.revision
+
+    @property
+    def places_index(self) -> str:
+        return self.index("places")
+
+    @property
+    def reviews_index(self) -> str:
+        return self.index("reviews")
+
+    @property
+    def streets_index(self) -> str:
+        return self.index("streets")
+
+    def index(self, kind: Kind) -> str:
+        return index_name(self.name, self.id, kind)
+
+    def folder(self, part: str) -> Path | None:
+        """The files that a part of the build wrote, or None if this build had no such part."""
+        return self.root / self.bundles[part].key if part in self.bundles else None
+
+    def file(self, part: str, name: str) -> Path:
+        """A file of a part that every generation has."""
+        return self.root / self.bundles[part].key / name
+
+    def positions(self) -> NDArray[np.float64]:
+        """Latitude and longitude by slot. A slot whose place has gone keeps its row."""
+        positions: NDArray[np.float64] = np.load(self.file("slots", POSITIONS_FILE))
+        return positions
+
+    def streets(self) -> Streets | None:
+        if (folder := self.folder("streets")) is None:
+            return None
+        from indexer.streets.network import Streets
+
+        return Streets.load(folder)
+
+    def anchors(self) -> Anchors | None:
+        if (folder := self.folder("anchors")) is None:
+            return None
+        from indexer.streets.anchors import Anchors
+
+        return Anchors.load(folder)
+
+
+def live_generation(client: Elasticsearch, settings: Settings) -> Generation:
+    """The generation that the alias names, fetching its files if this host lacks them.
+
+    Needs read rights only. Raises EngineError when there is no such data set.
+    """
+    with engine_errors():
+        manifest = live_manifest(client, settings.name)
+        try:
+            return open_generation(client, settings, manifest)
+        except MissingFilesError:
+            # A writer may have replaced them since we read the manifest.
+            return open_generation(client, settings, live_manifest(client, settings.name))
+
+
+def live_version(client: Elasticsearch, settings: Settings) -> tuple[str, int]:
+    """The live generation's id and revision, in one small request."""
+    with engine_errors():
+        manifest = live_manifest(client.options(request_timeout=POLL_TIMEOUT_S), settings.name)
+    return manifest.id, manifest.revision
+
+
+def live_manifest(client: Elasticsearch, name: str) -> Manifest:
+    try:
+        found = client.indices.get_mapping(index=name, filter_path="*.mappings._meta").body
+    except NotFoundError:
+        raise EngineError(
+            f"There is no data set named '{name}' yet, so build it with `worthwalk index`."
+        ) from None
+    if len(found) == 1:
+        ((index, described),) = found.items()
+        manifest = manifest_in(name, described["mappings"]["_meta"])
+        if manifest is not None and index == index_name(name, manifest.id, "places"):
+            return manifest
+    raise EngineError(f"'{name}' in this cluster is not a Worthwalk data set, so check --name.")
+
+
+def open_generation(client: Elasticsearch, settings: Settings, manifest: Manifest) -> Generation:
+    root = local.generation_folder(settings, manifest.id)
+    missing = [each for each in manifest.bundles.values() if not (root / each.key).is_dir()]
+    if missing:
+        with local.disk_errors():
+            local.prune(settings, lambda: take_inventory(client, settings.name).whole)
+            for bundle in missing:
+                download(client, index_name(settings.name, manifest.id, "files"), bundle, root)
+    return Generation(**vars(manifest), name=settings.name, root=root)

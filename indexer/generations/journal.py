@@ -1,0 +1,102 @@
+"""Updates and deletes, kept so that builds and rollbacks can apply them again.
+
+The journal holds the latest entry for each place and review. Applying one twice changes nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, Self
+
+from elasticsearch import Elasticsearch
+from elasticsearch.helpers import scan
+
+from indexer.generations.bulk import bulk_writer
+from indexer.generations.names import control_index
+from indexer.records import Place, Position, Review
+
+MAPPINGS = {"dynamic": False, "properties": {"position": {"type": "long"}}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    kind: Literal["place", "review"]
+    id: str
+    place_id: str
+    record: Place | Review | None = None  # None: deleted
+    fields: tuple[str, ...] = ()  # of a place: those that were changed, and so outlast a build
+    position: int = 0  # shared by the entries of one command
+    at: str = ""  # ISO 8601, UTC
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.id}"
+
+    def to_json(self) -> dict[str, Any]:
+        stored = asdict(self)
+        if isinstance(self.record, Place):
+            stored["record"]["entrances"] = [list(each) for each in self.record.entrances]
+        return stored
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        record = stored["record"]
+        if record is not None and stored["kind"] == "review":
+            record = Review(**record)
+        elif record is not None:
+            tuples = {name: tuple(each) for name, each in record.items() if isinstance(each, list)}
+            tuples["entrances"] = tuple(Position(*each) for each in record["entrances"])
+            record = Place(**record | tuples)
+        return cls(**{**stored, "record": record, "fields": tuple(stored["fields"])})
+
+
+class Changes:
+    """Journal entries, laid over places and reviews from files or from a generation."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        self.review_ids = {each.id for each in entries if each.kind == "review"}
+        self._places = {each.id: each for each in entries if each.kind == "place"}
+        self._written: dict[str, list[Review]] = defaultdict(list)
+        for each in entries:
+            if isinstance(each.record, Review):
+                self._written[each.place_id].append(each.record)
+
+    def on_places(self, places: Iterable[Place]) -> list[Place]:
+        by_id = {place.id: place for place in places}
+        for place_id, entry in self._places.items():
+            if not isinstance(entry.record, Place):
+                by_id.pop(place_id, None)
+            elif place_id in by_id:
+                changed = {name: getattr(entry.record, name) for name in entry.fields}
+                by_id[place_id] = replace(by_id[place_id], **changed)
+            else:
+                by_id[place_id] = entry.record
+        return list(by_id.values())
+
+    def on_reviews(self, place_id: str, reviews: Iterable[Review]) -> list[Review]:
+        """The place's reviews in order of id, so that a build and an update agree."""
+        kept = [review for review in reviews if review.id not in self.review_ids]
+        return sorted([*kept, *self._written.get(place_id, ())], key=lambda review: review.id)
+
+
+def read_entries(client: Elasticsearch, name: str, *, after: int = 0) -> list[Entry]:
+    hits = scan(
+        client,
+        index=control_index(name),
+        query={"query": {"range": {"position": {"gt": after}}}},
+        ignore_unavailable=True,
+    )
+    entries = [Entry.from_json(hit["_source"]) for hit in hits]
+    return sorted(entries, key=lambda each: (each.position, each.key))
+
+
+def write_entries(
+    client: Elasticsearch, name: str, entries: Iterable[Entry], *, dropping: Iterable[Entry] = ()
+) -> None:
+    with bulk_writer(client) as writer:
+        for entry in entries:
+            writer.index(control_index(name), entry.key, entry.to_json())
+        for entry in dropping:
+            writer.delete(control_index(name), entry.key)
+    client.indices.refresh(index=control_index(name))

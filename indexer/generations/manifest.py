@@ -1,0 +1,84 @@
+"""What the `_meta` of our indices says: whose they are and, once whole, what they hold.
+
+The manifest is in the places index's mapping, so one request through the alias tells a host
+which generation is live and everything about it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Self
+
+from indexer.errors import EngineError
+from indexer.records import Position
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """One folder of files, zipped and cut into documents of the files index. Never rewritten."""
+
+    key: str
+    chunks: int
+    size_bytes: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    id: str
+    revision: int = 0  # rises with each update and delete
+    built_at: str  # ISO 8601, UTC
+    built_by: str  # the release of Worthwalk
+    published_at: float = 0.0  # Unix time at which it last became live
+    previous: str | None = None  # the generation that a rollback returns to
+    journal_position: int = 0  # every journal entry up to this one is applied
+    demo: str | None = None  # in the demo's data set: a fingerprint of what it was built from
+    language: str
+    shards: int
+    replicas: int | None  # None: one wherever there is a node for it
+    place_count: int
+    review_count: int
+    uncovered_count: int  # places that no street reached when it was built
+    bounds: tuple[float, float, float, float]  # south, west, north, east; the streets' if any
+    centre: Position  # of a place in the thick of the others
+    time_zones: tuple[str, ...]
+    bundles: Mapping[str, Bundle]
+
+    @property
+    def has_streets(self) -> bool:
+        return "streets" in self.bundles
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        values = {each.name: stored[each.name] for each in fields(cls) if each.name in stored}
+        values["centre"] = Position(*values["centre"])
+        for name in ("bounds", "time_zones"):
+            values[name] = tuple(values[name])
+        values["bundles"] = {name: Bundle(**each) for name, each in values["bundles"].items()}
+        return cls(**values)
+
+
+def meta_for(name: str, manifest: Manifest | None = None) -> dict[str, Any]:
+    mark: dict[str, Any] = {"data_set": name, "format": FORMAT_VERSION}
+    if manifest is not None:
+        mark["manifest"] = asdict(manifest) | {"centre": list(manifest.centre)}
+    return {"worthwalk": mark}
+
+
+def is_marked(name: str, meta: Mapping[str, Any]) -> bool:
+    """Whether we made this index for this data set. Raises EngineError for a newer format."""
+    mark = meta.get("worthwalk")
+    if not isinstance(mark, dict) or mark.get("data_set") != name:
+        return False
+    if mark["format"] > FORMAT_VERSION:
+        raise EngineError(
+            f"The data set '{name}' is stored in format {mark['format']} and this release reads "
+            f"format {FORMAT_VERSION}, so upgrade Worthwalk."
+        )
+    return True
+
+
+def manifest_in(name: str, meta: Mapping[str, Any]) -> Manifest | None:
+    if is_marked(name, meta) and "manifest" in meta["worthwalk"]:
+        return Manifest.from_json(meta["worthwalk"]["manifest"])
+    return None
