@@ -8,14 +8,12 @@ from urllib.parse import unquote, urlsplit
 from elasticsearch import ApiError, AuthorizationException, Elasticsearch, SerializationError
 
 from indexer.engine.failures import engine_errors
-from indexer.engine.transport import SERIALIZERS, EitherEngineNode
+from indexer.engine.transport import client_for
 from indexer.errors import EngineError, InputError
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 
-REQUEST_TIMEOUT_S = 120
 GREETING_TIMEOUT_S = 10
-CONNECTIONS = 32
 OLDEST_MAJOR_VERSION = {"Elasticsearch": 8, "OpenSearch": 2}
 
 
@@ -44,18 +42,6 @@ def connect(settings: Settings, *, progress: Progress = silent) -> Elasticsearch
         client.close()
         raise
     return client
-
-
-def client_for(url: str, **options: Any) -> Elasticsearch:
-    """A client that has sent nothing yet. `url` holds a port and no credentials."""
-    return Elasticsearch(
-        url,
-        node_class=EitherEngineNode,
-        serializers=SERIALIZERS,
-        request_timeout=REQUEST_TIMEOUT_S,
-        connections_per_node=CONNECTIONS,
-        **options,
-    )
 
 
 def cluster_client(settings: Settings) -> Elasticsearch:

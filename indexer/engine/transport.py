@@ -5,8 +5,11 @@ from typing import Any
 
 from elastic_transport import HttpHeaders, NodeConfig, Serializer, Urllib3HttpNode
 from elastic_transport._node import NodeApiResponse
+from elasticsearch import Elasticsearch
 from elasticsearch.serializer import NdjsonSerializer, OrjsonSerializer
 
+REQUEST_TIMEOUT_S = 120
+CONNECTIONS = 32
 PRODUCT_HEADER = "x-elastic-product"
 VERSIONED_MEDIA_TYPE = re.compile(r"vnd\.elasticsearch\+([\w-]+); compatible-with=\d+")
 
@@ -53,3 +56,15 @@ SERIALIZERS: dict[str, Serializer] = {
     "application/x-ndjson": OrjsonLinesSerializer(),
     "application/vnd.elasticsearch+x-ndjson": OrjsonLinesSerializer(),
 }
+
+
+def client_for(url: str, **options: Any) -> Elasticsearch:
+    """A client that has sent nothing yet. `url` holds a port and no credentials."""
+    return Elasticsearch(
+        url,
+        node_class=EitherEngineNode,
+        serializers=SERIALIZERS,
+        request_timeout=REQUEST_TIMEOUT_S,
+        connections_per_node=CONNECTIONS,
+        **options,
+    )

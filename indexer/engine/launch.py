@@ -1,0 +1,109 @@
+"""The embedded engine's configuration and command line."""
+
+import json
+import subprocess
+from pathlib import Path
+
+from indexer.engine.installation import Installation
+from indexer.engine.ports import HOST
+from indexer.engine.unprivileged import SYSTEM_PATH, prepare_account
+
+INITIAL_HEAP_MB = 512
+
+NODE_SETTINGS = {
+    "node.name": "embedded",
+    "discovery.type": "single-node",
+    "network.host": HOST,
+    "transport.port": 0,
+    # With CORS on and no origin allowed, a request from a web page is refused outright. With it
+    # off, a page could still send a POST with no body, and `_delete_by_query?q=*` needs none.
+    "http.cors.enabled": True,
+    # As on Elasticsearch.
+    "action.destructive_requires_name": True,
+    # The defaults are shares of the disk, and stop writes at 95% however much room that leaves.
+    "cluster.routing.allocation.disk.watermark.low": "500mb",
+    "cluster.routing.allocation.disk.watermark.high": "300mb",
+    "cluster.routing.allocation.disk.watermark.flood_stage": "200mb",
+}
+
+# What bin/opensearch would pass, without the three further JVMs that it starts to work it out.
+JVM_OPTIONS = (
+    "-XX:+UseG1GC",
+    "-XX:G1ReservePercent=25",
+    "-XX:InitiatingHeapOccupancyPercent=30",
+    "-XX:+UseCompactObjectHeaders",
+    "-XX:-UsePerfData",
+    "-Xss1m",
+    "-javaagent:agent/opensearch-agent.jar",
+    "--add-modules=jdk.incubator.vector",
+    "--enable-native-access=ALL-UNNAMED",
+    "--sun-misc-unsafe-memory-access=allow",
+    "-Dio.netty.allocator.numDirectArenas=0",
+    "-Dio.netty.noKeySetOptimization=true",
+    "-Dio.netty.noUnsafe=true",
+    "-Dio.netty.recycler.maxCapacityPerThread=0",
+    "-Djava.awt.headless=true",
+    "-Djava.locale.providers=SPI,CLDR",
+    "-Djna.nosys=true",
+    "-Dlog4j.shutdownHookEnabled=false",
+    "-Dlog4j2.disable.jmx=true",
+    "-Dopensearch.distribution.type=tar",
+    "-Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1",
+)
+
+
+def launch(
+    installation: Installation,
+    node: Path,
+    *,
+    name_argument: str,
+    port: int,
+    heap_mb: int | None,
+    console: Path,
+) -> int:
+    """Start the engine detached, so that it outlives this command. Returns its pid."""
+    account = prepare_account(node, installation)
+    write_config(node / "config", account.node, port)
+    command = [
+        *account.wrapper,
+        str(installation.java),
+        *JVM_OPTIONS,
+        f"-Xms{min(heap_mb or INITIAL_HEAP_MB, INITIAL_HEAP_MB)}m",
+        f"-Xmx{heap_mb}m" if heap_mb else "-XX:MaxRAMPercentage=25",
+        f"-XX:ErrorFile={account.node}/logs/crash.log",
+        f"-Djava.io.tmpdir={account.node}/tmp",
+        f"-Djna.tmpdir={account.node}/tmp",
+        f"-Dopensearch.path.conf={account.node}/config",
+        f"-Dopensearch.path.home={installation.opensearch}",
+        *("-cp", "lib/*", "org.opensearch.bootstrap.OpenSearch"),
+        name_argument,
+    ]
+    with console.open("wb") as output:
+        pid = subprocess.check_output(
+            ["/bin/sh", "-c", '"$@" >&2 & echo $!', "sh", *command],
+            stdin=subprocess.DEVNULL,
+            stderr=output,
+            cwd=installation.opensearch,
+            # The caller's variables may hold credentials, or options meant for another JVM.
+            env={"PATH": SYSTEM_PATH, "LC_ALL": "C.UTF-8"},
+            start_new_session=True,
+            **account.process_options,
+        )
+    return int(pid)
+
+
+def write_config(folder: Path, node: Path, port: int) -> None:
+    settings = NODE_SETTINGS | {
+        "http.port": port,
+        "path.data": [f"{node}/data"],
+        "path.logs": f"{node}/logs",
+        "path.repo": [f"{node}/snapshots"],
+    }
+    files = {
+        # JSON is YAML, and quotes any path correctly.
+        "opensearch.yml": json.dumps(settings, indent=2, ensure_ascii=False).encode(),
+        "log4j2.properties": Path(__file__).with_name("log4j2.properties").read_bytes(),
+    }
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+        (folder / name).chmod(0o644)
