@@ -1,0 +1,86 @@
+"""Opening a user's file, and saying in one sentence why it cannot be read."""
+
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from indexer.errors import InputError
+
+# A place with 50,000 nested reviews of the usual length fits.
+MAX_RECORD_CHARS = 64_000_000
+
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """Stands in for a record that is broken, in a file that can be read on past it."""
+
+    cause: str
+
+
+Record = dict[str, Any]
+Records = Iterator[tuple[int, Record | Unreadable]]  # each with the line it starts on
+
+
+def format_of(path: Path) -> str:
+    """The file's ending in lower case, looking through compression: `.csv` for `a.CSV.gz`."""
+    suffix = path.suffix.lower()
+    return Path(path.stem).suffix.lower() if suffix in _DECOMPRESSORS else suffix
+
+
+def check_exists(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name the files in it.")
+    if not path.exists():
+        raise InputError(f"{path} does not exist.")
+    if not path.is_file():
+        raise InputError(f"{path} is not an ordinary file; save its contents to one first.")
+    if path.stat().st_size == 0:
+        raise InputError(f"{path} is empty.")
+
+
+def open_bytes(path: Path, mode: str = "rb") -> IO[bytes]:
+    opener: Callable[..., IO[bytes]] = _DECOMPRESSORS.get(path.suffix.lower(), open)
+    return opener(path, mode)
+
+
+@contextmanager
+def read_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path} is not UTF-8 text; save it as UTF-8 (in Excel, as “CSV UTF-8” or .xlsx)."
+        ) from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(f"{path} cannot be read: {cause.rstrip('.')}.") from None
+
+
+@contextmanager
+def open_text(path: Path, newline: str | None = None) -> Iterator[IO[str]]:
+    opener = _DECOMPRESSORS.get(path.suffix.lower(), open)
+    with read_errors(path), opener(path, "rt", encoding="utf-8-sig", newline=newline) as stream:
+        yield stream
+
+
+def bounded_lines(stream: IO[str], path: Path) -> Iterator[str]:
+    while line := stream.readline(MAX_RECORD_CHARS):
+        if len(line) == MAX_RECORD_CHARS:
+            raise too_long(path)
+        yield line
+
+
+def too_long(path: Path) -> InputError:
+    return InputError(f"{path} holds a record of over {MAX_RECORD_CHARS:,} characters, the limit.")

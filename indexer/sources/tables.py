@@ -1,0 +1,166 @@
+"""The one reader of tables: separated text, workbooks, JSON, JSON Lines, Parquet and DataFrames."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from indexer.errors import InputError
+from indexer.sources import grids
+from indexer.sources.files import (
+    Records,
+    Unreadable,
+    check_exists,
+    format_of,
+    open_bytes,
+    open_text,
+    read_errors,
+)
+from indexer.sources.json_records import json_records
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET = (".parquet", ".geoparquet", ".pq")
+JSON = (".json", ".geojson", ".jsonl", ".ndjson", ".geojsonl", ".geojsons", ".geojsonseq")
+BATCH_ROWS = 2048
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, Any]  # text from separated files; numbers, lists and dates too from others
+
+
+class Sheet(NamedTuple):
+    label: str
+    records: Records
+
+
+def read_table(
+    path: str | PathLike[str],
+    columns: Mapping[str, Sequence[str]],
+    *,
+    required: Collection[str] = (),
+    headerless: Sequence[str] = (),
+) -> Iterator[Row]:
+    """The rows of a table, however it was saved, with the columns asked for.
+
+    `columns` maps each wanted name to other names it may go by, best first; case, spaces and
+    punctuation do not count. A column that the file lacks, and an empty cell, are None.
+    `headerless` gives the order of the columns in a file that has no header.
+    Raises InputError if the file is missing, empty or broken, or lacks a `required` column.
+    """
+    spellings = {
+        ours: [column_key(name) for name in (ours, *others)] for ours, others in columns.items()
+    }
+
+    @lru_cache(maxsize=256)
+    def match(names: tuple[str, ...]) -> dict[str, str]:
+        return match_columns(names, spellings)
+
+    is_first = True
+    for label, records in open_sheets(Path(path), lambda row: len(match(tuple(row))), headerless):
+        for line, record in records:
+            if isinstance(record, Unreadable):
+                raise InputError(f"{label}, line {line}: {record.cause}.")
+            found = match(tuple(record))
+            if is_first and (missing := [name for name in required if name not in found]):
+                raise InputError(f"{no_column(label, missing, record)}.")
+            is_first = False
+            cells: dict[str, Any] = dict.fromkeys(columns)
+            for ours, theirs in found.items():
+                value = record[theirs]
+                cells[ours] = (value.strip() or None) if isinstance(value, str) else value
+            yield Row(line, cells)
+    if is_first:
+        raise InputError(f"{path} has no rows.")
+
+
+def column_key(name: str) -> str:
+    """What is left of a column's name without case, accents, punctuation and a unit in brackets."""
+    bare = re.sub(r"(?<=\S)\s*[(\[](?!column \d)[^()\[\]]*[)\]]\s*$", "", name[:200])
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
+
+
+def match_columns(names: Iterable[str], spellings: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Their name for each of ours that they have. A column serves the first that asks for it."""
+    by_key: dict[str, str] = {}
+    for name in names:
+        by_key.setdefault(column_key(name), name)
+    found = {}
+    for ours, keys in spellings.items():
+        if key := next((key for key in keys if key in by_key), None):
+            found[ours] = by_key.pop(key)
+    return found
+
+
+def no_column(label: str, missing: Sequence[str], names: Iterable[str]) -> str:
+    shown = [" ".join(name.split())[:40] for name in names]
+    listed = ", ".join(shown[:20]) + (", …" if len(shown) > 20 else "")
+    return f"{label} has no column for {' and '.join(missing)} (it has {listed or 'none'})"
+
+
+def open_sheets(
+    path: Path, score: grids.HeaderScore, headerless: Sequence[str] = ()
+) -> list[Sheet]:
+    """A file's one table, or each sheet of a workbook that fits about as well as the best."""
+    check_exists(path)
+    label, ending = str(path), format_of(path)
+    if ending in PARQUET:
+        return [Sheet(label, _parquet_records(path))]
+    if ending in WORKBOOKS:
+        book = grids.workbook_grids(path)
+        scores = [grids.best_header(rows, score)[1] for _, rows in book]
+        sheets = []
+        for (name, rows), fit in zip(book, scores, strict=True):
+            if rows and 2 * fit > max(scores) or fit == max(scores):
+                title = f"{label} [{name}]" if len(book) > 1 else label
+                records = grids.grid_records(enumerate(rows, 1), title, score, headerless)
+                sheets.append(Sheet(title, records))
+        return sheets
+    with open_text(path) as stream:
+        start = stream.read(4096).lstrip()
+    if ending in JSON or re.match(r'[\[\s]*\{\s*"', start):
+        return [Sheet(label, json_records(path))]
+    return [
+        Sheet(
+            label, grids.grid_records(grids.separated_grid(path, score), label, score, headerless)
+        )
+    ]
+
+
+def _parquet_records(path: Path) -> Records:
+    import pyarrow
+    import pyarrow.parquet
+
+    with read_errors(path), open_bytes(path) as stream:
+        try:
+            batches = pyarrow.parquet.ParquetFile(stream).iter_batches(
+                BATCH_ROWS, use_threads=False
+            )
+            yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+        except pyarrow.ArrowException:
+            raise InputError(f"{path} is not a whole Parquet file.") from None
+
+
+def is_frame(source: object) -> bool:
+    return hasattr(source, "columns") and (hasattr(source, "iloc") or hasattr(source, "iter_rows"))
+
+
+def frame_records(frame: Any) -> Records:
+    """The rows of a pandas, GeoPandas or Polars frame, numbered from 1."""
+    if not hasattr(frame, "iloc"):
+        yield from enumerate(frame.iter_rows(named=True), 1)
+        return
+    if getattr(frame, "crs", None) is not None and hasattr(frame, "to_crs"):
+        frame = frame.to_crs("EPSG:4326")
+    if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
+        frame = frame.reset_index()
+    names = [str(name) for name in frame.columns]
+    for start in range(0, len(frame), BATCH_ROWS):
+        batch = frame.iloc[start : start + BATCH_ROWS]
+        cells = batch.to_numpy(dtype=object, copy=True)
+        cells[batch.isna().to_numpy()] = None
+        for number, row in enumerate(cells.tolist(), start + 1):
+            yield number, dict(zip(names, row, strict=True))
