@@ -1,0 +1,113 @@
+"""The words people use for a kind of place, such as "coffee" for a cafe."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from indexer.errors import InputError
+from indexer.records import Place
+
+LONGEST_PHRASE_WORDS = 3
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents, apostrophes or punctuation."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return " ".join(re.findall(r"\w+", re.sub("['’]", "", plain.replace("&", " and "))))
+
+
+class EverydayWords:
+    """The built-in list, extended by an operator's file in the same form."""
+
+    def __init__(self, extra: Path | None = None) -> None:
+        self._of_category: dict[str, set[str]] = defaultdict(set)
+        self._suggested_by: dict[str, set[str]] = defaultdict(set)
+        self._read("everyday_words.txt", (files("es_mappings") / "everyday_words.txt").read_bytes())
+        if extra is not None:
+            self._read(extra.name, extra.read_bytes())
+        self._for_categories = lru_cache(maxsize=65_536)(self._look_up)
+
+    def kinds(self, place: Place) -> list[str]:
+        """What the place's categories are also called, each phrase closed up into one word."""
+        return self._for_categories(place.categories)[0]
+
+    def guessed_kinds(self, place: Place) -> list[str]:
+        """The same for categories that we do not list, or for its name if it has none."""
+        if place.categories:
+            return self._for_categories(place.categories)[1]
+        return sorted(self._guess(place.name))
+
+    def categories_called(self, prefix: str) -> Iterator[str]:
+        """Listed categories, in their key form, with an everyday word that starts so."""
+        closed_up = prefix.replace(" ", "")
+        for category, words in self._of_category.items():
+            if any(word.startswith(closed_up) for word in words):
+                yield category
+
+    def _look_up(self, categories: tuple[str, ...]) -> tuple[list[str], list[str]]:
+        known: set[str] = set()
+        guessed: set[str] = set()
+        for category in categories:
+            known.add(_closed_up(category))
+            if words := self._of_category.get(_singular(category)):
+                known |= words
+            else:
+                guessed |= self._guess(category)
+        return sorted(known), sorted(guessed - known)
+
+    def _guess(self, text: str) -> set[str]:
+        words = _singular(text).split()
+        guessed: set[str] = set()
+        start = 0
+        while start < len(words):
+            # The longest phrase wins, so that an animal hospital is no hospital.
+            for length in range(min(LONGEST_PHRASE_WORDS, len(words) - start), 0, -1):
+                if found := self._suggested_by.get(" ".join(words[start : start + length])):
+                    guessed |= found
+                    break
+            start += length
+        return guessed
+
+    def _read(self, source: str, content: bytes) -> None:
+        try:
+            lines = content.decode("utf-8-sig").splitlines()
+        except UnicodeDecodeError:
+            raise InputError(f"{source} is not UTF-8 text, so save it as UTF-8.") from None
+        for number, line in enumerate(lines, start=1):
+            if not (entry := line.partition("#")[0].strip()):
+                continue
+            head, _, rest = entry.partition(":")
+            categories = _phrases(head)
+            same, _, broader = rest.partition("|")
+            if not categories or not _phrases(rest):
+                raise InputError(
+                    f"{source}, line {number}: write it as 'category: word, another word'."
+                )
+            words = {_closed_up(each) for each in (categories[0], *_phrases(rest))}
+            for category in categories:
+                self._of_category[_singular(category)] |= words
+            for phrase in (categories[0], *_phrases(same)):
+                self._suggested_by[_singular(phrase)] |= {
+                    *categories[0].split(),
+                    *words,
+                    *(word for each in _phrases(broader) for word in each.split()),
+                }
+
+
+def _phrases(text: str) -> list[str]:
+    return [phrase for each in re.split(r"[,;/|\t]", text) if (phrase := fold(each))]
+
+
+def _singular(phrase: str) -> str:
+    return _PLURAL.sub("", fold(phrase))
+
+
+def _closed_up(phrase: str) -> str:
+    return fold(phrase).replace(" ", "")

@@ -1,0 +1,133 @@
+"""Creates indices, stored scripts and search templates from the files that define them."""
+
+import hashlib
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import orjson
+from elasticsearch import Elasticsearch
+
+from indexer.errors import InputError
+
+Json = dict[str, Any]
+
+_STORED_SCRIPTS = ("nearness", "paper_distance", "paper_match", "paper_term", "tuned_place")
+# Where each scripted similarity's sources go. The engine takes these inline only.
+_SIMILARITY_SCRIPTS = {
+    ("paper", "weight_script"): "paper_term_weight",
+    ("paper", "script"): "paper_similarity",
+    ("name", "script"): "name_similarity",
+    ("review", "script"): "review_similarity",
+}
+_STEMMERS = {
+    "arabic": "arabic",
+    "bulgarian": "bulgarian",
+    "catalan": "catalan",
+    "czech": "czech",
+    "danish": "danish",
+    "dutch": "dutch",
+    "english": "porter2",
+    "finnish": "light_finnish",
+    "french": "light_french",
+    "german": "light_german",
+    "greek": "greek",
+    "hindi": "hindi",
+    "hungarian": "light_hungarian",
+    "indonesian": "indonesian",
+    "italian": "light_italian",
+    "norwegian": "light_norwegian",
+    "portuguese": "light_portuguese",
+    "romanian": "romanian",
+    "russian": "light_russian",
+    "spanish": "light_spanish",
+    "swedish": "light_swedish",
+    "turkish": "turkish",
+    "chinese": None,
+    "japanese": None,
+    "korean": None,
+    "none": None,
+}
+LANGUAGES = tuple(sorted(_STEMMERS))
+
+
+def check_language(language: str) -> None:
+    if language not in _STEMMERS:
+        raise InputError(f"language must be one of {', '.join(LANGUAGES)}, not '{language}'.")
+
+
+def create_indices(
+    client: Elasticsearch,
+    places_index: str,
+    reviews_index: str,
+    streets_index: str,
+    *,
+    language: str,
+    shards: int,
+    replicas: int | None,
+    meta: Json,
+) -> None:
+    """Three empty indices that analyse words alike. `replicas=None` means one if there is room."""
+    places, reviews, streets = (_definition(each) for each in ("places", "reviews", "streets"))
+    for (similarity, role), script in _SIMILARITY_SCRIPTS.items():
+        places["settings"]["index"]["similarity"][similarity][role]["source"] = script_text(script)
+    analysis = _analysis(places["settings"]["analysis"], language)
+    reviews["mappings"]["properties"]["text"]["analyzer"] = "words"
+    streets["mappings"]["properties"]["completion"] = places["mappings"]["properties"]["completion"]
+    copies = (
+        {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
+    )
+    for index, body, shard_count in (
+        (places_index, places, shards),
+        (reviews_index, reviews, shards),
+        (streets_index, streets, 1),
+    ):
+        own = body.get("settings", {}).get("index", {})
+        client.indices.create(
+            index=index,
+            settings={"index": {**own, **copies, "number_of_shards": shard_count}} | analysis,
+            mappings=body["mappings"] | {"_meta": meta},
+        )
+
+
+def install_scripts(client: Elasticsearch) -> None:
+    """Store the ranking scripts under ids that carry their hash, and the analysts' templates."""
+    for name in _STORED_SCRIPTS:
+        source = {"lang": "painless", "source": script_text(name)}
+        client.put_script(id=script_id(name), script=source)
+    for file in (files("es_mappings") / "templates").iterdir():
+        template = re.sub(
+            r'"id": "worthwalk-(\w+)"',
+            lambda reference: f'"id": "{script_id(reference[1])}"',
+            file.read_text(encoding="utf-8"),
+        )
+        name = file.name.removesuffix(".mustache")
+        client.put_script(id=name, script={"lang": "mustache", "source": template})
+
+
+@cache
+def script_id(name: str) -> str:
+    """Changes with the script's text, so two releases can share a cluster."""
+    return f"worthwalk-{name}-{hashlib.sha256(script_text(name).encode()).hexdigest()[:10]}"
+
+
+def script_text(name: str) -> str:
+    """A script's source. Painless has no imports, so `// include NAME` pastes in a file."""
+    text = (files("painless_scripts") / f"{name}.painless").read_text(encoding="utf-8")
+    return re.sub(r"(?m)^// include (\w+)$", lambda line: script_text(line[1]), text)
+
+
+def _definition(name: str) -> Json:
+    definition: Json = orjson.loads((files("es_mappings") / f"{name}.json").read_bytes())
+    return definition
+
+
+def _analysis(analysis: Json, language: str) -> Json:
+    check_language(language)
+    if stemmer := _STEMMERS[language]:
+        analysis["filter"]["stem"]["language"] = stemmer
+    else:
+        for analyzer in analysis["analyzer"].values():
+            analyzer["filter"] = [each for each in analyzer["filter"] if each != "stem"]
+    return {"analysis": analysis}
