@@ -22,6 +22,7 @@ class Place:
     lat: float
     lon: float
     address: str = ""
+    other_ids: tuple[str, ...] = ()  # its ids in the other sources that it was merged from
     other_names: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()  # lower case, the main one first: ("fast food", "pizza")
     description: str = ""
@@ -40,7 +41,7 @@ class Place:
 class Review:
     id: str
     place_id: str
-    text: str
+    text: str  # empty when the reviewer gave only stars
     stars: float | None = None  # 1 to 5
     reviewer: str | None = None  # a hash of the source's user id; never served
     date: str | None = None  # YYYY-MM-DD

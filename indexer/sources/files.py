@@ -39,6 +39,11 @@ def format_of(path: Path) -> str:
     return Path(path.stem).suffix.lower() if suffix in _DECOMPRESSORS else suffix
 
 
+def is_osm_file(path: Path) -> bool:
+    ending = format_of(path)
+    return ending in (".pbf", ".osm") or (ending == ".xml" and ".osm." in path.name.lower())
+
+
 def check_exists(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder; name the files in it.")

@@ -1,0 +1,50 @@
+"""The places and reviews of all sources together."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Self
+
+from indexer.records import Place, Review
+from indexer.sources.report import Report
+from indexer.sources.spool import ReviewSpool
+
+
+class Catalog:
+    """Places are in memory, sorted by id. Reviews stay on disk until the catalog is closed."""
+
+    def __init__(
+        self, places: list[Place], other_place_ids: list[str], spool: ReviewSpool, report: Report
+    ) -> None:
+        self.places = places
+        # Places that the caller knows and no source holds, for which there are reviews.
+        self.other_place_ids = other_place_ids
+        self.report = report
+        self._ids = [place.id for place in places] + other_place_ids
+        self._spool = spool
+
+    @property
+    def review_count(self) -> int:
+        return len(self._spool)
+
+    def reviews_of(self, place_ids: Sequence[str]) -> Iterator[list[Review]]:
+        """One list for each id, newest review first."""
+        for place_id in place_ids:
+            number = self._numbers.get(place_id)
+            yield [] if number is None else self._spool.reviews_of(number, place_id)
+
+    def starred_sample(self, limit: int) -> list[Review]:
+        """Up to `limit` reviews that have text and stars: the same ones for the same data."""
+        return self._spool.starred_sample(limit, self._ids)
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {place_id: number for number, place_id in enumerate(self._ids)}

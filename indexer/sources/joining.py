@@ -1,0 +1,115 @@
+"""Finding the place that a review means, by its id or else by its name and address."""
+
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from indexer.geometry import straight_line_m
+from indexer.records import Place
+from indexer.sources import names
+from indexer.sources.collecting import Reference
+
+UNKNOWN_PLACE = "unknown place"
+AMBIGUOUS_PLACE = "ambiguous place"
+NEARBY_M = 200
+
+
+class NoMatch(NamedTuple):
+    cause: str
+    detail: str = ""
+
+
+class PlaceFinder:
+    def __init__(
+        self, places: Sequence[Place], known_ids: Container[str], shared_ids: Collection[str]
+    ) -> None:
+        self._places, self._known_ids, self._shared_ids = places, known_ids, shared_ids
+
+    def find(self, reference: Reference) -> str | NoMatch:
+        """The id that the place now has."""
+        if reference.id in self._shared_ids:
+            if reference.name:
+                return self._by_name(reference)
+            return NoMatch(AMBIGUOUS_PLACE, "two files give this id to different places")
+        if not reference.id:
+            found = self._by_name(reference)
+            # A column headed "place" may hold ids as well as names.
+            is_id = isinstance(found, NoMatch) and reference.name not in self._shared_ids
+            return self._current_ids.get(reference.name, found) if is_id else found
+        if current := self._current_ids.get(reference.id):
+            return current
+        if reference.id in self._known_ids:
+            return reference.id
+        # The id may be another provider's, but a name alone may be another branch's.
+        is_described = reference.name and (reference.address or reference.position)
+        return self._by_name(reference) if is_described else NoMatch(UNKNOWN_PLACE)
+
+    @cached_property
+    def _current_ids(self) -> dict[str, str]:
+        earlier = {id: place.id for place in self._places for id in place.other_ids}
+        earlier.update((place.id, place.id) for place in self._places)
+        return earlier
+
+    @cached_property
+    def _named(self) -> dict[str, dict[str, Place]]:
+        """Places by their name, under "1", and by looser spellings of it, under "2" and "3"."""
+        named: dict[str, dict[str, Place]] = defaultdict(dict)
+        for place in self._places:
+            keys = [
+                *_name_keys(place.name),
+                *(f"2{names.name_key(each)}" for each in place.other_names),
+            ]
+            for key in keys:
+                named[key].setdefault(place.id, place)
+        return named
+
+    def _by_name(self, reference: Reference) -> str | NoMatch:
+        exact, loose = _name_keys(reference.name)
+        elsewhere: list[Place] = []
+        for key in (exact, f"2{exact[1:]}", loose):
+            named = list(self._named.get(key, {}).values())
+            fitting = _fitting(named, reference)
+            if len(fitting) == 1:
+                return fitting[0].id
+            if fitting:
+                return NoMatch(AMBIGUOUS_PLACE, f"could be {_listing(fitting)}")
+            elsewhere = elsewhere or named
+        detail = f"only found elsewhere: {_listing(elsewhere)}" if elsewhere else ""
+        return NoMatch(UNKNOWN_PLACE, detail)
+
+
+def _name_keys(name: str) -> tuple[str, str]:
+    return f"1{names.name_key(name)}", f"3{''.join(names.core_words(name)) or name}"
+
+
+def _fitting(places: list[Place], reference: Reference) -> list[Place]:
+    """Those that the review's position and address do not rule out."""
+    if reference.position and places:
+        apart_m = straight_line_m(
+            *reference.position, [each.lat for each in places], [each.lon for each in places]
+        )
+        limit_m = min(NEARBY_M, 2 * apart_m.min() + 10)
+        places = [each for each, metres in zip(places, apart_m, strict=True) if metres <= limit_m]
+        if len(places) == 1:
+            return places
+    if not reference.address:
+        return places
+    at_address = [each for each in places if names.same_address(each.address, reference.address)]
+    return at_address or [
+        each
+        for each in places
+        if not names.house_number(each.address) and not _contradicts(each, reference)
+    ]
+
+
+def _contradicts(place: Place, reference: Reference) -> bool:
+    return bool(place.address) and names.address_words(place.address).isdisjoint(
+        names.address_words(reference.address)
+    )
+
+
+def _listing(places: Iterable[Place]) -> str:
+    ordered = sorted(places, key=lambda place: place.id)
+    shown = (f"{each.id} ({each.address})" if each.address else each.id for each in ordered[:5])
+    return " or ".join(shown) + (f" or {len(ordered) - 5:,} more" if len(ordered) > 5 else "")

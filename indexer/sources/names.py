@@ -1,0 +1,92 @@
+"""Telling whether two spellings are one name, or one address."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel
+
+_ACCENTS = re.compile(r"[\u0300-\u036f'’`´ʼ]")
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u00a0-\u00bf\u2000-\u206f\u3000-\u3004]+")
+_LETTERS = str.maketrans(
+    {"&": " and ", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"}
+)
+
+# What one source adds to a name and another leaves out.
+_GENERIC = frozenset(
+    """the and a la le el il restaurant restaurante ristorante ravintola cafe caffe kahvila coffee
+    bar pub hotel hostel pizzeria trattoria bistro bakery grill shop store inc llc ltd co gmbh
+    oy""".split()  # noqa: SIM905
+)
+_STREET_WORDS = {
+    "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr",
+    "lane": "ln", "place": "pl", "square": "sq", "court": "ct", "highway": "hwy", "north": "n",
+    "south": "s", "east": "e", "west": "w", "strasse": "str",
+}  # fmt: skip
+
+SAME = 1.0
+SAME_BUT_GENERIC_WORDS = 0.9
+SIMILAR = 0.8
+SPELLING_SIMILARITY = 0.88
+
+
+def words_of(text: str) -> list[str]:
+    """The words without case, accents, apostrophes and punctuation."""
+    if text.isascii():
+        return _WORD.findall(text.lower().replace("'", "").replace("&", " and "))
+    decomposed = unicodedata.normalize("NFKD", _ACCENTS.sub("", text)).casefold()
+    return _WORD.findall(_ACCENTS.sub("", decomposed).translate(_LETTERS))
+
+
+def name_key(name: str) -> str:
+    """Equal for `Rosie’s Diner` and `ROSIES DINER`, and for `Brew House` and `The Brewhouse`."""
+    words = words_of(name)
+    return "".join(words[1:] if len(words) > 1 and words[0] == "the" else words) or name
+
+
+@lru_cache(maxsize=4096)
+def core_words(name: str) -> tuple[str, ...]:
+    words = words_of(name)
+    return tuple([word for word in words if word not in _GENERIC] or words)
+
+
+def name_similarity(ours: str, theirs: str) -> float:
+    """SAME, SAME_BUT_GENERIC_WORDS, SIMILAR (misspelt, or with words added at the end) or 0."""
+    if ours == theirs or name_key(ours) == name_key(theirs):
+        return SAME
+    shorter, longer = sorted((core_words(ours), core_words(theirs)), key=len)
+    short_text, long_text = "".join(shorter), "".join(longer)
+    if not short_text or re.findall(r"\d+", short_text) != re.findall(r"\d+", long_text):
+        return 0.0  # "Pier 1" is not "Pier 7"
+    if short_text == long_text:
+        return SAME_BUT_GENERIC_WORDS
+    if len(shorter) == len(longer) and any(
+        one != other and len(one) < 3 for one, other in zip(shorter, longer, strict=True)
+    ):
+        return 0.0  # nor is "Terminal A" "Terminal B"
+    is_start = len(short_text) >= 5 and longer[: len(shorter)] == shorter
+    is_misspelt = Indel.normalized_similarity(short_text, long_text) >= SPELLING_SIMILARITY
+    return SIMILAR if is_start or is_misspelt else 0.0
+
+
+def address_words(address: str) -> frozenset[str]:
+    words = (_STREET_WORDS.get(word, word) for word in words_of(address))
+    return frozenset(word.lstrip("0").replace("strasse", "str") for word in words)
+
+
+def same_address(ours: str, theirs: str) -> bool:
+    """Whether one address says all that the other says, or at least all before its first comma."""
+    our_words, their_words = address_words(ours), address_words(theirs)
+    if not our_words or not their_words:
+        return False
+    if our_words <= their_words or their_words <= our_words:
+        return True
+    our_street, their_street = (address_words(each.partition(",")[0]) for each in (ours, theirs))
+    return bool(house_number(ours)) and our_street == their_street
+
+
+def house_number(address: str) -> str:
+    numbers = (
+        word for word in words_of(address.partition(",")[0]) if re.fullmatch(r"\d+[a-z]?", word)
+    )
+    return next(numbers, "").lstrip("0").rstrip("abcdefghijklmnopqrstuvwxyz")

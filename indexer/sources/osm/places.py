@@ -1,0 +1,94 @@
+"""A map's places, with those that are mapped twice made one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from indexer.geometry import METRES_PER_DEGREE
+from indexer.records import Place, Position
+from indexer.sources import names
+from indexer.sources.categories import groups_of
+from indexer.sources.merging import combined
+from indexer.sources.osm.objects import map_objects
+from indexer.sources.osm.tags import BUILDING, place_from_tags
+from indexer.sources.positions import NO_POSITION, centre_of
+from indexer.sources.report import FileReport
+
+# A point is often put at the door or on the pavement, just outside its outline.
+TOUCHING_M = 15.0
+
+
+def read_osm_places(path: Path, report: FileReport) -> Iterator[Place]:
+    """The caller counts the places that this yields; `report` gains the rest."""
+    by_name: dict[str, list[tuple[Place, shapely.Geometry]]] = defaultdict(list)
+    for found in map_objects(path):
+        shape = found.shape
+        if shape is None:
+            report.places.read += 1
+            report.reject(
+                0, "place", NO_POSITION, found.id, found.tags["name"], "outside the extract"
+            )
+            continue
+        position = (
+            Position(shape.y, shape.x) if isinstance(shape, shapely.Point) else centre_of(shape)
+        )
+        place = place_from_tags(found.id, found.tags, position, found.entrances)
+        by_name["".join(names.core_words(place.name)) or place.name].append((place, shape))
+    for namesakes in by_name.values():
+        for group in _mapped_twice(namesakes):
+            report.places.read += len(group) - 1
+            report.places.merged += len(group) - 1
+            yield combined(group)
+
+
+def _mapped_twice(namesakes: list[tuple[Place, shapely.Geometry]]) -> list[list[Place]]:
+    """Groups whose shapes touch and that are of one kind, each led by the id that it keeps."""
+    namesakes.sort(key=lambda each: _precedence(each[0]))
+    groups = {number: [place] for number, (place, _) in enumerate(namesakes)}
+    if len(groups) == 1:
+        return list(groups.values())
+    east_scale = np.cos(np.radians(np.median([place.lat for place, _ in namesakes])))
+    to_metres = np.array([east_scale, 1.0]) * METRES_PER_DEGREE
+    shapes = shapely.transform([shape for _, shape in namesakes], lambda points: points * to_metres)
+    leaders = list(groups)
+    pairs = shapely.STRtree(shapes).query(shapes, "dwithin", TOUCHING_M)
+    for one, other in sorted(pairs[:, pairs[0] < pairs[1]].T.tolist()):
+        ours, theirs = sorted((_leader(leaders, one), _leader(leaders, other)))
+        if ours != theirs and _is_same_kind(groups[ours][0], groups[theirs][0]):
+            groups[ours] += groups.pop(theirs)
+            leaders[theirs] = ours
+    return list(groups.values())
+
+
+def _leader(leaders: list[int], number: int) -> int:
+    while leaders[number] != number:
+        number = leaders[number]
+    return number
+
+
+def _precedence(place: Place) -> tuple[bool, bool, int, int]:
+    """The point keeps its id when someone later draws the outline, and the oldest point first."""
+    kind, number = place.id[4], int(place.id[5:])
+    return place.closed, _is_bare_building(place), "nrw".index(kind), number
+
+
+def _is_bare_building(place: Place) -> bool:
+    return not place.categories or (
+        len(place.categories) == 1 and place.categories[0].endswith(BUILDING)
+    )
+
+
+def _is_same_kind(ours: Place, theirs: Place) -> bool:
+    if ours.closed != theirs.closed:
+        return False
+    if _is_bare_building(ours) or _is_bare_building(theirs):
+        return True
+    if not set(ours.categories).isdisjoint(theirs.categories):
+        return True
+    # Two points of different kinds are two places, such as a chain's cafe and its bakery.
+    is_outlined = not (ours.id.startswith("osm-n") and theirs.id.startswith("osm-n"))
+    is_alike = not groups_of(ours.categories).isdisjoint(groups_of(theirs.categories))
+    return is_outlined and is_alike

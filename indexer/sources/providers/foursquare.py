@@ -1,0 +1,71 @@
+"""Saved answers of Foursquare's Places API, and of its older Venues API.
+
+Rows of Foursquare OS Places are plain rows with usual column names.
+"""
+
+from typing import Any
+
+from indexer.sources import schedules, values
+from indexer.sources.files import Record
+from indexer.sources.providers.nested import dig, elements, joined, objects
+
+
+def place(record: Record) -> Record | None:
+    location = record.get("location")
+    if not record.keys() & {"fsq_id", "fsq_place_id"} or not (
+        isinstance(location, dict) or "geocodes" in record
+    ):
+        return None
+    point = dig(record, "geocodes", "main") or record
+    entries = [
+        (entry.get("day"), entry.get("open"), entry.get("close"))
+        for entry in objects(dig(record, "hours", "regular"))
+    ]
+    return {
+        "id": record.get("fsq_place_id") or record.get("fsq_id"),
+        "name": record.get("name"),
+        "lat": dig(point, "latitude"),
+        "lon": dig(point, "longitude"),
+        "address": dig(location, "formatted_address")
+        or joined(*(dig(location, part) for part in ("address", "locality", "postcode"))),
+        "categories": record.get("categories"),
+        "description": record.get("description"),
+        "rating": _of_ten(record.get("rating")),
+        "rating_count": dig(record, "stats", "total_ratings"),
+        "price": record.get("price"),
+        "opening_hours": schedules.from_periods(schedules.clock_periods(entries, monday=1)),
+        "website": record.get("website"),
+        "closed": record.get("date_closed") or record.get("closed_bucket") == "VeryLikelyClosed",
+        "reviews": record.get("tips"),
+    }
+
+
+def venue(record: Record) -> Record | None:
+    location = record.get("location")
+    if not isinstance(location, dict) or not location.keys() & {
+        "cc",
+        "labeledLatLngs",
+        "formattedAddress",
+    }:
+        return None
+    groups = objects(dig(record, "tips", "groups"))
+    return {
+        "id": record.get("id"),
+        "name": record.get("name"),
+        "lat": location.get("lat"),
+        "lon": location.get("lng"),
+        "address": joined(*elements(location.get("formattedAddress")))
+        or joined(*(location.get(part) for part in ("address", "city", "postalCode"))),
+        "categories": record.get("categories"),
+        "description": record.get("description"),
+        "rating": _of_ten(record.get("rating")),
+        "rating_count": record.get("ratingSignals"),
+        "price": dig(record, "price", "tier"),
+        "website": record.get("url"),
+        "closed": record.get("closed"),
+        "reviews": [tip for group in groups for tip in objects(group.get("items"))],
+    }
+
+
+def _of_ten(rating: Any) -> str | None:
+    return None if rating is None else f"{values.label(rating)}/10"

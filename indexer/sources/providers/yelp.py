@@ -1,0 +1,59 @@
+"""Saved answers of Yelp's API.
+
+The Yelp Open Dataset's businesses, reviews and tips are plain rows with usual column names.
+"""
+
+import re
+from urllib.parse import unquote
+
+from indexer.sources import schedules, values
+from indexer.sources.files import Record
+from indexer.sources.providers.nested import dig, elements, joined, objects
+
+
+def business(record: Record) -> Record | None:
+    if not isinstance(record.get("coordinates"), dict) or not record.keys() & {
+        "alias",
+        "is_closed",
+    }:
+        return None
+    location = record.get("location")
+    weeks = objects(record.get("hours")) or objects(record.get("business_hours"))
+    regular = [week for week in weeks if week.get("hours_type", "REGULAR") == "REGULAR"]
+    entries = [
+        (entry.get("day"), entry.get("start"), entry.get("end"))
+        for week in regular
+        for entry in objects(week.get("open"))
+    ]
+    return {
+        "id": record.get("id"),
+        # The API's answers with reviews name their business only by this.
+        "other_ids": [record.get("alias")],
+        "name": record.get("name"),
+        "lat": dig(record, "coordinates", "latitude"),
+        "lon": dig(record, "coordinates", "longitude"),
+        "address": joined(*elements(dig(location, "display_address")))
+        or joined(dig(location, "address1"), dig(location, "city"), dig(location, "zip_code")),
+        "categories": record.get("categories"),
+        "rating": record.get("rating"),
+        "rating_count": record.get("review_count"),
+        "price": record.get("price"),
+        "opening_hours": schedules.from_periods(schedules.clock_periods(entries, monday=0)),
+        "website": dig(record, "attributes", "business_url"),
+        "closed": record.get("is_closed"),
+        "reviews": record.get("reviews"),
+    }
+
+
+def review(record: Record) -> Record | None:
+    if "time_created" not in record or not isinstance(record.get("user"), dict):
+        return None
+    alias = re.search(r"/biz/([^/?#]+)", values.label(record.get("url")))
+    return {
+        "review_id": record.get("id"),
+        "place_id": record.get("business_id") or (unquote(alias[1]) if alias else None),
+        "text": record.get("text"),
+        "stars": record.get("rating"),
+        "user_id": dig(record, "user", "id"),
+        "date": record.get("time_created"),
+    }

@@ -1,0 +1,184 @@
+"""The way in: any mix of files, DataFrames and records becomes one catalog."""
+
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import InputError
+from indexer.progress import Advance, Progress, silent
+from indexer.records import Place, Position
+from indexer.sources import positions
+from indexer.sources.assembling import assemble
+from indexer.sources.catalog import Catalog
+from indexer.sources.categories import category_filter
+from indexer.sources.collecting import Collector, Origin, Reference
+from indexer.sources.columns import ColumnChoices, Role
+from indexer.sources.files import is_osm_file
+from indexer.sources.joining import UNKNOWN_PLACE, NoMatch, PlaceFinder
+from indexer.sources.objects import collect_objects, collect_osm
+from indexer.sources.sheets import SheetReader
+from indexer.sources.tables import Sheet, frame_records, is_frame, open_sheets
+
+__all__ = ["Catalog", "Source", "read_catalog"]
+
+# A path; a pandas, GeoPandas or Polars frame; or an iterable of Places, Reviews or dicts.
+Source = str | PathLike[str] | Iterable[Any]
+
+
+def read_catalog(
+    places: Sequence[Source] = (),
+    reviews: Sequence[Source] = (),
+    *,
+    columns: Mapping[str, str] | None = None,
+    categories: Sequence[str] = (),
+    known_place_ids: Container[str] = (),
+    known_places: Sequence[Place] = (),
+    near: Sequence[Position] = (),
+    scratch: Path | None = None,
+    progress: Progress = silent,
+) -> Catalog:
+    """Reads, checks, merges and joins. Close the catalog, or use it in a `with`.
+
+    `columns` maps our fields to the files' columns, where those have unusual names.
+    `categories` keeps only places of those categories or groups, and their reviews.
+    `known_place_ids` and `known_places` are already indexed: reviews may name them, the latter by
+    name and address too. `near` are positions in the right area, such as the streets', to catch
+    swapped columns by. Reviews wait in a file in `scratch`.
+
+    Bad rows go to `catalog.report`. Raises InputError when a whole file is unusable.
+    """
+    collector = Collector(scratch)
+    try:
+        reader = _SourceReader(collector, ColumnChoices(columns), known_places, known_place_ids)
+        for role, sources in (("places", places), ("reviews", reviews)):
+            with progress(f"Reading {role}") as advance:
+                for number, source in enumerate(_each_of(sources), 1):
+                    reader.read(
+                        source, "places" if role == "places" else "reviews", number, advance
+                    )
+        reader.check(near)
+        with progress("Merging places and joining reviews"):
+            wanted = [categories] if isinstance(categories, str) else categories
+            catalog = assemble(collector, category_filter(wanted), known_places, known_place_ids)
+        if wanted and collector.entries and not catalog.places:
+            raise InputError(
+                f"No place is in the category {' or '.join(wanted)}; try another, or leave --category out."
+            )
+    except BaseException:
+        collector.spool.close()
+        raise
+    return catalog
+
+
+def _each_of(sources: Any) -> Sequence[Source]:
+    """One source stands for a list of one."""
+    is_list = isinstance(sources, list | tuple) and not any(
+        isinstance(each, dict) or hasattr(each, "id") and not is_frame(each) for each in sources[:1]
+    )
+    return sources if is_list else [sources]  # type: ignore[no-any-return]
+
+
+class _SourceReader:
+    def __init__(
+        self,
+        collector: Collector,
+        choices: ColumnChoices,
+        known_places: Sequence[Place],
+        known_ids: Container[str],
+    ) -> None:
+        self._collector, self._choices = collector, choices
+        self._known_places, self._known_ids = known_places, known_ids
+        self._tables: list[tuple[Origin, range]] = []
+        self._empty_maps: list[Path] = []
+
+    def read(self, source: Source, role: Role, number: int, advance: Advance) -> None:
+        if isinstance(source, str | PathLike):
+            self._read_file(Path(source), role, advance)
+        elif is_frame(source):
+            self._read_sheet(
+                Sheet(f"{role} DataFrame {number}", frame_records(source)), role, advance
+            )
+        else:
+            label, rest = f"{role} {number}", iter(source)
+            first = next(rest, None)
+            if isinstance(first, dict):
+                self._read_sheet(Sheet(label, enumerate(chain([first], rest), 1)), role, advance)
+            elif first is not None:
+                collect_objects(self._collector, label, chain([first], rest), advance)
+
+    def _read_file(self, path: Path, role: Role, advance: Advance) -> None:
+        if not is_osm_file(path):
+            for sheet in open_sheets(path, self._choices.header_score(role)):
+                self._read_sheet(sheet, role, advance)
+        elif role == "reviews":
+            raise InputError(f"{path} is a map and holds no reviews; give it as --places.")
+        elif not collect_osm(self._collector, path, advance):
+            self._empty_maps.append(path)
+
+    def _read_sheet(self, sheet: Sheet, role: Role, advance: Advance) -> None:
+        collector = self._collector
+        reader = SheetReader(collector, self._choices, sheet, role, self._unknown_test())
+        reader.read(advance)
+        origin = reader.origin
+        numbers = range(origin.first_entry, len(collector.entries))
+        for stray, cause in positions.strays(self._positions(numbers)).items():
+            collector.drop(numbers[stray], cause)
+        if role == "places":
+            _check_usable(origin)
+        if numbers and not reader.is_export and not self._choices.names_both_coordinates:
+            self._tables.append((origin, numbers))
+        collector.end(origin)
+
+    def _unknown_test(self) -> Callable[[Reference], bool]:
+        """Whether the sources read so far lack a review's place."""
+        collector, count = self._collector, len(self._collector.entries)
+
+        @cache
+        def finder() -> PlaceFinder:
+            so_far = [entry.place for entry in collector.entries[:count]]
+            return PlaceFinder([*so_far, *self._known_places], self._known_ids, ())
+
+        @cache
+        def is_unknown(reference: Reference) -> bool:
+            found = finder().find(reference)
+            return isinstance(found, NoMatch) and found.cause == UNKNOWN_PLACE
+
+        return is_unknown
+
+    def _positions(self, numbers: Iterable[int]) -> list[tuple[float, float]]:
+        places = (self._collector.entries[number].place for number in numbers)
+        return [(place.lat, place.lon) for place in places]
+
+    def check(self, near: Sequence[Position]) -> None:
+        """What can only be judged when every source has been read."""
+        entries = self._collector.entries
+        self._choices.check_all_found()
+        if self._empty_maps and not entries:
+            raise InputError(f"{self._empty_maps[0]} has no named places.")
+        mapped = [number for number, entry in enumerate(entries) if entry.family == "osm"]
+        trusted = [*positions.sample_of(near), *self._positions(positions.sample_of(mapped))]
+        for origin, numbers in self._tables:
+            if positions.looks_swapped(self._positions(positions.sample_of(numbers)), trusted):
+                raise _swapped(origin)
+            trusted = trusted or self._positions(positions.sample_of(numbers))
+
+
+def _check_usable(origin: Origin) -> None:
+    tally = origin.report.places
+    if tally.rejected[positions.SWAPPED] > tally.kept:
+        raise _swapped(origin)
+    if not tally.kept:
+        cause = tally.rejected.most_common(1)[0][0]
+        line = next(reject.line for reject in origin.report.rejects() if reject.cause == cause)
+        hint = "; positions must be WGS 84 degrees" if cause == positions.OUT_OF_RANGE else ""
+        raise InputError(f"{origin.report.file} has no usable place (line {line}: {cause}){hint}.")
+
+
+def _swapped(origin: Origin) -> InputError:
+    return InputError(
+        f"Latitude and longitude look swapped in {origin.report.file}; exchange them, or say which "
+        "is which with --column lat=YOUR_COLUMN --column lon=YOUR_COLUMN."
+    )

@@ -1,0 +1,214 @@
+"""Reads one table of places, of reviews, or of reviews that each repeat their place."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from indexer.errors import InputError
+from indexer.progress import Advance
+from indexer.records import Position
+from indexer.sources import positions, values
+from indexer.sources.collecting import Collector, Reference, review_id
+from indexer.sources.columns import ColumnChoices, Layout, Role
+from indexer.sources.conventions import DateOrder, Rating, RatingScale, stars
+from indexer.sources.files import Record, Unreadable
+from indexer.sources.merging import Entry, IdKind
+from indexer.sources.providers import flattened, is_plain, plain_rows
+from indexer.sources.rows import Cell, address_from, place_from
+from indexer.sources.spool import Draft
+from indexer.sources.tables import Sheet, no_column
+
+# A JSON record may lack a field that the next one has; this many in a row lack it for good.
+ROWS_TO_FIND_COLUMNS = 1000
+PROGRESS_ROWS = 5000
+
+
+class SheetReader:
+    def __init__(
+        self,
+        collector: Collector,
+        choices: ColumnChoices,
+        sheet: Sheet,
+        role: Role,
+        is_unknown: Callable[[Reference], bool],
+    ) -> None:
+        self._is_unknown = is_unknown
+        self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
+        self.origin = collector.begin(sheet.label)
+        self._report = self.origin.report
+        self._place_scale, self._review_scale, self._dates = (
+            RatingScale(),
+            RatingScale(),
+            DateOrder(),
+        )
+        self._place_ratings: dict[int, Rating] = {}
+        self._date_column = "date"
+        self.is_export = False
+        self._lacking: str | None = f"{sheet.label} has no rows"
+        self._latest_place: tuple[list[Any], int | None, str] = ([], None, "")
+        self._layout: Callable[[tuple[str, ...], Role, bool], Layout] = lru_cache(1024)(
+            self._lay_out
+        )
+        hints = choices.hints
+        self._dates.stated = {"dmy": True, "mdy": False}.get(hints.get("date", ""))
+        self._place_scale.stated = values.number(hints.get("rating"))
+        self._review_scale.stated = values.number(hints.get("stars"))
+
+    def read(self, advance: Advance) -> None:
+        count = 0
+        for count, (line, record) in enumerate(self._sheet.records, 1):
+            if isinstance(record, Unreadable):
+                self._reject(line, record.cause)
+                self._lacking = (
+                    self._lacking and f"{self._sheet.label}, line {line}: {record.cause}"
+                )
+            elif is_plain(record):
+                self._read_row(line, record, "")
+            else:
+                for provider, row in plain_rows(record):
+                    self._read_row(line, row, provider)
+            if self._lacking and count == ROWS_TO_FIND_COLUMNS:
+                break
+            if count % PROGRESS_ROWS == 0:
+                advance(PROGRESS_ROWS)
+        advance(count % PROGRESS_ROWS)
+        if self._lacking:
+            raise InputError(f"{self._lacking}.")
+        self._apply_conventions()
+
+    def _lay_out(self, names: tuple[str, ...], role: Role, is_theirs: bool) -> Layout:
+        layout = self._choices.layout(names, role, use_chosen=is_theirs)
+        self._place_scale.read_header(layout.columns.get("rating", ""))
+        self._review_scale.read_header(layout.columns.get("stars", ""))
+        self._date_column = layout.columns.get("date", self._date_column)
+        return layout
+
+    def _read_row(self, line: int, row: Record, provider: str) -> None:
+        layout = self._layout(tuple(row), self._role, not provider)
+        cell = {field: row[column] for field, column in layout.columns.items()}.get
+        if self._lacking:
+            missing = layout.missing(self._role)
+            self._lacking = (
+                f"{no_column(self._sheet.label, missing, row)}; name yours with "
+                f"--column {missing[0]}=YOUR_COLUMN"
+                if missing
+                else None
+            )
+        is_review = "text" in layout.columns
+        given_id = values.optional(cell("place_id"))
+        reference = None if self._role == "places" else _reference(cell, layout, given_id)
+        if self._role == "places" or self._is_new_place(reference):
+            target, place = self._place(line, cell, given_id, provider, is_review)
+        else:
+            target, place = self._target(reference)
+        if self._role == "places":
+            has_review = is_review and bool(cell("text") or cell("stars"))
+        else:
+            has_review = is_review or not layout.nested
+        if has_review:
+            self._review(line, cell, target, place, is_nested=False)
+        for field in layout.nested:
+            for nested in values.items(cell(field)) or ():
+                self._review(line, self._nested_cells(nested), target, place, is_nested=True)
+
+    def _is_new_place(self, reference: Reference | str | None) -> bool:
+        """A review that says where its place is brings the place along, if no source has it."""
+        return (
+            isinstance(reference, Reference)
+            and bool(reference.position)
+            and self._is_unknown(reference)
+        )
+
+    def _target(self, reference: Reference | str | None) -> tuple[int | None, str]:
+        if reference is None:
+            return None, ""
+        if isinstance(reference, str):
+            return self._collector.target_of(reference), reference
+        called = reference.id or ", ".join(filter(None, (reference.name, reference.address)))
+        return self._collector.target_of(reference), called
+
+    def _place(
+        self, line: int, cell: Cell, given_id: str, provider: str, is_review: bool
+    ) -> tuple[int | None, str]:
+        """The entry's number, or None if rejected, and what the row calls the place."""
+        self._report.places.read += 1
+        if is_review:
+            written = [given_id, cell("name"), cell("lat"), cell("lon"), cell("position")]
+            if written == self._latest_place[0] and self._latest_place[1] is not None:
+                self._report.places.merged += 1
+                return self._latest_place[1:]
+        place = place_from(cell, given_id)
+        if isinstance(place, str):
+            name = values.label(cell("name"))
+            self._report.reject(line, "place", place, given_id, name)
+            # Another row or file may yet say where the place is.
+            by_name = Reference("", name, address_from(cell)) if is_review and name else None
+            return self._target(given_id or by_name) if given_id or by_name else (None, name)
+        self.is_export = provider == "export"
+        is_known = provider not in ("", "export", "takeout")
+        entry = Entry(
+            place,
+            IdKind.DERIVED if not given_id else IdKind.PROVIDER if is_known else IdKind.OWN,
+            provider if is_known else self.origin.number,
+            self._report,
+            line,
+            # Beside a review, a lone "id" may be the review's.
+            is_loose=not given_id or (is_review and cell("id") is not None),
+        )
+        number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)
+        if number is not None and (rating := self._place_scale.see(cell("rating"))):
+            self._place_ratings.setdefault(number, rating)
+        if is_review:
+            self._latest_place = written, number, place.id
+        return number, place.id
+
+    def _nested_cells(self, nested: Any) -> Cell:
+        row = flattened(nested) if isinstance(nested, dict) else {"text": nested}
+        columns = self._layout(tuple(row), "nested", True).columns
+        return {field: row[column] for field, column in columns.items()}.get
+
+    def _review(
+        self, line: int, cell: Cell, target: int | None, place: str, *, is_nested: bool
+    ) -> None:
+        self._report.reviews.read += 1
+        text = values.prose(cell("text"))
+        rating = self._review_scale.see(cell("stars"))
+        reviewer, date = values.reviewer_hash(cell("user_id")), self._dates.see(cell("date"), line)
+        given_id = values.optional(cell("review_id"))
+        if target is None:
+            cause = "its place was rejected" if place else "no place given"
+            self._report.reject(line, "review", cause, given_id, place)
+            return
+        id = given_id or review_id(place, text, rating, reviewer, date)
+        draft = Draft(id, place, text, rating, reviewer, date, line, self.origin.number, is_nested)
+        self._collector.add_review(self.origin, draft, target)
+
+    def _reject(self, line: int, cause: str) -> None:
+        is_place = self._role == "places"
+        (self._report.places if is_place else self._report.reviews).read += 1
+        self._report.reject(line, "place" if is_place else "review", cause)
+
+    def _apply_conventions(self) -> None:
+        spooled, top = self._collector.spool.files[self.origin.number], self._place_scale.top
+        spooled.top_rating = self._review_scale.top
+        spooled.day_first = self._dates.day_first(self._sheet.label, self._date_column)
+        for number, rating in self._place_ratings.items():
+            entry = self._collector.entries[number]
+            entry.place = replace(entry.place, rating=stars(rating, top))
+        for whose, scale in (("places’", self._place_scale), ("reviews’", self._review_scale)):
+            if scale.top != 5:
+                self._report.notes.append(f"The {whose} ratings were read as out of {scale.top:g}.")
+            if scale.off_scale_count:
+                self._report.notes.append(
+                    f"{scale.off_scale_count:,} of the {whose} ratings are above {scale.top:g}, and were left out."
+                )
+
+
+def _reference(cell: Cell, layout: Layout, given_id: str) -> Reference | str | None:
+    if "name" not in layout.columns or not (name := values.label(cell("name"))):
+        return given_id or None
+    position = positions.position_of(cell("lat"), cell("lon"), cell("position"))
+    return Reference(
+        given_id, name, address_from(cell), position if isinstance(position, Position) else None
+    )

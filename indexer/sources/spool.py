@@ -1,0 +1,170 @@
+"""Reviews wait on disk, in the order they were read, until their place's turn comes."""
+
+import marshal
+import os
+import tempfile
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.records import Review
+from indexer.sources import values
+from indexer.sources.conventions import Rating, chosen_date, stars
+from indexer.sources.report import FileReport
+
+NO_PLACE = -1
+DERIVED_PREFIX = "rv-"  # of an id made from the review itself, for a row that has none
+# Two people may well write this little alike; more than this is one review given twice.
+COINCIDENCE_LENGTH = 40
+
+
+class Draft(NamedTuple):
+    """A review as its row has it, before its file's scale and order of dates are known."""
+
+    id: str
+    place: str  # the id or name that the row gives
+    text: str
+    rating: Rating | None
+    reviewer: str | None
+    date: str | None
+    line: int
+    file: int
+    is_nested: bool
+
+    @property
+    def given_id(self) -> str:
+        return "" if self.id.startswith(DERIVED_PREFIX) else self.id
+
+
+@dataclass(slots=True)
+class SpooledFile:
+    report: FileReport
+    top_rating: float = 5
+    day_first: bool = False
+
+
+class ReviewSpool:
+    """Holds about 30 bytes of memory for each review. The file has no name, so a crash leaves none."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.files: list[SpooledFile] = []
+        self._stream = tempfile.TemporaryFile(dir=folder, buffering=1 << 20)  # noqa: SIM115
+        self._ends = array("q", [0])
+        self._id_hashes = array("q")
+        self._targets = array("i")
+        self._is_starred = array("b")
+        self._suffixes: dict[int, str] = {}
+        self._owners = self._order = self._starts = np.empty(0, np.int32)
+
+    def add(self, draft: Draft, target: int) -> None:
+        """`target` stands for the place, and is looked up when the spool is sealed."""
+        self._ends.append(self._ends[-1] + self._stream.write(marshal.dumps(tuple(draft))))
+        self._id_hashes.append(hash(draft.id))
+        self._targets.append(target)
+        self._is_starred.append(draft.rating is not None and bool(draft.text))
+
+    def targets(self) -> NDArray[np.int32]:
+        self._stream.flush()
+        return np.frombuffer(self._targets, np.int32)
+
+    def seal(self, owners: NDArray[np.int32], place_count: int) -> None:
+        """Gives each review its place's number, or NO_PLACE, and drops the repeated ones."""
+        self._owners = owners
+        for alike in self._with_equal_ids():
+            self._settle(alike)
+        self._id_hashes = self._targets = array("i")
+        self._order = np.argsort(owners, kind="stable").astype(np.int32)
+        self._starts = np.searchsorted(owners[self._order], np.arange(place_count + 1))
+
+    def __len__(self) -> int:
+        return int(self._starts[-1] - self._starts[0])
+
+    def draft(self, number: int) -> Draft:
+        start = self._ends[number]
+        content = os.pread(self._stream.fileno(), self._ends[number + 1] - start, start)
+        return Draft._make(marshal.loads(content))
+
+    def reviews_of(self, place_number: int, place_id: str) -> list[Review]:
+        """Newest first, whatever order they were read in."""
+        numbers = self._order[self._starts[place_number] : self._starts[place_number + 1]]
+        reviews = [self._review(number, place_id) for number in numbers.tolist()]
+        reviews.sort(key=lambda review: (review.date or "", review.id), reverse=True)
+        return reviews
+
+    def starred_sample(self, limit: int, place_ids: Sequence[str]) -> list[Review]:
+        """Places take turns in an order set by their ids, so the order of rows makes no difference."""
+        starred = np.frombuffer(self._is_starred, np.bool_) & (self._owners != NO_PLACE)
+        counts = np.bincount(self._owners[starred], minlength=len(place_ids))
+        share = min(1.0, limit / max(1, counts.sum()))
+        sample: list[Review] = []
+        for place in sorted(
+            np.flatnonzero(counts).tolist(), key=lambda each: values.digest(place_ids[each])
+        ):
+            reviews = self.reviews_of(place, place_ids[place])
+            usable = [review for review in reviews if review.stars is not None and review.text]
+            usable.sort(key=lambda review: values.digest(review.id))
+            # A few much-reviewed places must not fill a small sample.
+            sample += usable[: max(20, int(np.ceil(share * len(usable))))] if share < 1 else usable
+            if len(sample) >= limit:
+                break
+        return sample[:limit]
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def _review(self, number: int, place_id: str) -> Review:
+        id, _, text, rating, reviewer, date, _, file, _ = self.draft(number)
+        source = self.files[file]
+        return Review(
+            id=id + self._suffixes.get(number, ""),
+            place_id=place_id,
+            text=text,
+            stars=stars(rating, source.top_rating),
+            reviewer=reviewer,
+            date=chosen_date(date, source.day_first),
+        )
+
+    def _with_equal_ids(self) -> Iterator[list[int]]:
+        placed = np.flatnonzero(self._owners != NO_PLACE).astype(np.int32)
+        hashes = np.frombuffer(self._id_hashes, np.int64)[placed]
+        order = np.argsort(hashes, kind="stable")
+        hashes = hashes[order]
+        repeats = np.concatenate(([False], hashes[1:] == hashes[:-1], [False]))
+        for first, last in np.flatnonzero(repeats[1:] != repeats[:-1]).reshape(-1, 2):
+            yield placed[order[first : last + 1]].tolist()
+
+    def _settle(self, numbers: list[int]) -> None:
+        """Within one table an id names one review. Two files, or two places' lists, may share it."""
+        scopes: set[tuple[str, int, int]] = set()
+        contents: dict[tuple[str, int, int], list[int]] = {}
+        ids: set[str] = set()
+        for number in numbers:
+            draft, owner = self.draft(number), int(self._owners[number])
+            scope = draft.id, draft.file, owner if draft.is_nested else NO_PLACE
+            alike = contents.setdefault((draft.id, owner, hash(draft.text)), [])
+            is_derived = not draft.given_id
+            is_coincidence = (
+                is_derived
+                and alike[:1] == [draft.file]
+                and draft.reviewer is None
+                and len(draft.text) <= COINCIDENCE_LENGTH
+            )
+            if (alike or scope in scopes) and not is_coincidence:
+                self._owners[number] = NO_PLACE
+                cause = "repeated review" if is_derived else "repeated id"
+                self.files[draft.file].report.reject(
+                    draft.line, "review", cause, draft.given_id, draft.place
+                )
+                continue
+            if draft.id in ids:
+                self._suffixes[number] = (
+                    f"-{values.digest(draft.place, draft.text, len(alike))[:8]}"
+                )
+            ids.add(draft.id)
+            scopes.add(scope)
+            alike.append(draft.file)

@@ -1,0 +1,168 @@
+"""A cell's value as people type it, made into ours. What cannot be understood is None."""
+
+import hashlib
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from indexer.records import Wheelchair
+
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_SPREADSHEET_ERRORS = frozenset(
+    {"#n/a", "#value!", "#ref!", "#name?", "#div/0!", "#null!", "#num!"}
+)
+_NOTHING = _SPREADSHEET_ERRORS | {"", "-", "–", "?", "n/a", "na", "nan", "none", "null", "\\n"}
+_YES = frozenset({"true", "t", "yes", "y", "1", "x", "✓", "designated"})
+_NO = frozenset({"false", "f", "no", "n", "0"})
+_PRICE_WORDS = {
+    "free": 1,
+    "cheap": 1,
+    "inexpensive": 1,
+    "moderate": 2,
+    "expensive": 3,
+    "very expensive": 4,
+}
+_HASHED_REVIEWER = re.compile(r"r-[0-9a-f]{16}")
+_WEB_ADDRESS = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)*\.[\w-]{2,}(:\d+)?([/?#]\S*)?", re.I)
+
+
+def prose(value: Any) -> str:
+    """Text with its line breaks, without control characters, in one Unicode form."""
+    if not isinstance(value, str):
+        if isinstance(value, float):
+            # Spreadsheets and DataFrames hold the id 12 as 12.0.
+            return "" if math.isnan(value) else str(value).removesuffix(".0")
+        return "" if value is None or isinstance(value, dict | list | tuple | bytes) else str(value)
+    if not value.isprintable() and not value.replace("\n", "").isprintable():
+        value = _CONTROLS.sub("", value.replace("\r\n", "\n").replace("\r", "\n"))
+    return unicodedata.normalize("NFC", value).strip()
+
+
+def label(value: Any) -> str:
+    """Text on one line."""
+    text = " ".join(prose(value).split())
+    return "" if text[:1] == "#" and text.lower() in _SPREADSHEET_ERRORS else text
+
+
+def optional(value: Any) -> str:
+    """Text on one line, where `n/a` and its like stand for nothing."""
+    if value is None:
+        return ""
+    text = label(value)
+    return "" if len(text) < 5 and text.lower() in _NOTHING else text
+
+
+def keyword(value: Any) -> str:
+    text = unicodedata.normalize("NFKC", optional(value)).lower()
+    return " ".join(text.replace("_", " ").split()).rstrip(". ")
+
+
+def number(value: Any) -> float | None:
+    """A finite number. A comma is a decimal mark: no position or rating reaches a thousand."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+        return None
+    try:
+        result = float(value)
+    except OverflowError:
+        return None
+    except ValueError:
+        text = unicodedata.normalize("NFKC", str(value)).strip().lstrip("'")
+        text = re.sub("[−–‐‑]", "-", text).replace(",", ".")
+        if negative := re.fullmatch(r"\((.*)\)|(.*)-", text):
+            text = f"-{negative[1] or negative[2]}"
+        try:
+            result = float(text)
+        except ValueError:
+            return None
+    return result if math.isfinite(result) else None
+
+
+def count(value: Any) -> int | None:
+    if isinstance(value, str):
+        # "(1,234)", "1.234 reviews": a count has no decimals, so these marks part thousands.
+        value = re.sub(r"[,.'\s](?=\d{3}(?!\d))|^\s*\(|\)\s*$|(?<=\d) [a-z]+$", "", value[:40])
+    found = number(value)
+    return int(found) if found is not None and 0 <= found < 2**31 else None
+
+
+def flag(value: Any) -> bool | None:
+    if value is None:
+        return None
+    word = keyword(value)
+    return True if word in _YES else False if word in _NO else None
+
+
+def wheelchair(value: Any) -> Wheelchair | None:
+    if keyword(value) in ("limited", "partial", "partly"):
+        return "limited"
+    answer = flag(value)
+    return None if answer is None else "yes" if answer else "no"
+
+
+def price(value: Any) -> int | None:
+    """1 to 4, from a level, a word or a row of currency signs."""
+    word = keyword(value).removeprefix("price level ")
+    if word and all(unicodedata.category(sign) == "Sc" for sign in word):
+        return min(len(word), 4)
+    level = number(word) if word else None
+    return max(1, int(level)) if level in (0, 1, 2, 3, 4) else _PRICE_WORDS.get(word)
+
+
+def website(value: Any) -> str | None:
+    """An http or https address, since pages link to it."""
+    first = next(iter(listed(value, r";\s*(?=http|www)")), "")
+    found = _WEB_ADDRESS.fullmatch(first) if len(first) <= 2000 else None
+    return None if found is None else first if found[1] else f"https://{first}"
+
+
+def items(value: Any) -> list[Any] | None:
+    """A list, also where a cell holds one as JSON. None for anything else."""
+    if isinstance(value, str):
+        try:
+            value = orjson.loads(value) if value.lstrip().startswith("[") else None
+        except orjson.JSONDecodeError:
+            return None
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    return list(value) if isinstance(value, list | tuple) else None
+
+
+def listed(value: Any, separators: str) -> list[str]:
+    """The texts in a list, or in a cell that parts them with the pattern `separators`."""
+    if value is None:
+        return []
+    parts = items(value)
+    if parts is None:
+        text = prose(value)
+        if text.startswith(("['", '["')):  # a Python list, as pandas writes it to CSV
+            parts = [
+                single or double for single, double in re.findall("'([^']*)'|\"([^\"]*)\"", text)
+            ]
+        else:
+            parts = re.split(separators, text)
+    named = (
+        part.get("title", part.get("name")) if isinstance(part, dict) else part for part in parts
+    )
+    return distinct(map(optional, named))
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    return [text for text in dict.fromkeys(texts) if text]
+
+
+def digest(*parts: object) -> str:
+    joined = "\x1f".join(map(str, parts)).encode(errors="replace")
+    return hashlib.blake2b(joined, digest_size=8).hexdigest()
+
+
+def reviewer_hash(user_id: Any) -> str | None:
+    """A hash of a source's user id. One of our own hashes, as in an export, stays as it is."""
+    text = optional(user_id)
+    if not text:
+        return None
+    return text if _HASHED_REVIEWER.fullmatch(text) else f"r-{digest('reviewer', text)}"
