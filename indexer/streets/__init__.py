@@ -1,0 +1,1 @@
+"""From OpenStreetMap to the arrays that routing reads."""

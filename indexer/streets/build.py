@@ -1,0 +1,78 @@
+"""Build the street graph from files and networkx graphs."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import InputError
+from indexer.progress import Progress, silent
+from indexer.records import Mode
+from indexer.streets.edges import cut_into_edges
+from indexer.streets.model import MODES, Network, Streets
+from indexer.streets.network import build_network
+from indexer.streets.osm import read_osm
+from indexer.streets.ways import Ways
+from indexer.streets.weights import FAR, UNITS_PER_DEGREE
+
+OSM_ENDINGS = (".pbf", ".osm", ".osm.gz", ".osm.bz2", ".xml", ".xml.gz", ".xml.bz2")
+GRAPHML_ENDINGS = (".graphml", ".graphml.gz", ".graphml.bz2")
+
+
+def build_streets(
+    sources: Sequence[Any], *, modes: Sequence[Mode] = MODES, progress: Progress = silent
+) -> Streets:
+    """Join OpenStreetMap files, GraphML files and networkx graphs into one street graph.
+
+    Raises InputError for a source that cannot be read or that holds no street.
+    """
+    ways = Ways()
+    with progress("Reading streets", len(sources)) as advance:
+        for source in sources:
+            _read(source, ways)
+            advance(1)
+        edges = cut_into_edges(ways, overlapping=len(sources) > 1)
+    if edges is None:
+        raise _no_streets(sources)
+
+    networks: dict[Mode, Network] = {}
+    summary = {"junctions": len(edges.junction_id), "edges": len(edges.way_id)}
+    with progress("Preparing routes", len(modes)) as advance, ThreadPoolExecutor() as pool:
+        jobs = [pool.submit(build_network, edges, mode, ways.restrictions) for mode in modes]
+        for mode, job in zip(modes, jobs, strict=True):
+            if built := job.result():
+                networks[mode], restrictions = built
+                usable = (networks[mode].lanes.weight < FAR).reshape(-1, 2).any(axis=1)
+                summary[f"{mode}_km"] = round(int(edges.labels.length_cm[usable].sum()) / 1e5)
+                if mode == "drive":
+                    summary["turn_restrictions"] = restrictions
+            advance(1)
+    if not networks:
+        raise _no_streets(sources)
+
+    south, west = (edges.shapes.point.min(axis=0) / UNITS_PER_DEGREE).tolist()
+    north, east = (edges.shapes.point.max(axis=0) / UNITS_PER_DEGREE).tolist()
+    return Streets(edges.shapes, edges.labels, networks, (south, west, north, east), summary)
+
+
+def _read(source: Any, ways: Ways) -> None:
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        if not path.is_file():
+            raise InputError(f"The street file {path} does not exist.")
+        if path.name.lower().endswith(OSM_ENDINGS):
+            return read_osm(path, ways)
+        if not path.name.lower().endswith(GRAPHML_ENDINGS):
+            raise InputError(
+                f"{path} is not named like a street file: give .osm.pbf, .osm, .osm.gz, .osm.bz2 "
+                "or .graphml."
+            )
+    from indexer.streets.graphs import read_graph
+
+    return read_graph(source, ways)
+
+
+def _no_streets(sources: Sequence[Any]) -> InputError:
+    names = (str(s) if isinstance(s, str | os.PathLike) else "the graph" for s in sources)
+    return InputError(f"Found no streets that people may use in {', '.join(names) or 'no file'}.")

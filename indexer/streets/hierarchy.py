@@ -1,0 +1,130 @@
+"""Lay out a contraction hierarchy for sweeping, and search it upwards.
+
+A set of nodes is a bitset in two layers: `marks` has a bit for each node, and `summary` a bit for
+each word of marks. Going through it in order costs next to nothing where it is empty.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros
+
+from indexer.streets import contraction
+from indexer.streets.contraction import CONTENT, COUNT, NEIGHBOUR, START, WEIGHT
+from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes
+from indexer.streets.weights import FAR, Array, frozen, helper, lane_part, offsets, ranges
+
+NEIGHBOURHOOD_NODES = 4096
+SPARE = 2
+
+
+class Scratch(NamedTuple):
+    """Working memory for one search at a time. Labels and marks are zero between searches."""
+
+    label: Array  # [row, node], where the rows are FORWARD, BACKWARD and SPARE
+    parent: Array  # [row, node]: the node before it << 32 | the arc from there
+    visited: Array  # [row]: the nodes that have labels
+    marks: Array
+    summary: Array
+
+    @classmethod
+    def for_nodes(cls, count: int) -> Self:
+        words = count // 64 + 2
+        label, parent, visited = (np.zeros((3, 64 * words), np.int64) for _ in range(3))
+        marks, summary = np.zeros(words, np.int64), np.zeros(words // 64 + 1, np.int64)
+        return cls(label, parent, visited, marks, summary)
+
+
+def build_hierarchy(
+    place_on_curve: Array, tail: Array, head: Array, weight: Array, lane: Array, *, symmetric: bool
+) -> tuple[Hierarchy, Array]:
+    """The hierarchy, and each node's number in it.
+
+    Nodes are numbered level by level from the top. Within a level, a neighbourhood's nodes lie
+    together, sorted by degree so that the processor can predict the sweep's inner loop.
+    """
+    node_count = len(place_on_curve)
+    level, span, links, halves = contraction.contract(
+        node_count, tail, head, weight, -2 - lane, symmetric=symmetric
+    )
+    rows = ranges(span[:, START], span[:, COUNT])
+    owner = np.repeat(np.arange(node_count), span[:, COUNT])
+    down_degree = np.bincount(owner[links[rows, WEIGHT + BACKWARD] < FAR], minlength=node_count)
+    order = np.lexsort((place_on_curve, down_degree, place_on_curve // NEIGHBOURHOOD_NODES, -level))
+    number = np.argsort(order)
+
+    links = links[ranges(span[order, START], span[order, COUNT])]
+    owner = np.repeat(np.arange(node_count), span[order, COUNT])
+    firsts, parts, taken = [], [], 0
+    for direction in (FORWARD, BACKWARD):
+        kept = links[:, WEIGHT + direction] < FAR
+        firsts.append(taken + offsets(np.bincount(owner[kept], minlength=node_count)))
+        parts.append(links[kept][:, [NEIGHBOUR, WEIGHT + direction, CONTENT + direction]])
+        taken = firsts[-1][-1]
+    upper, weights, content = np.concatenate(parts).T
+    hierarchy = Hierarchy(
+        first=frozen(firsts, np.uint32),
+        upper=frozen(number[upper], np.uint32),
+        weight=frozen(weights, np.int64),
+        content=frozen(content, np.int32),
+        halves=frozen(halves, np.int32),
+    )
+    return hierarchy, number
+
+
+@helper
+def mark(scratch: Scratch, word: int, bits: int) -> None:
+    scratch.marks[word] |= bits
+    scratch.summary[word >> 6] |= 1 << (word & 63)
+
+
+@helper
+def seed(scratch: Scratch, direction: int, node: int, weight: int, tag: int) -> None:
+    """Start a climb at a node. Its parent becomes -1 - tag."""
+    if weight - FAR < scratch.label[direction, node]:
+        scratch.label[direction, node], scratch.parent[direction, node] = weight - FAR, -1 - tag
+        mark(scratch, node >> 6, 1 << (node & 63))
+
+
+@helper
+def seed_spot(lanes: Lanes, scratch: Scratch, direction: int, edge: int, share: int) -> None:
+    """Start a climb from a spot on an edge, or towards it. The lanes are the seeds' tags."""
+    for lane in range(2 * edge, 2 * edge + 2):
+        weight = lane_part(lanes.weight, lane, share, 1 - direction)
+        seed(scratch, direction, lanes.node[lane, 1 - direction], weight, lane)
+
+
+@helper
+def climb(hierarchy: Hierarchy, scratch: Scratch, direction: int, bound: int) -> int:
+    """Label all that lies above the seeds within a weight. Gives the count of visited nodes.
+
+    Arcs only lead to lower numbers, so going by number needs no priority queue.
+    """
+    first, upper, weight = hierarchy.first[direction], hierarchy.upper, hierarchy.weight
+    label, parent = scratch.label[direction], scratch.parent[direction]
+    marks, summary, count = scratch.marks, scratch.summary, 0
+    for top in range(len(summary) - 1, -1, -1):
+        while summary[top]:
+            word = top * 64 + 63 - leading_zeros(summary[top])
+            while marks[word]:
+                node = word * 64 + 63 - leading_zeros(marks[word])
+                marks[word] ^= 1 << (node & 63)
+                scratch.visited[direction, count] = node
+                count += 1
+                reached = label[node]
+                if reached > bound - FAR:
+                    continue
+                for arc in range(first[node], first[node + 1]):
+                    above, onward = upper[arc], reached + weight[arc]
+                    if onward < label[above]:
+                        label[above], parent[above] = onward, node << 32 | arc
+                        marks[above >> 6] |= 1 << (above & 63)
+                        summary[above >> 12] |= 1 << (above >> 6 & 63)
+            summary[top] ^= 1 << (word & 63)
+    return count
+
+
+@helper
+def forget(scratch: Scratch, direction: int, count: int) -> None:
+    for i in range(count):
+        scratch.label[direction, scratch.visited[direction, i]] = 0

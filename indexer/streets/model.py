@@ -1,0 +1,130 @@
+"""The street graph as flat arrays.
+
+An *edge* is a stretch of street between two junctions, shared by all modes. *Lane* 2e runs along
+edge e and lane 2e + 1 against it. Each mode joins its open lanes into a graph of *nodes* and
+*arcs*. A junction is one node, except where a barrier or a turn restriction splits it.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from indexer.records import Mode
+from indexer.streets.storage import load_facts, load_table, save_tables
+from indexer.streets.weights import Array
+
+MODES: tuple[Mode, ...] = ("walk", "bike", "drive")
+
+# Bits of Labels.kind.
+FERRY, STEPS, ROUNDABOUT, NO_FRONTAGE, CROSSING = 1, 2, 4, 8, 16
+# Bits of EdgeIndex.flags: the edge leads to the main network, can be reached from it, or is a
+# motorway or tunnel that no door opens onto.
+CAN_LEAVE, CAN_ARRIVE, SECLUDED = 1, 2, 4
+# The two directions of a search, and of Hierarchy.first.
+FORWARD, BACKWARD = 0, 1
+
+
+class Shapes(NamedTuple):
+    first_point: Array  # by edge
+    point: Array  # lat, lon
+    share: Array  # by point: how far along its edge it lies
+
+
+class Labels(NamedTuple):
+    length_cm: Array  # by edge
+    kind: Array
+    name: Array  # 0 is the empty name
+    first_byte: Array  # by name
+    text: Array  # UTF-8
+
+
+class Lanes(NamedTuple):
+    weight: Array  # FAR where closed
+    node: Array  # tail, head
+
+
+class Graph(NamedTuple):
+    first_arc: Array  # by node
+    head: Array  # by arc
+    weight: Array
+    lane: Array  # -1 for an arc within a junction
+    point: Array  # by node
+
+
+class Hierarchy(NamedTuple):
+    """A contraction hierarchy. Nodes are numbered from the top, so arcs climb to lower numbers."""
+
+    first: Array  # [FORWARD, node]: its arcs up. [BACKWARD, node]: the arcs down to it.
+    upper: Array  # by arc: its upper end
+    weight: Array
+    content: Array  # a row of `halves`, or -2 - lane for an arc of the graph
+    halves: Array  # the contents of the two arcs that a shortcut stands for
+
+
+class EdgeIndex(NamedTuple):
+    tree: Array  # see boxes.py
+    edge: Array  # by leaf
+    flags: Array
+
+
+class Pace(NamedTuple):
+    """Lower bounds on the cost of a metre as the crow flies, which limit searches."""
+
+    metres: float
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """What one mode may use."""
+
+    lanes: Lanes
+    graph: Graph
+    hierarchy: Hierarchy
+    index: EdgeIndex
+    pace: Pace
+
+
+NETWORK_TABLES = {"lanes": Lanes, "graph": Graph, "hierarchy": Hierarchy, "index": EdgeIndex}
+
+
+@dataclass(frozen=True, slots=True)
+class Streets:
+    shapes: Shapes
+    labels: Labels
+    networks: dict[Mode, Network]  # a mode with no street of its own is absent
+    bounds: tuple[float, float, float, float]  # south, west, north, east
+    summary: dict[str, int]
+
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        return tuple(self.networks)
+
+    def name(self, number: int) -> str:
+        start, end = self.labels.first_byte[number : number + 2]
+        return self.labels.text[start:end].tobytes().decode()
+
+    def save(self, folder: Path) -> None:
+        tables = {"shapes": self.shapes, "labels": self.labels} | {
+            f"{mode}.{table}": getattr(network, table)
+            for mode, network in self.networks.items()
+            for table in NETWORK_TABLES
+        }
+        paces = {mode: network.pace for mode, network in self.networks.items()}
+        facts = {"bounds": self.bounds, "summary": self.summary, "paces": paces}
+        save_tables(Path(folder), "streets", tables, facts)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Map the arrays without reading them. Processes that load one folder share its pages."""
+        folder = Path(folder)
+        facts = load_facts(folder, "streets")
+        networks = {
+            mode: Network(
+                pace=Pace(*pace),
+                **{t: load_table(folder, f"{mode}.{t}", k) for t, k in NETWORK_TABLES.items()},
+            )
+            for mode, pace in facts["paces"].items()
+        }
+        shapes, labels = load_table(folder, "shapes", Shapes), load_table(folder, "labels", Labels)
+        return cls(shapes, labels, networks, tuple(facts["bounds"]), facts["summary"])

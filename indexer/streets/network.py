@@ -1,0 +1,105 @@
+"""One mode's graph over the shared edges."""
+
+import numpy as np
+
+from indexer.records import Mode
+from indexer.streets.boxes import hilbert_order
+from indexer.streets.components import connection_flags
+from indexer.streets.edges import Edges
+from indexer.streets.hierarchy import build_hierarchy
+from indexer.streets.model import FERRY, NO_FRONTAGE, SECLUDED, Graph, Lanes, Network, Pace
+from indexer.streets.snapping import edge_index
+from indexer.streets.turns import split_junctions
+from indexer.streets.ways import Restriction
+from indexer.streets.weights import FAR, Array, frozen, offsets, pack, unpack
+
+SIGNAL_WAIT_MS: dict[Mode, int] = {"walk": 0, "bike": 4_000, "drive": 4_000}
+U_TURN_MS = 20_000
+
+
+def build_network(
+    edges: Edges, mode: Mode, restrictions: list[Restriction]
+) -> tuple[Network, int] | None:
+    """The network and the count of turn restrictions in it. None if the mode has no street."""
+    lane_weight = _lane_weights(edges, mode)
+    usable = (lane_weight < FAR).reshape(-1, 2).any(axis=1)
+    streets = np.flatnonzero(usable & (edges.labels.kind & FERRY == 0))
+    if len(streets) == 0:
+        return None
+
+    lane_node, junction = _lane_nodes(edges, edges.blocked[mode])
+    has_arc, turn_arcs, restricted = lane_weight < FAR, np.zeros((0, 4), np.int64), 0
+    if mode == "drive" and restrictions:
+        turns = split_junctions(
+            edges,
+            restrictions,
+            lane_weight,
+            lane_node,
+            first_node=len(junction),
+            u_turn_weight=pack(mode, 0, U_TURN_MS),
+        )
+        has_arc[turns.replaced_lanes] = False
+        turn_arcs, restricted = np.array(turns.arcs, np.int64).reshape(-1, 4), turns.restrictions
+        junction = np.r_[junction, np.array(turns.junctions, np.int64)]
+    lane = np.flatnonzero(has_arc)
+    tail, head, weight, lane = np.r_[np.c_[lane_node[lane], lane_weight[lane], lane], turn_arcs].T
+
+    # Keep only the nodes that this mode touches.
+    used = np.zeros(len(junction), bool)
+    used[lane_node[np.repeat(usable, 2)]] = used[tail] = used[head] = True
+    number, point = np.maximum(np.cumsum(used) - 1, 0), edges.junction_point[junction[used]]
+    tail, head, lane_node = number[tail], number[head], number[lane_node]
+
+    length_m = edges.labels.length_cm / 100
+    flags = connection_flags(
+        edges.shapes, Lanes(lane_weight, lane_node), length_m, tail, head, len(point)
+    )
+    flags[edges.labels.kind & NO_FRONTAGE > 0] |= SECLUDED
+
+    symmetric = len(turn_arcs) == 0 and np.array_equal(lane_weight[::2], lane_weight[1::2])
+    place_on_curve = np.argsort(hilbert_order(*point.T))
+    hierarchy, number = build_hierarchy(
+        place_on_curve, tail, head, weight, lane, symmetric=symmetric
+    )
+    network = Network(
+        lanes=Lanes(frozen(lane_weight, np.int64), frozen(number[lane_node], np.uint32)),
+        graph=_graph(number[tail], number[head], weight, lane, point[np.argsort(number)]),
+        hierarchy=hierarchy,
+        index=edge_index(edges.shapes, streets, flags[streets]),
+        pace=_pace(edges, mode, lane_weight),
+    )
+    return network, restricted
+
+
+def _lane_weights(edges: Edges, mode: Mode) -> Array:
+    speed_kmh = edges.speed_kmh[mode].ravel()
+    length_cm = np.repeat(edges.labels.length_cm, 2).astype(np.int64)
+    moving_ms = length_cm * 36 / np.where(speed_kmh > 0, speed_kmh, 1)
+    duration_ms = np.ceil(moving_ms + np.repeat(edges.signals, 2) * SIGNAL_WAIT_MS[mode])
+    return np.where(speed_kmh > 0, pack(mode, length_cm, duration_ms.astype(np.int64)), FAR)
+
+
+def _lane_nodes(edges: Edges, blocked: Array) -> tuple[Array, Array]:
+    """Each lane's tail and head, and each node's junction. At a barrier, edges do not meet."""
+    ends = edges.junctions.copy()
+    cut = blocked[ends]
+    junction = np.r_[np.arange(len(blocked)), ends[cut]]
+    ends[cut] = np.arange(len(blocked), len(junction))
+    return np.stack([ends, ends[:, ::-1]], axis=1).reshape(-1, 2), junction
+
+
+def _graph(tail: Array, head: Array, weight: Array, lane: Array, point: Array) -> Graph:
+    order = np.argsort(tail, kind="stable")
+    return Graph(
+        first_arc=frozen(offsets(np.bincount(tail, minlength=len(point))), np.uint32),
+        head=frozen(head[order], np.uint32),
+        weight=frozen(weight[order], np.int64),
+        lane=frozen(lane[order], np.int32),
+        point=frozen(point, np.int32),
+    )
+
+
+def _pace(edges: Edges, mode: Mode, lane_weight: Array) -> Pace:
+    is_open = lane_weight < FAR
+    shape_m = np.maximum(np.repeat(edges.shape_m, 2)[is_open], 0.01)
+    return Pace(*(float((cost / shape_m).min()) for cost in unpack(mode, lane_weight[is_open])))

@@ -1,0 +1,125 @@
+"""Turn restrictions, built into the graph so that no algorithm needs to know of them.
+
+A restricted junction is replaced by one node for each way of arriving at it, and each of those
+gets arcs for its allowed turns alone. Where a restriction runs via ways, "a way of arriving" is
+the whole sequence of lanes since its start.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from indexer.streets.edges import Edges
+from indexer.streets.ways import Restriction
+from indexer.streets.weights import FAR, Array
+
+Sequence = tuple[int, ...]  # of lanes
+LONGEST_VIA = 50  # lanes
+
+
+@dataclass(frozen=True)
+class Turns:
+    replaced_lanes: list[int]  # their plain arcs give way to `arcs`
+    arcs: list[tuple[int, int, int, int]]  # tail, head, weight, lane
+    junctions: list[int]  # by new node
+    restrictions: int  # how many fitted the streets
+
+
+def split_junctions(
+    edges: Edges,
+    restrictions: list[Restriction],
+    lane_weight: Array,
+    lane_node: Array,
+    *,
+    first_node: int,
+    u_turn_weight: int,
+) -> Turns:
+    """Add nodes from `first_node` on, and point `lane_node` at them."""
+    streets = _Streets(edges, lane_weight)
+    banned, fitted = set(), 0
+    for restriction in dict.fromkeys(restrictions):
+        found = set(streets.banned_by(restriction))
+        banned |= found
+        fitted += bool(found)
+    beginnings = {each[:length] for each in banned for length in range(2, len(each))}
+
+    # The neighbours are split too, so that turning round in them to dodge a ban has its price.
+    restricted = {streets.head[lane] for each in banned for lane in each[:-1]}
+    split = restricted | {streets.head[out] for j in restricted for out in streets.leaving(j)}
+    split = {junction for junction in split if not edges.blocked["drive"][junction]}
+    exits = [lane for junction in sorted(split) for lane in streets.leaving(junction)]
+    arrivals = [(lane ^ 1,) for lane in exits]
+    arrivals += sorted(each for each in beginnings if streets.head[each[-1]] in split)
+
+    # A lane's own tail leads nowhere: it only serves routes that end on the lane.
+    node_of = {arrival: node for node, arrival in enumerate(arrivals, first_node + len(exits))}
+    for node, lane in enumerate(exits, first_node):
+        lane_node[lane, 0], lane_node[lane ^ 1, 1] = node, node_of[lane ^ 1,]
+
+    arcs = []
+    for arrival, node in node_of.items():
+        for lane in streets.leaving(streets.head[arrival[-1]]):
+            endings = [(*arrival[start:], lane) for start in range(len(arrival))]
+            is_open = streets.is_open[lane]
+            if is_open and not banned.isdisjoint(endings):
+                continue
+            turns_round = is_open and lane == arrival[-1] ^ 1 and streets.is_open[arrival[-1]]
+            turn = u_turn_weight if turns_round else 0
+            arcs.append((node, int(lane_node[lane, 0]), turn, -1))
+            if is_open:
+                onward = next((node_of[e] for e in endings if e in node_of), lane_node[lane, 1])
+                arcs.append((node, int(onward), turn + int(lane_weight[lane]), lane))
+    junctions = [streets.head[lane ^ 1] for lane in exits] + [streets.head[a[-1]] for a in arrivals]
+    return Turns(exits, arcs, junctions, fitted)
+
+
+class _Streets:
+    """The lanes of the edges that cars may use, by junction and by way."""
+
+    def __init__(self, edges: Edges, lane_weight: Array) -> None:
+        self.edges = edges
+        self.is_open: list[bool] = (lane_weight < FAR).tolist()
+        self.head: list[int] = edges.junctions[:, ::-1].ravel().tolist()
+        self.way: list[int] = np.repeat(edges.way_id, 2).tolist()
+        self.by_junction, self.by_way = defaultdict(list), defaultdict(list)
+        for lane, is_open in enumerate(self.is_open):
+            if is_open or self.is_open[lane ^ 1]:
+                self.by_junction[self.head[lane ^ 1]].append(lane)
+                self.by_way[self.way[lane]].append(lane)
+
+    def leaving(self, junction: int) -> list[int]:
+        return self.by_junction[junction]
+
+    def onward(self, lane: int) -> list[int]:
+        return [each for each in self.leaving(self.head[lane]) if self.is_open[each]]
+
+    def banned_by(self, restriction: Restriction) -> Iterator[Sequence]:
+        source, *via, target = restriction.ways
+        approaches: Iterable[Sequence] = [
+            (lane,) for lane in self.by_way[source] if self.is_open[lane]
+        ]
+        if via:
+            approaches = [each for start in approaches for each in self.through(start, set(via))]
+        elif restriction.via_node is not None:
+            ids = self.edges.junction_id
+            approaches = [a for a in approaches if ids[self.head[a[0]]] == restriction.via_node]
+        else:
+            return
+        for approach in approaches:
+            choices = self.onward(approach[-1])
+            named = [lane for lane in choices if self.way[lane] == target]
+            if source == target and not via and not restriction.only:
+                named = [lane for lane in named if lane == approach[-1] ^ 1]
+            if named:
+                yield from ((*approach, c) for c in choices if (c in named) != restriction.only)
+
+    def through(self, lanes: Sequence, via: set[int]) -> Iterator[Sequence]:
+        """Continuations of `lanes` that use every via way and no other."""
+        if via <= {self.way[lane] for lane in lanes[1:]}:
+            yield lanes
+        for lane in self.onward(lanes[-1]):
+            fresh = lane not in lanes and lane ^ 1 not in lanes
+            if self.way[lane] in via and fresh and len(lanes) < LONGEST_VIA:
+                yield from self.through((*lanes, lane), via)

@@ -1,0 +1,90 @@
+"""Costs as exact integers, so that every algorithm agrees to the centimetre.
+
+A weight packs two sums into one int64: what the mode minimises in the high half, and the other
+quantity in the low half. Walking minimises centimetres; bike and drive minimise milliseconds.
+Adding and comparing weights then carries both, and breaks ties by the second.
+
+A search's label is its weight minus FAR. Zero thus means "not reached", and freshly allocated
+memory is a clean slate whose untouched pages cost nothing.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.records import Mode
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+FAR = 1 << 62  # the weight of a closed direction, and of no route at all
+LOW_HALF = (1 << 32) - 1
+WHOLE = 1 << 30  # a spot on an edge is a share of it, from 0 to WHOLE
+UNITS_PER_DEGREE = 10_000_000  # points are int32 (lat, lon), as OpenStreetMap stores them
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and run without the GIL."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call. Having no wrapper for Python, it compiles sooner."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))  # type: ignore[call-overload]
+
+
+def minimises_length(mode: Mode) -> bool:
+    return mode == "walk"
+
+
+def pack(mode: Mode, length_cm: Any, duration_ms: Any) -> Any:
+    high, low = (length_cm, duration_ms) if minimises_length(mode) else (duration_ms, length_cm)
+    return high << 32 | low
+
+
+def unpack(mode: Mode, weight: Any) -> tuple[Any, Any]:
+    """Metres and seconds of a weight, or of an array of them."""
+    high, low = weight >> 32, weight & LOW_HALF
+    return (high / 100, low / 1000) if minimises_length(mode) else (low / 100, high / 1000)
+
+
+@helper
+def part(weight: int, share: int) -> int:
+    """The weight of a share of an edge. Standing at its end is free even where it is closed."""
+    high = ((weight >> 32) * share + WHOLE // 2) >> 30
+    low = ((weight & LOW_HALF) * share + WHOLE // 2) >> 30
+    return FAR if (weight == FAR) & (share > 0) else high << 32 | low
+
+
+@helper
+def lane_part(lane_weight: Array, lane: int, share: int, after: int) -> int:
+    """The weight of a lane before a spot on its edge, or after it. Odd lanes run backwards."""
+    return part(lane_weight[lane], WHOLE - share if (lane ^ after) & 1 else share)
+
+
+@helper
+def along_edge(lane_weight: Array, edge: int, start: int, end: int) -> int:
+    """The weight of going straight from one share of an edge to another."""
+    return part(lane_weight[2 * edge + (end < start)], abs(end - start))
+
+
+def frozen(values: Any, dtype: Any) -> Array:
+    """Read-only like a mapped file, so that kernels compile once for built and loaded arrays."""
+    array = np.ascontiguousarray(values, dtype).view()
+    array.flags.writeable = False
+    return array
+
+
+def offsets(counts: Any) -> Array:
+    """Where each run starts in a flat array, and then where the last one ends."""
+    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+
+
+def ranges(starts: Array, counts: Array) -> Array:
+    """start, start + 1, ... for each run, end to end."""
+    first = offsets(counts)
+    return np.asarray(np.repeat(starts - first[:-1], counts) + np.arange(first[-1]))

@@ -1,0 +1,1 @@
+"""Distances, routes and outlines over the street graph."""

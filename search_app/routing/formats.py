@@ -1,0 +1,62 @@
+"""Routes as GeoJSON and GPX."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from xml.etree import ElementTree
+
+from search_app.routing.route import Route
+
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def route_feature(route: Route) -> dict[str, Any]:
+    steps = [
+        {
+            "instruction": step.instruction,
+            "maneuver": step.maneuver,
+            "street": step.street,
+            "distance_m": step.distance_m,
+            "duration_s": step.duration_s,
+            "location": list(step.location),
+        }
+        for step in route.steps
+    ]
+    return {
+        "type": "Feature",
+        "geometry": {"type": "LineString", "coordinates": route.coordinates.tolist()},
+        "properties": {
+            "distance_m": route.distance_m,
+            "duration_s": round(route.duration_s, 1),
+            "start_gap_m": route.start_gap_m,
+            "end_gap_m": route.end_gap_m,
+            "distance_kind": "street",
+            "steps": steps,
+        },
+    }
+
+
+def to_gpx(routes: Sequence[Route]) -> str:
+    """GPX 1.1: a waypoint for each step of the first route, and a track for each route."""
+    gpx = ElementTree.Element(
+        "gpx", version="1.1", creator="Worthwalk", xmlns="http://www.topografix.com/GPX/1/1"
+    )
+    for step in routes[0].steps if routes else ():
+        _name(_point(gpx, "wpt", *step.location), step.instruction)
+    for number, route in enumerate(routes):
+        track = ElementTree.SubElement(gpx, "trk")
+        title = f"Alternative {number}" if number else "Route"
+        _name(track, f"{title}: {route.distance_m:.0f} m, {route.duration_s / 60:.0f} min")
+        segment = ElementTree.SubElement(track, "trkseg")
+        for lon, lat in route.coordinates.tolist():
+            _point(segment, "trkpt", lon, lat)
+    ElementTree.indent(gpx)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(gpx, "unicode")}\n'
+
+
+def _point(parent: ElementTree.Element, tag: str, lon: float, lat: float) -> ElementTree.Element:
+    return ElementTree.SubElement(parent, tag, lat=f"{lat:.6f}", lon=f"{lon:.6f}")
+
+
+def _name(parent: ElementTree.Element, text: str) -> None:
+    ElementTree.SubElement(parent, "name").text = NOT_IN_XML.sub("", text)

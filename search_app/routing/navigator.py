@@ -1,0 +1,105 @@
+"""One mode's network, with working memory for as many threads as use it at once."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from indexer.errors import InputError
+from indexer.records import Mode, Position
+from indexer.streets.hierarchy import Scratch
+from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Streets
+from indexer.streets.snapping import Preference, Spot, snap_one
+from indexer.streets.weights import FAR, Array, unpack
+from search_app.routing.paths import Path, draw, hierarchy_paths, trace
+from search_app.routing.route import Route
+from search_app.routing.trip import Algorithm, Trip
+
+MOST_GAP_M = 1_000.0
+NEAREST = Preference(MOST_GAP_M, secluded_m=5.0)
+LEAVING = NEAREST._replace(needs=CAN_LEAVE, cut_off_m=500.0)
+ARRIVING = LEAVING._replace(needs=CAN_ARRIVE)
+ACTIVITIES = {"walk": "walking", "bike": "cycling", "drive": "driving"}
+
+
+class Navigator:
+    def __init__(self, streets: Streets, mode: Mode) -> None:
+        self.streets, self.mode, self.network = streets, mode, streets.networks[mode]
+        # A list's pop and append are atomic. A scratch that saw a failure is not put back.
+        self._idle: list[tuple[Scratch, Array]] = []
+
+    def borrow(self) -> tuple[Scratch, Array]:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            tolls = np.zeros(len(self.streets.labels.length_cm), np.uint8)
+            return Scratch.for_nodes(len(self.network.graph.point)), tolls
+
+    def give_back(self, memory: tuple[Scratch, Array]) -> None:
+        self._idle.append(memory)
+
+    @contextmanager
+    def trip(self, start: Spot, end: Spot | None, algorithm: Algorithm) -> Iterator[Trip]:
+        memory = self.borrow()
+        trip = Trip(self.streets, self.mode, *memory, start, end, algorithm)
+        yield trip
+        trip.close()
+        self.give_back(memory)
+
+    def snap(self, position: Position, preference: Preference, what: str) -> Spot:
+        """Raises InputError, naming the position as `what`, when no street is near."""
+        lat, lon = position
+        spot = self._snap(lat, lon, preference)
+        if spot is not None:
+            return spot
+        south, west, north, east = self.streets.bounds
+        if south <= lat <= north and west <= lon <= east:
+            problem = f"is outside the street data: no street for {ACTIVITIES[self.mode]} lies "
+            problem += f"within {MOST_GAP_M:.0f} m"
+        else:
+            problem = f"is outside the street data, which covers lat {south:.4f} to {north:.4f} "
+            problem += f"and lon {west:.4f} to {east:.4f}"
+        hint = "; it would fit if you swap lat and lon" if self._snap(lon, lat, preference) else ""
+        raise InputError(f"The {what} (lat {lat}, lon {lon}) {problem}{hint}.")
+
+    def _snap(self, lat: float, lon: float, preference: Preference) -> Spot | None:
+        if not (abs(lat) <= 90 and abs(lon) <= 180):
+            return None
+        spot = snap_one(self.streets.shapes, self.network.index, (lat, lon), preference)
+        return spot if spot.edge >= 0 else None
+
+    def paths(self, edge: int, share: int, ends: Any) -> list[tuple[Path, Array]]:
+        """Best paths and their lines, to rows of (edge, share, bound). No way weighs FAR."""
+        ends, network, memory = np.asarray(ends, np.int64), self.network, self.borrow()
+        lanes, first, weights = hierarchy_paths(
+            network.lanes, network.hierarchy, memory[0], edge, share, ends
+        )
+        self.give_back(memory)
+        line, starts = trace(self.streets.shapes, lanes, first, share, ends)
+        return [
+            (Path(lanes[a:b], share, end[1], weight), line[c:d])
+            for (a, b), (c, d), end, weight in zip(
+                itertools.pairwise(first.tolist()),
+                itertools.pairwise(starts.tolist()),
+                ends.tolist(),
+                weights.tolist(),
+                strict=True,
+            )
+        ]
+
+    def best_path(
+        self, start: Spot, end: Spot, algorithm: Algorithm | None
+    ) -> tuple[Path, Array] | None:
+        if algorithm is None:
+            found = self.paths(start.edge, start.share, [(end.edge, end.share, FAR)])[0]
+            return found if found[0].weight < FAR else None
+        with self.trip(start, end, algorithm) as trip:
+            path = trip.best()
+        return None if path is None else (path, draw(self.streets, path))
+
+    def route(self, legs: tuple[Path, ...], line: Array, gap_m: float, end_gap_m: float) -> Route:
+        distance_m, duration_s = unpack(self.mode, sum([leg.weight for leg in legs]))
+        gaps_m = round(gap_m, 1), round(end_gap_m, 1)
+        return Route(line, distance_m, duration_s, *gaps_m, self.mode, legs, self.streets)

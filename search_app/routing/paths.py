@@ -1,0 +1,145 @@
+"""Best paths through the hierarchy, and the line that a path draws."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.streets.hierarchy import Scratch, climb, forget, seed_spot
+from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes, Shapes, Streets
+from indexer.streets.weights import FAR, LOW_HALF, WHOLE, Array, along_edge, helper, kernel
+
+
+class Path(NamedTuple):
+    """It joins its first lane at one share of that edge, and leaves its last at another."""
+
+    lanes: Array
+    start_share: int
+    end_share: int
+    weight: int
+
+    def shares(self) -> Array:
+        """How much of each lane it covers."""
+        shares = np.full(len(self.lanes), WHOLE)
+        shares[0] -= WHOLE - self.start_share if self.lanes[0] & 1 else self.start_share
+        shares[-1] -= self.end_share if self.lanes[-1] & 1 else WHOLE - self.end_share
+        return shares
+
+
+@kernel
+def hierarchy_paths(
+    lanes: Lanes, hierarchy: Hierarchy, scratch: Scratch, edge: int, share: int, ends: Array
+) -> tuple[Array, Array, Array]:
+    """Paths from one spot to rows of (edge, share, a bound on the weight).
+
+    Gives all their lanes, where each path starts among them, and their weights: FAR for none.
+    """
+    label, parent, content = scratch.label, scratch.parent, hierarchy.content
+    weights, first = np.empty(len(ends), np.int64), np.zeros(len(ends) + 1, np.int64)
+    found, stack = [0][:0], [0][:0]
+    seed_spot(lanes, scratch, FORWARD, edge, share)
+    climbed = climb(hierarchy, scratch, FORWARD, FAR)
+    for row in range(len(ends)):
+        end_edge, end_share = ends[row, 0], ends[row, 1]
+        seed_spot(lanes, scratch, BACKWARD, end_edge, end_share)
+        visited = climb(hierarchy, scratch, BACKWARD, ends[row, 2])
+        best = along_edge(lanes.weight, edge, share, end_share) if edge == end_edge else FAR
+        summit = -1
+        for i in range(visited):
+            node = scratch.visited[BACKWARD, i]
+            through = label[FORWARD, node] + FAR + label[BACKWARD, node]
+            if through < best - FAR:
+                best, summit = through + FAR, node
+
+        if summit >= 0:
+            node = summit
+            while parent[FORWARD, node] >= 0:
+                stack.append(content[parent[FORWARD, node] & LOW_HALF])
+                node = parent[FORWARD, node] >> 32
+            found.append(-1 - parent[FORWARD, node])
+            node = summit
+            while True:
+                _unpack(hierarchy.halves, stack, found)
+                if parent[BACKWARD, node] < 0:
+                    break
+                stack.append(content[parent[BACKWARD, node] & LOW_HALF])
+                node = parent[BACKWARD, node] >> 32
+            found.append(-1 - parent[BACKWARD, node])
+        elif best < FAR:
+            found.append(2 * edge + (end_share < share))
+        weights[row], first[row + 1] = best, len(found)
+        forget(scratch, BACKWARD, visited)
+    forget(scratch, FORWARD, climbed)
+    return np.array(found), first, weights
+
+
+@helper
+def _unpack(halves: Array, stack: list[int], found: list[int]) -> None:
+    """Empty a stack of arcs' contents into the lanes they stand for."""
+    while stack:
+        content = stack.pop()
+        while content >= 0:
+            stack.append(halves[content, 1])
+            content = halves[content, 0]
+        if content < -1:
+            found.append(-2 - content)
+
+
+def draw(streets: Streets, path: Path) -> Array:
+    """A path's line, as rows of lon, lat."""
+    first, ends = np.array([0, len(path.lanes)]), np.array([[0, path.end_share]])
+    return trace(streets.shapes, path.lanes, first, path.start_share, ends)[0]
+
+
+@kernel
+def trace(
+    shapes: Shapes, lanes: Array, first: Array, share: int, ends: Array
+) -> tuple[Array, Array]:
+    """The lines of `hierarchy_paths`' paths as lon, lat, and where each starts among the rows."""
+    first_point, point, point_share = shapes
+    room = 0
+    for lane in lanes:
+        room += first_point[(lane >> 1) + 1] - first_point[lane >> 1] + 1
+    line, starts, count = np.empty((room, 2)), np.zeros(len(first), np.int64), 0
+    for path in range(len(first) - 1):
+        for i in range(first[path], first[path + 1]):
+            edge, backwards = lanes[i] >> 1, lanes[i] & 1
+            low, high, step = first_point[edge], first_point[edge + 1] - 1, 1 - 2 * backwards
+            start, end, at = WHOLE * backwards, WHOLE * (1 - backwards), high if backwards else low
+            if i == first[path]:
+                start = share
+                lat, lon = spot_point(shapes, edge, share)
+                count = _draw(lat, lon, line, starts[path], count)
+            is_last = i == first[path + 1] - 1
+            if is_last:
+                end = ends[path, 1]
+            for _ in range(high - low):
+                at += step
+                if step * start < step * point_share[at] <= step * end:
+                    count = _draw(point[at, 0] * 1.0, point[at, 1] * 1.0, line, starts[path], count)
+            if is_last:
+                # A line needs two points, even where they are equal.
+                lat, lon = spot_point(shapes, edge, end)
+                count = _draw(lat, lon, line, starts[path] + 1, count)
+        starts[path + 1] = count
+    return line[:count], starts
+
+
+@kernel
+def spot_point(shapes: Shapes, edge: int, share: int) -> tuple[float, float]:
+    """The lat and lon, in units, at a share of an edge."""
+    point, point_share, i = shapes.point, shapes.share, shapes.first_point[edge]
+    while point_share[i + 1] < share:
+        i += 1
+    t = (share - point_share[i]) / max(point_share[i + 1] - point_share[i], 1)
+    lat = point[i, 0] + t * (point[i + 1, 0] - point[i, 0])
+    return lat, point[i, 1] + t * (point[i + 1, 1] - point[i, 1])
+
+
+@helper
+def _draw(lat: float, lon: float, line: Array, start: int, count: int) -> int:
+    """Add a point with six decimals, unless it repeats one drawn since row `start`."""
+    x, y = np.rint(lon * 0.1) / 1e6, np.rint(lat * 0.1) / 1e6
+    if count > start and line[count - 1, 0] == x and line[count - 1, 1] == y:
+        return count
+    line[count, 0], line[count, 1] = x, y
+    return count + 1

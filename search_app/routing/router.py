@@ -1,0 +1,162 @@
+"""Routes, places in range and outlines. One Router serves any number of threads."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from indexer.errors import InputError, NotFoundError
+from indexer.records import Mode, Position
+from indexer.streets.anchors import Anchors
+from indexer.streets.model import MODES, Streets
+from indexer.streets.rules import BIKE_KMH, TOWN_DRIVE_KMH, WALK_KMH
+from indexer.streets.snapping import Spot
+from indexer.streets.weights import UNITS_PER_DEGREE, Array
+from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST, Navigator
+from search_app.routing.paths import Path, draw
+from search_app.routing.reach import Reach, ReachSearch, door_spot
+from search_app.routing.route import Route
+from search_app.routing.trip import GUESSES, Algorithm
+
+SPEED_M_PER_S: dict[Mode, float] = {
+    "walk": WALK_KMH / 3.6,
+    "bike": BIKE_KMH / 3.6,
+    "drive": TOWN_DRIVE_KMH / 3.6,
+}
+MAX_OVERLAP = 0.7
+MOST_ALTERNATIVES = 100
+
+
+class Router:
+    """Walking takes the shortest way, bike and drive the quickest.
+
+    Every method raises InputError for a position outside the data, or a mode it has no streets for.
+    """
+
+    def __init__(self, streets: Streets, anchors: Anchors | None = None) -> None:
+        self.streets, self.anchors = streets, anchors
+        self._navigators = {mode: Navigator(streets, mode) for mode in streets.modes}
+
+    def reach(
+        self,
+        origin: Position,
+        *,
+        mode: Mode = "walk",
+        max_m: float,
+        max_s: float | None = None,
+        destination: Position | None = None,
+        algorithm: Algorithm | None = None,
+        slots: Iterable[int] | None = None,
+    ) -> Reach:
+        """The places whose route is at most `max_m` long and takes at most `max_s`.
+
+        With a destination, `max_m` limits the detour instead. `slots` narrows the places. An
+        `algorithm` gives the same answer far more slowly: A* and Yen search once for each place.
+        """
+        navigator, anchors = self._navigator(mode, algorithm), self._anchors()
+        max_s = math.inf if max_s is None else max_s
+        if not (max_m >= 0 and max_s >= 0):
+            raise InputError("max_m and max_s must be zero or more.")
+        start, end, direct = navigator.snap(origin, LEAVING, "position"), None, 0
+        if destination is not None:
+            end = navigator.snap(destination, ARRIVING, "destination")
+            direct = _first_connected(navigator, [(start, [end])], None)[2].weight
+        search = ReachSearch(
+            navigator, anchors.doors[mode], anchors.blocks[mode], start, end, algorithm
+        )
+        return search.run(max_m, max_s, direct, None if slots is None else np.fromiter(slots, int))
+
+    def route(
+        self,
+        origin: Position,
+        destination: Position | int,
+        *,
+        mode: Mode = "walk",
+        algorithm: Algorithm | None = None,
+        alternatives: int = 0,
+        max_overlap: float = MAX_OVERLAP,
+    ) -> list[Route]:
+        """The best route to a position or a slot, then up to `alternatives` others.
+
+        No two share more than `max_overlap` of the shorter one's length. At 1 there is no limit,
+        and they are Yen's k shortest loopless paths. Raises NotFoundError when there is no route.
+        """
+        navigator = self._navigator(mode, algorithm)
+        if not (0 <= alternatives <= MOST_ALTERNATIVES and 0 <= max_overlap <= 1):
+            raise InputError(
+                f"alternatives must be from 0 to {MOST_ALTERNATIVES}, and max_overlap from 0 to 1."
+            )
+        attempts = self._attempts(navigator, origin, destination)
+        start, end, best, line = _first_connected(navigator, attempts, algorithm)
+        drawn = [(best, line)]
+        if alternatives:
+            with navigator.trip(start, end, "yen") as trip:
+                others = trip.alternatives(best, alternatives, max_overlap, yen=algorithm == "yen")
+            drawn += [(path, draw(self.streets, path)) for path in others]
+        return [navigator.route((path,), line, start.gap_m, end.gap_m) for path, line in drawn]
+
+    def outline(self, origin: Position, *, mode: Mode = "walk", max_s: float) -> dict[str, Any]:
+        """What can be reached in a time, as a GeoJSON Polygon or MultiPolygon."""
+        from search_app.routing.outline import outline
+
+        navigator = self._navigator(mode, None)
+        if not 0 < max_s < math.inf:
+            raise InputError("max_s must be above zero.")
+        return outline(navigator, navigator.snap(origin, LEAVING, "position"), max_s)
+
+    def warm_up(self) -> None:
+        """Compile or load every kernel now, so that no request waits for one."""
+        mode, navigator = next(iter(self._navigators.items()))
+        shapes, edge = self.streets.shapes, navigator.network.index.edge[0]
+        here = Position(*shapes.point[shapes.first_point[edge]] / UNITS_PER_DEGREE)
+        self.route(here, here, mode=mode, alternatives=1, max_overlap=1)
+        if self.anchors is not None:
+            for algorithm in (None, "dijkstra"):
+                self.reach(here, mode=mode, max_m=1, max_s=1, algorithm=algorithm)
+
+    def _navigator(self, mode: Mode, algorithm: Algorithm | None) -> Navigator:
+        if algorithm is not None and algorithm not in GUESSES:
+            raise InputError(f"algorithm must be one of {', '.join(GUESSES)}.")
+        if mode in self._navigators:
+            return self._navigators[mode]
+        if mode not in MODES:
+            raise InputError(f"mode must be one of {', '.join(MODES)}.")
+        modes = " or ".join(self._navigators)
+        raise InputError(f"The data has no streets for {ACTIVITIES[mode]}: use mode {modes}.")
+
+    def _anchors(self) -> Anchors:
+        if self.anchors is None:
+            raise InputError("This router has no places: pass it the anchors from snap_places.")
+        return self.anchors
+
+    def _attempts(
+        self, navigator: Navigator, origin: Position, destination: Position | int
+    ) -> Iterator[tuple[Spot, list[Spot]]]:
+        """Starts, each with the ends to choose from.
+
+        Two positions on one cut-off path are best served by it, so the nearest streets come first.
+        """
+        if isinstance(destination, int | np.integer):
+            anchors = self._anchors()
+            if not 0 <= destination < len(anchors):
+                raise NotFoundError("There is no such place.")
+            doors = anchors.doors[navigator.mode]
+            own = range(*doors.first[destination : destination + 2])
+            start = navigator.snap(origin, LEAVING, "start")
+            yield start, [door_spot(navigator, doors, door) for door in own]
+            return
+        for leaving, arriving in ((NEAREST, NEAREST), (LEAVING, ARRIVING)):
+            start = navigator.snap(origin, leaving, "start")
+            yield start, [navigator.snap(destination, arriving, "destination")]
+
+
+def _first_connected(
+    navigator: Navigator, attempts: Iterable[tuple[Spot, list[Spot]]], algorithm: Algorithm | None
+) -> tuple[Spot, Spot, Path, Array]:
+    for start, ends in attempts:
+        found = [(end, *way) for end in ends if (way := navigator.best_path(start, end, algorithm))]
+        if found:
+            return start, *min(found, key=lambda each: each[1].weight)
+    activity = ACTIVITIES[navigator.mode]
+    raise NotFoundError(f"The destination is unreachable: no {activity} route leads there.")

@@ -1,0 +1,167 @@
+"""Searches between two spots on the graph itself: Dijkstra, A*, Yen, and routes that differ."""
+
+import heapq
+import itertools
+import math
+from collections.abc import Generator, Iterator
+from typing import Literal
+
+import numpy as np
+
+from indexer.records import Mode
+from indexer.streets.hierarchy import Scratch
+from indexer.streets.model import BACKWARD, FORWARD, Network, Streets
+from indexer.streets.snapping import Spot
+from indexer.streets.weights import FAR, LOW_HALF, WHOLE, Array, minimises_length
+from search_app.routing import search
+from search_app.routing.paths import Path
+from search_app.routing.search import BLIND, INFORMED, LANE, STRAIGHT_LINE, WEIGHT, Goal
+
+Algorithm = Literal["dijkstra", "astar", "yen"]
+GUESSES = {"dijkstra": BLIND, "astar": STRAIGHT_LINE, "yen": INFORMED}
+NO_ARCS = np.zeros(0, np.int64)
+
+# Slack on top of the best route's cost: a share of it, and an allowance in cm or ms.
+YEN_SLACK, YEN_ALLOWANCE = 3.0, 500_000
+ALTERNATIVE_SLACK, ALTERNATIVE_ALLOWANCE = 0.5, 40_000
+YEN_PATHS_TRIED = 20
+TOLL_ROUNDS = 16
+
+
+class Trip:
+    """Borrows a clean scratch, which is clean again after `close`."""
+
+    def __init__(
+        self,
+        streets: Streets,
+        mode: Mode,
+        scratch: Scratch,
+        tolls: Array,
+        start: Spot,
+        end: Spot | None,
+        algorithm: Algorithm,
+    ) -> None:
+        self.network: Network = streets.networks[mode]
+        self.length_cm, self.scratch, self.tolls = streets.labels.length_cm, scratch, tolls
+        self.start, self.end = start, end or start._replace(edge=-1)
+        lanes, graph, pace = self.network.lanes, self.network.graph, self.network.pace
+        self.source = len(graph.point)
+        self.extra = search.extra_arcs(lanes, self.source, *start[:2], *self.end[:2])
+        self.counts = np.zeros(3, np.int64)
+        if algorithm == "yen":
+            hierarchy = self.network.hierarchy
+            self.counts[BACKWARD] = search.inform(lanes, hierarchy, scratch, *self.end[:2])
+        squeeze = math.cos(math.radians(max(map(abs, streets.bounds[::2]))))
+        cost_per_m = pace.metres * 100 if minimises_length(mode) else pace.seconds * 1000
+        ends = (start.edge, self.end.edge) if end else (-1, -1)
+        goal = Goal(GUESSES[algorithm], self.end.lat, self.end.lon, squeeze, cost_per_m, *ends)
+        self.setting = (graph, self.network.hierarchy, scratch, self.counts, goal, self.extra)
+
+    def close(self) -> None:
+        for row in range(len(self.counts)):
+            self._forget(row)
+
+    def explore(self, bound: int, low_bound: int = LOW_HALF) -> Array:
+        """Label the nodes within a weight, and give them."""
+        search.best_first(*self.setting, self.source, 0, NO_ARCS, self.tolls, bound, low_bound)
+        nodes = self.scratch.visited[FORWARD, : self.counts[FORWARD]]
+        return np.asarray(nodes[nodes < self.source])
+
+    def best(self) -> Path | None:
+        weight, arcs = self._search()
+        return None if weight == FAR else self._path(arcs, weight)
+
+    def shortest_paths(self, count: int) -> list[Path]:
+        """Yen's k best loopless paths. The bound widens until it holds enough of them."""
+        best, arcs = self._search()
+        if best == FAR:
+            return []
+        slack, most = (best >> 32) // 200 + 100, int((best >> 32) * YEN_SLACK) + YEN_ALLOWANCE
+        while True:
+            bound = min(best + (slack << 32), FAR)
+            found = list(itertools.islice(self._yen(best, arcs, bound), count))
+            if len(found) == count or slack == most:
+                return [self._path(arcs, weight) for weight, arcs in found]
+            slack = min(4 * slack, most)
+
+    def alternatives(self, best: Path, count: int, max_overlap: float, *, yen: bool) -> list[Path]:
+        """Further paths, best first, that share at most `max_overlap` of any other's length."""
+        if max_overlap >= 1:
+            return self.shortest_paths(count + 1)[1:]
+        most = (best.weight >> 32) * (1 + ALTERNATIVE_SLACK) + ALTERNATIVE_ALLOWANCE
+        kept = [(best, self._edge_cm(best))]
+        tolled = self._ever_more_tolled(best)
+        for path in itertools.chain(self.shortest_paths(YEN_PATHS_TRIED) if yen else (), tolled):
+            own = self._edge_cm(path)
+            distinct = all(_overlap(own, other) <= max_overlap for _, other in kept)
+            if distinct and path.weight >> 32 <= most:
+                kept.append((path, own))
+            if len(kept) > count:
+                break
+        tolled.close()
+        return sorted((path for path, _ in kept[1:]), key=lambda path: path.weight)
+
+    def _search(self) -> tuple[int, Array]:
+        found = search.best_first(*self.setting, self.source, 0, NO_ARCS, self.tolls, FAR, LOW_HALF)
+        self._forget(FORWARD)
+        return found
+
+    def _forget(self, row: int) -> None:
+        self.scratch.label[row, self.scratch.visited[row, : self.counts[row]]] = 0
+        self.counts[row] = 0
+
+    def _yen(self, weight: int, arcs: Array, bound: int) -> Iterator[tuple[int, Array]]:
+        """Each candidate recalls where it forked and what was banned there, so none repeats."""
+        fork, banned, order = 0, NO_ARCS, itertools.count()
+        candidates: list[tuple[int, int, int, Array, Array, Array]] = []
+        while True:
+            yield weight, arcs
+            banned = np.append(banned, arcs[fork])
+            rows, spurs = search.spur_paths(*self.setting, arcs, fork, banned, self.tolls, bound)
+            for total, at, start, end in rows.tolist():
+                avoided = banned if at == fork else arcs[at : at + 1]
+                heapq.heappush(
+                    candidates, (total, next(order), at, avoided, arcs, spurs[start:end])
+                )
+            if not candidates:
+                return
+            weight, _, fork, banned, root, spur = heapq.heappop(candidates)
+            arcs = np.concatenate([root[:fork], spur])
+
+    def _ever_more_tolled(self, path: Path) -> Generator[Path, None, None]:
+        """Make each path found dearer, and search again."""
+        charged = []
+        try:
+            for round_number in range(TOLL_ROUNDS):
+                charged.append(path.lanes >> 1)
+                self.tolls[charged[-1]] += 2 + round_number // 2
+                _, arcs = self._search()
+                path = self._path(arcs, int(self._column(arcs, WEIGHT).sum()))
+                yield path
+        finally:
+            for edges in charged:
+                self.tolls[edges] = 0
+
+    def _column(self, arcs: Array, column: int) -> Array:
+        """The arcs' WEIGHT or LANE. The first and the last are extra arcs."""
+        graph = self.network.graph
+        values = np.empty(len(arcs), np.int64)
+        values[1:-1] = (graph.lane if column == LANE else graph.weight)[arcs[1:-1]]
+        for i in (0, -1):
+            values[i] = self.extra[arcs[i] - len(graph.head), column]
+        return values
+
+    def _path(self, arcs: Array, weight: int) -> Path:
+        lanes = self._column(arcs, LANE)
+        return Path(lanes[lanes >= 0], self.start.share, self.end.share, weight)
+
+    def _edge_cm(self, path: Path) -> dict[int, float]:
+        used_cm = self.length_cm[path.lanes >> 1] * path.shares() / WHOLE
+        return dict(zip(path.lanes.tolist(), used_cm.tolist(), strict=True))
+
+
+def _overlap(one: dict[int, float], other: dict[int, float]) -> float:
+    """The share of the shorter path that the other takes too."""
+    shorter = min(sum(one.values()), sum(other.values()))
+    shared = sum(min(one[lane], other[lane]) for lane in one.keys() & other.keys())
+    return shared / shorter if shorter else 1.0
