@@ -124,7 +124,7 @@ def grid_records(
         return
     index, named = best_header((cells for _, cells in top), score)
     header = list(top[index][1])
-    if headerless and named < len(headerless):
+    if headerless and named == 0:
         index, header = -1, list(headerless)
     if len(header) > MAX_COLUMNS:
         raise InputError(f"{label} has over {MAX_COLUMNS:,} columns, the limit.")
