@@ -1,0 +1,1 @@
+"""What reviews say: code tables that label them, and what follows for a place."""

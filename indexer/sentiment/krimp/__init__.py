@@ -1,0 +1,1 @@
+"""KRIMP and SLIM: the itemsets that compress a database best. Knows nothing of text."""

@@ -1,0 +1,145 @@
+"""The default method: two code tables over the same codes, applied a clause at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numba import njit
+
+from indexer.sentiment.clauses import IS_PAIR, STOP, Clauses, Grammar, batches, item_keys
+from indexer.sentiment.key_table import find_all, key_table
+from indexer.sentiment.krimp.code_table import Coverer
+from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.model import (
+    CLASSES,
+    Evidence,
+    SentimentModel,
+    code_items,
+    stored_column,
+    stored_patterns,
+    strongest_first,
+)
+
+# The words of a review are far from independent, so ten times the words are not ten times the
+# evidence. A review of TYPICAL_WORDS content words counts in full, and a longer one is scaled down.
+TYPICAL_WORDS, EXTRA_WORDS, LENGTH_EXPONENT = 4, 2, 0.6
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Encoding:
+    clauses: Clauses
+    items: Array  # of the clauses; -1 where unknown
+    covers: Itemsets  # by clause
+    by_text: Itemsets  # the same codes, by text
+    shares: Array  # how much each of those codes counts
+
+
+class Codebook:
+    """The items and patterns that both classes share."""
+
+    def __init__(self, grammar: Grammar, items: Sequence[str], patterns: Itemsets) -> None:
+        self.grammar, self.items, self.patterns = grammar, items, patterns
+        self._table = key_table(item_keys(items))
+        self._coverer = Coverer(patterns, len(items))
+
+    def __len__(self) -> int:
+        return len(self.items) + len(self.patterns)
+
+    def transactions(self, clauses: Clauses) -> Itemsets:
+        return Itemsets(find_all(self._table, clauses.keys), clauses.starts)
+
+    def encode(self, clauses: Clauses) -> Encoding:
+        transactions = self.transactions(clauses)
+        covers = self._coverer.cover(transactions)
+        by_text = Itemsets(covers.items, covers.starts[clauses.text_starts])
+        words = clauses.count_by_text(clauses.flags & (STOP | IS_PAIR) == 0)
+        scales = ((TYPICAL_WORDS + EXTRA_WORDS) / (words + EXTRA_WORDS)) ** LENGTH_EXPONENT
+        shares = np.repeat(clauses.weights * scales[clauses.texts], covers.lengths)
+        _share_among_repeats(by_text.items, by_text.starts, np.zeros(len(self), np.int32), shares)
+        return Encoding(clauses, transactions.items, covers, by_text, shares)
+
+
+@njit(cache=True, nogil=True)
+def _share_among_repeats(codes: Array, starts: Array, repeats: Array, shares: Array) -> None:
+    """A code counts once in a review, with the mean weight of the clauses that use it."""
+    for text in range(len(starts) - 1):
+        for at in range(starts[text], starts[text + 1]):
+            repeats[codes[at]] += 1
+        for at in range(starts[text], starts[text + 1]):
+            shares[at] /= repeats[codes[at]]
+        for at in range(starts[text], starts[text + 1]):
+            repeats[codes[at]] = 0
+
+
+class MdlModel(SentimentModel):
+    """`usages`, `code_bits` and `class_bits` have the negative class first."""
+
+    method = "mdl"
+
+    def __init__(
+        self, language: str, codebook: Codebook, usages: Array, code_bits: Array, class_bits: Array
+    ) -> None:
+        self.language, self.codebook = language, codebook
+        self.usages, self.code_bits, self.class_bits = usages, code_bits, class_bits
+        self.code_margins = code_bits[0] - code_bits[1]
+        self._class_margin = float(class_bits[0] - class_bits[1])
+        # The last place is for unknown items.
+        self._is_telling = np.append(self.code_margins[: len(codebook.items)] != 0, False)
+
+    def encode(self, texts: Sequence[str]) -> Encoding:
+        return self.codebook.encode(self.codebook.grammar.read(texts))
+
+    def label(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        margins = np.concatenate([self._margins(self.encode(texts[run])) for run in batches(texts)])
+        return np.sign(margins).astype(np.int8), margins
+
+    def _margins(self, encoding: Encoding) -> Array:
+        by_text, clauses = encoding.by_text, encoding.clauses
+        bits = encoding.shares * self.code_margins[by_text.items]
+        margins = np.bincount(by_text.owners, bits, len(by_text)) + self._class_margin
+        # Stop words and the classes' own codes may tip a decision, but never make one alone.
+        telling = self._is_telling[encoding.items] & (clauses.flags & STOP == 0)
+        return np.where(clauses.count_by_text(telling) > 0, margins, 0.0)
+
+    def explain(self, text: str) -> list[Evidence]:
+        encoding, book = self.encode([text]), self.codebook
+        if not self._margins(encoding)[0]:
+            return []
+        codes, places = np.unique(encoding.by_text.items, return_inverse=True)
+        code_bits = np.bincount(places, encoding.shares) * self.code_margins[codes]
+        evidence = [
+            Evidence(code_items(code, book.items, book.patterns), bits)
+            for code, bits in zip(codes.tolist(), code_bits.tolist(), strict=True)
+        ]
+        return strongest_first([*evidence, Evidence((), self._class_margin)])
+
+    def transactions(self, texts: Sequence[str]) -> Itemsets:
+        return self.codebook.transactions(self.codebook.grammar.read(texts))
+
+    def contents(self) -> dict[str, Any]:
+        book = self.codebook
+        columns = zip(CLASSES, self.class_bits, self.usages, self.code_bits, strict=True)
+        return {
+            "language": self.language,
+            "roles": book.grammar.roles,
+            "phrases": book.grammar.phrases,
+            "items": book.items,
+            "patterns": list(book.patterns),
+            "tables": {
+                name: {"class_bits": [class_bits], "usages": usages, "bits": bits}
+                for name, class_bits, usages, bits in columns
+            },
+        }
+
+    @classmethod
+    def from_contents(cls, stored: dict[str, Any]) -> Self:
+        grammar = Grammar(stored["roles"], stored["phrases"])
+        patterns = stored_patterns(stored["patterns"], len(stored["items"]))
+        book = Codebook(grammar, stored["items"], patterns)
+
+        def both(column: str, length: int) -> Array:
+            return np.array([stored_column(stored["tables"], column, c, length) for c in CLASSES])
+
+        usages, class_bits = both("usages", len(book)).astype(np.int64), both("class_bits", 1)
+        return cls(stored["language"], book, usages, both("bits", len(book)), class_bits[:, 0])

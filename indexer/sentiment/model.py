@@ -1,0 +1,112 @@
+"""What every sentiment model can do, and the file that holds one."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import orjson
+
+from indexer.errors import InputError
+from indexer.records import Sentiment
+from indexer.sentiment.krimp.itemsets import Array, Itemsets
+
+FORMAT, VERSION = "worthwalk-sentiment", 1
+CLASSES: tuple[Sentiment, Sentiment] = ("negative", "positive")
+SENTIMENT_OF: dict[int, Sentiment | None] = {-1: "negative", 0: None, 1: "positive"}
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One code of a review's cover. With no items, it is the code of the class itself."""
+
+    items: tuple[str, ...]
+    bits: float  # how much shorter it is under the positive table
+
+
+class SentimentModel(ABC):
+    """A code table for each class. A review belongs to the class that encodes it in fewer bits."""
+
+    method: ClassVar[str]
+    language: str
+
+    @abstractmethod
+    def label(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        """Labels (int8: 1 positive, -1 negative, 0 no evidence) and margins in bits.
+
+        A margin is the length under the negative table less that under the positive one.
+        """
+
+    @abstractmethod
+    def explain(self, text: str) -> list[Evidence]:
+        """The codes that decided a review, strongest first. Their bits add up to its margin."""
+
+    @abstractmethod
+    def transactions(self, texts: Sequence[str]) -> Itemsets:
+        """The texts as this method hands them to KRIMP, with -1 for an unknown item."""
+
+    @abstractmethod
+    def contents(self) -> dict[str, Any]:
+        """What `save` writes, and `from_contents` reads."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        header = {"format": FORMAT, "version": VERSION, "method": self.method}
+        stored = orjson.dumps(header | self.contents(), option=orjson.OPT_SERIALIZE_NUMPY)
+        unfinished = Path(f"{os.fspath(path)}.{os.getpid()}.part")
+        try:
+            unfinished.write_bytes(stored)
+            unfinished.replace(path)
+        except OSError as error:
+            if unfinished.exists():
+                unfinished.unlink()
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "SentimentModel":
+        from indexer.sentiment.mdl import MdlModel
+        from indexer.sentiment.paper import PaperModel
+
+        damaged = InputError(
+            f"{path} is not a whole sentiment model: make one with `worthwalk sentiment train`."
+        )
+        try:
+            stored = orjson.loads(Path(path).read_bytes())
+            if stored["format"] != FORMAT:
+                raise damaged
+            if stored["version"] > VERSION:
+                raise InputError(f"{path} was made by a newer Worthwalk: upgrade to use it.")
+            readers = {"mdl": MdlModel.from_contents, "paper": PaperModel.from_contents}
+            return readers[stored["method"]](stored)
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+            raise damaged from error
+
+
+def strongest_first(evidence: list[Evidence]) -> list[Evidence]:
+    return sorted((one for one in evidence if one.bits), key=lambda one: -abs(one.bits))
+
+
+def code_items(code: int, items: Sequence[str], patterns: Itemsets) -> tuple[str, ...]:
+    parts = (code,) if code < len(items) else patterns[code - len(items)]
+    return tuple(items[part] for part in parts)
+
+
+def stored_patterns(stored: list[list[int]], item_count: int) -> Itemsets:
+    """Kernels do not check their bounds, so what a file claims is checked here."""
+    patterns = Itemsets.of(stored)
+    if np.any(patterns.lengths < 2) or np.any(
+        (patterns.items < 0) | (patterns.items >= item_count)
+    ):
+        raise ValueError("a pattern names items that the model lacks")
+    return patterns
+
+
+def stored_column(tables: dict[str, Any], column: str, name: str, length: int) -> Array:
+    values = np.array(tables[name][column], float)
+    if values.shape != (length,) or not np.all(values >= 0):
+        raise ValueError(f"{column} do not match the codes")
+    return values
