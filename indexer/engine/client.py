@@ -1,5 +1,6 @@
 """A client for the cluster that the settings name, or else for the embedded engine."""
 
+import base64
 import ssl
 from dataclasses import dataclass
 from typing import Any
@@ -50,7 +51,9 @@ def cluster_client(settings: Settings) -> Elasticsearch:
     if settings.es_api_key:
         options["api_key"] = settings.es_api_key
     elif user := settings.es_user or unquote(url.username or ""):
-        options["basic_auth"] = (user, settings.es_password or unquote(url.password or ""))
+        # Given the pair, the client would accept ASCII alone.
+        pair = f"{user}:{settings.es_password or unquote(url.password or '')}"
+        options["basic_auth"] = base64.b64encode(pair.encode(errors="surrogateescape")).decode()
     if url.scheme == "https":
         try:
             options["ssl_context"] = ssl.create_default_context(cafile=settings.es_ca_file)

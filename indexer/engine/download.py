@@ -39,7 +39,7 @@ async def download(prefix: Path, scratch: Path, specs: list[str]) -> None:
         prefix,
         cache_dir=scratch / "packages",
         execute_link_scripts=False,
-        reporter=ByteReporter(),
+        reporter=ByteReporter(),  # type: ignore[abstract]  # The other callbacks may stay empty.
     )
 
 

@@ -101,7 +101,7 @@ class EmbeddedEngine:
         # The device tells this home from one at the same path in a container.
         folder = self.folder.resolve()
         device = next(each for each in (folder, *folder.parents) if each.exists()).stat().st_dev
-        return "worthwalk-" + hashlib.sha256(b"%d:%b" % (device, folder)).hexdigest()[:16]
+        return "worthwalk-" + hashlib.sha256(os.fsencode(f"{device}:{folder}")).hexdigest()[:16]
 
     @property
     def _name_argument(self) -> str:

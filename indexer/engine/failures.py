@@ -26,6 +26,12 @@ def engine_errors(url: str | None = None) -> Iterator[None]:
         raise EngineError(describe_refusal(engine, first.get("status"), first)) from error
     except ScanError as error:
         raise EngineError(f"The {engine} lost a shard while it was being read.") from error
+    except elasticsearch.AuthenticationException:
+        # Not chained: a gateway's refusal may quote what it was sent.
+        raise EngineError(
+            f"The {engine} did not accept the credentials: check WORTHWALK_ES_API_KEY, "
+            "or WORTHWALK_ES_USER and WORTHWALK_ES_PASSWORD."
+        ) from None
     except elasticsearch.ApiError as error:
         raise EngineError(describe_refusal(engine, error.status_code, error.body)) from error
     except elasticsearch.TransportError as error:
@@ -52,11 +58,6 @@ def describe_silence(engine: str, error: elasticsearch.TransportError) -> str:
 
 def describe_refusal(engine: str, status: int | None, body: Any) -> str:
     reason = deepest_reason(body)
-    if status == 401:
-        return (
-            f"The {engine} did not accept the credentials: check WORTHWALK_ES_API_KEY, "
-            "or WORTHWALK_ES_USER and WORTHWALK_ES_PASSWORD."
-        )
     if "flood-stage" in reason or "No space left" in reason:
         return f"The disk of the {engine} is full: free some space and try again."
     if "blocked by" in reason:
