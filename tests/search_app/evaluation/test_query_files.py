@@ -1,0 +1,35 @@
+import pytest
+
+from indexer.errors import InputError
+from search_app.evaluation.query_files import read_queries
+
+
+def read(tmp_path, text, **defaults):
+    (tmp_path / "queries.txt").write_text(text)
+    queries = read_queries(tmp_path / "queries.txt", **defaults)
+    return [(query.text, query.lat, query.lon, query.mode) for query in queries]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "query,lat,lon\npizza,60.17,24.94\n",
+        "pizza\t60.17\t24.94\n",
+        "Our queries\n\nLongitude;Latitude;Q;Mode\n24,94;60,17;pizza;Walk\n",
+        '{"q": "pizza", "lat": 60.17, "lon": 24.94}\n',
+    ],
+)
+def test_a_table_however_it_was_saved(tmp_path, text):
+    assert read(tmp_path, text) == [("pizza", 60.17, 24.94, "walk")]
+
+
+@pytest.mark.parametrize("header", ["", "Query\n"])
+def test_a_plain_list_takes_the_given_position(tmp_path, header):
+    queries = read(tmp_path, f"{header}pizza\n\nsalt & vine\n", lat=60, lon=25, mode="bike")
+    assert queries == [("pizza", 60, 25, "bike"), ("salt & vine", 60, 25, "bike")]
+
+
+@pytest.mark.parametrize("row", ["pizza,,", "pizza,60.17,", "pizza,north,24.94", "pizza,95,200"])
+def test_a_row_with_no_usable_position_is_named(tmp_path, row):
+    with pytest.raises(InputError, match="line 3"):
+        read(tmp_path, f"query,lat,lon\ntea,60,25\n{row}\n")
