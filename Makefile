@@ -1,0 +1,71 @@
+# Each target sets up what it needs. Only Python 3.11 or later and make have to be there.
+
+VENV ?= .venv
+PYTHON ?= $(shell for each in python3 python3.13 python3.12 python3.11; do \
+	$$each -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$each && break; done)
+BIN := $(VENV)/bin
+# Tools find one another, and npm finds node, in the virtual environment.
+IN_VENV := PATH="$$(cd $(BIN) && pwd):$$PATH"
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile --quiet
+RECIPE := pyproject.toml constraints.txt hatch_build.py package.json package-lock.json
+
+.PHONY: help demo test lint format setup constraints
+
+help:
+	@echo "make demo         serve the sample on localhost:8000 (options in ARGS=...)"
+	@echo "make test         run the tests (pytest's options in ARGS=...)"
+	@echo "make lint         check style, types and import rules"
+	@echo "make format       apply the formatters"
+	@echo "make setup        install Worthwalk and the development tools into $(VENV)"
+	@echo "make .env         write random passwords for docker-compose.yml"
+	@echo "make constraints  pin new dependencies in constraints.txt (ARGS=--upgrade renews all)"
+
+demo: $(VENV)/.product
+	@$(BIN)/worthwalk demo $(ARGS)
+
+test: setup
+	@browser=$$($(IN_VENV) .ci/find-browser) && \
+		$(IN_VENV) WORTHWALK_TEST_BROWSER="$$browser" $(BIN)/pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy deploy
+	$(BIN)/lint-imports --no-cache
+	$(IN_VENV) npm run --silent lint
+
+format: setup
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(IN_VENV) npm run --silent format
+
+setup: $(VENV)/.tools node_modules/.package-lock.json
+
+constraints: | $(BIN)/pip
+	$(INSTALL) uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet \
+		--no-annotate --custom-compile-command "make constraints" -o constraints.txt $(ARGS)
+
+.env:
+	@umask 077 && for account in ELASTIC OPERATOR WEB ANALYST KIBANA; do \
+		echo "$${account}_PASSWORD=pw$$(od -An -N20 -tx1 /dev/urandom | tr -d ' \n')"; done > $@
+	@echo "Wrote random passwords for docker-compose.yml to $@"
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Worthwalk needs Python 3.11 or later: name it in PYTHON=..."; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.product: $(RECIPE) | $(BIN)/pip
+	@echo "Installing Worthwalk into $(VENV), which takes about a minute"
+	@$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+$(VENV)/.tools: $(RECIPE) | $(BIN)/pip
+	@echo "Installing Worthwalk and the development tools into $(VENV)"
+	@$(INSTALL) --constraint constraints.txt --editable ".[dev]"
+	@touch $(VENV)/.product $@
+
+node_modules/.package-lock.json: package-lock.json | $(VENV)/.tools
+	$(IN_VENV) npm ci
