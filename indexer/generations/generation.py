@@ -21,7 +21,7 @@ from indexer.settings import Settings
 
 if TYPE_CHECKING:
     from indexer.streets.anchors import Anchors
-    from indexer.streets.network import Streets
+    from indexer.streets.model import Streets
 
 POLL_TIMEOUT_S = 5
 POSITIONS_FILE = "positions.npy"
@@ -70,7 +70,7 @@ class Generation(Manifest):
     def streets(self) -> Streets | None:
         if (folder := self.folder("streets")) is None:
             return None
-        from indexer.streets.network import Streets
+        from indexer.streets.model import Streets
 
         return Streets.load(folder)
 

@@ -25,12 +25,21 @@ class Entry:
     place_id: str
     record: Place | Review | None = None  # None: deleted
     fields: tuple[str, ...] = ()  # of a place: those that were changed, and so outlast a build
+    other_ids: tuple[str, ...] = ()  # of a place: its ids in the sources it was merged from
     position: int = 0  # shared by the entries of one command
     at: str = ""  # ISO 8601, UTC
 
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.id}"
+
+    @property
+    def action(self) -> str:
+        return "delete" if self.record is None else "update"
+
+    @property
+    def place_ids(self) -> tuple[str, ...]:
+        return self.place_id, *self.other_ids
 
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)
@@ -47,7 +56,8 @@ class Entry:
             tuples = {name: tuple(each) for name, each in record.items() if isinstance(each, list)}
             tuples["entrances"] = tuple(Position(*each) for each in record["entrances"])
             record = Place(**record | tuples)
-        return cls(**{**stored, "record": record, "fields": tuple(stored["fields"])})
+        lists = {name: tuple(stored[name]) for name in ("fields", "other_ids")}
+        return cls(**{**stored, **lists, "record": record})
 
 
 class Changes:
@@ -56,35 +66,46 @@ class Changes:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self.review_ids = {each.id for each in entries if each.kind == "review"}
-        self._places = {each.id: each for each in entries if each.kind == "place"}
+        self._places = [each for each in entries if each.kind == "place"]
         self._written: dict[str, list[Review]] = defaultdict(list)
         for each in entries:
             if isinstance(each.record, Review):
                 self._written[each.place_id].append(each.record)
 
     def on_places(self, places: Iterable[Place]) -> list[Place]:
+        """An entry finds its place under any of its ids, which merging a new source may change."""
         by_id = {place.id: place for place in places}
-        for place_id, entry in self._places.items():
+        merged_into = {other: each.id for each in by_id.values() for other in each.other_ids}
+        for entry in self._places:
+            ids = (each if each in by_id else merged_into.get(each) for each in entry.place_ids)
+            found = list(dict.fromkeys(each for each in ids if each in by_id))
             if not isinstance(entry.record, Place):
-                by_id.pop(place_id, None)
-            elif place_id in by_id:
+                for place_id in found:
+                    del by_id[place_id]
+            elif found:
                 changed = {name: getattr(entry.record, name) for name in entry.fields}
-                by_id[place_id] = replace(by_id[place_id], **changed)
+                by_id[found[0]] = replace(by_id[found[0]], **changed)
             else:
-                by_id[place_id] = entry.record
+                by_id[entry.id] = entry.record
         return list(by_id.values())
 
-    def on_reviews(self, place_id: str, reviews: Iterable[Review]) -> list[Review]:
-        """The place's reviews in order of id, so that a build and an update agree."""
+    def on_reviews(self, place: Place, reviews: Iterable[Review]) -> list[Review]:
+        """The place's reviews in a fixed order, so that a build and an update agree."""
         kept = [review for review in reviews if review.id not in self.review_ids]
-        return sorted([*kept, *self._written.get(place_id, ())], key=lambda review: review.id)
+        for place_id in {place.id, *place.other_ids}:
+            kept += [replace(each, place_id=place.id) for each in self._written.get(place_id, ())]
+        return newest_first(kept)
+
+
+def newest_first(reviews: Iterable[Review]) -> list[Review]:
+    return sorted(reviews, key=lambda review: (review.date or "", review.id), reverse=True)
 
 
 def read_entries(client: Elasticsearch, name: str, *, after: int = 0) -> list[Entry]:
     hits = scan(
         client,
         index=control_index(name),
-        query={"query": {"range": {"position": {"gt": after}}}},
+        query={"query": _after(after)},
         ignore_unavailable=True,
     )
     entries = [Entry.from_json(hit["_source"]) for hit in hits]
@@ -100,3 +121,12 @@ def write_entries(
         for entry in dropping:
             writer.delete(control_index(name), entry.key)
     client.indices.refresh(index=control_index(name))
+
+
+def count_entries(client: Elasticsearch, name: str, *, after: int = 0) -> int:
+    answer = client.count(index=control_index(name), query=_after(after), ignore_unavailable=True)
+    return int(answer["count"])
+
+
+def _after(position: int) -> dict[str, Any]:
+    return {"range": {"position": {"gt": position}}}

@@ -90,6 +90,19 @@ class Lease:
         return RefusedError(f"'{self._name}' is being written by {holder}, so wait for it to end.")
 
 
+def holders(client: Elasticsearch, name: str) -> dict[LockName, str]:
+    """Who holds each lock, leaving out those who have stopped renewing theirs."""
+    leases = {lock: Lease(client, name, lock) for lock in PATIENCE_S}
+    first = {lock: held for lock, lease in leases.items() if (held := lease.read())}
+    if first:
+        time.sleep(3 * RENEWAL_S)
+    return {
+        lock: now["_source"]["holder"]
+        for lock, held in first.items()
+        if (now := leases[lock].read()) and now["_seq_no"] != held["_seq_no"]
+    }
+
+
 @contextmanager
 def hold(
     client: Elasticsearch, settings: Settings, lock: LockName, purpose: str

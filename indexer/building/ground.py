@@ -1,0 +1,60 @@
+"""A build's streets: made from files, or taken over from the generation being reindexed."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from indexer.building.inputs import paths_in
+from indexer.errors import InputError
+from indexer.progress import Progress
+from indexer.records import Position
+from indexer.settings import Settings
+from indexer.sources.files import is_osm_file
+from indexer.streets.model import Streets
+
+
+@dataclass(frozen=True)
+class Ground:
+    streets: Streets
+    osm_paths: Sequence[Path] = ()  # what the base map is drawn from
+    basemap: Path | None = None  # or one that is drawn already
+
+    @property
+    def landmarks(self) -> list[Position]:
+        """A few positions in the right area, by which a reader can tell swapped columns."""
+        south, west, north, east = self.streets.bounds
+        middle = Position((south + north) / 2, (west + east) / 2)
+        return [middle, Position(south, west), Position(north, east)]
+
+    def draw_basemap(self, folder: Path) -> None:
+        if self.basemap is not None:
+            shutil.copytree(self.basemap, folder, dirs_exist_ok=True)
+        else:
+            from indexer.basemap.build import build_basemap
+
+            build_basemap(self.osm_paths, folder, self.streets)
+
+
+def read_ground(streets: list[Any], places: list[Any], progress: Progress) -> Ground | None:
+    if not streets:
+        return None
+    from indexer.streets.build import build_streets
+
+    osm_paths = [path for path in paths_in(streets + places) if is_osm_file(path)]
+    return Ground(build_streets(streets, progress=progress), osm_paths)
+
+
+def fetch_streets(
+    settings: Settings, streets: list[Any], area: str | None, progress: Progress
+) -> list[Any]:
+    """The given streets, or else those of `area` from OpenStreetMap."""
+    if area is None:
+        return streets
+    if streets:
+        raise InputError("Give either streets or an area to fetch them for, not both.")
+    from indexer.streets.area import fetch_area
+
+    with progress("Fetching the area"):
+        return list(fetch_area(area, settings.home / "areas"))

@@ -1,0 +1,39 @@
+"""What callers hand to the writers, and where the rows that were rejected go."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from indexer.generations.local import data_set_folder
+from indexer.records import Place, Review
+from indexer.settings import Settings
+from indexer.sources import Catalog
+
+# A path, a DataFrame, a networkx graph or a collection of records; or a list of those.
+Sources = Any
+
+
+def listed(sources: Sources) -> list[Any]:
+    """One source on its own, or a list of records, counts as a list of one."""
+    if isinstance(sources, list | tuple | set):
+        are_records = any(isinstance(each, Place | Review) for each in sources)
+        return [sources] if are_records else list(sources)
+    return [] if sources is None else [sources]
+
+
+def paths_in(sources: list[Any]) -> list[Path]:
+    return [Path(each) for each in sources if isinstance(each, str | PathLike)]
+
+
+def save_rejects(
+    catalog: Catalog, settings: Settings, command: str, path: Path | None, *, dry_run: bool
+) -> Path | None:
+    """Write the rejected rows to `path`, or else beside the data set unless this is a dry run."""
+    if path is None and not dry_run:
+        path = data_set_folder(settings) / f"{command}-rejects.csv"
+        if not catalog.report.rejected:
+            path.unlink(missing_ok=True)
+            return None
+    if path is not None:
+        catalog.report.write_rejects(path)
+    return path

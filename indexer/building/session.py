@@ -1,0 +1,57 @@
+"""What every operation starts with: a connection, and for a writer its lock and scratch folder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from elasticsearch import Elasticsearch
+
+from indexer.engine import connect, engine_errors
+from indexer.generations.lifecycle import claim_name
+from indexer.generations.local import data_set_folder, disk_errors
+from indexer.generations.locks import Lease, LockName, hold
+from indexer.generations.names import control_index
+from indexer.progress import Progress
+from indexer.settings import Settings
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A held lock, with a folder that is emptied before and after."""
+
+    lease: Lease
+    scratch: Path
+
+
+@dataclass(frozen=True)
+class Session:
+    client: Elasticsearch
+    settings: Settings
+    progress: Progress
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @contextmanager
+    def turn(self, lock: LockName, purpose: str) -> Iterator[Turn]:
+        claim_name(self.client, self.name)
+        with hold(self.client, self.settings, lock, purpose) as lease:
+            # The last holder may have been killed before its journal entries were searchable.
+            self.client.indices.refresh(index=control_index(self.name))
+            scratch = data_set_folder(self.settings) / f"{lock}-scratch"
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir()
+            try:
+                yield Turn(lease, scratch)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def open_session(settings: Settings, progress: Progress) -> Iterator[Session]:
+    """Whatever the engine or the disk refuses inside the block becomes a WorthwalkError."""
+    with disk_errors(), engine_errors(), connect(settings, progress=progress) as client:
+        yield Session(client, settings, progress)

@@ -1,0 +1,49 @@
+"""What the writers report."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from indexer.sources.report import Report
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuildSummary:
+    name: str
+    generation: str | None  # None after a dry run
+    places: int
+    closed_places: int
+    reviews: int
+    streets: dict[str, int] | None  # None: distances are straight lines
+    uncovered_places: int | None
+    positive_places: int | None = None
+    negative_places: int | None = None
+    journal_entries: int
+    input: Report | None = None  # what became of each file's rows
+    rejects_file: Path | None = None
+    refusal: str | None = None  # in a dry run: why the build would stop
+    notes: tuple[str, ...] = ()
+    seconds: float = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeSummary:
+    """`places` and `reviews` count by outcome: added, changed, unchanged, deleted, absent."""
+
+    name: str
+    generation: str
+    dry_run: bool = False
+    places: dict[str, int] = field(default_factory=dict)
+    reviews: dict[str, int] = field(default_factory=dict)
+    uncovered_places: int = 0
+    input: Report | None = None
+    rejects_file: Path | None = None
+    seconds: float = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollbackSummary:
+    name: str
+    generation: str
+    built_at: str
+    left: str | None  # None: the alias was lost, and named no generation
+    journal_entries: int

@@ -1,0 +1,140 @@
+"""`worthwalk index` and `worthwalk reindex`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from indexer.errors import RefusedError
+from search_app.cli.options import existing_file
+from search_app.cli.reports import (
+    ManyValuesCommand,
+    counted,
+    echo_summary,
+    input_options,
+    operation_options,
+    stacked,
+)
+
+if TYPE_CHECKING:
+    from indexer.building.summary import BuildSummary
+
+recipe_options = stacked(
+    click.option(
+        "--streets",
+        type=existing_file,
+        multiple=True,
+        metavar="FILE...",
+        help="OpenStreetMap (.pbf, .osm) or GraphML.",
+    ),
+    click.option("--area", help='Fetch the streets of an area, such as "Porto, Portugal".'),
+    click.option(
+        "--language", help="Of the reviews and queries, such as german.  [default: english]"
+    ),
+    click.option(
+        "--synonyms", type=existing_file, help="Lines such as 'bakery: panificio, forno'."
+    ),
+    click.option(
+        "--sentiment-model",
+        type=click.Path(exists=True, path_type=Path),
+        help="One from `worthwalk sentiment train`, in place of learning from the stars.",
+    ),
+    click.option("--profiles", type=existing_file, help="People's ratings, for suggestions."),
+    click.option(
+        "--context-dictionary",
+        type=existing_file,
+        help="How categories suit trips, for suggestions.",
+    ),
+    click.option(
+        "--shards", type=int, envvar="WORTHWALK_SHARDS", help="Of each index.  [default: 1]"
+    ),
+    click.option(
+        "--replicas",
+        type=int,
+        envvar="WORTHWALK_REPLICAS",
+        help="Of each shard.  [default: 1 if there is a second node]",
+    ),
+    click.option(
+        "--force", is_flag=True, help="Go on even if most of the live data would be lost."
+    ),
+)
+
+
+@click.command(cls=ManyValuesCommand)
+@input_options
+@click.option(
+    "--category", "categories", multiple=True, help='Keep only these, such as "food and drink".'
+)
+@recipe_options
+@operation_options
+def index(as_json: bool, **options: Any) -> None:
+    """Build a data set from files, and make it live once it is whole.
+
+    Searches carry on meanwhile. Without --streets or --area, distances are straight lines.
+
+    \b
+    Example:
+      worthwalk index --places city.osm.pbf --streets city.osm.pbf
+      worthwalk index --places shops.xlsx --column name=Title --reviews reviews/*.csv
+      worthwalk index --area "Porto, Portugal" --category "food and drink"
+    """
+    from indexer.building.build import build_index
+
+    summary = build_index(**{name: value for name, value in options.items() if value is not None})
+    echo_summary(summary, _describe(summary), as_json)
+    if summary.refusal:
+        raise RefusedError(summary.refusal)
+
+
+@click.command(cls=ManyValuesCommand)
+@recipe_options
+@click.option("--retrain", is_flag=True, help="Learn sentiment again from the stored reviews.")
+@operation_options
+def reindex(as_json: bool, **options: Any) -> None:
+    """Build again from what is stored: with new streets, model or settings, or after an upgrade.
+
+    Whatever is not given stays as it is, whatever the defaults below.
+
+    \b
+    Example:
+      worthwalk reindex --streets city-2027.osm.pbf --shards 3
+    """
+    from indexer.building.build import reindex
+
+    summary = reindex(**options)
+    echo_summary(summary, _describe(summary), as_json)
+
+
+def _describe(summary: BuildSummary) -> list[str]:
+    held = f"{counted(summary.places, 'place')} and {counted(summary.reviews, 'review')}"
+    if summary.generation is None:
+        lines = [f"Dry run: '{summary.name}' would hold {held}. Nothing was written."]
+    else:
+        lines = [
+            f"'{summary.name}' is live with {held} "
+            f"(generation {summary.generation}, {summary.seconds:.1f} s).",
+            f"Sentiment of places: {summary.positive_places:,} positive, "
+            f"{summary.negative_places:,} negative.",
+        ]
+    if summary.closed_places:
+        lines.append(
+            f"Closed for good, so never offered: {counted(summary.closed_places, 'place')}."
+        )
+    if summary.streets is None:
+        lines.append("No streets were given, so distances are straight lines.")
+    else:
+        uncovered = summary.uncovered_places or 0
+        lines.append(
+            f"Streets: {counted(summary.streets['junctions'], 'junction')}. "
+            + (
+                f"They do not cover {counted(uncovered, 'place')}, which searches leave out."
+                if uncovered
+                else "They cover every place."
+            )
+        )
+    if summary.journal_entries:
+        entries = counted(summary.journal_entries, "update or delete", "updates and deletes")
+        lines.append(f"Kept from the journal: {entries} (see `worthwalk journal list`).")
+    return [*lines, *summary.notes]

@@ -1,0 +1,40 @@
+"""`worthwalk demo`."""
+
+import click
+
+from search_app.cli.progress import show_progress
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--rebuild", is_flag=True, help="Build the sample again even if it is up to date.")
+@click.option("--no-serve", is_flag=True, help="Only build it.")
+@click.option("--home", type=click.Path(file_okay=False), help="Where data is stored.")
+@click.option("--es-url", help="A cluster to use in place of the embedded engine.")
+def demo(
+    host: str, port: int, rebuild: bool, no_serve: bool, home: str | None, es_url: str | None
+) -> None:
+    """Serve central Helsinki, with invented sample venues, as the data set worthwalk-demo.
+
+    It is built on the first start and reused after. Your own data sets are not touched.
+
+    \b
+    Example:
+      worthwalk demo --port 8080
+    """
+    from indexer.building.demo import prepare_demo
+    from indexer.demo import demo_sources
+    from indexer.settings import Settings
+
+    settings = Settings.from_environment(home=home, es_url=es_url)
+    settings = prepare_demo(settings, rebuild=rebuild, progress=show_progress)
+    start = demo_sources().start
+    click.echo(
+        "The demo is ready. To search it from a terminal:\n"
+        f'  worthwalk search "coffee" --lat {start.lat} --lon {start.lon} --name {settings.name}'
+    )
+    if not no_serve:
+        from search_app.web.server import serve
+
+        serve(settings, host=host, port=port, workers=1)

@@ -1,0 +1,125 @@
+"""Options and output that the commands that write a data set share."""
+
+from __future__ import annotations
+
+import functools
+import signal
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from search_app.cli.options import echo_json, existing_file, json_option, settings_options
+from search_app.cli.progress import show_progress
+
+if TYPE_CHECKING:
+    from indexer.building.summary import BuildSummary, ChangeSummary
+
+Command = Callable[..., None]
+
+
+class ManyValuesCommand(click.Command):
+    """Takes `--places a.csv b.csv`, as a shell's `*.csv` gives it, for `--places` twice."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        repeatable = {
+            name
+            for option in self.params
+            if isinstance(option, click.Option) and option.multiple
+            for name in option.opts
+        }
+        spread: list[str] = []
+        current = None
+        for arg in args:
+            if arg.startswith("-"):
+                name = arg.partition("=")[0]
+                current = name if name in repeatable else None
+            elif current is not None and spread[-1] != current:
+                spread.append(current)
+            spread.append(arg)
+        return super().parse_args(ctx, spread)
+
+
+def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda f, wrap: wrap(f), reversed(decorators), command)
+
+
+def _columns(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"write '{pair}' as OURS=THEIRS, such as name=Title.")
+    return {ours.strip(): theirs.strip() for ours, _, theirs in (p.partition("=") for p in pairs)}
+
+
+input_options = stacked(
+    click.option(
+        "--places",
+        type=existing_file,
+        multiple=True,
+        metavar="FILE...",
+        help="Places, with or without their reviews.",
+    ),
+    click.option(
+        "--reviews",
+        type=existing_file,
+        multiple=True,
+        metavar="FILE...",
+        help="Reviews of those places.",
+    ),
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        callback=_columns,
+        metavar="OURS=THEIRS",
+        help="The column that holds a field, such as name=Title.",
+    ),
+    click.option(
+        "--rejects",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Where to list rejected rows.  [default: beside the data set]",
+    ),
+    click.option("--dry-run", is_flag=True, help="Read, check and report, but write nothing."),
+)
+
+
+def operation_options(command: Command) -> Command:
+    """Add the settings, --json and --quiet, and pass `progress` on."""
+
+    @json_option
+    @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
+    @settings_options
+    @functools.wraps(command)
+    def with_progress(quiet: bool, **rest: Any) -> None:
+        from indexer.progress import silent
+
+        # Stopped by a scheduler, a writer still releases its lock and removes its unfinished work.
+        before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        try:
+            command(progress=silent if quiet else show_progress, **rest)
+        finally:
+            signal.signal(signal.SIGTERM, before)
+
+    return with_progress
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def echo_summary(summary: BuildSummary | ChangeSummary, lines: list[str], as_json: bool) -> None:
+    report = summary.input
+    if as_json:
+        values = {each.name: getattr(summary, each.name) for each in fields(summary)}
+        echo_json(values | {"input": report.as_dict() if report else None})
+        return
+    if report is not None:
+        lines = [*report.lines(), *lines]
+        if report.rejected and summary.rejects_file:
+            lines.append(f"The rejected rows are listed in {summary.rejects_file}")
+        elif report.rejected:
+            lines.append("To list the rejected rows, add --rejects FILE.")
+    click.echo("\n".join(lines))
