@@ -1,0 +1,1 @@
+"""Suggestions: what this person should visit on this trip."""

@@ -1,0 +1,56 @@
+"""The default model: general appeal, plus a person's own taste, their tags and their trip.
+
+Taste is a kernel ridge regression on the person's ratings. Its kernel is the tf-idf cosine of
+names and categories, so it folds into one vector with the tags and the trip's words, and a
+candidate costs a single sparse product.
+"""
+
+import numpy as np
+
+from indexer.attractions.kernels import Floats
+from indexer.attractions.people import BEST_RATING, Person
+from indexer.attractions.store import Attractions
+from indexer.attractions.vectors import Rows, unit
+
+# Weights on the scale of a rating from 0 to 1.
+TASTE_VARIANCE = 1.0  # over the noise's
+GENEROSITY_VARIANCE = 0.05  # for each rating: a long profile shows how its author uses the scale
+EXPECTED_RATINGS = (0.25, 0.65)  # so that a like always draws, even of a place that all like
+ASKED_TAGS_WEIGHT, ASKED_TAGS_IN_REVIEWS_WEIGHT = 0.7, 0.7
+LIKED_TAGS_WEIGHT = 0.05
+TRIP_WEIGHT, TRIP_WEIGHT_HALVED_AT_RATINGS = 0.3, 5
+
+
+def default_scores(attractions: Attractions, person: Person, rows: Rows) -> Floats:
+    kind, praise = attractions.fields["kind"], attractions.fields["positive"]
+    vector = kind.blend(person.rows, taste_weights(attractions, person))
+    vector += wish_vector(attractions, person)
+    scores = attractions.appeal[rows] + kind.products(rows, vector)
+    if person.tags:
+        in_reviews = praise.cosines(rows, attractions.count(person.tags), "tfidf")
+        scores += np.float32(ASKED_TAGS_IN_REVIEWS_WEIGHT) * in_reviews
+    return scores
+
+
+def taste_weights(attractions: Attractions, person: Person) -> Floats:
+    """How much each rated place draws places like it up, or pushes them down."""
+    rows = person.rows
+    surprise = person.ratings / BEST_RATING - np.clip(attractions.appeal[rows], *EXPECTED_RATINGS)
+    kernel = TASTE_VARIANCE * attractions.fields["kind"].pair_cosines(rows, rows)
+    if len(person.liked) and len(person.liked) < len(rows):
+        kernel += GENEROSITY_VARIANCE * (len(rows) - 2)
+    weights = TASTE_VARIANCE * np.linalg.solve(kernel + np.eye(len(rows)), surprise)
+    return np.asarray(weights, np.float32)
+
+
+def wish_vector(attractions: Attractions, person: Person) -> Floats:
+    """The terms of the tags and of the trip. The trip counts for less as ratings say more."""
+    idf = attractions.fields["kind"].model.idf
+    vector = np.zeros(len(idf), np.float32)
+    for weight, tags in (ASKED_TAGS_WEIGHT, person.tags), (LIKED_TAGS_WEIGHT, person.liked_tags):
+        if tags:
+            vector += weight * unit(attractions.count(tags) * idf)
+    trip_weight = TRIP_WEIGHT / (1 + len(person.rows) / TRIP_WEIGHT_HALVED_AT_RATINGS)
+    for piece, value in person.trip.items():
+        vector[attractions.trip_terms(piece, value)] += trip_weight / len(person.trip)
+    return vector

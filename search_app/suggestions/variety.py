@@ -1,0 +1,90 @@
+"""Open suggestions: which places may be offered, and a varied choice of the best."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from indexer.attractions import kernels
+from indexer.attractions.kernels import Floats, Integers
+from indexer.attractions.people import Person
+from indexer.attractions.store import NO_ROW, Attractions
+from indexer.attractions.vectors import Rows
+from search_app.suggestions.models import Suggester
+from search_app.suggestions.requests import ModelName
+
+# A dentist may be well liked and still be no place to visit. See data/appeal.toml.
+ERRAND_APPEAL, ERRAND_PENALTY = -0.5, 0.35
+# Choices are made among the best of this many chains, whatever the limit, so that a short
+# list is the head of a long one.
+POOL = 300
+SAMENESS_PENALTY = 0.06  # for each place already chosen, times the cosine with it
+
+
+def open_scores(
+    suggester: Suggester, model: ModelName, person: Person, slots: NDArray[Any]
+) -> tuple[NDArray[np.int32], NDArray[Any]]:
+    """Those of the ascending `slots` that are not closed for good, rated below three stars or
+    rated by this person, with their scores."""
+    attractions = suggester.attractions
+    rows = attractions.row_of_slot[slots]
+    is_offered = attractions.is_offered.copy()
+    is_offered[person.rows] = False
+    kept = (rows != NO_ROW) & is_offered[rows]
+    slots, rows = slots[kept].astype(np.int32), rows[kept]
+    scores = suggester.scores(model, person, rows)
+    if model == "default":
+        scores -= np.float32(ERRAND_PENALTY) * (attractions.kind_appeal[rows] <= ERRAND_APPEAL)
+    return slots, scores
+
+
+def varied(attractions: Attractions, rows: Rows, scores: NDArray[Any], limit: int) -> NDArray[Any]:
+    """Positions in `rows`, best first. Each choice lowers the places like it, and a chain's
+    second branch comes only after every other chain's first."""
+    chains = attractions.chains[rows]
+    size = 2 * POOL
+    while True:
+        least = np.partition(scores, -size)[-size] if size < len(scores) else -np.inf
+        best = np.flatnonzero(scores >= least)
+        best = best[np.argsort(-scores[best], kind="stable")]
+        firsts = np.sort(np.unique(chains[best], return_index=True)[1])
+        if len(firsts) >= POOL or len(best) == len(scores):
+            break
+        size *= 8
+    pool, kind = best[firsts[:POOL]], attractions.fields["kind"]
+    order = _choose(
+        kind.starts,
+        kind.terms,
+        kind.counts,
+        kind.norms,
+        kind.model.idf,
+        rows[pool],
+        scores[pool].astype(np.float32),
+        min(limit, len(pool)),
+    )
+    if limit <= len(pool):
+        return pool[order]
+    rest = np.argsort(-scores, kind="stable")
+    return np.concatenate([pool[order], rest[~np.isin(rest, pool)]])[:limit]
+
+
+@njit(cache=True, nogil=True)
+def _choose(
+    starts: Integers,
+    terms: Integers,
+    counts: Integers,
+    norms: Floats,
+    idf: Floats,
+    rows: Integers,
+    scores: Floats,
+    limit: int,
+) -> NDArray[np.int64]:
+    chosen = np.empty(limit, np.int64)
+    scratch = np.zeros(len(idf), np.float32)
+    for number in range(limit):
+        best = chosen[number] = scores.argmax()
+        alike = kernels.row_cosines(starts, terms, counts, norms, idf, rows[best], rows, scratch)
+        scores -= np.float32(SAMENESS_PENALTY) * alike
+        scores[best] = -np.inf
+    return chosen
