@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from opening_hours import OpeningHours, ParserError, State
+from opening_hours import OpeningHours, State, validate
 
 MINUTES_PER_DAY = 24 * 60
 MAX_HOURS_LENGTH = 1000
@@ -124,16 +124,14 @@ def _rules(opening_hours: str) -> _Rules | None:
     if len(opening_hours) > MAX_HOURS_LENGTH or _SOLAR.search(opening_hours):
         return None
     clipped = _CLOCK_SPAN.sub(_until_midnight, opening_hours)
-    try:
-        return _Rules(
-            OpeningHours(clipped),
-            None
-            if clipped == opening_hours
-            else OpeningHours(_CLOCK_SPAN.sub(_after_midnight, opening_hours)),
-            comments_are_doubts="open" not in _COMMENT.sub("", opening_hours),
-        )
-    except (ParserError, UnicodeEncodeError):
+    carried = _CLOCK_SPAN.sub(_after_midnight, opening_hours)
+    if not (clipped.isprintable() and validate(clipped) and validate(carried)):
         return None
+    return _Rules(
+        OpeningHours(clipped),
+        None if clipped == opening_hours else OpeningHours(carried),
+        comments_are_doubts="open" not in _COMMENT.sub("", opening_hours),
+    )
 
 
 def _minutes_past_midnight(span: re.Match[str]) -> int:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Container, Sequence
 import numpy as np
 
 from indexer.records import Place
-from indexer.sources.catalog import Catalog
+from indexer.sources.catalog import Catalog, given_fields
 from indexer.sources.collecting import Collector, Reference
+from indexer.sources.combining import combined
 from indexer.sources.joining import NoMatch, PlaceFinder
-from indexer.sources.merging import clusters, combined
+from indexer.sources.merging import clusters
 from indexer.sources.spool import NO_PLACE
 
 _FILTERED = -2
@@ -22,10 +23,11 @@ def assemble(
 ) -> Catalog:
     entries = collector.entries
     leaders = _merge(collector)
-    all_places = [entries[number].place for number in sorted(set(leaders) - collector.dropped)]
-    places = sorted(
-        (each for each in all_places if is_wanted(each.categories)), key=lambda each: each.id
-    )
+    leading = [entries[number] for number in sorted(set(leaders) - collector.dropped)]
+    all_places = [entry.place for entry in leading]
+    wanted = [entry for entry in leading if is_wanted(entry.place.categories)]
+    wanted.sort(key=lambda entry: entry.place.id)
+    places = [entry.place for entry in wanted]
     numbers = dict.fromkeys((place.id for place in all_places), _FILTERED)
     numbers.update((place.id, number) for number, place in enumerate(places))
 
@@ -56,7 +58,7 @@ def assemble(
     spool = collector.spool
     targets = spool.targets()
     review_owners = owners[targets]
-    for unplaced in np.flatnonzero(review_owners < 0):
+    for unplaced in map(int, np.flatnonzero(review_owners < 0)):
         draft = spool.draft(unplaced)
         report = spool.files[draft.file].report
         if review_owners[unplaced] == _FILTERED:
@@ -65,7 +67,7 @@ def assemble(
             cause, detail = failures.get(int(targets[unplaced]), NoMatch("its place was rejected"))
             report.reject(draft.line, "review", cause, draft.given_id, draft.place, detail)
     spool.seal(np.maximum(review_owners, NO_PLACE), len(places) + len(other_ids))
-    return Catalog(places, other_ids, spool, collector.report)
+    return Catalog(places, [entry.fields for entry in wanted], other_ids, spool, collector.report)
 
 
 def _merge(collector: Collector) -> list[int]:
@@ -73,7 +75,11 @@ def _merge(collector: Collector) -> list[int]:
     entries = collector.entries
     leaders = list(range(len(entries)))
     for leader, *others in clusters(entries, collector.dropped, collector.same_ids):
-        entries[leader].place = combined([entries[each].place for each in (leader, *others)])
+        group = [entries[each] for each in (leader, *others)]
+        group[0].fields = frozenset().union(
+            *(given_fields(each.place, each.fields) for each in group)
+        )
+        group[0].place = combined([each.place for each in group])
         for other in others:
             leaders[other] = leader
             entries[other].report.places.merged += 1

@@ -1,5 +1,6 @@
 """The places and reviews of all sources together."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Self
@@ -8,19 +9,39 @@ from indexer.records import Place, Review
 from indexer.sources.report import Report
 from indexer.sources.spool import ReviewSpool
 
+PLACE_FIELDS = frozenset(field.name for field in dataclasses.fields(Place))
+
+
+def given_fields(place: Place, columns: frozenset[str] | None) -> frozenset[str]:
+    """A table speaks of the fields it has columns for; other sources of those with a value."""
+    if columns is not None:
+        return columns
+    return frozenset(field for field in PLACE_FIELDS if getattr(place, field)) | {"lat", "lon"}
+
 
 class Catalog:
     """Places are in memory, sorted by id. Reviews stay on disk until the catalog is closed."""
 
     def __init__(
-        self, places: list[Place], other_place_ids: list[str], spool: ReviewSpool, report: Report
+        self,
+        places: list[Place],
+        fields: list[frozenset[str] | None],
+        other_place_ids: list[str],
+        spool: ReviewSpool,
+        report: Report,
     ) -> None:
         self.places = places
-        # Places that the caller knows and no source holds, for which there are reviews.
+        # Places that only the caller knows, and that have reviews here.
         self.other_place_ids = other_place_ids
         self.report = report
+        self._fields = fields
         self._ids = [place.id for place in places] + other_place_ids
         self._spool = spool
+
+    def given_fields(self, place_id: str) -> frozenset[str]:
+        """The fields that a place's sources speak of, even if blank. An update sets only these."""
+        number = self._numbers[place_id]
+        return given_fields(self.places[number], self._fields[number])
 
     @property
     def review_count(self) -> int:

@@ -28,14 +28,16 @@ _GROUP_WORDS = {
         tea tea_room tea_house drink""",
     "shopping": """shop store shopping supermarket market marketplace mall kiosk boutique grocery
         bakery deli butcher greengrocer florist bookstore bookshop newsagent retail pharmacy
-        drugstore confectionery shopping_centre shopping_center garden_centre optician""",
+        drugstore confectionery shopping_centre shopping_center garden_centre
+        optician""",
     "lodging": """hotel hostel motel lodging inn resort guest_house guesthouse bed_and_breakfast
         campsite campground accommodation holiday_apartment chalet hotel_and_travel""",
     "culture": """museum gallery theatre theater cinema library arts_centre concert_hall opera
         music_venue entertainment zoo aquarium theme_park amusement_park""",
     "sights": """attraction landmark monument memorial statue sculpture artwork fountain castle
         fort ruin viewpoint tower lighthouse palace square historic_site archaeological_site
-        historic_building church cathedral chapel mosque synagogue temple place_of_worship museum""",
+        historic_building church cathedral chapel mosque synagogue temple place_of_worship
+        museum""",
     "outdoors": "park garden playground beach nature_reserve viewpoint trail marina square",
     "sport": """gym fitness stadium pool sauna yoga sports_centre fitness_centre golf_course
         ice_rink sports_pitch bowling_alley""",

@@ -8,9 +8,10 @@ from indexer.geometry import straight_line_m
 from indexer.records import Place, Position
 from indexer.sources import values
 from indexer.sources.categories import could_be_one_place
-from indexer.sources.conventions import Rating
-from indexer.sources.merging import Entry, IdKind, combined
+from indexer.sources.combining import combined
+from indexer.sources.merging import Entry, IdKind
 from indexer.sources.names import SIMILAR, name_key, name_similarity
+from indexer.sources.ratings import Rating
 from indexer.sources.report import FileReport, Report
 from indexer.sources.rows import MAX_TEXT_LENGTH, is_too_long
 from indexer.sources.spool import DERIVED_PREFIX, Draft, ReviewSpool, SpooledFile

@@ -7,90 +7,38 @@ from typing import Literal
 
 from indexer.errors import InputError
 from indexer.sources.tables import column_key, match_columns
+from indexer.sources.usual_names import IN_PLACES, IN_REVIEWS
 
 Role = Literal["places", "reviews", "nested"]  # "nested": a review in its place's record
 
-# The usual names of each field, best first, as `column_key` leaves them. A nested value goes by
-# its path, so {"location": {"lat": 1}} is "locationlat".
-_USUAL = {
-    "place_id": """placeid businessid venueid restaurantid poiid locationid storeid shopid hotelid
-        listingid gmapid fsqplaceid fsqid""",
-    "review_id": "reviewid tipid commentid",
-    "id": "id osmid uid uuid",
-    "name": """placename businessname restaurantname venuename storename shopname hotelname cafename
-        locationname poiname facilityname dbaname dba restaurant venue business place hotel cafe
-        shop store establishment name title nom nombre nome nimi naam namn 名称 店名""",
-    "lat": """lat latitude locationlat locationlatitude coordinateslat coordinateslatitude geolat
-        positionlat placelat businesslatitude gpslat gpslatitude latdd breitengrad latitud y""",
-    "lon": """lon longitude lng long locationlon locationlng locationlongitude coordinateslon
-        coordinateslng coordinateslongitude geolon geolng positionlon positionlng placelon placelng
-        businesslongitude gpslon gpslongitude londd langengrad longitud x""",
-    "position": """geometry coordinates coords latlon latlng latlong position geom thegeom wkt
-        geopoint gps location""",
-    "address": """address fulladdress formattedaddress streetaddress businessaddress placeaddress
-        restaurantaddress locationaddress address1 addressline1 addr addrfull street addrstreet
-        addressstreet adresse direccion indirizzo osoite 地址""",
-    "house_number": "housenumber addrhousenumber streetnumber",
-    "city": "city town locality addrcity addresscity businesscity stadt ville ciudad",
-    "postcode": "postcode postalcode zip zipcode addrpostcode addresspostcode businesspostalcode plz",
-    "categories": """categories category categoryname fsqcategorylabels types type kind placetype
-        businesstype amenity tags kategorie categorie categoria""",
-    "cuisine": "cuisine cuisines cuisinetype",
-    "other_names": "othernames altname altnames alternatenames akaname aka",
-    "other_ids": "otherids",
-    "description": "description about summary beschreibung",
-    "rating": "averagerating avgrating placerating businessstars aggregaterating totalscore rating",
-    "stars": "reviewstars reviewrating reviewsrating stars starrating starsrating bewertung",
-    "rating_count": """ratingcount reviewcount reviewscount ratingscount userratingstotal numreviews
-        numberofreviews numofreviews totalreviews votes""",
-    "price": "price pricelevel pricerange attributesrestaurantspricerange2",
-    "opening_hours": "openinghours hours openhours businesshours workinghours openingtimes offnungszeiten",
-    "wheelchair": "wheelchair wheelchairaccessible wheelchairaccess attributeswheelchairaccessible",
-    "website": "website websites homepage web contactwebsite url",
-    "entrances": "entrances",
-    "closed": "permanentlyclosed closed isclosed dateclosed",
-    "status": "businessstatus operatingstatus status",
-    "is_open": "isopen open",
-    "sample": "worthwalksample",
-    "reviews": "reviews",
-    "tips": "tips",
-    "text": "reviewtext reviewstext review text reviewbody reviewcontent reviewcomment",
-    "user_id": "userid reviewerid authorid customerid memberid",
-    "date": """reviewdate reviewsdate date publishedat publishedatdate publishtime createdat
-        timecreated createtime created timestamp time visitdate datum fecha""",
-}  # fmt: skip
-# In a file of places these could be anything, such as private notes or an inspection's score.
-_USUAL_IN_REVIEWS = {
-    "text": "comment comments body content feedback tip opinion kommentar commentaire comentario 评论",
-    "stars": "score",
-}
+FIELDS = ("name", *(field for field in IN_PLACES if field != "name"))
+
 _OTHER_WORDS_FOR_FIELDS = {
     "latitude": "lat", "longitude": "lon", "lng": "lon", "category": "categories",
     "hours": "opening_hours", "review": "text", "reviewer": "user_id", "geometry": "position",
 }  # fmt: skip
 _READING_HINT = re.compile(r"(.+)/(dmy|mdy|[1-9]\d{0,2})")
-
-FIELDS = tuple(_USUAL)
+# The fields of a Place that a column sets, where that is not just its own.
+_SETS = {
+    "position": ("lat", "lon"), "cuisine": ("categories",), "status": ("closed",),
+    "is_open": ("closed",), "place_id": ("id",), "city": (), "postcode": (), "house_number": (),
+    "review_id": (), "stars": (), "reviews": (), "tips": (), "text": (), "user_id": (), "date": (),
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """Their column for each of our fields that a record has."""
-
-    columns: dict[str, str]
+    columns: dict[str, str]  # their column for each of our fields that the record has
+    hints: dict[str, str]  # how the user says a field is written: "dmy", or "10" for out of ten
     nested: tuple[str, ...]  # the fields that may hold lists of reviews
-
-    @property
-    def has_position(self) -> bool:
-        return "position" in self.columns or ("lat" in self.columns and "lon" in self.columns)
+    place_fields: frozenset[str]
 
     def missing(self, role: Role) -> list[str]:
         if role == "places":
-            needed = ["name"] if self.has_position else ["name", "lat", "lon"]
-        elif self.nested:
-            needed = [] if "name" in self.columns else ["place_id"]
+            needed = ["name"] if "position" in self.columns else ["name", "lat", "lon"]
         else:
-            needed = ["text"] if "name" in self.columns else ["place_id", "text"]
+            needed = [] if "name" in self.columns else ["place_id"]
+            needed += [] if self.nested else ["text"]
         return [field for field in needed if field not in self.columns]
 
 
@@ -98,7 +46,7 @@ class ColumnChoices:
     """The usual names, overruled by the user's own `{our field: their column}`."""
 
     def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
-        self.hints: dict[str, str] = {}  # "dmy" for date, "10" for a rating out of ten
+        self._hints: dict[str, str] = {}
         self._chosen: dict[str, str] = {}
         self._found: set[str] = set()
         for written, column in (chosen or {}).items():
@@ -110,33 +58,47 @@ class ColumnChoices:
                     f"fields ({', '.join(FIELDS)})."
                 )
             if field in ("date", "rating", "stars") and (hinted := _READING_HINT.fullmatch(column)):
-                column, self.hints[field] = hinted.groups()
+                column, self._hints[field] = hinted.groups()
             self._chosen[field] = column
 
     @property
     def names_both_coordinates(self) -> bool:
         return "lat" in self._chosen and "lon" in self._chosen
 
-    def layout(self, names: Sequence[str], role: Role, *, use_chosen: bool = True) -> Layout:
-        chosen = self._chosen if use_chosen else {}
-        exact = {field: column for field, column in chosen.items() if column in names}
-        wanted = {field: [column_key(column)] for field, column in chosen.items() if column}
-        wanted |= {
-            field: [column_key(f"{chosen[field]}/{hint}"), *wanted[field]]
-            for field, hint in self.hints.items()
-            if field in wanted
+    def layout(self, names: Sequence[str], role: Role, *, is_providers: bool = False) -> Layout:
+        """A provider's rows already have our names: the user may leave fields out, no more."""
+        wanted = {
+            field: [column_key(column)]
+            for field, column in self._chosen.items()
+            if column and not is_providers
         }
-        found = match_columns(names, wanted) | exact
-        usual = {
-            field: keys
-            for field, keys in _SPELLINGS["places" if role == "places" else "reviews"].items()
-            if field not in found and chosen.get(field) != ""
-        }
-        self._found.update(found)
-        rest = [name for name in names if name not in found.values()]
-        columns = found | match_columns(rest, usual)
-        _settle_shared_names(columns, role, found)
-        return Layout(columns, tuple(field for field in ("reviews", "tips") if field in columns))
+        chosen = match_columns(names, wanted)
+        chosen |= {field: self._chosen[field] for field in wanted if self._chosen[field] in names}
+        self._found.update(chosen)
+        rest = [name for name in names if name not in chosen.values()]
+        usual = IN_PLACES if role == "places" else IN_REVIEWS
+        found = self._usual_columns(rest, usual, chosen)
+        if role == "places" and ("text" in found or "text" in chosen):
+            found = self._usual_columns(rest, usual | {"name": IN_REVIEWS["name"]}, chosen)
+        columns = chosen | found
+        if {"totalScore", "title"} <= set(rest) and "name" not in chosen:
+            columns["name"] = "title"  # as Google Maps scrapers have it; "name" is the reviewer's
+        hinted = {chosen[field]: hint for field, hint in self._hints.items() if field in chosen}
+        _settle_shared_names(columns, role, chosen)
+        return Layout(
+            columns,
+            hints={field: hinted[column] for field, column in columns.items() if column in hinted},
+            nested=tuple(field for field in ("reviews", "tips") if field in columns),
+            place_fields=frozenset(each for field in columns for each in _SETS.get(field, [field])),
+        )
+
+    def _usual_columns(
+        self, names: Sequence[str], usual: Mapping[str, Sequence[str]], chosen: Container[str]
+    ) -> dict[str, str]:
+        open_fields = (
+            each for each in usual if each not in chosen and self._chosen.get(each) != ""
+        )
+        return match_columns(names, {field: usual[field] for field in open_fields})
 
     def header_score(self, role: Role) -> Callable[[Sequence[str]], int]:
         """Counts known columns, and counts for much more a row that has all the needed ones."""
@@ -157,29 +119,17 @@ class ColumnChoices:
 
 def _settle_shared_names(columns: dict[str, str], role: Role, chosen: Container[str]) -> None:
     """An "id", a "rating" or "stars" may be the place's or the review's; the row's rest tells."""
-    is_review = (
-        "text" in columns
-        or role == "nested"
-        or (role == "reviews" and "reviews" not in columns and "tips" not in columns)
-    )
-    if not is_review:
-        if "rating" not in columns and "stars" in columns:
-            columns["rating"] = columns.pop("stars")
-    elif "stars" not in columns and "rating" in columns:
-        if column_key(columns["rating"]) == "rating" or (role != "places" and "rating" in chosen):
-            columns["stars"] = columns.pop("rating")
+    has_nested = "reviews" in columns or "tips" in columns
+    is_review = "text" in columns or role == "nested" or (role == "reviews" and not has_nested)
+    rating = columns.get("rating", "")
+    if not is_review and not rating and "stars" in columns:
+        columns["rating"] = columns.pop("stars")
+    is_reviews_own = column_key(rating) == "rating" or (role != "places" and "rating" in chosen)
+    if is_review and is_reviews_own and "stars" not in columns:
+        columns["stars"] = columns.pop("rating")
     if "id" not in columns:
         return
     if is_review and (role != "places" or "place_id" in columns):
         columns.setdefault("review_id", columns.pop("id"))
-    elif "place_id" not in columns or "id" in chosen or role == "places":
+    elif "place_id" not in columns or "id" in chosen:
         columns["place_id"] = columns["id"]
-
-
-_SPELLINGS: dict[Role, dict[str, list[str]]] = {
-    "places": {field: usual.split() for field, usual in _USUAL.items()},
-    "reviews": {
-        field: f"{usual} {_USUAL_IN_REVIEWS.get(field, '')}".split()
-        for field, usual in _USUAL.items()
-    },
-}

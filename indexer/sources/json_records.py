@@ -28,7 +28,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 def json_records(path: Path) -> Records:
     with open_text(path) as stream:
-        top = [line for _ in range(20) if (line := stream.readline(CHUNK_CHARS)).strip()]
+        top = [text for _ in range(20) if (text := stream.readline(CHUNK_CHARS)).strip()]
         stream.seek(0)
         by_line = sum(line.startswith("{") and line.rstrip().endswith("}") for line in top) > 1
         by_line = (
@@ -42,7 +42,7 @@ def json_records(path: Path) -> Records:
                     yield line, item if isinstance(item, dict) else Unreadable("not a JSON object")
 
 
-def holds_records(key: str, members: dict[str, Any]) -> bool:
+def _holds_records(key: str, members: dict[str, Any]) -> bool:
     """Whether a list under `key` is the data, and not, say, one place's "features"."""
     is_collection = members.get("type") == "FeatureCollection"
     return key in LIST_MEMBERS and (is_collection or "name" not in members)
@@ -82,13 +82,14 @@ class _Document:
             yield self._line, self._value()
 
     def _object(self) -> Iterator[tuple[int, Any]]:
-        line, members, is_wrapper = self._line, {}, False
+        line, is_wrapper = self._line, False
+        members: dict[str, Any] = {}
         for _ in self._entries("}"):
             key = self._value()
             if not isinstance(key, str) or self._peek() != ":":
                 raise self._invalid("expected a name and a colon")
             self._advance(self._at + 1)
-            if self._peek() == "[" and holds_records(key, members):
+            if self._peek() == "[" and _holds_records(key, members):
                 is_wrapper = True
                 yield from self._array()
             else:

@@ -1,23 +1,24 @@
 """One place that several sources know becomes one; two places that look alike stay two."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
 from indexer.geometry import EARTH_RADIUS_M
 from indexer.records import Place
-from indexer.sources import names, values
-from indexer.sources.categories import categories_of, could_be_one_place
+from indexer.sources import names
+from indexer.sources.categories import could_be_one_place, groups_of
 from indexer.sources.report import FileReport
 
 # How far apart two sources may put one place: the less alike the names, the nearer they must be.
 WITHIN_M = {names.SAME: 100.0, names.SAME_BUT_GENERIC_WORDS: 60.0, names.SIMILAR: 30.0}
 # For rows of one file, and for places whose house numbers differ.
-DOUBTFUL_WITHIN_M = 25.0
+DOUBTFUL_WITHIN_M = 30.0
 # Where both give the same street address, one geocoder may still be this far out.
 SAME_ADDRESS_WITHIN_M = 200.0
+NEVER = -1.0
 NEIGHBOURS = 8
 BLOCK_LETTERS = 3
 NAMES_COMPARED = 4
@@ -43,6 +44,8 @@ class Entry:
     line: int
     # Its source has not told it apart from the others by an id, so it may repeat one of them.
     is_loose: bool = False
+    # The fields that its source speaks of, even if blank. None: those that it has a value for.
+    fields: frozenset[str] | None = None
 
 
 def clusters(
@@ -90,26 +93,38 @@ def _matches(
 ) -> Iterator[tuple[float, float, str, str, int, int]]:
     """Pairs that look like one place, as keys that sort the surest first."""
     for one, other, apart_m in _neighbours(entries, dropped):
-        ours, theirs = entries[one].place, entries[other].place
-        if not _could_match(entries[one], entries[other]):
-            continue
-        similarity = max(
-            names.name_similarity(our_name, their_name)
-            for our_name in _names(ours)
-            for their_name in _names(theirs)
-        )
-        within_m = WITHIN_M.get(similarity, -1.0)
-        numbers = {names.house_number(ours.address), names.house_number(theirs.address)}
-        differ = "" not in numbers and len(numbers) == 2
-        if entries[one].family == entries[other].family:
-            within_m = DOUBTFUL_WITHIN_M if similarity == names.SAME and not differ else -1.0
-        elif differ:
-            within_m = DOUBTFUL_WITHIN_M if similarity > names.SIMILAR else -1.0
-        elif similarity and "" not in numbers and names.same_address(ours.address, theirs.address):
-            within_m = SAME_ADDRESS_WITHIN_M if similarity > names.SIMILAR else WITHIN_M[names.SAME]
-        if apart_m <= within_m:
-            first_id, second_id = sorted((ours.id, theirs.id))
-            yield -similarity, round(apart_m, 3), first_id, second_id, one, other
+        if _could_match(entries[one], entries[other]):
+            ours, theirs = entries[one].place, entries[other].place
+            similarity = max(
+                names.name_similarity(our_name, their_name)
+                for our_name in _names(ours)
+                for their_name in _names(theirs)
+            )
+            if similarity and apart_m <= _within_m(entries[one], entries[other], similarity):
+                first_id, second_id = sorted((ours.id, theirs.id))
+                yield -similarity, round(apart_m, 3), first_id, second_id, one, other
+
+
+def _within_m(one: Entry, other: Entry, similarity: float) -> float:
+    """How far apart two entries may lie and still be one place."""
+    ours, theirs = one.place, other.place
+    numbers = {names.house_number(ours.address), names.house_number(theirs.address)}
+    numbers_differ = "" not in numbers and len(numbers) == 2
+    is_close_name = similarity > names.SIMILAR
+    if one.family == other.family:
+        return DOUBTFUL_WITHIN_M if similarity == names.SAME and not numbers_differ else NEVER
+    if numbers_differ:
+        return DOUBTFUL_WITHIN_M if is_close_name else NEVER
+    # "Grand Plaza Lobby Bar" is in the Grand Plaza, but it is not the hotel.
+    if not is_close_name and _is_lodging(ours) != _is_lodging(theirs):
+        return NEVER
+    if "" not in numbers and names.same_address(ours.address, theirs.address):
+        return SAME_ADDRESS_WITHIN_M if is_close_name else WITHIN_M[names.SAME]
+    return WITHIN_M.get(similarity, NEVER)
+
+
+def _is_lodging(place: Place) -> bool:
+    return "lodging" in groups_of(place.categories)
 
 
 def _names(place: Place) -> tuple[str, ...]:
@@ -155,35 +170,3 @@ def _neighbours(
             if (one, other) not in seen:
                 seen.add((one, other))
                 yield one, other, metres
-
-
-def combined(places: Sequence[Place]) -> Place:
-    """The first place, with what it lacks filled in from the others."""
-    first = places[0]
-    if all(place == first for place in places[1:]):
-        return first
-    rated = [place for place in places if place.rating is not None] or list(places)
-    best_rated = max(rated, key=lambda place: place.rating_count or 0)
-    other_names = (name for place in places for name in (place.name, *place.other_names))
-    other_ids = (id for place in places for id in (place.id, *place.other_ids))
-    return replace(
-        first,
-        address=next((place.address for place in places if place.address), ""),
-        other_ids=tuple(sorted(set(other_ids) - {first.id})),
-        other_names=tuple(
-            name
-            for name in values.distinct(other_names)
-            if name.casefold() != first.name.casefold()
-        ),
-        categories=categories_of([each for place in places for each in place.categories]),
-        description=next((place.description for place in places if place.description), ""),
-        rating=best_rated.rating,
-        rating_count=best_rated.rating_count,
-        price=next((place.price for place in places if place.price), None),
-        opening_hours=next((place.opening_hours for place in places if place.opening_hours), None),
-        wheelchair=next((place.wheelchair for place in places if place.wheelchair), None),
-        website=next((place.website for place in places if place.website), None),
-        entrances=next((place.entrances for place in places if place.entrances), ()),
-        # Sources say when a place has closed, but few say that it is still open.
-        closed=any(place.closed for place in places),
-    )

@@ -12,11 +12,12 @@ _LETTERS = str.maketrans(
     {"&": " and ", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"}
 )
 
+_BRANCH_NUMBER = re.compile(r"# ?\d{3,}")
 # What one source adds to a name and another leaves out.
 _GENERIC = frozenset(
     """the and a la le el il restaurant restaurante ristorante ravintola cafe caffe kahvila coffee
     bar pub hotel hostel pizzeria trattoria bistro bakery grill shop store inc llc ltd co gmbh
-    oy""".split()  # noqa: SIM905
+    oy company corp corporation""".split()  # noqa: SIM905
 )
 _STREET_WORDS = {
     "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr",
@@ -27,6 +28,7 @@ _STREET_WORDS = {
 SAME = 1.0
 SAME_BUT_GENERIC_WORDS = 0.9
 SIMILAR = 0.8
+RELATED = 0.7
 SPELLING_SIMILARITY = 0.88
 
 
@@ -47,11 +49,14 @@ def name_key(name: str) -> str:
 @lru_cache(maxsize=4096)
 def core_words(name: str) -> tuple[str, ...]:
     words = words_of(name)
-    return tuple([word for word in words if word not in _GENERIC] or words)
+    telling = words_of(_BRANCH_NUMBER.sub("", name)) if "#" in name else words
+    return tuple(
+        [_STREET_WORDS.get(word, word) for word in telling if word not in _GENERIC] or words
+    )
 
 
 def name_similarity(ours: str, theirs: str) -> float:
-    """SAME, SAME_BUT_GENERIC_WORDS, SIMILAR (misspelt, or with words added at the end) or 0."""
+    """From SAME down to 0. SIMILAR is misspelt or has words added; RELATED starts alike."""
     if ours == theirs or name_key(ours) == name_key(theirs):
         return SAME
     shorter, longer = sorted((core_words(ours), core_words(theirs)), key=len)
@@ -66,7 +71,9 @@ def name_similarity(ours: str, theirs: str) -> float:
         return 0.0  # nor is "Terminal A" "Terminal B"
     is_start = len(short_text) >= 5 and longer[: len(shorter)] == shorter
     is_misspelt = Indel.normalized_similarity(short_text, long_text) >= SPELLING_SIMILARITY
-    return SIMILAR if is_start or is_misspelt else 0.0
+    if is_start or is_misspelt:
+        return SIMILAR
+    return RELATED if shorter[:2] == longer[: min(2, len(shorter))] else 0.0
 
 
 def address_words(address: str) -> frozenset[str]:
@@ -81,8 +88,12 @@ def same_address(ours: str, theirs: str) -> bool:
         return False
     if our_words <= their_words or their_words <= our_words:
         return True
-    our_street, their_street = (address_words(each.partition(",")[0]) for each in (ours, theirs))
-    return bool(house_number(ours)) and our_street == their_street
+    our_street, their_street = sorted((_street(ours), _street(theirs)), key=len)
+    return bool(house_number(ours)) and len(our_street) > 1 and our_street <= their_street
+
+
+def _street(address: str) -> frozenset[str]:
+    return address_words(address.partition(",")[0])
 
 
 def house_number(address: str) -> str:

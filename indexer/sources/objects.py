@@ -8,13 +8,13 @@ from indexer.errors import InputError
 from indexer.progress import Advance
 from indexer.records import Place, Review
 from indexer.sources import values
+from indexer.sources.catalog import PLACE_FIELDS
 from indexer.sources.collecting import Collector, Origin, review_id
 from indexer.sources.merging import Entry, IdKind
 from indexer.sources.positions import position_of
 from indexer.sources.rows import derived_id, past_limits
+from indexer.sources.sheets import PROGRESS_ROWS
 from indexer.sources.spool import Draft
-
-PROGRESS_ROWS = 5000
 
 
 def collect_objects(
@@ -62,8 +62,11 @@ def _add_place(
         return
     if not place.id:
         place, id_kind = replace(place, id=derived_id(place.name, position)), IdKind.DERIVED
-    family = "osm" if id_kind == IdKind.OPENSTREETMAP else origin.number
-    collector.add_place(origin, Entry(place, id_kind, family, origin.report, line))
+    if id_kind == IdKind.OPENSTREETMAP:
+        entry = Entry(place, id_kind, "osm", origin.report, line)
+    else:
+        entry = Entry(place, id_kind, origin.number, origin.report, line, fields=PLACE_FIELDS)
+    collector.add_place(origin, entry)
 
 
 def _add_review(collector: Collector, origin: Origin, review: Review, line: int) -> None:

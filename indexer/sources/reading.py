@@ -9,7 +9,7 @@ from typing import Any
 
 from indexer.errors import InputError
 from indexer.progress import Advance, Progress, silent
-from indexer.records import Place, Position
+from indexer.records import Place, Position, Review
 from indexer.sources import positions
 from indexer.sources.assembling import assemble
 from indexer.sources.catalog import Catalog
@@ -64,9 +64,7 @@ def read_catalog(
             wanted = [categories] if isinstance(categories, str) else categories
             catalog = assemble(collector, category_filter(wanted), known_places, known_place_ids)
         if wanted and collector.entries and not catalog.places:
-            raise InputError(
-                f"No place is in the category {' or '.join(wanted)}; try another, or leave --category out."
-            )
+            raise InputError(f"No place is in the category {' or '.join(wanted)}.")
     except BaseException:
         collector.spool.close()
         raise
@@ -75,10 +73,11 @@ def read_catalog(
 
 def _each_of(sources: Any) -> Sequence[Source]:
     """One source stands for a list of one."""
-    is_list = isinstance(sources, list | tuple) and not any(
-        isinstance(each, dict) or hasattr(each, "id") and not is_frame(each) for each in sources[:1]
-    )
-    return sources if is_list else [sources]  # type: ignore[no-any-return]
+    if isinstance(sources, list | tuple) and not any(
+        isinstance(first, dict | Place | Review) for first in sources[:1]
+    ):
+        return sources
+    return [sources]
 
 
 class _SourceReader:
@@ -128,6 +127,8 @@ class _SourceReader:
             collector.drop(numbers[stray], cause)
         if role == "places":
             _check_usable(origin)
+        if closed := sum(collector.entries[number].place.closed for number in numbers):
+            origin.report.notes.append(f"{closed:,} places are marked as closed for good.")
         if numbers and not reader.is_export and not self._choices.names_both_coordinates:
             self._tables.append((origin, numbers))
         collector.end(origin)

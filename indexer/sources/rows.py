@@ -45,7 +45,9 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
         description=values.prose(cell("description"))
         if values.optional(cell("description"))
         else "",
-        rating_count=values.count(cell("rating_count") or cell("reviews") or cell("rating_count")),
+        rating_count=values.count(
+            cell("reviews") if cell("rating_count") is None else cell("rating_count")
+        ),
         price=values.price(cell("price")),
         opening_hours=opening_hours_of(cell("opening_hours")),
         wheelchair=values.wheelchair(cell("wheelchair")),

@@ -30,6 +30,8 @@ _TYPED_PHRASES = (
     (r"\bweekdays\b", "mo-fr"),
     (r"\bweekends?\b", "sa-su"),
     (r" (?:and|&) ", ","),
+    (r"\bph\b", "PH"),
+    (r"(?<=[a-z])(?=\d\d?:)", " "),
     (r" ?[|\n] ?", "; "),
 )
 

@@ -1,6 +1,6 @@
 """Reads one table of places, of reviews, or of reviews that each repeat their place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -11,10 +11,11 @@ from indexer.records import Position
 from indexer.sources import positions, values
 from indexer.sources.collecting import Collector, Reference, review_id
 from indexer.sources.columns import ColumnChoices, Layout, Role
-from indexer.sources.conventions import DateOrder, Rating, RatingScale, stars
+from indexer.sources.dates import DateOrder
 from indexer.sources.files import Record, Unreadable
 from indexer.sources.merging import Entry, IdKind
 from indexer.sources.providers import flattened, is_plain, plain_rows
+from indexer.sources.ratings import Rating, RatingScale, stars
 from indexer.sources.rows import Cell, address_from, place_from
 from indexer.sources.spool import Draft
 from indexer.sources.tables import Sheet, no_column
@@ -22,6 +23,8 @@ from indexer.sources.tables import Sheet, no_column
 # A JSON record may lack a field that the next one has; this many in a row lack it for good.
 ROWS_TO_FIND_COLUMNS = 1000
 PROGRESS_ROWS = 5000
+
+_ID_KINDS = {"": IdKind.OWN, "export": IdKind.OWN, "osm": IdKind.OPENSTREETMAP}
 
 
 class SheetReader:
@@ -37,23 +40,13 @@ class SheetReader:
         self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
         self.origin = collector.begin(sheet.label)
         self._report = self.origin.report
-        self._place_scale, self._review_scale, self._dates = (
-            RatingScale(),
-            RatingScale(),
-            DateOrder(),
-        )
+        self._place_scale, self._review_scale = RatingScale(), RatingScale()
+        self._dates = DateOrder()
         self._place_ratings: dict[int, Rating] = {}
-        self._date_column = "date"
         self.is_export = False
         self._lacking: str | None = f"{sheet.label} has no rows"
         self._latest_place: tuple[list[Any], int | None, str] = ([], None, "")
-        self._layout: Callable[[tuple[str, ...], Role, bool], Layout] = lru_cache(1024)(
-            self._lay_out
-        )
-        hints = choices.hints
-        self._dates.stated = {"dmy": True, "mdy": False}.get(hints.get("date", ""))
-        self._place_scale.stated = values.number(hints.get("rating"))
-        self._review_scale.stated = values.number(hints.get("stars"))
+        self._layout = lru_cache(1024)(self._lay_out)
 
     def read(self, advance: Advance) -> None:
         count = 0
@@ -77,15 +70,16 @@ class SheetReader:
             raise InputError(f"{self._lacking}.")
         self._apply_conventions()
 
-    def _lay_out(self, names: tuple[str, ...], role: Role, is_theirs: bool) -> Layout:
-        layout = self._choices.layout(names, role, use_chosen=is_theirs)
-        self._place_scale.read_header(layout.columns.get("rating", ""))
-        self._review_scale.read_header(layout.columns.get("stars", ""))
-        self._date_column = layout.columns.get("date", self._date_column)
+    def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
+        layout = self._choices.layout(names, role, is_providers=is_providers)
+        columns, hints = layout.columns, layout.hints
+        self._place_scale.read_header(columns.get("rating", ""), hints.get("rating"))
+        self._review_scale.read_header(columns.get("stars", ""), hints.get("stars"))
+        self._dates.read_header(columns.get("date", ""), hints.get("date"))
         return layout
 
     def _read_row(self, line: int, row: Record, provider: str) -> None:
-        layout = self._layout(tuple(row), self._role, not provider)
+        layout = self._layout(tuple(row), self._role, bool(provider))
         cell = {field: row[column] for field, column in layout.columns.items()}.get
         if self._lacking:
             missing = layout.missing(self._role)
@@ -97,9 +91,12 @@ class SheetReader:
             )
         is_review = "text" in layout.columns
         given_id = values.optional(cell("place_id"))
-        reference = None if self._role == "places" else _reference(cell, layout, given_id)
-        if self._role == "places" or self._is_new_place(reference):
-            target, place = self._place(line, cell, given_id, provider, is_review)
+        reference = None if self._role == "places" else self._reference(cell, given_id)
+        # A review that says where its place is brings the place along, if no source has it.
+        if self._role == "places" or (
+            isinstance(reference, Reference) and reference.position and self._is_unknown(reference)
+        ):
+            target, place = self._place(line, cell, layout, given_id, provider)
         else:
             target, place = self._target(reference)
         if self._role == "places":
@@ -109,16 +106,17 @@ class SheetReader:
         if has_review:
             self._review(line, cell, target, place, is_nested=False)
         for field in layout.nested:
-            for nested in values.items(cell(field)) or ():
-                self._review(line, self._nested_cells(nested), target, place, is_nested=True)
+            for nested in self._nested_reviews(cell, field):
+                self._review(line, nested, target, place, is_nested=True)
 
-    def _is_new_place(self, reference: Reference | str | None) -> bool:
-        """A review that says where its place is brings the place along, if no source has it."""
-        return (
-            isinstance(reference, Reference)
-            and bool(reference.position)
-            and self._is_unknown(reference)
-        )
+    def _reference(self, cell: Cell, given_id: str) -> Reference | str | None:
+        if cell("name") is None or not (name := values.label(cell("name"))):
+            return given_id or None
+        found = positions.position_of(cell("lat"), cell("lon"), cell("position"))
+        address, position = address_from(cell), found if isinstance(found, Position) else None
+        if given_id and not (address or position or given_id in self._collector.shared_ids):
+            return given_id
+        return Reference(given_id, name, address, position)
 
     def _target(self, reference: Reference | str | None) -> tuple[int | None, str]:
         if reference is None:
@@ -129,9 +127,10 @@ class SheetReader:
         return self._collector.target_of(reference), called
 
     def _place(
-        self, line: int, cell: Cell, given_id: str, provider: str, is_review: bool
+        self, line: int, cell: Cell, layout: Layout, given_id: str, provider: str
     ) -> tuple[int | None, str]:
-        """The entry's number, or None if rejected, and what the row calls the place."""
+        """The target for the row's reviews, if it has one, and what the row calls the place."""
+        is_review = "text" in layout.columns
         self._report.places.read += 1
         if is_review:
             written = [given_id, cell("name"), cell("lat"), cell("lon"), cell("position")]
@@ -149,12 +148,13 @@ class SheetReader:
         is_known = provider not in ("", "export", "takeout")
         entry = Entry(
             place,
-            IdKind.DERIVED if not given_id else IdKind.PROVIDER if is_known else IdKind.OWN,
+            _ID_KINDS.get(provider, IdKind.PROVIDER) if given_id else IdKind.DERIVED,
             provider if is_known else self.origin.number,
             self._report,
             line,
             # Beside a review, a lone "id" may be the review's.
             is_loose=not given_id or (is_review and cell("id") is not None),
+            fields=layout.place_fields if provider in ("", "export") else None,
         )
         number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)
         if number is not None and (rating := self._place_scale.see(cell("rating"))):
@@ -163,10 +163,15 @@ class SheetReader:
             self._latest_place = written, number, place.id
         return number, place.id
 
-    def _nested_cells(self, nested: Any) -> Cell:
-        row = flattened(nested) if isinstance(nested, dict) else {"text": nested}
-        columns = self._layout(tuple(row), "nested", True).columns
-        return {field: row[column] for field, column in columns.items()}.get
+    def _nested_reviews(self, cell: Cell, field: str) -> Iterator[Cell]:
+        written = cell(field)
+        for nested in values.items(written) or ():
+            row = flattened(nested) if isinstance(nested, dict) else {"text": nested}
+            columns = self._layout(tuple(row), "nested", False).columns
+            yield {ours: row[theirs] for ours, theirs in columns.items()}.get
+        if field == "reviews" and _is_prose(written):  # a column headed "Reviews", of one each
+            own = {"text": written, "stars": cell("rating") if self._role == "reviews" else None}
+            yield (own | {each: cell(each) for each in ("review_id", "user_id", "date")}).get
 
     def _review(
         self, line: int, cell: Cell, target: int | None, place: str, *, is_nested: bool
@@ -192,23 +197,16 @@ class SheetReader:
     def _apply_conventions(self) -> None:
         spooled, top = self._collector.spool.files[self.origin.number], self._place_scale.top
         spooled.top_rating = self._review_scale.top
-        spooled.day_first = self._dates.day_first(self._sheet.label, self._date_column)
+        spooled.day_first = self._dates.day_first(self._sheet.label)
         for number, rating in self._place_ratings.items():
             entry = self._collector.entries[number]
             entry.place = replace(entry.place, rating=stars(rating, top))
-        for whose, scale in (("places’", self._place_scale), ("reviews’", self._review_scale)):
-            if scale.top != 5:
-                self._report.notes.append(f"The {whose} ratings were read as out of {scale.top:g}.")
-            if scale.off_scale_count:
-                self._report.notes.append(
-                    f"{scale.off_scale_count:,} of the {whose} ratings are above {scale.top:g}, and were left out."
-                )
+        self._report.notes += self._place_scale.notes("places’") + self._review_scale.notes(
+            "reviews’"
+        )
 
 
-def _reference(cell: Cell, layout: Layout, given_id: str) -> Reference | str | None:
-    if "name" not in layout.columns or not (name := values.label(cell("name"))):
-        return given_id or None
-    position = positions.position_of(cell("lat"), cell("lon"), cell("position"))
-    return Reference(
-        given_id, name, address_from(cell), position if isinstance(position, Position) else None
-    )
+def _is_prose(value: Any) -> bool:
+    """Not a list of reviews, and not their number."""
+    text = values.optional(value) if isinstance(value, str) else ""
+    return bool(text) and not text.startswith("[") and values.count(text) is None

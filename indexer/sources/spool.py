@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from indexer.records import Review
 from indexer.sources import values
-from indexer.sources.conventions import Rating, chosen_date, stars
+from indexer.sources.dates import chosen_date
+from indexer.sources.ratings import Rating, stars
 from indexer.sources.report import FileReport
 
 NO_PLACE = -1
@@ -49,7 +50,7 @@ class SpooledFile:
 
 
 class ReviewSpool:
-    """Holds about 30 bytes of memory for each review. The file has no name, so a crash leaves none."""
+    """Takes about 30 bytes of memory a review. The file has no name, so a crash leaves none."""
 
     def __init__(self, folder: Path | None) -> None:
         self.files: list[SpooledFile] = []
@@ -59,7 +60,8 @@ class ReviewSpool:
         self._targets = array("i")
         self._is_starred = array("b")
         self._suffixes: dict[int, str] = {}
-        self._owners = self._order = self._starts = np.empty(0, np.int32)
+        self._owners = self._order = np.empty(0, np.int32)
+        self._starts = np.zeros(1, np.intp)
 
     def add(self, draft: Draft, target: int) -> None:
         """`target` stands for the place, and is looked up when the spool is sealed."""
@@ -97,7 +99,7 @@ class ReviewSpool:
         return reviews
 
     def starred_sample(self, limit: int, place_ids: Sequence[str]) -> list[Review]:
-        """Places take turns in an order set by their ids, so the order of rows makes no difference."""
+        """Places take turns in an order set by their ids, whatever the order of the rows."""
         starred = np.frombuffer(self._is_starred, np.bool_) & (self._owners != NO_PLACE)
         counts = np.bincount(self._owners[starred], minlength=len(place_ids))
         share = min(1.0, limit / max(1, counts.sum()))
@@ -139,7 +141,7 @@ class ReviewSpool:
             yield placed[order[first : last + 1]].tolist()
 
     def _settle(self, numbers: list[int]) -> None:
-        """Within one table an id names one review. Two files, or two places' lists, may share it."""
+        """In one table an id names one review. Two files, or two places' lists, may share it."""
         scopes: set[tuple[str, int, int]] = set()
         contents: dict[tuple[str, int, int], list[int]] = {}
         ids: set[str] = set()

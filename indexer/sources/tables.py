@@ -26,6 +26,10 @@ PARQUET = (".parquet", ".geoparquet", ".pq")
 JSON = (".json", ".geojson", ".jsonl", ".ndjson", ".geojsonl", ".geojsons", ".geojsonseq")
 BATCH_ROWS = 2048
 
+# "Latitude (°N)", "Rating 1-5", "Score /10"; but "Name (owner)" is not a name.
+_UNIT_WORDS = "wgs|degrees|deg|decimal|dd|mm|yy|out of|to|stars|required|optional|n|e"
+_UNIT = re.compile(rf"(?<=.)([(\[]([^a-z]|{_UNIT_WORDS})*[)\]]|(/|out of|[01] ?[-–]) ?\d+)$")
+
 
 class Row(NamedTuple):
     line: int
@@ -59,8 +63,13 @@ def read_table(
     def match(names: tuple[str, ...]) -> dict[str, str]:
         return match_columns(names, spellings)
 
+    def score(row: Sequence[str]) -> int:
+        named = len(match(tuple(row)))
+        # Without a header, a row of data may happen to hold one of the names.
+        return 0 if headerless and named < (len(required) or len(headerless)) else named
+
     is_first = True
-    for label, records in open_sheets(Path(path), lambda row: len(match(tuple(row))), headerless):
+    for label, records in open_sheets(Path(path), score, headerless):
         for line, record in records:
             if isinstance(record, Unreadable):
                 raise InputError(f"{label}, line {line}: {record.cause}.")
@@ -77,10 +86,11 @@ def read_table(
         raise InputError(f"{path} has no rows.")
 
 
+@lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
-    """What is left of a column's name without case, accents, punctuation and a unit in brackets."""
-    bare = re.sub(r"(?<=\S)\s*[(\[](?!column \d)[^()\[\]]*[)\]]\s*$", "", name[:200])
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
+    """What is left of a column's name without case, accents, punctuation and a unit or scale."""
+    folded = unicodedata.normalize("NFKD", name[:200]).casefold().strip()
+    return "".join(filter(str.isalnum, _UNIT.sub("", folded)))
 
 
 def match_columns(names: Iterable[str], spellings: Mapping[str, Sequence[str]]) -> dict[str, str]:
@@ -114,7 +124,7 @@ def open_sheets(
         scores = [grids.best_header(rows, score)[1] for _, rows in book]
         sheets = []
         for (name, rows), fit in zip(book, scores, strict=True):
-            if rows and 2 * fit > max(scores) or fit == max(scores):
+            if rows and (2 * fit > max(scores) or fit == max(scores)):
                 title = f"{label} [{name}]" if len(book) > 1 else label
                 records = grids.grid_records(enumerate(rows, 1), title, score, headerless)
                 sheets.append(Sheet(title, records))

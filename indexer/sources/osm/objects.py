@@ -55,7 +55,8 @@ class _Map:
     def objects(self) -> Iterator[MapObject]:
         relations: list[tuple[int, dict[str, str], list[int]]] = []
         wanted = KeyFilter("name", "entrance", "barrier", "building")
-        areas = TagFilter(("type", "multipolygon"), ("type", "boundary")).enable_for(RELATION)
+        areas = TagFilter(("type", "multipolygon"), ("type", "boundary"))
+        areas.enable_for(RELATION)
         for found in self._read(NODE | RELATION, self._locations, wanted, areas):
             tags = dict(found.tags)
             if found.is_node() and is_entrance(tags):

@@ -11,14 +11,14 @@ from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Place, Position
 from indexer.sources import names
 from indexer.sources.categories import groups_of
-from indexer.sources.merging import combined
+from indexer.sources.combining import combined
 from indexer.sources.osm.objects import map_objects
 from indexer.sources.osm.tags import BUILDING, place_from_tags
 from indexer.sources.positions import NO_POSITION, centre_of
 from indexer.sources.report import FileReport
 
 # A point is often put at the door or on the pavement, just outside its outline.
-TOUCHING_M = 15.0
+TOUCHING_M = 20.0
 
 
 def read_osm_places(path: Path, report: FileReport) -> Iterator[Place]:
@@ -76,19 +76,19 @@ def _precedence(place: Place) -> tuple[bool, bool, int, int]:
 
 
 def _is_bare_building(place: Place) -> bool:
-    return not place.categories or (
-        len(place.categories) == 1 and place.categories[0].endswith(BUILDING)
-    )
+    return place.categories[-1:] in ((), (BUILDING,))
+
+
+def _is_shell(place: Place) -> bool:
+    """An outline that does not say what is in it."""
+    is_vague = _is_bare_building(place) or place.categories == ("attraction",)
+    return is_vague and not place.id.startswith("osm-n")
 
 
 def _is_same_kind(ours: Place, theirs: Place) -> bool:
     if ours.closed != theirs.closed:
         return False
-    if _is_bare_building(ours) or _is_bare_building(theirs):
+    if any(map(_is_shell, (ours, theirs))):
         return True
-    if not set(ours.categories).isdisjoint(theirs.categories):
-        return True
-    # Two points of different kinds are two places, such as a chain's cafe and its bakery.
-    is_outlined = not (ours.id.startswith("osm-n") and theirs.id.startswith("osm-n"))
-    is_alike = not groups_of(ours.categories).isdisjoint(groups_of(theirs.categories))
-    return is_outlined and is_alike
+    shares_group = not groups_of(ours.categories).isdisjoint(groups_of(theirs.categories))
+    return shares_group or not set(ours.categories).isdisjoint(theirs.categories)

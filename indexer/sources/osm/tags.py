@@ -53,7 +53,7 @@ _NOT_VISITED = _words(
     transformer_tower block farm barn greenhouse"""
 )
 _PLAIN_WORDS = {
-    "amenity=fuel": "fuel station", "amenity=parking": "parking", "amenity=doctors": "doctor",
+    "amenity=fuel": "fuel station", "amenity=doctors": "doctor",
     "amenity=police": "police station", "amenity=townhall": "town hall",
     "amenity=biergarten": "beer garden", "amenity=bureau_de_change": "currency exchange",
     "amenity=veterinary": "veterinarian", "amenity=grave_yard": "cemetery",
@@ -66,10 +66,11 @@ _PLAIN_WORDS = {
     "shop=car": "car dealer", "shop=copyshop": "copy shop", "shop=tattoo": "tattoo studio",
     "shop=coffee": "coffee store", "shop=beverages": "drinks shop", "shop=general": "general store",
     "tourism=apartment": "holiday apartment", "tourism=camp_site": "campsite",
-    "tourism=gallery": "art gallery", "leisure=pitch": "sports pitch", "leisure=track": "race track",
+    "tourism=gallery": "art gallery", "leisure=pitch": "sports pitch",
+    "leisure=track": "race track",
     "leisure=fitness_centre": "gym;fitness centre", "leisure=dance": "dance hall",
     "historic=yes": "historic site", "historic=heritage": "historic site",
-    "historic=building": "historic building", "tourism=yes": "attraction", "leisure=yes": "leisure",
+    "historic=building": "historic building", "tourism=yes": "attraction",
     "railway=station": "railway station", "railway=halt": "railway station",
     "aeroway=aerodrome": "airport", "aeroway=terminal": "airport terminal",
     "aerialway=station": "cable car station", "natural=cave_entrance": "cave",
@@ -117,8 +118,8 @@ def place_from_tags(
 ) -> Place:
     name, kinds = values.label(tags["name"]), _kinds(tags)
     former = [] if kinds else _former_kinds(tags)
-    is_closed = (
-        bool(former) or any(tags.get(key) == "yes" for key in _FORMER) and "historic" not in tags
+    is_closed = bool(former) or (
+        any(tags.get(key) == "yes" for key in _FORMER) and "historic" not in tags
     )
     hours = opening_hours_of(tags.get("opening_hours"))
     return Place(
@@ -129,7 +130,7 @@ def place_from_tags(
         address=_address(tags, position),
         other_names=_other_names(tags, name),
         categories=categories_of(
-            ";".join([*(kinds or former or _building(tags)), *_details(tags)])
+            ";".join([*kinds, *former, *_details(tags)] if kinds or former else _building(tags))
         ),
         description=values.prose(tags.get("description:en") or tags.get("description")),
         opening_hours=hours,
@@ -188,13 +189,12 @@ def _plain(key: str, value: str) -> str:
 
 
 def _building(tags: Tags) -> list[str]:
-    """A building with no other tag counts if its name is more than a letter and it is not a home."""
+    """A building with no other tag counts, unless it is a home or its name is only a code."""
     kind = tags.get(BUILDING, "no")
     if kind in _NOT_VISITED or kind == "entrance" or len(tags.get("name", "")) < 4:
         return []
-    return (
-        [BUILDING] if kind in ("yes", "commercial", "retail", "office") else [f"{kind} {BUILDING}"]
-    )
+    is_telling = kind not in ("yes", "commercial", "retail", "office", "public", "civic")
+    return [kind, BUILDING] if is_telling else [BUILDING]
 
 
 def _details(tags: Tags) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from indexer.sources.files import Record
-from indexer.sources.json_records import LIST_MEMBERS, holds_records
-from indexer.sources.providers import foursquare, google, overture, own, yelp
+from indexer.sources.json_records import LIST_MEMBERS
+from indexer.sources.providers import foursquare, google, overpass, overture, own, yelp
 from indexer.sources.providers.nested import dig, objects
 
 MAX_DEPTH = 4
@@ -16,6 +16,7 @@ _READERS: tuple[tuple[str, Callable[[Record], Record | None]], ...] = (
     ("google", google.place),
     ("google", google.new_place),
     ("takeout", google.takeout_review),
+    ("osm", overpass.place),
     ("overture", overture.place),
     ("foursquare", foursquare.place),
     ("foursquare", foursquare.venue),
@@ -64,7 +65,7 @@ def _wrapped(record: Record) -> list[Record] | None:
         if isinstance(record.get(key), dict) and "text" not in record:
             return [record[key]]
     for key in (*LIST_MEMBERS, "groups", "candidates"):
-        if isinstance(record.get(key), list) and holds_records("items", record):
+        if isinstance(record.get(key), list):
             return objects(record[key])
     if isinstance(record.get("reviews"), list) and record.keys() <= {
         "reviews",
@@ -79,12 +80,7 @@ def flattened(record: Record, prefix: str = "", depth: int = 0) -> Record:
     """Nested values under their paths, so that an owner's name is never taken for the place's."""
     flat: dict[str, Any] = {}
     for key, value in record.items():
-        if (
-            not isinstance(value, dict)
-            or key in _NOT_FLATTENED
-            or "coordinates" in value.keys()
-            and "type" in value
-        ):
+        if not isinstance(value, dict) or key in _NOT_FLATTENED or value.get("type") == "Point":
             flat[f"{prefix}{key}"] = value
         elif depth < MAX_DEPTH:
             flat |= flattened(value, f"{prefix}{key}.", depth + 1)

@@ -1,0 +1,72 @@
+"""What people and programs call each of our fields, best first, as `column_key` leaves them.
+
+A nested value goes by its path, so {"location": {"lat": 1}} is "locationlat".
+"""
+
+_ANYWHERE = {
+    "place_id": """placeid businessid venueid restaurantid poiid locationid storeid shopid hotelid
+        listingid gmapid fsqplaceid fsqid""",
+    "review_id": "reviewid tipid commentid",
+    "id": "id osmid uid uuid",
+    "lat": """lat latitude locationlat locationlatitude coordinateslat coordinateslatitude geolat
+        positionlat placelat businesslatitude gpslat gpslatitude latdd breitengrad latitud y""",
+    "lon": """lon longitude lng long locationlon locationlng locationlongitude coordinateslon
+        coordinateslng coordinateslongitude geolon geolng positionlon positionlng placelon placelng
+        businesslongitude gpslon gpslongitude londd langengrad longitud x""",
+    "position": """geometry coordinates coords latlon latlng latlong latitudelongitude position geom
+        thegeom wkt geopoint gps location""",
+    "address": """businessaddress placeaddress restaurantaddress address fulladdress
+        formattedaddress streetaddress locationaddress address1 addressline1 addr addrfull street
+        addrstreet addressstreet adresse direccion indirizzo osoite 地址""",
+    "house_number": "housenumber addrhousenumber streetnumber",
+    "city": "city town locality addrcity addresscity businesscity stadt ville ciudad",
+    "postcode": """postcode postalcode zip zipcode addrpostcode addresspostcode businesspostalcode
+        plz""",
+    "categories": """categories category categoryname fsqcategorylabels types type kind placetype
+        businesstype facilitytype amenity tags kategorie categorie categoria""",
+    "cuisine": "cuisine cuisines cuisinetype",
+    "other_names": "othernames altname altnames alternatenames akaname aka",
+    "other_ids": "otherids",
+    "description": "description about summary beschreibung",
+    "rating": "averagerating avgrating placerating businessstars aggregaterating totalscore rating",
+    "stars": "reviewstars reviewrating reviewsrating stars starrating starsrating bewertung",
+    "rating_count": """ratingcount reviewcount reviewscount ratingscount userratingstotal numreviews
+        numberofreviews numofreviews totalreviews votes""",
+    "price": "price pricelevel pricerange attributesrestaurantspricerange2",
+    "opening_hours": """openinghours hours openhours businesshours workinghours openingtimes
+        offnungszeiten""",
+    "wheelchair": "wheelchair wheelchairaccessible wheelchairaccess attributeswheelchairaccessible",
+    "website": "website websites homepage web contactwebsite url",
+    "entrances": "entrances",
+    "closed": "permanentlyclosed closed isclosed dateclosed",
+    "status": "businessstatus operatingstatus status",
+    "is_open": "isopen open",
+    "sample": "worthwalksample",
+    "reviews": "reviews",
+    "tips": "tips",
+    "text": "reviewtext reviewstext review text reviewbody reviewcontent reviewcomment",
+    "user_id": "userid reviewerid authorid customerid memberid",
+    "date": """reviewdate reviewsdate date publishedat publishedatdate publishtime createdat
+        timecreated createtime created timestamp time visitdate datum fecha""",
+}
+# In a file of places these could be anything, such as private notes or an inspection's score.
+_ONLY_IN_REVIEWS = {
+    "text": """comment comments body content feedback tip opinion kommentar commentaire comentario
+        评论""",
+    "stars": "score",
+}
+_PLACE_NAME = """placename businessname restaurantname venuename storename shopname hotelname
+    cafename locationname poiname facilityname dbaname dba"""
+_NAME = "name nom nombre nome nimi naam namn 名称 店名"
+_KIND_OF_PLACE = "restaurant venue business place hotel cafe shop store establishment"
+
+IN_PLACES = {
+    field: usual.split()
+    for field, usual in (
+        _ANYWHERE | {"name": f"{_PLACE_NAME} {_NAME} title {_KIND_OF_PLACE}"}
+    ).items()
+}
+# Beside a review and a "Restaurant", a "Name" is the reviewer's.
+IN_REVIEWS = {
+    field: usual + _ONLY_IN_REVIEWS.get(field, "").split() for field, usual in IN_PLACES.items()
+} | {"name": f"{_PLACE_NAME} {_KIND_OF_PLACE} {_NAME} title".split()}
