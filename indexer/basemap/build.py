@@ -1,0 +1,47 @@
+"""Builds a generation's base map."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from indexer.basemap.kinds import ROADS
+from indexer.basemap.osm import read_drawing
+from indexer.basemap.outlines import sea_beside
+from indexer.basemap.packing import Shapes, pack
+from indexer.streets.model import FERRY, Streets
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE
+
+# A graph has no street classes. A street this much quicker than most is drawn as a main road.
+_MAIN_ROAD_SPEEDUP = 1.3
+
+
+def build_basemap(osm_paths: Sequence[Path], folder: Path, streets: Streets | None = None) -> None:
+    """Draws the OpenStreetMap files. Where they hold no roads, draws `streets` too."""
+    drawing = read_drawing(list(dict.fromkeys(osm_paths)))
+    shapes = Shapes.of(drawing.kinds, drawing.names, shapely.from_wkb(drawing.shapes))
+    if streets is not None and not shapes.having(*ROADS).any():
+        shapes += _edges_of(streets)
+    coasts, roads = shapes[shapes.having("coastline")], shapes[shapes.having(*ROADS)]
+    if len(coasts.kinds) and len(roads.kinds):
+        bounds = tuple(shapely.total_bounds(roads.geometries))
+        shapes += Shapes.of("sea", "", sea_beside(list(coasts.geometries), bounds))
+    pack(shapes).save(folder)
+
+
+def _edges_of(streets: Streets) -> Shapes:
+    counts = np.diff(streets.shapes.first_point)
+    lon_lat = streets.shapes.point[:, ::-1] / UNITS_PER_DEGREE
+    lines = shapely.linestrings(lon_lat, indices=np.repeat(np.arange(len(counts)), counts))
+    kinds = np.full(len(counts), "street", dtype=object)
+    if (drive := streets.networks.get("drive")) is not None:
+        weights = drive.lanes.weight.reshape(-1, 2).min(axis=1)
+        is_open = weights < FAR
+        speeds = (weights & LOW_HALF) / np.maximum(weights >> 32, 1)
+        kinds[speeds > _MAIN_ROAD_SPEEDUP * np.median(speeds[is_open])] = "secondary"
+        kinds[~is_open] = "pedestrian"
+    kinds[streets.labels.kind & FERRY > 0] = "ferry"
+    numbers, rows = np.unique(streets.labels.name, return_inverse=True)
+    names = np.array([streets.name(number) for number in numbers], dtype=object)
+    return Shapes.of(kinds, names[rows], lines)
