@@ -1,0 +1,76 @@
+"""The visitors' page and the analysts' page, with the policy that they run under."""
+
+import gzip
+import re
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Response, render_template, url_for
+from markupsafe import Markup
+
+from indexer.errors import InputError
+from indexer.settings import Settings
+from search_app.web import assets, tiles
+from search_app.web.context import worthwalk
+
+blueprint = Blueprint("page", __name__, template_folder="templates")
+blueprint.add_url_rule("/assets/<version>/<path:name>", view_func=assets.asset)
+blueprint.add_url_rule("/tiles/<generation>/<int:zoom>/<int:x>/<int:y>.mvt", view_func=tiles.tile)
+
+_ORIGIN = re.compile(r"https?://(\*\.)?[a-z0-9.-]+(:\d+)?")
+
+
+@blueprint.get("/")
+def search() -> Response:
+    return _render("search.html", modules=("js/shared/", "js/search/", "js/place/"))
+
+
+@blueprint.get("/analysts")
+def analysts() -> Response:
+    return _render("analysts.html", modules=("js/shared/", "js/analysts/"))
+
+
+@blueprint.after_request
+def protect(response: Response) -> Response:
+    # On scripts too: the map's worker runs under the policy of its own file.
+    response.headers["Content-Security-Policy"] = content_security_policy(worthwalk().settings)
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    # The page's address holds a position and a search, which other hosts have no need of.
+    response.headers["Referrer-Policy"] = "strict-origin"
+    return response
+
+
+def content_security_policy(settings: Settings) -> str:
+    hosts = " ".join(["'self'", *map_origins(settings)])
+    return (
+        "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self'; "
+        f"font-src 'self'; img-src {hosts} data: blob:; connect-src {hosts}; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    )
+
+
+def map_origins(settings: Settings) -> list[str]:
+    """The other hosts that a hosted map style may be loaded from."""
+    if not settings.map_style:
+        return []
+    origins = []
+    for url in (settings.map_style, *(settings.map_hosts or "").replace(",", " ").split()):
+        parts = urlsplit(url)
+        if not _ORIGIN.fullmatch(origin := f"{parts.scheme}://{parts.netloc}".lower()):
+            raise InputError(
+                "WORTHWALK_MAP_STYLE and WORTHWALK_MAP_HOSTS take addresses "
+                "such as https://tiles.example.org/style.json."
+            )
+        origins.append(origin)
+    return list(dict.fromkeys(origins))
+
+
+def _render(template: str, modules: tuple[str, ...]) -> Response:
+    html = render_template(
+        template,
+        asset=lambda name: url_for("page.asset", version=assets.digest(), name=name),
+        # Named up front, the modules load at once instead of one import after another.
+        modules=[name for name in assets.files() if name.startswith(modules)],
+        icons=Markup(assets.files()["vendor/icons.svg"].decode()),
+        map_style=worthwalk().settings.map_style,
+    )
+    return assets.gzip_response(gzip.compress(html.encode(), 4), "text/html", "no-cache")

@@ -1,0 +1,130 @@
+// The way to the open place: its routes to choose from, their steps, and the way onward.
+
+import { scene, updateScene, watchScene } from "../search/scene.js";
+import { destination, isForYou, start, state, update, watch } from "../search/state.js";
+import { apiUrl, get } from "../shared/api.js";
+import { byId, fill, h, icon } from "../shared/dom.js";
+import { counted, distance, duration } from "../shared/format.js";
+import { latest } from "../shared/latest.js";
+import { failure, note, skeleton } from "../shared/widgets.js";
+
+const ALTERNATIVES = 2;
+const NOTABLE_GAP_M = 40;
+const MANEUVER_ICONS = [
+  [/depart/, "circle-dot"],
+  [/arrive/, "flag"],
+  [/u.?turn/, "undo-2"],
+  [/roundabout/, "rotate-ccw"],
+  [/slight.left/, "arrow-up-left"],
+  [/slight.right/, "arrow-up-right"],
+  [/left/, "corner-up-left"],
+  [/right/, "corner-up-right"],
+  [/(?:)/, "arrow-up"],
+];
+
+const container = byId("directions");
+let asked;
+
+export const chosenRoute = () =>
+  scene.routes?.options[state.route || 0] ?? scene.routes?.options[0];
+
+function question() {
+  if (scene.chosen?.id !== state.place) return null;
+  const { mode } = state;
+  const [from_lon, from_lat] = scene.chosen.geometry.coordinates;
+  const end = !isForYou() && destination();
+  return {
+    there: { from_lat: start().lat, from_lon: start().lon, to_place: state.place, mode },
+    onward: end && { from_lat, from_lon, to_lat: end.lat, to_lon: end.lon, mode },
+  };
+}
+
+async function load({ there, onward }, signal) {
+  const [first, second] = await Promise.all([
+    get("route", { ...there, alternatives: ALTERNATIVES }, signal),
+    onward && get("route", onward, signal),
+  ]);
+  return { options: first.features, onward: second ? second.features[0] : null };
+}
+
+function step({ instruction, maneuver, distance_m, location }) {
+  const [, picture] = MANEUVER_ICONS.find(([pattern]) => pattern.test(maneuver));
+  return h(
+    "li",
+    h(
+      "button",
+      { type: "button", onclick: () => updateScene({ step: location }) },
+      icon(picture),
+      h("span", instruction),
+      distance_m >= 1 && h("small", distance(distance_m)),
+    ),
+  );
+}
+
+function steps(title, { properties: route }, parameters, open) {
+  const href = apiUrl("route", { ...parameters, format: "gpx" });
+  return h(
+    "div.leg",
+    h(
+      "details",
+      { open: open ? "" : null },
+      h("summary", icon("chevron-down"), title),
+      h("ol.steps", route.steps.map(step)),
+    ),
+    h("a.text-button", { href, download: "route.gpx" }, icon("download"), "GPX"),
+  );
+}
+
+function option(route, index) {
+  const { duration_s, distance_m, distance_kind, steps: turns } = route.properties;
+  const longest = turns.filter(({ street }) => street).sort((a, b) => b.distance_m - a.distance_m);
+  const isStraight = distance_kind === "straight_line";
+  return h(
+    "button.route-option",
+    {
+      type: "button",
+      "data-key": `route ${index}`,
+      "aria-pressed": route === chosenRoute(),
+      onclick: () => update({ route: index }, { replace: true }),
+    },
+    h("b", isStraight && "~", duration(duration_s)),
+    h("span", distance(distance_m), isStraight && " in a straight line"),
+    longest.length > 0 && h("small.clipped", `via ${longest[0].street}`),
+  );
+}
+
+function draw() {
+  const { options, onward } = scene.routes;
+  const route = chosenRoute();
+  const { distance_kind, end_gap_m, steps: turns } = route.properties;
+  const wasOpen = container.querySelector("details")?.open;
+  const onwardTitle = () =>
+    `Then on to your destination, ${duration(onward.properties.duration_s)}`;
+  // The file holds the routes up to the chosen one, which is its last track.
+  const there = { ...asked.there, alternatives: options.indexOf(route) };
+  fill(container, [
+    h("div.route-options", { role: "group", "aria-label": "Routes" }, options.map(option)),
+    distance_kind === "straight_line"
+      ? note("This map has no streets, so the real way will be longer.")
+      : [
+          end_gap_m > NOTABLE_GAP_M &&
+            note(`The route ends ${distance(end_gap_m)} from the place.`),
+          steps(counted(turns.length, "step"), route, there, wasOpen),
+          onward && steps(onwardTitle(), onward, asked.onward),
+        ],
+  ]);
+}
+
+export function setUpDirections() {
+  const ask = latest(load, (outcome) => {
+    asked = outcome.question;
+    updateScene({ routes: outcome.answer ?? null, step: null });
+    if (outcome.answer) draw();
+    else fill(container, outcome.error ? failure(outcome) : skeleton(1));
+  });
+  watchScene((changes) => "chosen" in changes && ask(question()));
+  watch(() => {
+    ask(question());
+    if (scene.routes) draw();
+  });
+}

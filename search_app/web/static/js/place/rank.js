@@ -1,0 +1,60 @@
+// "Why this rank": the factors that multiply to a result's score, as bars on either side of 1.
+
+import { scene, watchScene } from "../search/scene.js";
+import { get } from "../shared/api.js";
+import { byId, fill, h } from "../shared/dom.js";
+import { capitalised, significant } from "../shared/format.js";
+import { latest } from "../shared/latest.js";
+import { failure } from "../shared/widgets.js";
+
+const SORTED_BY = { nearest: "distance", rating: "rating" };
+
+function chart(factors) {
+  // Factors multiply, so doubling and halving get bars of the same length.
+  const size = (value) => Math.log2(Math.max(value, 1 / 64));
+  const longest = Math.max(1, ...factors.map(({ value }) => Math.abs(size(value))));
+  const row = ({ label, value }) => {
+    const style = { width: `${(50 * Math.abs(size(value))) / longest}%` };
+    return h(
+      "tr",
+      h("th", { scope: "row" }, capitalised(label)),
+      h("td.track", h(value < 1 ? "span.lowers" : "span.raises", { style })),
+      h("td", `×${significant(value)}`),
+    );
+  };
+  return h("table.factors", h("tbody", factors.map(row)));
+}
+
+function explanation({ id, search }, answer) {
+  const place = answer.features[0]?.properties;
+  if (place?.id !== id || !place.explain) return null;
+  const order = SORTED_BY[search.sort];
+  return h(
+    "section",
+    h("h3", `Why this rank: number ${search.offset + 1}`),
+    chart(place.explain.factors),
+    h(
+      "p.quiet",
+      `These multiply to a score of ${significant(place.score)}.`,
+      order ? ` The list is sorted by ${order} instead.` : " Bars to the right raise it.",
+    ),
+  );
+}
+
+export function setUpRank() {
+  const ask = latest(
+    ({ search }, signal) => get("search", search, signal),
+    (outcome) => {
+      const { question, answer, error } = outcome;
+      fill(byId("place-rank"), error ? failure(outcome) : answer && explanation(question, answer));
+    },
+  );
+  watchScene(() => {
+    const id = scene.chosen?.id;
+    const offset = scene.places.findIndex((place) => place.id === id);
+    const search = scene.asked?.search;
+    ask(
+      search && offset >= 0 ? { id, search: { ...search, offset, limit: 1, explain: true } } : null,
+    );
+  });
+}

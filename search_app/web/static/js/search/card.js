@@ -1,0 +1,72 @@
+// One result in the list.
+
+import { h, icon } from "../shared/dom.js";
+import { distance, duration } from "../shared/format.js";
+import { sampleTag } from "../shared/widgets.js";
+import { kindLine, statusLine } from "./facts.js";
+import { thumbs } from "./profile.js";
+import { updateScene } from "./scene.js";
+import { isForYou, link, update } from "./state.js";
+
+function passage({ text, highlights }) {
+  // Highlights count code points, where a JavaScript string counts halves of some.
+  const characters = [...text];
+  const cuts = [0, ...highlights.flat(), characters.length];
+  const pieces = cuts.slice(1).map((end, index) => {
+    const piece = characters.slice(cuts[index], end).join("");
+    return index % 2 ? h("mark", piece) : piece;
+  });
+  return h("p.passage", { dir: "auto" }, h("q", pieces));
+}
+
+function travel({ duration_s, distance_m, distance_kind, detour_m }) {
+  const isStraight = distance_kind === "straight_line";
+  return (
+    distance_m != null &&
+    h(
+      "p.travel",
+      h("b", isStraight && "~", duration(duration_s)),
+      h("span", distance(distance_m)),
+      isStraight && h("small", "straight line"),
+      detour_m != null &&
+        h("small", detour_m < 10 ? "on the way" : `+${distance(detour_m)} detour`),
+    )
+  );
+}
+
+export function card({ properties: place }, index) {
+  const point = () => updateScene({ pointedAt: place.id });
+  const leave = () => updateScene({ pointedAt: null });
+  const open = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    update({ place: place.id, route: "" });
+  };
+  const name = h(
+    "a",
+    { href: link({ place: place.id, route: "" }), "data-key": place.id, onclick: open },
+    place.name,
+  );
+  return h(
+    "li.card",
+    {
+      "data-id": place.id,
+      onmouseenter: point,
+      onmouseleave: leave,
+      onfocusin: point,
+      onfocusout: leave,
+    },
+    h("span.number", { "aria-hidden": true }, index + 1),
+    h(
+      "div.about",
+      h("h3", name, sampleTag(place)),
+      kindLine(place),
+      statusLine(place),
+      !place.passage && !place.reason && place.address && h("p.quiet.clipped", place.address),
+    ),
+    travel(place),
+    place.passage && passage(place.passage),
+    place.reason && h("p.reason", icon("sparkles"), h("span", place.reason)),
+    isForYou() && h("div.actions", thumbs(place)),
+  );
+}

@@ -1,0 +1,42 @@
+// The short facts about a place that its card and its panel share.
+
+import { h, icon } from "../shared/dom.js";
+import { capitalised, counted } from "../shared/format.js";
+
+const PRICES = ["Cheap", "Moderate", "Pricey", "High-end"];
+
+function line(...facts) {
+  const known = facts.filter(Boolean);
+  return known.length > 0 && h("p.facts", known);
+}
+
+function stars({ rating, rating_count, review_count }) {
+  const count = rating_count || review_count;
+  return (
+    rating != null &&
+    h(
+      "span.rating",
+      icon("star"),
+      h("b", h("span.unseen", "Rated "), rating.toFixed(1)),
+      count > 0 &&
+        h("span", { title: counted(count, "rating") }, `(${count.toLocaleString("en")})`),
+    )
+  );
+}
+
+export function kindLine(place, categoryCount = 2) {
+  const categories = (place.categories ?? []).slice(0, categoryCount).join(", ");
+  return line(
+    stars(place),
+    categories && h("span", capitalised(categories)),
+    place.price && h("span", PRICES[place.price - 1]),
+  );
+}
+
+export function statusLine({ open_now: open, sentiment }) {
+  return line(
+    open != null && h(open ? "b.good" : "b.bad", open ? "Open" : "Closed"),
+    sentiment === "positive" && h("span", icon("smile"), "Well liked"),
+    sentiment === "negative" && h("span", icon("frown"), "Poorly reviewed"),
+  );
+}

@@ -1,0 +1,46 @@
+// The browser's own position. It is kept out of the address, and so out of links and bookmarks.
+
+import { byId } from "../shared/dom.js";
+import { data, NO_START, refine, state } from "./state.js";
+import { toast } from "./toast.js";
+
+const INSTEAD = "Type a street or click the map to choose your start.";
+// With no streets there is no edge to fall off, so a start just beyond the last place will do.
+const MARGIN_DEGREES = 0.02;
+
+function isCovered({ lat, lon }) {
+  const [west, south, east, north] = data.bounds;
+  const margin = data.has_streets ? 0 : MARGIN_DEGREES;
+  const within = (value, low, high) => low - margin <= value && value <= high + margin;
+  return within(lat, south, north) && within(lon, west, east);
+}
+
+async function locate({ replace }) {
+  const chosenStart = () => `${state.lat},${state.lon}`;
+  const before = chosenStart();
+  byId("locate").setAttribute("aria-busy", true);
+  try {
+    const { coords } = await new Promise((resolve, reject) =>
+      navigator.geolocation.getCurrentPosition(resolve, reject, {
+        enableHighAccuracy: true,
+        maximumAge: 30_000,
+        timeout: 15_000,
+      }),
+    );
+    const located = { lat: coords.latitude.toFixed(5), lon: coords.longitude.toFixed(5) };
+    if (chosenStart() !== before) return;
+    if (isCovered(located)) refine({ ...NO_START, located }, { replace });
+    else toast(`You are outside the area that this map covers. ${INSTEAD}`);
+  } catch {
+    toast(`The browser did not give your location. ${INSTEAD}`);
+  } finally {
+    byId("locate").removeAttribute("aria-busy");
+  }
+}
+
+export async function setUpLocation() {
+  byId("locate").addEventListener("click", () => locate({ replace: false }));
+  // The page never prompts unasked, but uses a permission that it already has.
+  const permission = await navigator.permissions?.query({ name: "geolocation" });
+  if (permission?.state === "granted" && !state.lat && !state.located) locate({ replace: true });
+}

@@ -1,0 +1,56 @@
+// The visitors' page: starts each part, the map last.
+
+import { setUpPlace } from "../place/panel.js";
+import { bindControls } from "../shared/address-bar.js";
+import { byId } from "../shared/dom.js";
+import { counted } from "../shared/format.js";
+import { dataSet } from "../shared/widgets.js";
+import { setUpFilters } from "./filters.js";
+import { setUpLocation } from "./locate.js";
+import { setUpMinutes } from "./minutes.js";
+import { setUpResults } from "./results.js";
+import { setUpChips, setUpSearchBox } from "./search-box.js";
+import { setUpSharing } from "./share.js";
+import { setUpSheet } from "./sheet.js";
+import { data, refine, watch } from "./state.js";
+import { setUpTastes } from "./tastes.js";
+import { setUpTrip } from "./trip.js";
+
+const MAP_HOLD_MS = 1000;
+
+function setUpShortcuts() {
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target.matches("input[type=text], select")) return;
+    event.preventDefault();
+    byId("query").focus();
+    byId("query").select();
+  });
+}
+
+function describeData() {
+  const samples = " Those marked Sample are invented, with model-written reviews.";
+  byId("about-data").textContent =
+    `${counted(data.places, "place")}.${data.has_samples ? samples : ""}`;
+}
+
+setUpSearchBox();
+setUpSharing();
+setUpShortcuts();
+bindControls(watch, refine);
+const unavailable = () => byId("count").replaceChildren("Search is unavailable");
+Object.assign(data, await dataSet(byId("results"), unavailable));
+
+const firstAnswer = setUpResults();
+setUpPlace();
+setUpChips();
+setUpTrip();
+setUpMinutes();
+setUpFilters();
+setUpTastes();
+setUpSheet();
+setUpLocation();
+describeData();
+
+// The map library is a megabyte of script, and would hold up the first results.
+await Promise.race([firstAnswer, new Promise((resolve) => setTimeout(resolve, MAP_HOLD_MS))]);
+(await import("../map/search-map.js")).showMap();

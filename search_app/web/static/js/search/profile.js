@@ -1,0 +1,74 @@
+// The places that a visitor likes and dislikes. Only this browser stores them.
+
+import { h, icon } from "../shared/dom.js";
+import { recall, remember } from "../shared/storage.js";
+import { data } from "./state.js";
+
+const VERSION = 1;
+const MOST_PLACES = 200;
+const listeners = [];
+const key = () => `profile.${data.name}`;
+let places;
+
+/** `{ id, name, sample, verdict }` for each rated place, oldest first. */
+export function ratedPlaces() {
+  if (!places) {
+    const stored = recall(key());
+    places = stored?.version === VERSION ? stored.places : [];
+  }
+  return places;
+}
+
+export const onProfileChange = (listener) => listeners.push(listener);
+
+function changed() {
+  for (const thumb of document.querySelectorAll("[data-verdict]")) press(thumb);
+  for (const listener of listeners) listener();
+}
+
+function store(next) {
+  places = next.slice(-MOST_PLACES);
+  remember(key(), places.length ? { version: VERSION, places } : null);
+  changed();
+}
+
+export const clearProfile = () => store([]);
+
+/** A null verdict forgets the place. */
+export function rate({ id, name, sample }, verdict) {
+  const others = ratedPlaces().filter((place) => place.id !== id);
+  store(verdict ? [...others, { id, name, sample, verdict }] : others);
+}
+
+const verdictOn = (id) => ratedPlaces().find((place) => place.id === id)?.verdict;
+
+function press(thumb) {
+  thumb.setAttribute("aria-pressed", verdictOn(thumb.dataset.place) === thumb.dataset.verdict);
+  return thumb;
+}
+
+export function thumbs(place) {
+  const thumb = (verdict, text, picture) =>
+    press(
+      h(
+        "button.chip",
+        {
+          type: "button",
+          "aria-label": `${text}: ${place.name}`,
+          "data-key": `${verdict} ${place.id}`,
+          "data-place": place.id,
+          "data-verdict": verdict,
+          onclick: () => rate(place, verdictOn(place.id) === verdict ? null : verdict),
+        },
+        icon(picture),
+        text,
+      ),
+    );
+  return [thumb("like", "Like", "thumbs-up"), thumb("dislike", "Not for me", "thumbs-down")];
+}
+
+// Another tab may have rated a place, which the next rating here must not erase.
+addEventListener("storage", () => {
+  places = undefined;
+  changed();
+});

@@ -1,0 +1,101 @@
+// The search box, and the chips that stand for ready-made searches.
+
+import { byId, fill, h, icon } from "../shared/dom.js";
+import { capitalised } from "../shared/format.js";
+import { combobox } from "./combobox.js";
+import { data, isForYou, refine, state, watch } from "./state.js";
+import { setStart, stopAt } from "./trip.js";
+
+const CHIP_COUNT = 10;
+// In the order that the chips take: what people go out for comes before what is merely common.
+const CATEGORY_ICONS = [
+  [/^restaurants?$/, "utensils"],
+  [/^caf[eé]s?$|^coffee/, "coffee"],
+  [/^(bars?|pubs?|nightlife)$/, "martini"],
+  [/museum|galler|attraction|landmark/, "landmark"],
+  [/^(parks?|gardens?)$/, "trees"],
+  [/baker/, "croissant"],
+  [/fast food|pizza|burger|sandwich/, "pizza"],
+  [/supermarket|grocer|convenience/, "shopping-basket"],
+  [/hotel|hostel|lodging/, "bed"],
+  [/theat|cinema|entertainment/, "drama"],
+  [/pharmac|health|doctor|dentist/, "cross"],
+  [/shop|store|clothes/, "shopping-bag"],
+  [/ice cream|dessert/, "ice-cream-cone"],
+  [/book|library/, "book-open"],
+  [/hair|beauty/, "scissors"],
+  [/gym|fitness|active/, "dumbbell"],
+  [/bank|^atm$/, "banknote"],
+  [/fuel|gas station/, "fuel"],
+  [/food/, "utensils"],
+  [/./, "tag"],
+];
+
+const search = (changes) => refine({ q: "", category: "", view: "", place: "", ...changes });
+
+export function setUpSearchBox() {
+  const input = byId("query");
+  const clear = byId("clear-query");
+  let shown = "";
+
+  function show(text) {
+    input.value = text;
+    clear.hidden = !text;
+  }
+
+  function choose(feature) {
+    const { kind, name, id } = feature.properties;
+    if (kind === "place") search({ q: name, place: id });
+    else if (kind === "category") search({ category: name });
+    else setStart(stopAt(feature));
+    show(state.q);
+  }
+
+  combobox(input, { choose, submit: (q) => search({ q }) });
+  byId("search").addEventListener("submit", (event) => {
+    event.preventDefault();
+    search({ q: input.value.trim() });
+  });
+  input.addEventListener("input", () => clear.toggleAttribute("hidden", !input.value));
+  clear.addEventListener("click", () => {
+    search({});
+    show("");
+    input.focus();
+  });
+  watch(({ q }) => {
+    if (q !== shown) show(q);
+    shown = q;
+  });
+}
+
+export function setUpChips() {
+  const rankOf = (name) => CATEGORY_ICONS.findIndex(([pattern]) => pattern.test(name));
+  const names = data.categories.map(({ name }) => name).sort((a, b) => rankOf(a) - rankOf(b));
+  // One of each sort, so that three words for a bar do not crowd out the museums.
+  const common = names
+    .filter(
+      (name, row) =>
+        !row || rankOf(name) !== rankOf(names[row - 1]) || rankOf(name) === rankOf("?"),
+    )
+    .slice(0, CHIP_COUNT);
+
+  const chip = (name) =>
+    h(
+      "button.chip",
+      {
+        type: "button",
+        "data-key": name,
+        "aria-pressed": name === state.category,
+        onclick: () => search({ category: name === state.category ? "" : name }),
+      },
+      icon(CATEGORY_ICONS.at(rankOf(name))[1]),
+      capitalised(name),
+    );
+
+  byId("for-you").addEventListener("click", () => search({ view: isForYou() ? "" : "for-you" }));
+  watch(({ category }) => {
+    const offered = !category || common.includes(category) ? common : [category, ...common];
+    fill(byId("categories"), offered.map(chip), byId("for-you"));
+    byId("for-you").setAttribute("aria-pressed", isForYou());
+  });
+}

@@ -1,0 +1,24 @@
+// A link to the present view. The browser's own position goes in only when the box is ticked.
+
+import { byId } from "../shared/dom.js";
+import { copyFrom } from "../shared/widgets.js";
+import { link, state } from "./state.js";
+
+export function setUpSharing() {
+  const field = byId("share-link");
+  const withLocation = byId("share-location");
+
+  function writeLink() {
+    field.value = link(withLocation.checked ? state.located : {});
+  }
+
+  byId("share").addEventListener("click", () => {
+    withLocation.checked = false;
+    byId("share-choice").hidden = !state.located;
+    writeLink();
+    byId("share-dialog").showModal();
+  });
+  withLocation.addEventListener("change", writeLink);
+  field.addEventListener("focus", () => field.select());
+  byId("copy-link").addEventListener("click", () => copyFrom(field, byId("copy-link").lastChild));
+}

@@ -1,0 +1,59 @@
+// What the visitor is looking at, and the requests that follow from it.
+
+import { addressState } from "../shared/address-bar.js";
+
+export const PAGE_SIZE = 10;
+export const MOST_RESULTS = 100;
+
+const unset = (names) => Object.fromEntries(names.split(" ").map((name) => [name, ""]));
+export const NO_FILTERS = unset("sort category min_rating max_price open_at sentiment wheelchair");
+export const NO_LIMITS = { ...NO_FILTERS, ...unset("open_now max_minutes radius_m") };
+export const NO_START = { ...unset("lat lon from"), located: null };
+export const NO_DESTINATION = unset("to_lat to_lon to");
+const ANY_TRIP = unset("trip_type group duration season");
+
+export const { state, link, update, watch } = addressState(
+  {
+    ...unset("q lat lon from view ranker"),
+    ...NO_DESTINATION,
+    ...NO_LIMITS,
+    ...ANY_TRIP,
+    ...unset("place route"),
+    mode: "walk",
+    limit: String(PAGE_SIZE),
+  },
+  ["located"],
+);
+
+/** The data set's status, filled in before anything is shown. */
+export const data = {};
+
+/** Changes the question, which starts again from its first page and best route. */
+export function refine(changes, options) {
+  // A place can be asked to be open now or at a time, not both.
+  const hours = changes.open_now ? { open_at: "" } : changes.open_at ? { open_now: "" } : {};
+  update({ limit: "", route: "", ...hours, ...changes }, options);
+}
+
+export const isForYou = () => state.view === "for-you";
+
+export function start() {
+  return state.lat || state.lon
+    ? { lat: state.lat, lon: state.lon }
+    : (state.located ?? data.centre);
+}
+
+export const destination = () => (state.to_lat ? { lat: state.to_lat, lon: state.to_lon } : null);
+
+const fields = (...groups) =>
+  Object.fromEntries(groups.flatMap(Object.keys).map((name) => [name, state[name]]));
+
+export const searchQuestion = () => ({
+  ...start(),
+  ...fields(unset("q mode limit ranker to_lat to_lon"), NO_LIMITS),
+});
+
+export const tripQuestion = () => ({
+  ...start(),
+  ...fields(unset("mode limit max_minutes radius_m open_now"), ANY_TRIP),
+});

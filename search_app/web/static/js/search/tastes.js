@@ -1,0 +1,41 @@
+// The head of "For you": what the visitor has rated, each with a way to take it back.
+
+import { byId, fill, h, icon } from "../shared/dom.js";
+import { sampleTag } from "../shared/widgets.js";
+import { clearProfile, onProfileChange, rate, ratedPlaces } from "./profile.js";
+import { isForYou, watch } from "./state.js";
+
+function ratedChip(place) {
+  const liked = place.verdict === "like";
+  const label = `Forget that you ${liked ? "like" : "dislike"} ${place.name}`;
+  return h(
+    "li",
+    h(
+      `button.chip.${place.verdict}`,
+      { type: "button", "aria-label": label, onclick: () => rate(place, null) },
+      icon(liked ? "thumbs-up" : "thumbs-down"),
+      h("span.clipped", place.name),
+      sampleTag(place),
+      icon("x"),
+    ),
+  );
+}
+
+function show() {
+  const places = ratedPlaces();
+  byId("tastes").hidden = !isForYou();
+  byId("clear-profile").hidden = !places.length;
+  byId("tastes-hint").textContent = places.length
+    ? "Stored in this browser only."
+    : "Like or dislike a few places, here or from any search. Only this browser stores them.";
+  fill(byId("rated"), places.toReversed().map(ratedChip), byId("tastes-heading"));
+}
+
+export function setUpTastes() {
+  byId("clear-profile").addEventListener("click", () => {
+    clearProfile();
+    byId("tastes-heading").focus();
+  });
+  onProfileChange(show);
+  watch(show);
+}

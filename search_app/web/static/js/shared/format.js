@@ -1,0 +1,23 @@
+// Quantities in words.
+
+const number = (value, digits = 0) => value.toLocaleString("en", { maximumFractionDigits: digits });
+
+export function distance(metres) {
+  const rounded = metres < 100 ? Math.round(metres) : Math.round(metres / 10) * 10;
+  return rounded < 1000 ? `${rounded} m` : `${number(metres / 1000, 1)} km`;
+}
+
+export function duration(seconds) {
+  const minutes = Math.max(1, Math.round(seconds / 60));
+  if (minutes < 60) return `${minutes} min`;
+  return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+}
+
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const significant = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+export const month = (date) =>
+  new Date(date).toLocaleDateString("en", { month: "short", year: "numeric", timeZone: "UTC" });

@@ -1,0 +1,30 @@
+/**
+ * Follows a changing question, and shows the answer to the newest one alone.
+ *
+ * `load(question, signal)` runs whenever `ask` gets a different question; null asks nothing.
+ * `show` gets `{ question, loading }`, then `{ question, answer }` or `{ question, error, retry }`.
+ */
+export function latest(load, show) {
+  let asked;
+  let running;
+
+  async function run(question) {
+    running?.abort();
+    running = new AbortController();
+    const { signal } = running;
+    show({ question, loading: question !== null });
+    if (question === null) return;
+    const outcome = await load(question, signal).then(
+      (answer) => ({ answer }),
+      (error) => ({ error, retry: () => run(question) }),
+    );
+    if (!signal.aborted) show({ question, ...outcome });
+  }
+
+  return function ask(question) {
+    const key = JSON.stringify(question);
+    if (key === asked) return undefined;
+    asked = key;
+    return run(question);
+  };
+}
