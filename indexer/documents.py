@@ -9,11 +9,11 @@ from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from indexer.everyday_words import EverydayWords, fold
 from indexer.hours import varies_by_date, weekly_minutes
 from indexer.records import Place, Position, Review
 
 if TYPE_CHECKING:
-    from indexer.everyday_words import EverydayWords
     from indexer.sentiment.places import PlaceSentiment
     from indexer.sentiment.reasons import Reason
 
@@ -56,6 +56,7 @@ def place_document(
         "slot": slot,
         "name": place.name,
         "other_names": place.other_names,
+        "other_ids": place.other_ids,
         "location": {"lat": place.lat, "lon": place.lon},
         "entrances": [list(entrance) for entrance in place.entrances],
         "categories": place.categories,
@@ -74,6 +75,7 @@ def place_document(
         "complaints": [asdict(reason) for reason in complaints],
         "review_text": "\n".join([place.description, *(review.text for review in reviews)]).strip(),
         "name_variants": _name_variants(place),
+        "whole_names": [fold(name).replace(" ", "") for name in (place.name, *place.other_names)],
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "completion": [*place.other_names, *_split_at_apostrophes(place.name)],
@@ -90,6 +92,7 @@ def place_of(source: Document) -> Place:
         lat=source["location"]["lat"],
         lon=source["location"]["lon"],
         other_names=tuple(source.get("other_names", ())),
+        other_ids=tuple(source.get("other_ids", ())),
         categories=tuple(source.get("categories", ())),
         entrances=tuple(Position(*entrance) for entrance in source.get("entrances", ())),
         rating=source.get("given_rating"),

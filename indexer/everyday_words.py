@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -43,13 +42,6 @@ class EverydayWords:
         if place.categories:
             return self._for_categories(place.categories)[1]
         return sorted(self._guess(place.name))
-
-    def categories_called(self, prefix: str) -> Iterator[str]:
-        """Listed categories, in their key form, with an everyday word that starts so."""
-        closed_up = prefix.replace(" ", "")
-        for category, words in self._of_category.items():
-            if any(word.startswith(closed_up) for word in words):
-                yield category
 
     def _look_up(self, categories: tuple[str, ...]) -> tuple[list[str], list[str]]:
         known: set[str] = set()

@@ -4,6 +4,7 @@ import hashlib
 import re
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import orjson
@@ -96,14 +97,17 @@ def install_scripts(client: Elasticsearch) -> None:
     for name in _STORED_SCRIPTS:
         source = {"lang": "painless", "source": script_text(name)}
         client.put_script(id=script_id(name), script=source)
-    for file in (files("es_mappings") / "templates").iterdir():
+    for name, file in _templates().items():
         template = re.sub(
             r'"id": "worthwalk-(\w+)"',
             lambda reference: f'"id": "{script_id(reference[1])}"',
             file.read_text(encoding="utf-8"),
         )
-        name = file.name.removesuffix(".mustache")
         client.put_script(id=name, script={"lang": "mustache", "source": template})
+
+
+def stored_script_ids() -> list[str]:
+    return [*map(script_id, _STORED_SCRIPTS), *_templates()]
 
 
 @cache
@@ -116,6 +120,11 @@ def script_text(name: str) -> str:
     """A script's source. Painless has no imports, so `// include NAME` pastes in a file."""
     text = (files("painless_scripts") / f"{name}.painless").read_text(encoding="utf-8")
     return re.sub(r"(?m)^// include (\w+)$", lambda line: script_text(line[1]), text)
+
+
+def _templates() -> dict[str, Traversable]:
+    folder = files("es_mappings") / "templates"
+    return {file.name.removesuffix(".mustache"): file for file in folder.iterdir()}
 
 
 def _definition(name: str) -> Json:

@@ -26,6 +26,25 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_settings
 
 
+def reach_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Where the person is, and which places count. Unset options arrive as None."""
+    for option in reversed(
+        (
+            click.option("--lat", type=float, required=True, help="Latitude of the start."),
+            click.option("--lon", type=float, required=True, help="Longitude of the start."),
+            click.option("--limit", type=int, help="How many places.  [default: 10]"),
+            click.option("--mode", help="walk (the default), bike or drive."),
+            click.option("--radius-m", "--radius", type=float, help="The longest way, in metres."),
+            click.option("--max-minutes", type=float, help="The longest travel time."),
+            click.option("--category", multiple=True, help="Only this kind. May be repeated."),
+            click.option("--open-now", is_flag=True, help="Only places known to be open."),
+            click.option("--open-at", help="The same at a local time: 2030-05-17T19:30."),
+        )
+    ):
+        command = option(command)
+    return command
+
+
 def echo_json(value: object) -> None:
     import orjson
 

@@ -1,0 +1,209 @@
+"""The shapes of answers: plain GeoJSON, typed for Python callers and for the API description."""
+
+from typing import Any, Generic, Literal, NotRequired, TypeVar
+
+from typing_extensions import TypedDict
+
+from indexer.records import Mode, Sentiment, Wheelchair
+
+DistanceKind = Literal["street", "straight_line"]
+Properties = TypeVar("Properties")
+
+
+class Feature(TypedDict, Generic[Properties]):
+    type: Literal["Feature"]
+    id: NotRequired[str]
+    geometry: dict[str, Any] | None
+    properties: Properties
+
+
+class Collection(TypedDict, Generic[Properties]):
+    type: Literal["FeatureCollection"]
+    features: list[Feature[Properties]]
+
+
+class Factor(TypedDict):
+    name: str
+    label: str
+    value: float
+
+
+class TermShare(TypedDict):
+    """One term's part of the `text` factor: the product of its own factors."""
+
+    term: str
+    value: float
+    factors: list[Factor]
+
+
+class Explanation(TypedDict):
+    """The factors multiply out to the score, and the terms add up to the `text` factor."""
+
+    factors: list[Factor]
+    terms: list[TermShare]
+
+
+class Passage(TypedDict):
+    """Plain text, and the spans of it that match, in code points."""
+
+    text: str
+    highlights: list[tuple[int, int]]
+
+
+class PlaceFacts(TypedDict):
+    id: str
+    name: str
+    address: str
+    categories: list[str]
+    rating: float | None
+    rating_count: int | None
+    review_count: int
+    price: int | None
+    wheelchair: Wheelchair | None
+    website: str | None
+    opening_hours: str | None
+    open_now: bool | None
+    sentiment: Sentiment | None
+    sentiment_confidence: float
+    sample: bool
+
+
+class FoundPlace(PlaceFacts):
+    score: float
+    distance_m: int
+    duration_s: int
+    distance_kind: DistanceKind
+    street_gap_m: int | None
+    route: dict[str, Any] | None
+    detour_m: NotRequired[int]
+    passage: NotRequired[Passage | None]
+    explain: NotRequired[Explanation]
+    reason: NotRequired[str]
+
+
+class CategoryCount(TypedDict):
+    name: str
+    count: int
+
+
+class SearchAnswer(Collection[FoundPlace]):
+    total: int
+    ranker: str
+    mode: Mode
+    distance_kind: DistanceKind
+    searched_for: str | None
+    notes: list[str]
+    generation: str
+    categories: NotRequired[list[CategoryCount]]
+    engine_query: NotRequired[str]
+    unknown_ids: NotRequired[list[str]]
+
+
+class Remark(TypedDict):
+    phrase: str
+    count: int
+    quotation: str
+
+
+class ShownReview(TypedDict):
+    text: str
+    stars: float | None
+    date: str | None
+    sentiment: Sentiment | None
+
+
+class PlaceDetails(PlaceFacts):
+    description: str
+    time_zone: str
+    closed: bool
+    praise: list[Remark]
+    complaints: list[Remark]
+    reviews: list[ShownReview]
+
+
+class Completion(TypedDict):
+    kind: Literal["category", "place", "street", "address"]
+    name: str
+    id: NotRequired[str]
+    address: NotRequired[str]
+    sample: NotRequired[bool]
+    straight_line_m: NotRequired[int]
+
+
+class RouteStep(TypedDict):
+    instruction: str
+    maneuver: str
+    street: str | None
+    distance_m: float
+    duration_s: float
+    location: tuple[float, float]
+
+
+class RouteFacts(TypedDict):
+    distance_m: float
+    duration_s: float
+    distance_kind: DistanceKind
+    start_gap_m: float
+    end_gap_m: float
+    steps: list[RouteStep]
+
+
+class ReachFacts(TypedDict):
+    mode: Mode
+    max_minutes: float
+    distance_kind: DistanceKind
+
+
+class MapCell(TypedDict):
+    places: int
+    positive: int
+    negative: int
+    mean_score: float
+
+
+class Comparison(TypedDict):
+    first: SearchAnswer
+    second: SearchAnswer
+    measures: dict[str, float | None]
+
+
+class Status(TypedDict):
+    name: str
+    generation: str
+    built_at: str
+    places: int
+    reviews: int
+    has_streets: bool
+    has_samples: bool
+    distance_kind: DistanceKind
+    bounds: tuple[float, float, float, float]
+    centre: dict[str, float]
+    rankers: list[str]
+    default_ranker: str
+    categories: list[CategoryCount]
+    engine: dict[str, str | None]
+
+
+class Health(TypedDict):
+    status: Literal["ok"]
+    generation: str
+
+
+class TrecAnswer(TypedDict):
+    suggestions: list[str]
+
+
+class Failure(TypedDict):
+    error: str
+
+
+def collection(features: list[Feature[Properties]]) -> Collection[Properties]:
+    return {"type": "FeatureCollection", "features": features}
+
+
+def feature(geometry: dict[str, Any] | None, properties: Properties) -> Feature[Properties]:
+    return {"type": "Feature", "geometry": geometry, "properties": properties}
+
+
+def point(location: dict[str, float]) -> dict[str, Any]:
+    return {"type": "Point", "coordinates": [location["lon"], location["lat"]]}

@@ -1,0 +1,172 @@
+"""The Python API. The HTTP API and the command line call this and nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, Self, get_args
+
+from indexer.engine import engine_info
+from indexer.progress import Progress, silent
+from indexer.settings import Settings
+from search_app import answers, queries
+from search_app.answers import Collection
+from search_app.autocomplete import autocomplete
+from search_app.evaluation.agreement import compare_rankings
+from search_app.inventory import Inventory
+from search_app.live import LiveData
+from search_app.places import place_details, route_answer, street_routes
+from search_app.queries import Algorithm, parse
+from search_app.ranking.weights import Weights
+from search_app.routing.formats import to_gpx
+from search_app.routing.router import Router
+from search_app.search import search
+from search_app.sentiment_map import sentiment_map
+from search_app.snapshot import Snapshot
+
+STATUS_CATEGORIES = 30
+
+
+class Worthwalk:
+    """One data set, always at its live generation. Share one instance between threads.
+
+    Each method takes the HTTP API's parameters as keywords and gives the same GeoJSON. It raises
+    InputError for a bad parameter or a position outside the data, NotFoundError for an unknown
+    place or an impossible route, and EngineError when the engine cannot give a whole answer.
+    """
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        weights: Weights | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.settings = settings or Settings.from_environment()
+        self.weights = weights or Weights.from_environment()
+        self._live = LiveData(self.settings, progress)
+
+    def search(
+        self, q: str = "", *, algorithm: Algorithm | None = None, **options: Any
+    ) -> answers.SearchAnswer:
+        """Places that match, best first, with their routes. See `SearchQuery` for the options.
+
+        An `algorithm` measures the distances with one of the paper's three, far more slowly.
+        """
+        query = parse(queries.SearchQuery, {"q": q, **options})
+        return self._live.answer(lambda snapshot: search(snapshot, query, self.weights, algorithm))
+
+    def autocomplete(self, q: str, **options: Any) -> Collection[answers.Completion]:
+        query = parse(queries.AutocompleteQuery, {"q": q, **options})
+        return self._live.answer(lambda snapshot: autocomplete(snapshot, query))
+
+    def place(self, id: str, **options: Any) -> Collection[answers.PlaceDetails]:
+        """One place, with what people praise and complain of, and a page of its reviews."""
+        query = parse(queries.PlaceQuery, {"id": id, **options})
+        return self._live.answer(lambda snapshot: place_details(snapshot, query))
+
+    def route(self, **options: Any) -> Collection[answers.RouteFacts]:
+        """The best route, then any alternatives, each with its steps. See `RouteQuery`."""
+        query = parse(queries.RouteQuery, options)
+        return self._live.answer(lambda snapshot: route_answer(snapshot, query))
+
+    def route_gpx(self, **options: Any) -> str:
+        query = parse(queries.RouteQuery, options)
+        return self._live.answer(lambda snapshot: to_gpx(street_routes(snapshot, query)))
+
+    def reach(self, **options: Any) -> Collection[answers.ReachFacts]:
+        """The outline of what can be reached in `max_minutes`."""
+        query, snapshot = parse(queries.ReachQuery, options), self.snapshot()
+        shape = snapshot.router.outline(query.origin, mode=query.mode, max_s=query.max_minutes * 60)
+        facts: answers.ReachFacts = {
+            "mode": query.mode,
+            "max_minutes": query.max_minutes,
+            "distance_kind": snapshot.distance_kind,
+        }
+        return answers.collection([answers.feature(shape, facts)])
+
+    def suggest(self, **options: Any) -> answers.SearchAnswer:
+        """Places that a person may like on this trip. See `SuggestRequest` for the options."""
+        from search_app.suggestions import live, requests
+
+        request = parse(requests.SuggestRequest, options)
+        return self._live.answer(lambda snapshot: live.suggest(snapshot, request))
+
+    def trec(self, request: Mapping[str, Any]) -> answers.TrecAnswer:
+        """Answer a live request of the TREC Contextual Suggestion track."""
+        from search_app.suggestions import live, requests
+
+        parsed = parse(requests.TrecRequest, request)
+        return self._live.answer(lambda snapshot: live.answer_trec(snapshot, parsed))
+
+    def compare(self, q: str = "", **options: Any) -> answers.Comparison:
+        """One search by two rankers, and how far they agree."""
+        query = parse(queries.CompareQuery, {"q": q, **options})
+        shared = query.model_dump(exclude={"first", "second"}) | {"show_query": True}
+        first, second = (self.search(ranker=each, **shared) for each in (query.first, query.second))
+        one, other = ([place["id"] for place in each["features"]] for each in (first, second))
+        measures = asdict(compare_rankings(one, other, query.limit))
+        return {"first": first, "second": second, "measures": measures}
+
+    def sentiment_map(self, **options: Any) -> Collection[answers.MapCell]:
+        query = parse(queries.SentimentMapQuery, options)
+        return self._live.answer(lambda snapshot: sentiment_map(snapshot, query))
+
+    def status(self) -> answers.Status:
+        """What is being served. Asks the engine, so it also shows that the engine is up."""
+        self.refresh()
+        return self._live.answer(lambda snapshot: snapshot.part(_status))
+
+    def health(self) -> answers.Health:
+        """Raises EngineError unless every shard of the live places answers."""
+        self.refresh()
+        self._live.answer(lambda snapshot: snapshot.search({"size": 0, "track_total_hits": False}))
+        return {"status": "ok", "generation": self.snapshot().generation.id}
+
+    def connect(self) -> None:
+        """Reach the engine now, not on first use. Starts the embedded one if that is needed."""
+        self._live.connect()
+
+    def snapshot(self) -> Snapshot:
+        return self._live.snapshot()
+
+    def refresh(self) -> None:
+        """Pick up a new generation or update now, not within the next second."""
+        self._live.refresh()
+
+    def warm_up(self) -> None:
+        """Load all that a first request would otherwise wait for."""
+        snapshot = self.snapshot()
+        if isinstance(snapshot.router, Router):
+            snapshot.router.warm_up()
+        self.status()
+
+    def close(self) -> None:
+        self._live.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _status(snapshot: Snapshot) -> answers.Status:
+    generation, inventory = snapshot.generation, snapshot.part(Inventory)
+    south, west, north, east = generation.bounds
+    engine = engine_info(snapshot.client)
+    commonest = list(inventory.category_counts.items())[:STATUS_CATEGORIES]
+    return {
+        "name": generation.name,
+        "generation": generation.id,
+        "built_at": generation.built_at,
+        "places": generation.place_count,
+        "reviews": generation.review_count,
+        "has_streets": generation.has_streets,
+        "has_samples": inventory.has_samples,
+        "distance_kind": snapshot.distance_kind,
+        "bounds": (west, south, east, north),
+        "centre": generation.centre._asdict(),
+        "rankers": list(get_args(queries.RankerName)),
+        "default_ranker": queries.DEFAULT_RANKER,
+        "categories": [{"name": name, "count": count} for name, count in commonest],
+        "engine": {"kind": engine.kind, "version": engine.version},
+    }

@@ -1,0 +1,91 @@
+"""Completes what is being typed: categories first, then places and streets, nearest first."""
+
+import numpy as np
+
+from indexer.everyday_words import fold
+from indexer.geometry import straight_line_m
+from indexer.records import Position
+from search_app.answers import Collection, Completion, Feature, collection, feature, point
+from search_app.inventory import Inventory
+from search_app.queries import AutocompleteQuery
+from search_app.ranking.clauses import Json, all_of, any_of
+from search_app.ranking.filters import STILL_TRADING
+from search_app.snapshot import Snapshot
+
+MOST_CATEGORIES = 3
+LONGEST_HOUSE_NUMBER = 6
+
+
+def autocomplete(snapshot: Snapshot, query: AutocompleteQuery) -> Collection[Completion]:
+    kinds = set(query.kind or ("category", "place", "street", "address"))
+    typed = fold(query.q)
+    if not typed:
+        return collection([])
+    features: list[Feature[Completion]] = []
+    if "category" in kinds:
+        most = query.limit if len(kinds) == 1 else min(MOST_CATEGORIES, query.limit)
+        names = snapshot.part(Inventory).categories_starting(typed)[:most]
+        features += [feature(None, {"kind": "category", "name": name}) for name in names]
+    if kinds != {"category"} and len(features) < query.limit:
+        given = None if query.lat is None or query.lon is None else Position(query.lat, query.lon)
+        origin = given or snapshot.generation.centre
+        hits = _nearest(snapshot, query.q, kinds, origin, query.limit - len(features))
+        features += [_completion(hit, origin) for hit in hits]
+    return collection(features)
+
+
+def _nearest(
+    snapshot: Snapshot, text: str, kinds: set[str], origin: Position, limit: int
+) -> list[Json]:
+    generation, words = snapshot.generation, text.split()
+    numbers = [word for word in words if word[0].isdigit() and len(word) <= LONGEST_HOUSE_NUMBER]
+    street = " ".join(word for word in words if word not in numbers)
+    indices = [generation.places_index] if kinds & {"place", "address"} else []
+    if "street" in kinds and generation.has_streets:
+        indices.append(generation.streets_index)
+    if not indices:
+        return []
+
+    matches = [_starting("completion", text)]
+    if "place" not in kinds:
+        matches = [all_of([*matches, {"term": {"_index": generation.streets_index}}])]
+    if numbers and street and "address" in kinds:
+        # A house number is known only where a place has it, so that comes before its street.
+        exact_number = {"match": {"address": {"query": " ".join(numbers), "operator": "and"}}}
+        address = all_of([_starting("address.prefixes", street), exact_number])
+        matches.append({"constant_score": {"filter": address, "boost": 2, "_name": "address"}})
+    if numbers and street:
+        of_streets = {"term": {"_index": generation.streets_index}}
+        matches.append(all_of([_starting("completion", street), of_streets]))
+    near = {"field": "location", "origin": [origin.lon, origin.lat], "pivot": "1km"}
+    query = {"must": [any_of(matches), {"distance_feature": near}], "filter": STILL_TRADING}
+    request = {"query": {"bool": query}, "size": limit, "track_total_hits": False}
+    hits: list[Json] = snapshot.search(request, index=",".join(indices))["hits"]["hits"]
+    return hits
+
+
+def _starting(field: str, text: str) -> Json:
+    return all_of([{"match": {field: {"query": text, "operator": "and"}}}])
+
+
+def _completion(hit: Json, origin: Position) -> Feature[Completion]:
+    source = hit["_source"]
+    is_street = isinstance(source["location"], list)
+    spots = source["location"] if is_street else [source["location"]]
+    away_m = straight_line_m(
+        *origin, [each["lat"] for each in spots], [each["lon"] for each in spots]
+    )
+    nearest = int(np.argmin(away_m))
+    properties: Completion = {
+        "kind": "street",
+        "name": source["name"],
+        "straight_line_m": round(away_m[nearest]),
+    }
+    if not is_street:
+        properties |= {
+            "kind": "address" if hit.get("matched_queries") else "place",
+            "id": source["id"],
+            "address": source.get("address", ""),
+            "sample": source["sample"],
+        }
+    return feature(point(spots[nearest]), properties)

@@ -1,0 +1,81 @@
+"""Found places, as text for a person at a terminal."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from search_app.answers import Explanation, Factor, FoundPlace, Passage, SearchAnswer
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_TRAVEL = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
+_SHOWN_CATEGORIES = 3
+
+
+def echo_places(answer: "SearchAnswer", first_rank: int = 1) -> None:
+    if answer["searched_for"]:
+        click.echo(f'Searched for "{plain(answer["searched_for"])}".')
+    for rank, feature in enumerate(answer["features"], first_rank):
+        heading, *details = _describe(feature["properties"], _TRAVEL[answer["mode"]])
+        click.echo("\n     ".join([f"{rank:3}. {heading}", *details]))
+    shown, total = len(answer["features"]), answer["total"]
+    click.echo(f"{shown} of {total:,} places in reach." if total else "No places found.")
+    if counts := answer.get("categories"):
+        click.echo(plain(", ".join(f"{each['name']} ({each['count']})" for each in counts)))
+    for note in answer["notes"]:
+        click.echo(plain(note))
+
+
+def plain(text: str) -> str:
+    """Without the characters that a terminal would obey."""
+    return _CONTROL.sub(" ", text)
+
+
+def distance_text(metres: float) -> str:
+    return f"{metres:.0f} m" if metres < 1000 else f"{metres / 1000:.1f} km"
+
+
+def _describe(place: "FoundPlace", travel: str) -> Iterator[str]:
+    name = click.style(plain(place["name"]), bold=True) + (" [sample]" if place["sample"] else "")
+    way = distance_text(place["distance_m"])
+    if place["distance_kind"] == "straight_line":
+        way += " in a straight line"
+    else:
+        way += f", {max(round(place['duration_s'] / 60), 1)} min {travel}"
+    if "detour_m" in place:
+        way += f", a detour of {distance_text(place['detour_m'])}"
+    yield f"{name}  {way}"
+    facts = [
+        ", ".join(place["categories"][:_SHOWN_CATEGORIES]),
+        place["address"],
+        place["rating"] and f"{place['rating']:.1f} stars",
+        place["sentiment"],
+        {True: "open now", False: "closed now", None: ""}[place["open_now"]],
+        f"id {place['id']}",
+    ]
+    yield plain(" · ".join(each for each in facts if each))
+    if reason := place.get("reason"):
+        yield plain(reason)
+    if passage := place.get("passage"):
+        yield f"“{_highlighted(passage)}”"
+    if why := place.get("explain"):
+        yield from _explanation(place["score"], why)
+
+
+def _highlighted(passage: "Passage") -> str:
+    text = plain(passage["text"])
+    for start, end in reversed(passage["highlights"]):
+        text = text[:start] + click.style(text[start:end], underline=True) + text[end:]
+    return text
+
+
+def _explanation(score: float, why: "Explanation") -> Iterator[str]:
+    yield f"score {score:.6g} = {_product(why['factors'])}"
+    for each in why["terms"]:
+        yield f'  text of "{plain(each["term"])}" {each["value"]:.6g} = {_product(each["factors"])}'
+
+
+def _product(factors: "list[Factor]") -> str:
+    return " × ".join(f"{each['name']} {each['value']:.6g}" for each in factors)

@@ -1,0 +1,1 @@
+"""From words and a position to one request that the engine scores."""

@@ -1,0 +1,69 @@
+"""Which places may be offered at all."""
+
+from datetime import UTC, datetime
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from indexer.everyday_words import fold
+from indexer.hours import MINUTES_PER_DAY, is_open
+from search_app.inventory import Inventory
+from search_app.queries import SearchQuery, WithinReach
+from search_app.ranking.clauses import Json, all_of, any_of, none_of, term
+from search_app.snapshot import Snapshot
+
+STILL_TRADING = none_of(term("closed", True))
+
+
+def availability_filters(snapshot: Snapshot, query: WithinReach) -> list[Json]:
+    """Not closed for good and, if asked, open at the time."""
+    moment = datetime.now(UTC) if query.open_now else query.open_at
+    if moment is None:
+        return [STILL_TRADING]
+    return [STILL_TRADING, snapshot.part(OpenHours).at(moment.replace(second=0, microsecond=0))]
+
+
+def attribute_filters(query: SearchQuery) -> list[Json]:
+    filters = []
+    if query.min_rating:
+        filters.append({"range": {"rating": {"gte": query.min_rating}}})
+    if query.max_price:
+        filters.append({"range": {"price": {"lte": query.max_price}}})
+    if query.sentiment:
+        filters.append(term("sentiment", query.sentiment))
+    if query.wheelchair:
+        filters.append(term("wheelchair", "yes"))
+    return filters
+
+
+def category_filters(snapshot: Snapshot, categories: tuple[str, ...]) -> list[Json]:
+    """A category of the data set means exactly that. Anything else is read as an everyday word."""
+    if not categories:
+        return []
+    known = snapshot.part(Inventory).category_by_folded_name
+    return [
+        any_of(
+            term("categories", known[folded])
+            if folded in known
+            else {"match": {"kinds": folded.replace(" ", "")}}
+            for folded in map(fold, categories)
+        )
+    ]
+
+
+class OpenHours:
+    """Weekly hours are ranges in the index. Those that vary by date are worked out here."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._zones = snapshot.generation.time_zones
+        self._irregular = snapshot.distinct_values("irregular_hours")
+        self.at = lru_cache(maxsize=64)(self._filter)
+
+    def _filter(self, moment: datetime) -> Json:
+        return any_of(self._filter_in(zone, moment) for zone in self._zones)
+
+    def _filter_in(self, zone: str, moment: datetime) -> Json:
+        local = moment.astimezone(ZoneInfo(zone)) if moment.tzinfo else moment
+        minute = local.weekday() * MINUTES_PER_DAY + local.hour * 60 + local.minute
+        open_today = [hours for hours in self._irregular if is_open(hours, zone, local)]
+        hours = any_of([term("open_minutes", minute), {"terms": {"irregular_hours": open_today}}])
+        return all_of([term("time_zone", zone), hours])

@@ -1,0 +1,108 @@
+"""Corrects typing mistakes. A word that names or describes any place is never changed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from indexer.everyday_words import fold
+from indexer.records import Position
+from search_app.passages import spelling_in_reviews
+from search_app.ranking.clauses import Json, all_of, any_of, term
+from search_app.ranking.tuned import SMALL_WORDS, compounds
+from search_app.ranking.vocabulary import Word
+from search_app.snapshot import Snapshot
+
+SHORTEST_WORD = 3
+SHORTEST_WORD_WITH_TWO_MISTAKES = 7
+CANDIDATES = 8
+# Reviewers misspell too. A word in this few reviews gives way to a far commoner label.
+RARE_IN_REVIEWS, FAR_COMMONER = 3, 10
+
+
+class Candidate(NamedTuple):
+    field: str
+    text: str
+    edits: int
+    places: int
+
+
+def corrected(snapshot: Snapshot, text: str, words: Sequence[Word], origin: Position) -> str | None:
+    """`text` with its mistakes put right, or None if it seems to have none."""
+    fixed = text.lower()
+    for row, word in enumerate(words):
+        if _is_doubtful(word) and (candidates := _candidates(snapshot, word, len(words))):
+            better = _likeliest(snapshot, words, row, candidates, origin)
+            fixed = _replace_word(fixed, word.typed, better or word.typed)
+    return None if fixed == text.lower() else fixed
+
+
+def _is_doubtful(word: Word) -> bool:
+    letters = fold(word.typed)
+    if word.labelled or word.typed in SMALL_WORDS or len(letters) < SHORTEST_WORD:
+        return False
+    return letters.isalpha() and (not word.findable or 0 < word.places <= RARE_IN_REVIEWS)
+
+
+def _candidates(snapshot: Snapshot, word: Word, word_count: int) -> list[Candidate]:
+    two_mistakes = len(word.typed) >= SHORTEST_WORD_WITH_TWO_MISTAKES and not word.findable
+    options = {
+        "size": CANDIDATES,
+        "suggest_mode": "always",
+        "max_edits": 2 if two_mistakes else 1,
+        "prefix_length": 0,
+        "min_word_length": SHORTEST_WORD,
+        "max_term_freq": RARE_IN_REVIEWS + 1,
+    }
+    fields = ["spelling"] if word.findable else ["spelling", "text"]
+    suggesters = {field: {"term": {"field": field, **options}} for field in fields}
+    found = snapshot.search({"size": 0, "suggest": {"text": word.typed, **suggesters}})["suggest"]
+    return [
+        Candidate(field, option["text"], _edits(entry["text"], option), option["freq"])
+        for field in fields
+        for entry in found[field][:1]
+        for option in entry["options"]
+        if option["freq"] >= FAR_COMMONER * word.places
+    ]
+
+
+def _edits(typed: str, option: Json) -> int:
+    """The suggester scores 1 - edits / the shorter length."""
+    return round((1 - float(option["score"])) * min(len(typed), len(option["text"])))
+
+
+def _likeliest(
+    snapshot: Snapshot,
+    words: Sequence[Word],
+    row: int,
+    candidates: list[Candidate],
+    origin: Position,
+) -> str | None:
+    """Prefers a word that some place has beside the other words, then the fewest edits."""
+    others = [
+        any_of([term("text", word.term), {"match": {"name_variants": word.typed}}])
+        for word in (*words[:row], *words[row + 1 :])
+        if word.findable and word.typed not in SMALL_WORDS
+    ]
+    closed_up = [
+        {"match": {field: compound}}
+        for compound in compounds(words, row)
+        for field in ("name_variants", "kinds")
+    ]
+    beside = [all_of([term(each.field, each.text), *others]) for each in candidates]
+    counts = snapshot.counts([*beside, any_of(closed_up)] if closed_up else beside)
+    if closed_up and counts.pop():
+        return None  # half of a compound, such as the "brew" of Brewhouse
+    _, best = min(
+        zip(counts, candidates, strict=True),
+        key=lambda pair: (not pair[0], pair[1].field == "text", pair[1].edits, -pair[0]),
+    )
+    return best.text if best.field == "spelling" else spelling_in_reviews(snapshot, best.text)
+
+
+def _replace_word(text: str, typed: str, better: str) -> str:
+    return " ".join(
+        chunk.replace(typed, better) if typed in _pieces(chunk) else chunk for chunk in text.split()
+    )
+
+
+def _pieces(chunk: str) -> list[str]:
+    return "".join(each if each.isalnum() or each in "'’" else " " for each in chunk).split()

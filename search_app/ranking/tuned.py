@@ -1,0 +1,167 @@
+"""The default ranker: the paper's five factors, made smooth.
+
+    score = w_length * w_name * w_sentiment * w_pop * w_dist * sum over words of share * w_field
+
+A word's share is its idf over that of all the words, so no field's own statistics distort it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from indexer.everyday_words import fold
+from indexer.records import Mode
+from search_app.answers import Explanation, TermShare
+from search_app.ranking.clauses import (
+    Json,
+    all_of,
+    everything,
+    scored_by,
+    times_all,
+    times_first,
+)
+from search_app.ranking.ranker import Probe, factor
+from search_app.ranking.vocabulary import Word, idf
+from search_app.ranking.weights import Weights
+
+# Articles and prepositions of the commonest languages: they count in a name, but find nothing.
+_SMALL_WORDS = (
+    "a an and at be by for in is near of on or the to with "
+    "am das der die im und zum zur "
+    "au da de del des di do dos du e el et il la le les los o y"
+)
+SMALL_WORDS = frozenset(_SMALL_WORDS.split())
+
+
+@dataclass(frozen=True)
+class TunedRanker:
+    text: str
+    words: Sequence[Word]
+    place_count: int
+    weights: Weights
+    mode: Mode
+    strict: bool = False  # every word must match, and no guess counts
+    has_distance_ties = False
+
+    def matches(self) -> Json:
+        if not self.words:
+            return everything()
+        main = [self._clauses[row] for row in self._main_rows]
+        text: Json = {"bool": {"must" if self.strict else "should": main}}
+        small = [each for row, each in enumerate(self._clauses) if row not in self._main_rows]
+        return {"bool": {"must": text, "should": small}} if small else text
+
+    def query(self, filters: list[Json], distances: Json) -> Json:
+        functions = [*self._word_boosts().values(), self._place_boost(distances)]
+        return times_all(self.matches(), filters, functions)
+
+    def explain(self, ids: Sequence[str], distances: Json, probe: Probe) -> list[Explanation]:
+        functions = self._word_boosts() | {
+            name: self._place_boost(distances | {"only": name})
+            for name in ("w_sentiment", "w_pop", "w_dist")
+        }
+        hits = probe(
+            [*self._clauses, *(times_first(everything(), [each]) for each in functions.values())]
+        )
+        explanations: list[Explanation] = []
+        for place in ids:
+            terms: list[TermShare] = [
+                {
+                    "term": word.typed,
+                    "value": (value := found[place]["_score"]),
+                    "factors": [factor("share", share), factor("w_field", value / share)],
+                }
+                for word, share, found in zip(self.words, self._shares, hits, strict=False)
+                if place in found and share
+            ]
+            factors = [factor("text", sum(each["value"] for each in terms) or 1)]
+            for name, found in zip(functions, hits[len(self.words) :], strict=True):
+                factors.append(factor(name, found[place]["_score"]))
+            explanations.append({"factors": factors, "terms": terms})
+        return explanations
+
+    @cached_property
+    def _main_rows(self) -> list[int]:
+        rows = [row for row, word in enumerate(self.words) if word.typed not in SMALL_WORDS]
+        return rows or list(range(len(self.words)))
+
+    @cached_property
+    def _shares(self) -> list[float]:
+        rarities = [
+            idf(word.findable, self.place_count)
+            * (1 if row in self._main_rows else self.weights.small_word)
+            for row, word in enumerate(self.words)
+        ]
+        return [each / sum(rarities) for each in rarities]
+
+    @cached_property
+    def _clauses(self) -> list[Json]:
+        return [self._word_clause(row) for row in range(len(self.words))]
+
+    def _word_clause(self, row: int) -> Json:
+        """w_field: the best field that holds the word, and a little for each further one."""
+        word, weights, share = self.words[row], self.weights, self._shares[row]
+        fields = {"name": weights.name}
+        if row in self._main_rows:
+            fields |= {
+                "name_variants": weights.name_variant,
+                "categories.words": weights.category,
+                "kinds": weights.everyday_word,
+                "address.loose": weights.address,
+                "review_text": weights.reviews,
+                "guessed_kinds": 0 if self.strict else weights.guessed_kind,
+                "completion": 0 if word.findable else weights.name_variant,  # a word cut short
+            }
+        clauses = _in_fields(word.typed, fields)
+        closed_up = {
+            "name_variants": weights.name_variant,
+            "kinds": weights.everyday_word,
+            "guessed_kinds": fields.get("guessed_kinds", 0),
+        }
+        for compound in compounds(self.words, row):
+            clauses += _in_fields(compound, closed_up)
+        return {
+            "dis_max": {"queries": clauses, "tie_breaker": weights.further_fields, "boost": share}
+        }
+
+    def _word_boosts(self) -> dict[str, Json]:
+        boosts: dict[str, Json] = {}
+        if len(self._main_rows) > 1:
+            every_word = all_of(self._clauses[row] for row in self._main_rows)
+            boosts["w_length"] = {"filter": every_word, "weight": self.weights.all_words}
+        if typed := fold(self.text).split():
+            # The name may be followed by a street. A cafe called "Cafe" is no more of a cafe.
+            starts = ["".join(typed[:count]) for count in range(1, len(typed) + 1)]
+            named: Json = {
+                "filter": [{"terms": {"whole_names": starts}}],
+                "must_not": {"match": {"kinds": starts[-1]}},
+            }
+            if "w_length" in boosts:
+                named["filter"].append(every_word)
+            boosts["w_name"] = {"filter": {"bool": named}, "weight": self.weights.whole_name}
+        return boosts
+
+    def _place_boost(self, distances: Json) -> Json:
+        weights = {
+            "distance_scale_m": self.weights.distance_scale_m(self.mode),
+            "sentiment": self.weights.sentiment,
+            "popularity": self.weights.popularity,
+        }
+        return scored_by("tuned_place", weights | distances)
+
+
+def compounds(words: Sequence[Word], row: int) -> list[str]:
+    """A word closed up with each of its neighbours: "brewhouse", and so also phrases."""
+    return [
+        fold(words[first].typed + words[first + 1].typed).replace(" ", "")
+        for first in (row - 1, row)
+        if 0 <= first < len(words) - 1
+    ]
+
+
+def _in_fields(typed: str, fields: dict[str, float]) -> list[Json]:
+    return [
+        {"match": {field: {"query": typed, "boost": weight}}}
+        for field, weight in fields.items()
+        if weight
+    ]

@@ -1,0 +1,54 @@
+"""The named settings of the `tuned` ranker."""
+
+import os
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from indexer.errors import InputError
+from indexer.records import Mode
+from search_app.queries import Query, parse
+
+VARIABLE = "WORTHWALK_WEIGHTS"
+
+Weight = Annotated[float, Field(ge=0, le=100)]
+Scale = Annotated[float, Field(ge=1)]
+
+
+class Weights(Query):
+    """docs/ranking.md says what each one does."""
+
+    # w_field: what a word is worth in each part of a place
+    name: Weight = 1.0
+    name_variant: Weight = 0.7
+    category: Weight = 0.95
+    everyday_word: Weight = 0.85
+    guessed_kind: Weight = 0.5
+    reviews: Weight = 0.6
+    address: Weight = 0.4
+    related: Weight = 0.3
+    further_fields: float = Field(0.15, ge=0, le=1)
+    small_word: Weight = 0.1
+    # w_length
+    all_words: Weight = 4.0
+    whole_name: Weight = 3.0
+    # w_sentiment and w_pop
+    sentiment: float = Field(0.35, ge=0, lt=1)
+    popularity: Weight = 0.25
+    # w_dist: the distance at which the factor has fallen to 0.71
+    walk_scale_m: Scale = 300
+    bike_scale_m: Scale = 1_000
+    drive_scale_m: Scale = 2_500
+
+    def distance_scale_m(self, mode: Mode) -> float:
+        scales = {"walk": self.walk_scale_m, "bike": self.bike_scale_m, "drive": self.drive_scale_m}
+        return scales[mode]
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        """The defaults, changed by a variable such as `sentiment=0.5, walk_scale_m=600`."""
+        pairs = (each.partition("=") for each in os.environ.get(VARIABLE, "").split(","))
+        try:
+            return parse(cls, {name.strip(): value for name, _, value in pairs if name.strip()})
+        except InputError as error:
+            raise InputError(f"{VARIABLE}: {error}") from None

@@ -1,0 +1,83 @@
+"""Turns HTTP requests into calls of the Python API."""
+
+import gzip
+from functools import cache, partial
+from typing import Any, get_origin
+
+import orjson
+from flask import Blueprint, Response, request
+from pydantic import BaseModel
+
+from indexer.errors import InputError
+from search_app.queries import parse
+from search_app.web.context import worthwalk
+from search_app.web.endpoints import ENDPOINTS, GPX, Endpoint
+from search_app.web.openapi import describe_api
+
+SMALLEST_TO_COMPRESS = 2_000
+
+blueprint = Blueprint("api", __name__)
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    body = orjson.dumps(value)
+    # An answer tells where its asker is.
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    if len(body) >= SMALLEST_TO_COMPRESS and request.accept_encodings["gzip"]:
+        body = gzip.compress(body, compresslevel=1)
+        headers["Content-Encoding"] = "gzip"
+    return Response(body, status, headers, content_type="application/json")
+
+
+@blueprint.get("/api/openapi.json")
+def openapi() -> Response:
+    return json_response(describe_api())
+
+
+def _respond(endpoint: Endpoint, **in_path: str) -> Response:
+    model = endpoint.question
+    values = (_query_string(model) if endpoint.method == "GET" else _json_body()) | in_path
+    if not values.keys() <= _parameters(model).keys():
+        parse(model, values)  # names the stranger, before it can pass for a Python keyword
+    answer = endpoint.call(worthwalk(), **values)
+    if isinstance(answer, str):
+        download = {"Content-Disposition": "attachment; filename=route.gpx"}
+        return Response(answer, mimetype=GPX, headers=download | {"Cache-Control": "no-store"})
+    return json_response(answer)
+
+
+def _query_string(model: type[BaseModel]) -> dict[str, Any]:
+    """A parameter left blank, as forms send them, counts as not given."""
+    repeats = _parameters(model)
+    values: dict[str, Any] = {}
+    for name, given in request.args.lists():
+        if repeats.get(name):
+            values[name] = [each for each in given if each]
+        elif len(given) > 1:
+            raise InputError(f"The parameter {name[:80]} is given more than once.")
+        elif given[0] or name == "q" or name not in repeats:
+            values[name] = given[0]
+    if "q" in repeats:
+        values.setdefault("q", "")
+    return values
+
+
+def _json_body() -> dict[str, Any]:
+    try:
+        body = orjson.loads(request.get_data())
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"The body is not valid JSON ({error.msg}).") from None
+    if not isinstance(body, dict):
+        raise InputError("The body must be a JSON object.")
+    return body
+
+
+@cache
+def _parameters(model: type[BaseModel]) -> dict[str, bool]:
+    """Each parameter's name, and whether it may be repeated."""
+    return {name: get_origin(each.annotation) is tuple for name, each in model.model_fields.items()}
+
+
+for _each in ENDPOINTS:
+    _rule = _each.path.replace("{id}", "<path:id>")
+    blueprint.add_url_rule(_rule, _each.name, partial(_respond, _each), methods=[_each.method])

@@ -1,0 +1,59 @@
+"""The Flask application."""
+
+import traceback
+
+from flask import Flask, Response, current_app, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from indexer.errors import WorthwalkError
+from search_app.api import Worthwalk
+from search_app.web import api, page
+from search_app.web.metrics import add_metrics
+
+MAX_BODY_BYTES = 2_000_000
+
+_REFUSALS = {
+    404: "There is nothing at this path: /api/openapi.json lists what there is.",
+    413: f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes.",
+}
+
+
+def create_app(worthwalk: Worthwalk | None = None) -> Flask:
+    """Serves `worthwalk`, by default the data set that the WORTHWALK_* variables name."""
+    worthwalk = worthwalk or Worthwalk()
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.url_map.merge_slashes = False  # a place's id may be a URL
+    app.extensions["worthwalk"] = worthwalk
+    add_metrics(app, worthwalk)
+    app.register_blueprint(api.blueprint)
+    app.register_blueprint(page.blueprint)
+    app.register_error_handler(WorthwalkError, _known_failure)
+    app.register_error_handler(HTTPException, _refusal)
+    app.register_error_handler(Exception, _fault)
+    return app
+
+
+def _known_failure(error: WorthwalkError) -> Response:
+    if error.http_status >= 500:
+        # Not the message: the engine's reasons can quote the query.
+        cause = type(error.__cause__ or error).__name__
+        current_app.logger.warning(
+            "%s answered %d (%s)", request.endpoint, error.http_status, cause
+        )
+    return api.json_response({"error": str(error)}, error.http_status)
+
+
+def _refusal(error: HTTPException) -> Response:
+    status = error.code or 400
+    response = api.json_response({"error": _REFUSALS.get(status, error.description)}, status)
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def _fault(error: Exception) -> Response:
+    # The stack without the exception's text, which may hold a position or a query.
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    current_app.logger.error("%s raised %s\n%s", request.endpoint, type(error).__name__, stack)
+    return api.json_response({"error": "The server failed, and its log says where."}, 500)
