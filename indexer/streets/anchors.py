@@ -5,6 +5,7 @@ above its anchors. A request takes the blocks near it and sweeps the union of th
 Appending places only appends blocks.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,7 @@ from indexer.streets.hierarchy import Scratch, climb, forget, seed
 from indexer.streets.model import CAN_ARRIVE, Hierarchy, Lanes, Network, Streets
 from indexer.streets.snapping import Preference, snap
 from indexer.streets.storage import load_facts, load_table, save_tables
-from indexer.streets.weights import FAR, Array, frozen, kernel, offsets
+from indexer.streets.weights import FAR, Array, frozen, kernel, lane_part, offsets
 
 BLOCK_SLOTS = 128
 PLACE_PREFERENCES: dict[Mode, Preference] = {
@@ -37,6 +38,9 @@ class Doors(NamedTuple):
     edge: Array
     share: Array
     gap_m: Array
+    # For either lane of the edge, its tail and the weight from there. Every search reads these.
+    tail: Array
+    approach: Array
 
 
 class Blocks(NamedTuple):
@@ -97,11 +101,14 @@ def snap_places(streets: Streets, places: Sequence[Place]) -> Anchors:
         spots = snap(streets.shapes, network.index, lat_lon.reshape(-1, 2), PLACE_PREFERENCES[mode])
         slot, spots = _choose_doors(spots, first)
         edge, share, gap_m, _, _, flags = spots.T
+        edge, share = frozen(edge, np.uint32), frozen(share, np.int32)
         doors[mode] = Doors(
             frozen(offsets(np.bincount(slot, minlength=len(places))), np.uint32),
-            frozen(edge, np.uint32),
-            frozen(share, np.int32),
+            edge,
+            share,
             frozen(gap_m, np.float32),
+            frozen(network.lanes.node[:, 0].reshape(-1, 2)[edge], np.uint32),
+            frozen(_approaches(network.lanes.weight, edge, share), np.int64),
         )
         blocks[mode] = _blocks(network, doors[mode], spots[:, 3:5].astype(np.int32))
         covered[mode] = len(np.unique(slot[flags.astype(int) & CAN_ARRIVE > 0]))
@@ -122,6 +129,15 @@ def _choose_doors(spots: Array, first: Array) -> tuple[Array, Array]:
     return slot[kept], spots[kept]
 
 
+@kernel
+def _approaches(lane_weight: Array, edge: Array, share: Array) -> Array:
+    weights = np.empty((len(edge), 2), np.int64)
+    for door in range(len(edge)):
+        for side in range(2):
+            weights[door, side] = lane_part(lane_weight, 2 * edge[door] + side, share[door], 0)
+    return weights
+
+
 def _blocks(network: Network, doors: Doors, points: Array) -> Blocks:
     slot_count = len(doors.first) - 1
     first_slot = np.r_[np.arange(0, slot_count, BLOCK_SLOTS), slot_count]
@@ -129,7 +145,7 @@ def _blocks(network: Network, doors: Doors, points: Array) -> Blocks:
     scratch = Scratch.for_nodes(len(network.graph.point))
     found = np.empty((len(scratch.marks), 2), np.int64)
     closures = [found[:0]]
-    for start, end in zip(first_door[:-1], first_door[1:], strict=True):
+    for start, end in itertools.pairwise(first_door):
         for direction in range(2):
             edges = doors.edge[start:end]
             count = _closure(network.lanes, network.hierarchy, scratch, edges, direction, found)

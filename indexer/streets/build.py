@@ -32,10 +32,21 @@ def build_streets(
         for source in sources:
             _read(source, ways)
             advance(1)
-        edges = cut_into_edges(ways, overlapping=len(sources) > 1)
-    if edges is None:
-        raise _no_streets(sources)
+    streets = assemble(ways, modes, overlapping=len(sources) > 1, progress=progress)
+    if streets is None:
+        names = (str(s) if isinstance(s, str | os.PathLike) else "the graph" for s in sources)
+        raise InputError(
+            f"Found no streets that people may use in {', '.join(names) or 'nothing'}."
+        )
+    return streets
 
+
+def assemble(
+    ways: Ways, modes: Sequence[Mode], *, overlapping: bool, progress: Progress = silent
+) -> Streets | None:
+    edges = cut_into_edges(ways, overlapping=overlapping)
+    if edges is None:
+        return None
     networks: dict[Mode, Network] = {}
     summary = {"junctions": len(edges.junction_id), "edges": len(edges.way_id)}
     with progress("Preparing routes", len(modes)) as advance, ThreadPoolExecutor() as pool:
@@ -49,7 +60,7 @@ def build_streets(
                     summary["turn_restrictions"] = restrictions
             advance(1)
     if not networks:
-        raise _no_streets(sources)
+        return None
 
     south, west = (edges.shapes.point.min(axis=0) / UNITS_PER_DEGREE).tolist()
     north, east = (edges.shapes.point.max(axis=0) / UNITS_PER_DEGREE).tolist()
@@ -71,8 +82,3 @@ def _read(source: Any, ways: Ways) -> None:
     from indexer.streets.graphs import read_graph
 
     return read_graph(source, ways)
-
-
-def _no_streets(sources: Sequence[Any]) -> InputError:
-    names = (str(s) if isinstance(s, str | os.PathLike) else "the graph" for s in sources)
-    return InputError(f"Found no streets that people may use in {', '.join(names) or 'no file'}.")

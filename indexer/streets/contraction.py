@@ -14,7 +14,7 @@ from indexer.streets.weights import FAR, Array, helper, kernel
 # WEIGHT + 1 the arc in. Likewise for CONTENT.
 NEIGHBOUR, HOPS, WEIGHT, CONTENT, LINK_COLUMNS = 0, 1, 2, 4, 6
 START, COUNT, ROOM = 0, 1, 2
-WITNESS_SETTLES = 60  # a search cut short only costs a needless shortcut
+WITNESS_SETTLES = 300  # a search cut short only costs a needless shortcut
 
 
 class Contracted(NamedTuple):

@@ -114,12 +114,18 @@ def climb(hierarchy: Hierarchy, scratch: Scratch, direction: int, bound: int) ->
                 reached = label[node]
                 if reached > bound - FAR:
                     continue
-                for arc in range(first[node], first[node + 1]):
+                arc, end = first[node], first[node + 1]
+                while arc != end:
                     above, onward = upper[arc], reached + weight[arc]
-                    if onward < label[above]:
-                        label[above], parent[above] = onward, node << 32 | arc
+                    before = label[above]
+                    if before == 0:
                         marks[above >> 6] |= 1 << (above & 63)
                         summary[above >> 12] |= 1 << (above >> 6 & 63)
+                    # Which arc wins is a coin toss to the processor, so no branch depends on it.
+                    loses = (before - onward - 1) >> 63
+                    parent[above] = parent[above] & loses | (node << 32 | arc) & ~loses
+                    label[above] = min(before, onward)
+                    arc = np.uint32(arc + 1)
             summary[top] ^= 1 << (word & 63)
     return count
 

@@ -7,8 +7,9 @@ from indexer.streets.boxes import hilbert_order
 from indexer.streets.components import connection_flags
 from indexer.streets.edges import Edges
 from indexer.streets.hierarchy import build_hierarchy
-from indexer.streets.model import FERRY, NO_FRONTAGE, SECLUDED, Graph, Lanes, Network, Pace
+from indexer.streets.model import FERRY, NO_FRONTAGE, OUTLINE, SECLUDED, Graph, Lanes, Network, Pace
 from indexer.streets.snapping import edge_index
+from indexer.streets.squares import needless_outlines
 from indexer.streets.turns import split_junctions
 from indexer.streets.ways import Restriction
 from indexer.streets.weights import FAR, Array, frozen, offsets, pack, unpack
@@ -23,7 +24,9 @@ def build_network(
     """The network and the count of turn restrictions in it. None if the mode has no street."""
     lane_weight = _lane_weights(edges, mode)
     usable = (lane_weight < FAR).reshape(-1, 2).any(axis=1)
-    streets = np.flatnonzero(usable & (edges.labels.kind & FERRY == 0))
+    needless = needless_outlines(edges, usable)
+    lane_weight.reshape(-1, 2)[needless], usable[needless] = FAR, False
+    streets = np.flatnonzero(usable & (edges.labels.kind & (FERRY | OUTLINE) == 0))
     if len(streets) == 0:
         return None
 

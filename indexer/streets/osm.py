@@ -62,7 +62,7 @@ class _Reader:
             members = [(each.type, each.ref, each.role) for each in relation.members]
             if tags["type"] != "multipolygon":
                 self.ways.restrictions.extend(_restrictions(tags, members))
-            elif rules.way_profile(tags):
+            elif tags.get("highway") in ("pedestrian", "footway") or tags.get("place") == "square":
                 outlines = (ref for kind, ref, _ in members if kind == "w")
                 self.squares |= dict.fromkeys(outlines, tags | {"area": "yes"})
 

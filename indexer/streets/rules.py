@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from indexer.records import Mode
-from indexer.streets.model import CROSSING, FERRY, NO_FRONTAGE, ROUNDABOUT, STEPS
+from indexer.streets.model import CROSSING, FERRY, NO_FRONTAGE, OUTLINE, ROUNDABOUT, STEPS
 
 Tags = Mapping[str, str]
 Speeds = tuple[float, float]  # km/h along a way and against it; 0 where closed
@@ -56,7 +56,7 @@ CYCLEWAY_KEYS = ("cycleway", "cycleway:left", "cycleway:right")
 RULE_KEYS = frozenset({
     *(key for keys in ACCESS_KEYS.values() for key in keys), *CYCLEWAY_KEYS,
     "highway", "route", "railway", "man_made", "place", "area", "junction", "tunnel", "service",
-    "footway", "surface", "motorroad", "oneway", "oneway:bicycle", "oneway:foot",
+    "type", "footway", "surface", "motorroad", "oneway", "oneway:bicycle", "oneway:foot",
     "maxspeed", "maxspeed:forward", "maxspeed:backward",
 })  # fmt: skip
 
@@ -195,4 +195,5 @@ def _kind(tags: Tags) -> int:
         | ROUNDABOUT * (tags.get("junction") in ("roundabout", "circular"))
         | NO_FRONTAGE * (highway in MOTORWAYS or tags.get("tunnel") == "yes")
         | CROSSING * (tags.get("footway") == "crossing")
+        | OUTLINE * (tags.get("type") == "multipolygon" or (not highway and "place" in tags))
     )

@@ -1,6 +1,5 @@
 """Turn-by-turn directions."""
 
-import bisect
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -8,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Mode
 from indexer.streets.model import CROSSING, FERRY, ROUNDABOUT, STEPS, Streets
-from indexer.streets.weights import WHOLE, unpack
+from indexer.streets.weights import WHOLE, Array, unpack
 from search_app.routing.paths import Path, draw
 
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
@@ -20,8 +18,7 @@ TURNS = (
     (25, "continue", "Continue"),
     (55, "slight {side}", "Bear {side}"),
     (130, "{side}", "Turn {side}"),
-    (168, "sharp {side}", "Turn sharp {side}"),
-    (180, "u-turn", "Turn round"),
+    (180, "sharp {side}", "Turn sharp {side}"),
 )
 WORTH_SAYING_DEGREES = 55  # on one street, or between two without names
 LOOK_M = 15.0  # directions are judged over this much, so that a kerb's kink is no turn
@@ -46,37 +43,51 @@ def describe(streets: Streets, mode: Mode, legs: Sequence[Path]) -> list[Step]:
         steps += leg.steps()
         is_last = number == len(legs)
         words = "Arrive at your destination" if is_last else "Stop at the place"
-        where = leg.point_at(math.inf)
+        where = leg.location(-1)
         steps.append(Step(words, "arrive" if is_last else "stop", steps[-1].street, 0, 0, where))
     return steps
 
 
 class _Leg:
+    """Lists go by lane. Those of distances and points end with one more, for the arrival."""
+
     def __init__(self, streets: Streets, mode: Mode, path: Path) -> None:
         self.streets, self.network = streets, streets.networks[mode]
         shares = path.shares()
         # An end that stands at a junction covers nothing of its lane.
         covered = np.flatnonzero(shares) if shares.any() else [0]
         lanes, fractions = path.lanes[covered], shares[covered] / WHOLE
+        names, kinds = streets.labels.name[lanes >> 1], streets.labels.kind[lanes >> 1]
         self.lanes: list[int] = lanes.tolist()
-        self.names: list[int] = streets.labels.name[lanes >> 1].tolist()
-        self.kinds: list[int] = streets.labels.kind[lanes >> 1].tolist()
+        self.names: list[int] = names.tolist()
+        self.kinds: list[int] = kinds.tolist()
 
-        line = draw(streets, path)
-        self.line: list[list[float]] = line.tolist()
-        self.squeeze = math.cos(math.radians(line[0, 1]))
-        gaps_m = np.hypot(*(np.diff(line, axis=0) * (self.squeeze, 1)).T) * METRES_PER_DEGREE
-        self.line_m: list[float] = [0.0, *np.cumsum(gaps_m).tolist()]
-
-        def running(values: np.ndarray, total: float) -> list[float]:
-            sums = np.cumsum(values * fractions)
-            return [0.0, *(sums * (total / (sums[-1] or 1))).tolist()]
-
-        # By lane, and then the end: what lies before it. Scaling spreads the cost of turning round.
+        # Scaling to the path's totals spreads the time it takes to turn round.
         lane_m, lane_s = unpack(mode, self.network.lanes.weight[lanes])
         total_m, total_s = unpack(mode, path.weight)
-        self.metres, self.seconds = running(lane_m, total_m), running(lane_s, total_s)
-        self.drawn_m = running(lane_m, self.line_m[-1])
+        metres = _running(lane_m * fractions, total_m)
+        self.metres: list[float] = metres.round(2).tolist()
+        self.seconds: list[float] = _running(lane_s * fractions, total_s).round(1).tolist()
+
+        # A jog is a short lane that leads to something else. Its turn joins the next one.
+        leads_on = np.append(names[1:] == names[:-1], False) & (names > 0)
+        jogs = (np.diff(metres) < JOG_M) & ~leads_on & (kinds & (FERRY | STEPS) == 0)
+        self.jogs: list[bool] = jogs.tolist()
+
+        line = draw(streets, path)
+        squeeze = math.cos(math.radians(line[0, 1]))
+        flat = line[:, 1] + 1j * line[:, 0] * squeeze  # angles run clockwise from north
+        line_m = _running(np.abs(np.diff(flat)), total_m)
+        before_m = np.append(0, np.where(jogs, metres[:-1], metres[1:]))
+        before_m = np.where(before_m > 0, before_m, metres)
+        back, last, here, ahead = np.interp(
+            [before_m - LOOK_M, before_m, metres, metres + LOOK_M], line_m, flat
+        )
+        self.heading = float(np.angle(ahead[0] - here[0], deg=True))
+        self.turns: list[float] = np.angle((ahead - here) * np.conj(last - back), deg=True).tolist()
+        self.points: list[list[float]] = (
+            np.stack([here.imag / squeeze, here.real], 1).round(6).tolist()
+        )
 
     def steps(self) -> list[Step]:
         starts = [0, *self.turning_points(), len(self.lanes)]
@@ -84,30 +95,26 @@ class _Leg:
 
     def turning_points(self) -> Iterator[int]:
         """The lanes at whose start there is something to say."""
-        name, special = self.names[0], FERRY | STEPS
+        name = self.names[0]
         for i in range(1, len(self.lanes)):
             before, kind = self.kinds[i - 1], self.kinds[i]
             if before & ROUNDABOUT:
-                name = self.names[i]
+                name = self.names[i]  # the step that entered it has named the exit
                 continue
-            must = (before ^ kind) & special or kind & ROUNDABOUT
-            must = must or self.lanes[i] == self.lanes[i - 1] ^ 1
-            if not must and self.is_jog(i):
-                continue
-            renamed = self.names[i] not in (name, 0)
-            if (
-                must
-                or renamed
-                or (abs(self.turn(i)) > WORTH_SAYING_DEGREES and self.choices(i) > 1)
-            ):
+            must = (kind & ~before) & (STEPS | ROUNDABOUT) or (kind ^ before) & FERRY
+            if must or self.turns_round(i) or (not self.jogs[i] and self.is_turn(i, name)):
                 name = self.names[i]
                 yield i
 
-    def is_jog(self, i: int) -> bool:
-        """Whether the lane is too short to count, and leads to something else."""
-        if self.metres[i + 1] - self.metres[i] >= JOG_M:
-            return False
-        return i + 1 == len(self.lanes) or self.names[i + 1] != self.names[i] or not self.names[i]
+    def turns_round(self, i: int) -> bool:
+        return self.lanes[i] == self.lanes[i - 1] ^ 1
+
+    def is_turn(self, i: int, name: int) -> bool:
+        if self.names[i] not in (name, 0):
+            return True
+        return abs(self.turns[i]) > WORTH_SAYING_DEGREES and any(
+            self.choices(at) > 1 for at in range(i - (i > 1 and self.jogs[i - 1]), i + 1)
+        )
 
     def step(self, start: int, end: int) -> Step:
         kind = self.kinds[start]
@@ -117,23 +124,29 @@ class _Leg:
         if kind & FERRY:
             maneuver, words = "ferry", f"Take the ferry {street}".strip()
         elif start == 0:
-            heading = COMPASS[round(self.bearing(0, LOOK_M) / 45) % 8]
+            heading = COMPASS[round(self.heading / 45) % 8]
             maneuver, words = "depart", f"Head {heading}" + (f" on {street}" if street else "")
         elif kind & ROUNDABOUT and not self.kinds[off] & ROUNDABOUT:
             number = 1 + sum(self.choices(i) > 1 for i in range(start + 1, off))
             maneuver, words = "roundabout", f"At the roundabout, take exit {number}{onto}"
         else:
-            degrees = 180 if self.lanes[start] == self.lanes[start - 1] ^ 1 else self.turn(start)
-            wording = next(each for most, *each in TURNS if abs(degrees) <= most)
-            maneuver, words = (w.format(side="right" if degrees > 0 else "left") for w in wording)
+            maneuver, words = (
+                ("u-turn", "Turn round") if self.turns_round(start) else _turn(self.turns[start])
+            )
             if kind & STEPS:
-                maneuver, words = "steps", f"{words} and take the steps"
+                words = (
+                    "Take the steps" if maneuver == "continue" else f"{words} and take the steps"
+                )
+                maneuver = "steps"
             else:
                 words += " and cross the road" if kind & CROSSING and not street else onto
-        distance_m = round(round(self.metres[end], 2) - round(self.metres[start], 2), 2)
-        duration_s = round(round(self.seconds[end], 1) - round(self.seconds[start], 1), 1)
-        location = self.point_at(self.drawn_m[start])
-        return Step(words, maneuver, street, distance_m, duration_s, location)
+        distance_m = round(self.metres[end] - self.metres[start], 2)
+        duration_s = round(self.seconds[end] - self.seconds[start], 1)
+        return Step(words, maneuver, street, distance_m, duration_s, self.location(start))
+
+    def location(self, i: int) -> tuple[float, float]:
+        lon, lat = self.points[i]
+        return lon, lat
 
     def choices(self, i: int) -> int:
         """How many lanes lead on from the junction before lane i."""
@@ -142,20 +155,13 @@ class _Leg:
         onward = graph.lane[graph.first_arc[node] : graph.first_arc[node + 1]].tolist()
         return len(set(onward) - {-1, arrival ^ 1})
 
-    def turn(self, i: int) -> float:
-        """Degrees to the right, from -180 to 180."""
-        at_m = self.drawn_m[i]
-        jog_m = at_m - self.drawn_m[i - 1] if self.is_jog(i - 1) else 0
-        before = self.bearing(at_m - jog_m - LOOK_M, at_m - jog_m if at_m > jog_m else at_m)
-        return (self.bearing(at_m, at_m + LOOK_M) - before + 180) % 360 - 180
 
-    def bearing(self, from_m: float, to_m: float) -> float:
-        (x, y), (to_x, to_y) = self.point_at(from_m), self.point_at(to_m)
-        return math.degrees(math.atan2((to_x - x) * self.squeeze, to_y - y))
+def _running(amounts: Array, total: float) -> Array:
+    sums = np.append(0, np.cumsum(amounts))
+    return np.asarray(sums * (total / (sums[-1] or 1)))
 
-    def point_at(self, along_m: float) -> tuple[float, float]:
-        along_m = min(max(along_m, 0), self.line_m[-1])
-        i = max(bisect.bisect_left(self.line_m, along_m), 1)
-        t = (along_m - self.line_m[i - 1]) / (self.line_m[i] - self.line_m[i - 1] or 1)
-        (x, y), (to_x, to_y) = self.line[i - 1], self.line[i]
-        return round(x + t * (to_x - x), 6), round(y + t * (to_y - y), 6)
+
+def _turn(degrees_right: float) -> tuple[str, str]:
+    side = "right" if degrees_right > 0 else "left"
+    _, maneuver, words = next(turn for turn in TURNS if abs(degrees_right) <= turn[0])
+    return maneuver.format(side=side), words.format(side=side)

@@ -10,7 +10,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from indexer.streets.anchors import Blocks, Doors
 from indexer.streets.boxes import box_distance_m
 from indexer.streets.hierarchy import Scratch, climb, forget, mark, seed_spot
-from indexer.streets.model import Hierarchy, Lanes
+from indexer.streets.model import FORWARD, Hierarchy, Lanes
 from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, kernel, lane_part
 
 
@@ -78,19 +78,25 @@ def door_weights(
     chosen: Array, direction: int, edge: int, share: int,
 ) -> Array:  # fmt: skip
     """Carry the nodes' labels along their lanes to each door of the chosen blocks."""
+    first, door_edge, door_share, _, tail, approach = doors
     lane_weight, lane_node, count = lanes.weight, lanes.node, 0
     for block in chosen:
-        count += int(doors.first[first_slot[block + 1]]) - int(doors.first[first_slot[block]])
+        count += int(first[first_slot[block + 1]]) - int(first[first_slot[block]])
     weights, count = np.empty(count, np.int64), 0
     for block in chosen:
-        for door in range(doors.first[first_slot[block]], doors.first[first_slot[block + 1]]):
-            best, at = 0, doors.share[door]
-            for lane in (np.uint32(2 * doors.edge[door]), np.uint32(2 * doors.edge[door] + 1)):
-                rest = lane_part(lane_weight, lane, at, direction)  # type: ignore[arg-type]
-                best = min(best, label[lane_node[lane, np.uint32(direction)]] + rest)
+        for number in range(first[first_slot[block]], first[first_slot[block + 1]]):
+            door, best = np.uint32(number), 0  # an unsigned index needs no check for wrapping
+            if direction == FORWARD:
+                for side in range(2):
+                    best = min(best, label[tail[door, side]] + approach[door, side])
+            else:
+                for lane in range(2 * door_edge[door], 2 * door_edge[door] + 2):
+                    rest = lane_part(lane_weight, lane, door_share[door], 1)
+                    best = min(best, label[lane_node[lane, 1]] + rest)
             best += FAR
-            if doors.edge[door] == edge:
-                start, end = (at, share) if direction else (share, at)
+            if door_edge[door] == edge:
+                at = int(door_share[door])
+                start, end = (share, at) if direction == FORWARD else (at, share)
                 best = min(best, along_edge(lane_weight, edge, start, end))
             weights[np.uint32(count)] = best
             count += 1
