@@ -99,7 +99,8 @@ class Grammar:
     def read(self, texts: Sequence[str]) -> Clauses:
         tokens = tokenize(texts)
         room = 2 * len(tokens.keys) + 1
-        keys, flags, firsts, ends, starts = np.empty((5, room), np.int64)
+        columns = np.empty((5, room), np.int64)
+        keys, flags, firsts, ends, starts = columns
         weights, text_starts = np.empty(room), np.zeros(len(texts) + 1, np.int64)
         _read(
             tokens.keys,
@@ -116,8 +117,9 @@ class Grammar:
             text_starts,
         )
         clauses = text_starts[-1]
-        items = (column[: starts[clauses]] for column in (keys, flags, firsts, ends))
-        return Clauses(tokens, *items, starts[: clauses + 1], weights[:clauses], text_starts)
+        keys, flags, firsts, ends = columns[:4, : starts[clauses]]
+        starts, weights = starts[: clauses + 1], weights[:clauses]
+        return Clauses(tokens, keys, flags, firsts, ends, starts, weights, text_starts)
 
 
 @njit(cache=True, nogil=True)
@@ -151,7 +153,7 @@ def _read(
                 if longer & TERM:
                     key, end, flag = longer_key, longer_end, longer
 
-            is_mark = kind == PAUSE or kind == FULL_STOP
+            is_mark = kind in (PAUSE, FULL_STOP)
             if not is_mark:
                 full = item - starts[clause] >= MAX_CLAUSE_ITEMS
                 if (closed or full or flag & (CONTRAST | ASIDE)) and item > starts[clause]:

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from indexer.sentiment.clauses import IS_PAIR, STOP, Clauses, Grammar, batches, item_keys
-from indexer.sentiment.krimp.compress import slim, spelling_matrix
 from indexer.sentiment.krimp.itemsets import Array, Itemsets, starts_of
+from indexer.sentiment.krimp.slim import slim, spelling_matrix
 from indexer.sentiment.mdl import Codebook, MdlModel
 from indexer.sentiment.prior import prior_model, tilted_model
 
@@ -29,7 +29,9 @@ def fit_mdl(texts: Sequence[str], positive: Array, language: str) -> MdlModel:
     grammar = prior.codebook.grammar
     items, flags = _alphabet(prior, texts)
     singles = Codebook(grammar, items, Itemsets.of([]))
-    by_class = [[texts[row] for row in np.flatnonzero(positive == side)] for side in (0, 1)]
+    by_class = [
+        [texts[row] for row in np.flatnonzero(positive == side).tolist()] for side in (0, 1)
+    ]
     book = Codebook(grammar, items, _shared_patterns(singles, by_class))
     shares, usages = encode_all(book, texts, positive)
 
@@ -126,7 +128,7 @@ def _shared_patterns(singles: Codebook, by_class: Sequence[Sequence[str]]) -> It
 def _first_clauses(grammar: Grammar, texts: Sequence[str]) -> Clauses:
     characters_per_clause = 60  # more than is usual, so that enough are read
     sizes = np.cumsum([len(text) for text in texts])
-    enough = np.searchsorted(sizes, MAX_MINED_CLAUSES * characters_per_clause)
+    enough = int(np.searchsorted(sizes, MAX_MINED_CLAUSES * characters_per_clause))
     return grammar.read(texts[: enough + 1])
 
 

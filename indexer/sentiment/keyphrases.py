@@ -105,7 +105,8 @@ def _find(
                     key, last = key * KEY_STEP + keys[at], at
                     pairs += (flag & IS_PAIR) > 0
                     terms += not flag & IS_PAIR
-                    bits += margins[items[at]] if items[at] >= 0 else 0.0
+                    if items[at] >= 0 and (not flag & NEGATION or ends[at] > firsts[at] + 1):
+                        bits += margins[items[at]]  # a bare "not" is no opinion
                     specific |= not flag & (VAGUE | NEGATION)
                 at += 1
             at += 1

@@ -9,7 +9,7 @@ from numba import njit
 
 from indexer.sentiment.clauses import IS_PAIR, STOP, Clauses, Grammar, batches, item_keys
 from indexer.sentiment.key_table import find_all, key_table
-from indexer.sentiment.krimp.code_table import Coverer
+from indexer.sentiment.krimp.code_table import CodeTable, Coverer
 from indexer.sentiment.krimp.itemsets import Array, Itemsets
 from indexer.sentiment.model import (
     CLASSES,
@@ -116,6 +116,9 @@ class MdlModel(SentimentModel):
 
     def transactions(self, texts: Sequence[str]) -> Itemsets:
         return self.codebook.transactions(self.codebook.grammar.read(texts))
+
+    def tables(self) -> Sequence[CodeTable]:
+        return [CodeTable(self.codebook.patterns, usages) for usages in self.usages]
 
     def contents(self) -> dict[str, Any]:
         book = self.codebook

@@ -10,8 +10,9 @@ from typing import Any, ClassVar
 import numpy as np
 import orjson
 
-from indexer.errors import InputError
+from indexer.errors import InputError, RefusedError
 from indexer.records import Sentiment
+from indexer.sentiment.krimp.code_table import CodeTable
 from indexer.sentiment.krimp.itemsets import Array, Itemsets
 
 FORMAT, VERSION = "worthwalk-sentiment", 1
@@ -49,6 +50,10 @@ class SentimentModel(ABC):
         """The texts as this method hands them to KRIMP, with -1 for an unknown item."""
 
     @abstractmethod
+    def tables(self) -> Sequence[CodeTable]:
+        """Each class's patterns and usages, the negative class first."""
+
+    @abstractmethod
     def contents(self) -> dict[str, Any]:
         """What `save` writes, and `from_contents` reads."""
 
@@ -84,6 +89,17 @@ class SentimentModel(ABC):
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
             raise damaged from error
+
+
+def check_replaceable(path: Path) -> None:
+    """A slip on the command line must not put a model in the place of someone's reviews."""
+    if path.exists():
+        start = b"other"
+        if path.is_file() and os.access(path, os.R_OK):
+            with path.open("rb") as stream:
+                start = stream.read(200)
+        if start and FORMAT.encode() not in start:
+            raise RefusedError(f"{path} exists and is not a sentiment model: choose another name.")
 
 
 def strongest_first(evidence: list[Evidence]) -> list[Evidence]:

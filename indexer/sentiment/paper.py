@@ -105,6 +105,9 @@ class PaperModel(SentimentModel):
             bits.update(dict.fromkeys(strangers, sign * table.stranger_bits))
         return strongest_first([Evidence(items, float(margin)) for items, margin in bits.items()])
 
+    def tables(self) -> Sequence[CodeTable]:
+        return self.classifier.tables
+
     def contents(self) -> dict[str, Any]:
         tables = {
             name: {"patterns": list(table.patterns), "usages": table.usages}

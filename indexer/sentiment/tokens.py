@@ -109,9 +109,9 @@ def _scan(
             kind = kind_of[point]
             key = np.int64(folded[point] if point < _TABLE_SIZE else points[at])
             at += 1
-            if kind == SPACE or kind == APOSTROPHE:
+            if kind in (SPACE, APOSTROPHE):
                 continue
-            if kind == WORD or kind == DIGIT:
+            if kind in (WORD, DIGIT):
                 last, repeats, kind = key, 0, WORD
                 while True:
                     point = min(points[at], _TABLE_SIZE)
@@ -119,7 +119,7 @@ def _scan(
                     if its_kind != WORD and its_kind != DIGIT:
                         following = kind_of[min(points[at + 1], _TABLE_SIZE)]
                         if not (its_kind == APOSTROPHE and following == WORD) and not (
-                            (letter == _DOT or letter == _SLASH)
+                            (letter in (_DOT, _SLASH))
                             and following == DIGIT
                             and kind_of[last] == DIGIT
                         ):
@@ -129,11 +129,11 @@ def _scan(
                         key = key * 1000003 + letter
                     last = letter
                     at += 1
-            elif key == _COLON or key == _SEMICOLON:
+            elif key in (_COLON, _SEMICOLON):
                 mouth = at + (points[at] == _DASH)
                 shape = folded[min(points[mouth], _TABLE_SIZE)]
                 alone = kind_of[min(points[mouth + 1], _TABLE_SIZE)] != WORD
-                if alone and (shape == _OPEN or shape == _CLOSE or shape == _GRIN):
+                if alone and (shape in (_OPEN, _CLOSE, _GRIN)):
                     key, kind, at = -shape, SYMBOL, mouth + 1
             key *= 0x2545F4914F6CDD1D
             keys[count], kinds[count] = (key ^ (key >> 29)) * 0x2545F4914F6CDD1D, kind

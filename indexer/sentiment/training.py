@@ -42,7 +42,7 @@ def train(
     signs = np.asarray(labels)
     rows = np.flatnonzero(signs)
     rows = np.random.default_rng(0).permutation(rows)[: MAX_ROWS[method]]
-    chosen, positive = [texts[row][:MAX_CHARACTERS] for row in rows], signs[rows] > 0
+    chosen, positive = [texts[row][:MAX_CHARACTERS] for row in rows.tolist()], signs[rows] > 0
     if method == "paper":
         from indexer.sentiment.paper import fit_paper
 

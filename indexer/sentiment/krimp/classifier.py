@@ -20,7 +20,8 @@ class KrimpClassifier:
     @classmethod
     def fit(cls, databases: Sequence[Itemsets], item_count: int, *, min_support: int = 1) -> Self:
         """Line 2 of Algorithm 1. SLIM takes over where mining would blow up."""
-        from indexer.sentiment.krimp.compress import krimp, slim
+        from indexer.sentiment.krimp.compress import krimp
+        from indexer.sentiment.krimp.slim import slim
 
         def compress(database: Itemsets) -> CodeTable:
             try:

@@ -103,6 +103,14 @@ class Selection:
         usages = np.concatenate([codes[:item_count, USAGE], codes[kept, USAGE]])
         return CodeTable(everything.take(kept), usages, self.tried)
 
+    def finished(self, item_count: int) -> CodeTable:
+        """The table with the database's own item numbers."""
+        table, original_items = self.table(), self.bitmaps.original_items
+        usages = np.zeros(item_count + len(table.patterns), np.int64)
+        usages[original_items] = table.usages[: table.item_count]
+        usages[item_count:] = table.usages[table.item_count :]
+        return CodeTable(table.patterns.renumbered(original_items), usages, table.candidates)
+
 
 @njit(cache=True, nogil=True)
 def _offer(state: _State, items: Array, starts: Array, order: Array, goal: int) -> int:
