@@ -23,15 +23,15 @@ Reals = NDArray[np.floating[Any]]
 
 # The baseline, on the scale of a rating from 0 to 1.
 MIDDLE, USUAL_STARS = 0.5, 3.8
-PER_STAR = 0.2
-PER_LOG_FAN = 0.05
+PER_STAR = 0.12
+PER_LOG_FAN = 0.085
 PER_KIND_APPEAL, PER_KIND_APPEAL_UNRATED = 0.02, 0.15
 STARS_SHRINKAGE = 4  # opinions' worth of what is expected from the place's words
-WORD_STARS_SCALE = 0.7
+WORD_STARS_SCALE = 0.4
 
 # How far each group of features may move the regression: the prior's standard deviation over
 # the noise's. Chosen by cross-validation on the profiles.
-TERM_SCALE, GRAM_SCALE, CHAIN_SCALE, PLACE_SCALE, PERSON_SCALE = 0.25, 0.35, 0.25, 0.4, 0.5
+TERM_SCALE, GRAM_SCALE, CHAIN_SCALE, PLACE_SCALE, PERSON_SCALE = 0.25, 0.35, 0.25, 0.5, 0.5
 GRAM_CHARS, GRAM_BUCKETS = 4, 2**16
 # A rater's weight grows with the correlation between their ratings and everyone's.
 RATER_WEIGHT_BASE, RATER_WEIGHT_SLOPE, RATER_WEIGHT_FLOOR = 0.4, 1.5, 0.2

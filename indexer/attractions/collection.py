@@ -12,7 +12,7 @@ from indexer.errors import InputError
 from indexer.records import Place, Position
 from indexer.sources import values
 from indexer.sources.categories import categories_of
-from indexer.sources.conventions import Rating, RatingScale, stars
+from indexer.sources.ratings import Rating, RatingScale, stars
 from indexer.sources.tables import read_table
 
 UrlKind = Literal["tourist", "home", "noisy", "none"]

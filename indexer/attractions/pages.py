@@ -15,8 +15,8 @@ from warcio.exceptions import ArchiveLoadFailed
 from indexer.errors import InputError
 from indexer.records import Position
 from indexer.sources import values
-from indexer.sources.conventions import stars
 from indexer.sources.files import open_bytes, read_errors
+from indexer.sources.ratings import stars
 
 MAX_PAGE_BYTES = 5 << 20
 HTML_ENDINGS = (".html", ".htm", ".xhtml")

@@ -1,4 +1,4 @@
-"""The step of a build that prepares suggestions. A batch run takes the same step, with no engine."""
+"""The step of a build that prepares suggestions. A batch run takes it too, with no engine."""
 
 import shutil
 from collections.abc import Collection, Sequence

@@ -19,6 +19,9 @@ BEST_RATING, LOWEST_LIKE, HIGHEST_DISLIKE, WORST_RATING = 4, 3, 1, 0
 class Person:
     rows: Rows  # the places they rated
     ratings: NDArray[np.int8]
+    # Whether they picked these to say "more like this" and "less like this", which says more
+    # than a rating of whatever they were shown or happened to visit.
+    gave_examples: bool = False
     rating_tags: tuple[tuple[str, ...], ...] = ()  # what they said of each, or nothing at all
     tags: tuple[str, ...] = ()  # what they ask for now
     trip: dict[str, str] = field(default_factory=dict)  # {"season": "summer", ...}

@@ -13,12 +13,14 @@ from indexer.attractions.store import Attractions
 from indexer.attractions.vectors import Rows, unit
 
 # Weights on the scale of a rating from 0 to 1.
-TASTE_VARIANCE = 1.0  # over the noise's
+TASTE_VARIANCE = 0.5  # over the noise's
+FIRST_RATINGS_VARIANCE = 3.0  # shared among the ratings: who names one place wants more like it
 GENEROSITY_VARIANCE = 0.05  # for each rating: a long profile shows how its author uses the scale
-EXPECTED_RATINGS = (0.25, 0.65)  # so that a like always draws, even of a place that all like
-ASKED_TAGS_WEIGHT, ASKED_TAGS_IN_REVIEWS_WEIGHT = 0.7, 0.7
-LIKED_TAGS_WEIGHT = 0.05
-TRIP_WEIGHT, TRIP_WEIGHT_HALVED_AT_RATINGS = 0.3, 5
+EXPECTED_RATINGS = (0.25, 0.7)  # so that a like always draws, even of a place that all like
+EXAMPLES_GAIN = 3.0
+ASKED_TAGS_WEIGHT, ASKED_TAGS_IN_REVIEWS_WEIGHT = 1.2, 1.5
+LIKED_TAGS_WEIGHT = 0.2
+TRIP_WEIGHT, TRIP_WEIGHT_HALVED_AT_RATINGS = 0.25, 5
 
 
 def default_scores(attractions: Attractions, person: Person, rows: Rows) -> Floats:
@@ -36,11 +38,12 @@ def taste_weights(attractions: Attractions, person: Person) -> Floats:
     """How much each rated place draws places like it up, or pushes them down."""
     rows = person.rows
     surprise = person.ratings / BEST_RATING - np.clip(attractions.appeal[rows], *EXPECTED_RATINGS)
-    kernel = TASTE_VARIANCE * attractions.fields["kind"].pair_cosines(rows, rows)
+    variance = TASTE_VARIANCE + FIRST_RATINGS_VARIANCE / max(len(rows), 1)
+    kernel = variance * attractions.fields["kind"].pair_cosines(rows, rows)
     if len(person.liked) and len(person.liked) < len(rows):
         kernel += GENEROSITY_VARIANCE * (len(rows) - 2)
-    weights = TASTE_VARIANCE * np.linalg.solve(kernel + np.eye(len(rows)), surprise)
-    return np.asarray(weights, np.float32)
+    weights = variance * np.linalg.solve(kernel + np.eye(len(rows)), surprise)
+    return np.asarray(weights * (EXAMPLES_GAIN if person.gave_examples else 1), np.float32)
 
 
 def wish_vector(attractions: Attractions, person: Person) -> Floats:

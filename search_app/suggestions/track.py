@@ -59,7 +59,8 @@ def suggest_in_city(
     attractions = suggester.attractions
     slots = _slots_in(body.location, cities, positions)
     person = person_of(body, attractions)
-    slots, scores = open_scores(suggester, model, person, slots)
+    kept, scores = open_scores(suggester, model, person, slots)
+    slots = slots[kept].astype(np.int32)
     return slots[varied(attractions, attractions.row_of_slot[slots], scores, limit)]
 
 

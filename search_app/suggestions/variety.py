@@ -19,24 +19,24 @@ ERRAND_APPEAL, ERRAND_PENALTY = -0.5, 0.35
 # Choices are made among the best of this many chains, whatever the limit, so that a short
 # list is the head of a long one.
 POOL = 300
-SAMENESS_PENALTY = 0.06  # for each place already chosen, times the cosine with it
+SAMENESS_PENALTY = 0.1  # for each place already chosen, times the cosine with it
 
 
 def open_scores(
     suggester: Suggester, model: ModelName, person: Person, slots: NDArray[Any]
-) -> tuple[NDArray[np.int32], NDArray[Any]]:
-    """Those of the ascending `slots` that are not closed for good, rated below three stars or
-    rated by this person, with their scores."""
+) -> tuple[NDArray[np.intp], NDArray[Any]]:
+    """The positions in `slots` of the places that are not closed for good, rated below three
+    stars or rated by this person, and their scores."""
     attractions = suggester.attractions
     rows = attractions.row_of_slot[slots]
     is_offered = attractions.is_offered.copy()
     is_offered[person.rows] = False
-    kept = (rows != NO_ROW) & is_offered[rows]
-    slots, rows = slots[kept].astype(np.int32), rows[kept]
+    kept = np.flatnonzero((rows != NO_ROW) & is_offered[rows])
+    rows = rows[kept]
     scores = suggester.scores(model, person, rows)
     if model == "default":
         scores -= np.float32(ERRAND_PENALTY) * (attractions.kind_appeal[rows] <= ERRAND_APPEAL)
-    return slots, scores
+    return kept, scores
 
 
 def varied(attractions: Attractions, rows: Rows, scores: NDArray[Any], limit: int) -> NDArray[Any]:

@@ -1,0 +1,169 @@
+"""Suggestions from the live index.
+
+Every place in reach is scored here, from mapped arrays. The engine applies the filters and
+supplies the places that are chosen.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.attractions.people import BEST_RATING, WORST_RATING, Person
+from indexer.attractions.store import PART_NAME, Attractions
+from indexer.errors import EngineError
+from search_app.answers import SearchAnswer, TrecAnswer
+from search_app.ranking.clauses import Json, all_of, everything, scored_by, times_all
+from search_app.ranking.filters import STILL_TRADING, availability_filters, category_filters
+from search_app.ranking.packing import pack
+from search_app.routing.router import SPEED_M_PER_S
+from search_app.snapshot import Snapshot
+from search_app.suggestions.models import Suggester
+from search_app.suggestions.reasons import most_like, reasons
+from search_app.suggestions.requests import SuggestRequest, TrecRequest
+from search_app.suggestions.track import MAX_SUGGESTIONS, rank_candidates, suggest_in_city
+from search_app.suggestions.variety import open_scores, varied
+from search_app.surroundings import STRAIGHT_LINES_NOTE, Surroundings
+
+PER_SECOND_AWAY = 0.2 / 3600  # what travel takes off the default model's score
+TIE_BREAK_PER_M = 1e-9  # the paper's models know no distance, but the nearer of equals is first
+FILTERED_POOL = 150
+SCORE_STEPS = 1_900  # few enough that each packs into two bytes of UTF-8
+
+
+def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
+    suggester, around = snapshot.part(_suggester), Surroundings.of(snapshot, request)
+    attractions = suggester.attractions
+    slot_of = _slots_by_id(snapshot, [*request.like, *request.dislike])
+    ratings = {slot_of[each]: WORST_RATING for each in request.dislike if each in slot_of}
+    ratings |= {slot_of[each]: BEST_RATING for each in request.like if each in slot_of}
+    person = Person(
+        rows=attractions.row_of_slot[list(ratings)],
+        ratings=np.array(list(ratings.values()), np.int8),
+        gave_examples=True,
+        tags=request.tags,
+        trip=request.pieces(),
+        age=request.age,
+        gender=request.gender,
+    )
+    liked_slots = [slot for slot, rating in ratings.items() if rating == BEST_RATING]
+    slots, scores, total = _candidates(snapshot, request, person, around)
+    while True:
+        chosen = varied(attractions, attractions.row_of_slot[slots], scores, request.limit)
+        best, rows = slots[chosen].tolist(), attractions.row_of_slot[slots[chosen]]
+        alike = [
+            -1 if each < 0 else liked_slots[each] for each in most_like(attractions, person, rows)
+        ]
+        stored = _stored(snapshot, {*best, *alike})
+        # The index may be a second ahead of this snapshot: choose again without what has gone.
+        gone = chosen[np.array([slot not in stored for slot in best], np.bool_)]
+        if not len(gone):
+            break
+        slots, scores, total = np.delete(slots, gone), np.delete(scores, gone), total - len(gone)
+    places = [stored[slot] for slot in best]
+    features = around.features(places, scores[chosen].round(6).tolist())
+    whys = reasons(attractions, person, rows, places, [stored.get(slot) for slot in alike])
+    for feature, why in zip(features, whys, strict=True):
+        feature["properties"]["reason"] = why
+    given = dict.fromkeys((*request.like, *request.dislike))
+    return {
+        "type": "FeatureCollection",
+        "features": features,
+        "total": total,
+        "ranker": request.model,
+        "mode": request.mode,
+        "distance_kind": snapshot.distance_kind,
+        "searched_for": None,
+        "notes": [STRAIGHT_LINES_NOTE] if snapshot.distance_kind == "straight_line" else [],
+        "generation": snapshot.generation.id,
+        "unknown_ids": [each for each in given if each not in slot_of],
+    }
+
+
+def answer_trec(snapshot: Snapshot, request: TrecRequest) -> TrecAnswer:
+    """The request's candidates in order or, if it lists none, the best places of its city."""
+    suggester = snapshot.part(_suggester)
+    if request.candidates is not None:
+        ranked = rank_candidates(suggester, request.model, request.body, request.candidates)
+        return {"suggestions": ranked[:MAX_SUGGESTIONS]}
+    slots = suggest_in_city(suggester, request.model, request.body, *snapshot.part(_whereabouts))
+    stored = _stored(snapshot, slots.tolist())
+    return {"suggestions": [stored[slot]["id"] for slot in slots.tolist() if slot in stored]}
+
+
+def warm_up(snapshot: Snapshot) -> None:
+    """Load the models and kernels that a first request would otherwise wait for."""
+    suggester = snapshot.part(_suggester)
+    attractions = suggester.attractions
+    slots = attractions.slots_of([""])[:0]
+    person = Person(rows=slots, ratings=np.zeros(0, np.int8), trip={"season": "summer"})
+    varied(attractions, slots, open_scores(suggester, "default", person, slots)[1], 1)
+
+
+def _suggester(snapshot: Snapshot) -> Suggester:
+    if (folder := snapshot.generation.folder(PART_NAME)) is None:
+        raise EngineError(
+            "This data set has no models for suggestions, so run `worthwalk reindex`."
+        )
+    return Suggester(Attractions.load(folder))
+
+
+def _whereabouts(snapshot: Snapshot) -> tuple[NDArray[np.int32], NDArray[Any]]:
+    attractions = snapshot.part(_suggester).attractions
+    return attractions.facts["city"][attractions.row_of_slot], snapshot.generation.positions()
+
+
+def _slots_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, int]:
+    """A place that was merged from several sources also answers to the id it had in each."""
+    attractions = snapshot.part(_suggester).attractions
+    slots = zip(ids, attractions.slots_of(ids).tolist(), strict=True)
+    found = {each: slot for each, slot in slots if slot >= 0}
+    if rest := sorted(set(ids) - found.keys()):
+        query = all_of([{"terms": {"other_ids": rest}}])
+        for hit in snapshot.search({"query": query, "size": len(rest)})["hits"]["hits"]:
+            if (slot := int(attractions.slots_of([hit["_id"]])[0])) >= 0:
+                found = dict.fromkeys(hit["_source"]["other_ids"], slot) | found
+    return found
+
+
+def _candidates(
+    snapshot: Snapshot, request: SuggestRequest, person: Person, around: Surroundings
+) -> tuple[NDArray[np.int32], NDArray[np.float64], int]:
+    """The slots to choose from, their scores, and how many places could have been offered."""
+    reach = around.reach
+    kept, scores = open_scores(snapshot.part(_suggester), request.model, person, reach.slots)
+    per_m = PER_SECOND_AWAY / SPEED_M_PER_S[request.mode]
+    away = (per_m if request.model == "default" else TIE_BREAK_PER_M) * reach.distance_m[kept]
+    slots, scores = reach.slots[kept], np.subtract(scores, away, dtype=np.float64)
+    filters = [
+        *availability_filters(snapshot, request),
+        *category_filters(snapshot, request.category),
+    ]
+    if filters == [STILL_TRADING] or not len(slots):
+        return slots, scores, len(slots)
+    # Scores travel as a search's distances do, the best as the nearest, so that the engine
+    # filters every candidate and still sends back only the best.
+    packed = pack(slots, (scores.max() - scores) * SCORE_STEPS / max(np.ptp(scores), 1e-12))
+    query = times_all(
+        everything(), [packed.filter, *filters], [scored_by("nearness", packed.params)]
+    )
+    hits = snapshot.search(
+        {
+            "query": query,
+            "sort": ["_score", "slot"],
+            "size": FILTERED_POOL,
+            "track_total_hits": True,
+            "stored_fields": "_none_",
+        }
+    )["hits"]
+    passing = slots.searchsorted(sorted(hit["sort"][1] for hit in hits["hits"]))
+    return slots[passing], scores[passing], hits["total"]["value"]
+
+
+def _stored(snapshot: Snapshot, slots: Iterable[int]) -> dict[int, Json]:
+    """By slot, the places that are there and still trading."""
+    wanted = sorted(slots)
+    query = all_of([{"terms": {"slot": wanted}}, STILL_TRADING])
+    hits = snapshot.search({"query": query, "size": len(wanted)})["hits"]["hits"]
+    return {hit["_source"]["slot"]: hit["_source"] for hit in hits}

@@ -1,0 +1,79 @@
+"""Why a place is suggested, in one sentence."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from indexer.attractions.people import Person
+from indexer.attractions.store import Attractions
+from indexer.attractions.vectors import Rows
+
+LEAST_LIKENESS = 0.2  # the cosine from which two places are called alike
+LEAST_TRIP_FIT = 0.3
+GOOD_STARS = 4.0
+
+TRIPS = {
+    ("trip_type", "business"): "a business trip",
+    ("trip_type", "holiday"): "a holiday",
+    ("duration", "night out"): "a night out",
+    ("duration", "day trip"): "a day trip",
+    ("duration", "weekend trip"): "a weekend trip",
+    ("duration", "longer"): "a longer stay",
+    ("group", "alone"): "a trip on your own",
+    ("group", "friends"): "a trip with friends",
+    ("group", "family"): "a family trip",
+    ("season", "winter"): "winter",
+    ("season", "spring"): "spring",
+    ("season", "summer"): "summer",
+    ("season", "autumn"): "autumn",
+}
+
+
+def most_like(attractions: Attractions, person: Person, rows: Rows) -> list[int]:
+    """For each row, the position in `person.liked` of the place most like it, or else -1."""
+    if not len(person.liked):
+        return [-1] * len(rows)
+    cosines = attractions.fields["kind"].pair_cosines(rows, person.liked)
+    return [int(each.argmax()) if each.max() >= LEAST_LIKENESS else -1 for each in cosines]
+
+
+def reasons(
+    attractions: Attractions,
+    person: Person,
+    rows: Rows,
+    places: Sequence[Mapping[str, Any]],
+    liked: Sequence[Mapping[str, Any] | None],
+) -> list[str]:
+    """The most personal thing that is true of each place: a like, a tag, the trip, its reviews."""
+    found = [f"Because you liked {_named(place)}" if place else None for place in liked]
+    kind, praise = attractions.fields["kind"], attractions.fields["positive"]
+    for tag in person.tags:
+        if None not in found:
+            break
+        counts = attractions.count([tag])
+        for number in np.flatnonzero(kind.products(rows, counts) + praise.products(rows, counts)):
+            found[number] = found[number] or f"Matches your interest in {tag}"
+    if None in found and (pieces := [each for each in person.trip.items() if each in TRIPS]):
+        fits = np.zeros((len(rows), len(pieces)))
+        for column, piece in enumerate(pieces):
+            words = np.zeros(len(attractions.terms), np.float32)
+            words[attractions.trip_terms(*piece)] = 1
+            fits[:, column] = kind.products(rows, words)
+        for number in np.flatnonzero(fits.max(axis=1) >= LEAST_TRIP_FIT):
+            found[number] = found[number] or f"Suits {TRIPS[pieces[fits[number].argmax()]]}"
+    return [reason or _on_its_own(place) for reason, place in zip(found, places, strict=True)]
+
+
+def _named(place: Mapping[str, Any]) -> str:
+    return f"{place['name']} (a sample)" if place["sample"] else str(place["name"])
+
+
+def _on_its_own(place: Mapping[str, Any]) -> str:
+    rating, count = place.get("rating"), place.get("rating_count") or 0
+    if rating and rating >= GOOD_STARS:
+        return f"Rated {rating:.1f} of 5" + (f" by {count:,} people" if count > 1 else "")
+    if place.get("sentiment") == "positive":
+        return "Reviewers speak well of it"
+    kinds = place.get("categories")
+    return f"Within reach: {kinds[0]}" if kinds else "Within reach"
