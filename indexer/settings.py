@@ -42,6 +42,9 @@ class Settings:
     # The address of a hosted MapLibre style, and the further origins it loads from.
     map_style: str | None = field(default=None, repr=False)
     map_hosts: str | None = None
+    # Where --area asks, in place of the public servers.
+    overpass_url: str | None = field(default=None, repr=False)
+    nominatim_url: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         for name in ("home", "es_ca_file", "engine_cache"):
