@@ -72,7 +72,8 @@ def compare(
     if plot and not (plot.suffix.lower() in PLOT_ENDINGS and plot.parent.is_dir()):
         raise InputError("--plot must be a .png, .svg or .pdf file in a folder that exists.")
     queries = read_queries(queries_file, lat=lat, lon=lon, mode=mode)
-    pairs = compare_sides(Worthwalk(settings), sides, queries, k=k, progress=show_progress)
+    with Worthwalk(settings, progress=show_progress) as worthwalk:
+        pairs = compare_sides(worthwalk, sides, queries, k=k, progress=show_progress)
     if plot:
         from search_app.evaluation.plots import save_plot
 

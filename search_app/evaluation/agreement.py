@@ -1,4 +1,4 @@
-"""Overlap, F, G and M: how alike two top-k lists are, from 0 to 1 (the paper's equations 3 to 5)."""
+"""Overlap, F, G and M: how alike two top-k lists are (the paper's equations 3 to 5)."""
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence

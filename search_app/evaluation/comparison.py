@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import get_args
 
-from indexer.errors import InputError
+from indexer.errors import EngineError, InputError
 from indexer.progress import Progress, silent
+from search_app.answers import SearchAnswer
+from search_app.api import Worthwalk
 from search_app.evaluation.agreement import MEASURES, Agreement, compare_rankings
 from search_app.evaluation.estimates import Estimate, estimate
 from search_app.evaluation.query_files import Query
+from search_app.queries import Algorithm
 
-if TYPE_CHECKING:
-    from search_app import Worthwalk
-
-ALGORITHMS = ("dijkstra", "astar", "yen")
+ALGORITHMS: dict[str, Algorithm] = {name: name for name in get_args(Algorithm)}
 # The paper's five intervals of overlap, each named by its least value, greatest first.
 OVERLAP_BANDS = {0.8: "0.8–1", 0.6: "0.6–0.8", 0.4: "0.4–0.6", 0.2: "0.2–0.4", 0.0: "0–0.2"}
 
@@ -22,7 +22,7 @@ OVERLAP_BANDS = {0.8: "0.8–1", 0.6: "0.6–0.8", 0.4: "0.4–0.6", 0.2: "0.2�
 @dataclass(frozen=True)
 class Side:
     ranker: str
-    algorithm: str | None = None
+    algorithm: Algorithm | None = None
 
     def __str__(self) -> str:
         return f"{self.ranker}:{self.algorithm}" if self.algorithm else self.ranker
@@ -51,9 +51,9 @@ def parse_side(name: str, rankers: Sequence[str]) -> Side:
     """`tuned`, `tuned:astar`, or `astar` alone, which ranks as the paper does."""
     ranker, _, algorithm = name.lower().replace("a*", "astar").partition(":")
     if ranker in ALGORITHMS and not algorithm:
-        return Side("paper", ranker)
+        return Side("paper", ALGORITHMS[ranker])
     if ranker in rankers and algorithm in ("", *ALGORITHMS):
-        return Side(ranker, algorithm or None)
+        return Side(ranker, ALGORITHMS.get(algorithm))
     raise InputError(
         f"{name!r} is not a ranker ({', '.join(rankers)}), a routing algorithm "
         f"({', '.join(ALGORITHMS)}), or both as in paper:astar."
@@ -61,7 +61,7 @@ def parse_side(name: str, rankers: Sequence[str]) -> Side:
 
 
 def compare_sides(
-    worthwalk: "Worthwalk",
+    worthwalk: Worthwalk,
     names: Sequence[str],
     queries: Sequence[Query],
     *,
@@ -81,18 +81,18 @@ def compare_sides(
         for query in queries:
             for side, found in rankings.items():
                 answer = search(worthwalk, side, query, k)
-                found.append([feature["id"] for feature in answer["features"]])
+                found.append([feature["properties"]["id"] for feature in answer["features"]])
                 generations.add(answer["generation"])
             advance(1)
     if len(generations) > 1:
-        raise InputError("The data set was rebuilt during the comparison: run it again.")
+        raise EngineError("The data set was rebuilt during the comparison: run it again.")
     return [
         compare_pair(str(first), str(second), rankings[first], rankings[second], k)
         for first, second in combinations(sides, 2)
     ]
 
 
-def search(worthwalk: "Worthwalk", side: Side, query: Query, k: int) -> dict[str, Any]:
+def search(worthwalk: Worthwalk, side: Side, query: Query, k: int) -> SearchAnswer:
     try:
         return worthwalk.search(
             query.text,

@@ -1,18 +1,20 @@
 """Judgments and runs: in TREC's space-separated form, or as any table with the same columns."""
 
-import math
+import re
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.sources import values
 from indexer.sources.files import bounded_lines, check_exists, format_of, open_text
 from indexer.sources.tables import PARQUET, WORKBOOKS, read_table
 from search_app.evaluation.effectiveness import Qrels, Run
 
 QRELS_COLUMNS = ("query", "iteration", "document", "grade")
 RUN_COLUMNS = ("query", "iteration", "document", "rank", "score", "run")
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 OTHER_NAMES = {
     "query": ("query_id", "qid", "topic", "topic_id", "request", "request_id"),
     "document": ("doc_id", "document_id", "docno", "doc", "corpus_id", "place_id"),
@@ -32,7 +34,7 @@ def read_run(path: str | PathLike[str]) -> Run:
     As in trec_eval the score decides the order, and of equal scores the greater id comes first.
     """
     path = Path(path)
-    if first_line(path).startswith("{") and '"suggestions"' in first_line(path):
+    if re.match(r'\{.*"suggestions"', first_line(path)):
         return read_suggestions(path)
     return {
         query: sorted(scores, key=lambda document: (scores[document], document), reverse=True)
@@ -58,9 +60,11 @@ def read_numbers(path: Path, columns: Sequence[str], number: str) -> dict[str, d
     rows = trec_rows if is_trec(first_line(path), columns, number) else table_rows
     numbers: dict[str, dict[str, float]] = {}
     for line, query, document, cell in rows(path, columns, number):
-        if not query or not document or (value := finite_number(cell)) is None:
+        if not query or not document or cell is None:
+            raise InputError(f"{path}, line {line}: expected `{' '.join(columns)}`.")
+        if (value := finite_number(cell)) is None:
             raise InputError(
-                f"{path}, line {line}: expected `{' '.join(columns)}`, the {number} a number."
+                f"{path}, line {line}: the {number} must be a number like 0.5, not {cell!r:.40}."
             )
         if numbers.setdefault(query, {}).setdefault(document, value) != value:
             raise InputError(
@@ -116,14 +120,10 @@ def table_rows(
 
 def identifier(cell: Any) -> str:
     # A workbook holds query 7 as 7.0.
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return "" if cell is None else str(cell)
+    return "" if cell is None else re.sub(r"^(\d+)\.0$", r"\1", str(cell))
 
 
 def finite_number(cell: Any) -> float | None:
-    try:
-        value = float(cell)
-    except (TypeError, ValueError):
-        return None
-    return value if math.isfinite(value) else None
+    """None also for 1,234, since scores do reach a thousand."""
+    is_ambiguous = isinstance(cell, str) and "," in cell and THOUSANDS.fullmatch(cell)
+    return None if is_ambiguous else values.number(cell)

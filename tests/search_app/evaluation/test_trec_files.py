@@ -46,7 +46,8 @@ def test_a_run_of_contextual_suggestions(saved):
         (read_qrels, "7 0 a 1\n7 0 a 0\n", "line 2: a has a second, different grade"),
         (read_qrels, "7 Q0 a 1 0.5 r\n", "line 1"),
         (read_run, "7 0 a 1\n", "line 1: expected"),
-        (read_run, "7 Q0 a 1 1 r\n7 Q0 b 2 nan r\n", "line 2: expected"),
+        (read_run, "7 Q0 a 1 1 r\n7 Q0 b 2 nan r\n", "line 2: the score must be"),
+        (read_run, "qid;doc;score\n7;a;0,333\n7;b;1,234\n", "line 3: the score must be"),
         (read_run, '{"id": 7, "body": {"suggestions": 3}}\n', "list of ids"),
     ],
 )
