@@ -7,7 +7,9 @@ PYTHON ?= $(shell for each in python3 python3.13 python3.12 python3.11; do \
 BIN := $(VENV)/bin
 # Tools find one another, and npm finds node, in the virtual environment.
 IN_VENV := PATH="$$(cd $(BIN) && pwd):$$PATH"
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile --quiet
+# Compiling only what gets imported halves the wait, unless Python is told to keep no bytecode.
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet \
+	$(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
 RECIPE := pyproject.toml constraints.txt hatch_build.py package.json package-lock.json
 
 .PHONY: help demo test lint format setup constraints

@@ -22,7 +22,11 @@ class ByteReporter(InstallerReporter):
         return len(self.arrived) - 1
 
     def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
-        os.write(sys.stdout.fileno(), b"%d\n" % (progress - self.arrived[download_idx]))
+        try:
+            os.write(sys.stdout.fileno(), b"%d\n" % (progress - self.arrived[download_idx]))
+        except BrokenPipeError:
+            # The command was killed, and the next one is about to clear this folder.
+            os._exit(1)
         self.arrived[download_idx] = progress
 
 
