@@ -121,7 +121,7 @@ def _place_entries(editing: _Editing, catalog: Catalog) -> tuple[list[Entry], Co
     stored = editing.stored.find_places([place.id for place in catalog.places])
     entries, counts = [], Counter[str]()
     for place in catalog.places:
-        changed = {name: getattr(place, name) for name in catalog.given_fields - IDS}
+        changed = {name: getattr(place, name) for name in catalog.given_fields(place.id) - IDS}
         is_new = place.id not in stored
         if not is_new:
             _, old = stored[place.id]

@@ -1,10 +1,13 @@
 """A generation's files in the cluster, so that a further host needs only its URL."""
 
 import base64
+import hashlib
 import secrets
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from elasticsearch import Elasticsearch, NotFoundError
 
@@ -32,8 +35,8 @@ def upload(writer: BulkWriter, index: str, folder: Path) -> Bundle:
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path in sorted(folder.rglob("*")):
                 archive.write(path, path.relative_to(folder))
-        size = packed.tell()
-        bundle = Bundle(f"{folder.name}.{secrets.token_hex(6)}", -(-size // CHUNK_BYTES), size)
+        chunks = -(-packed.tell() // CHUNK_BYTES)
+        bundle = Bundle(f"{folder.name}.{secrets.token_hex(6)}", chunks, _sha256(packed))
         packed.seek(0)
         for chunk_id in chunk_ids(bundle):
             chunk = base64.b64encode(packed.read(CHUNK_BYTES)).decode()
@@ -47,15 +50,15 @@ def download(client: Elasticsearch, index: str, bundle: Bundle, root: Path) -> N
     with tempfile.TemporaryDirectory(prefix=".", dir=root) as scratch:
         packed, unpacked = Path(scratch, "packed"), Path(scratch, "unpacked")
         unpacked.mkdir()
-        try:
-            with packed.open("wb") as file:
+        with packed.open("w+b") as file:
+            with suppress(NotFoundError):
                 for chunk_id in chunk_ids(bundle):
                     chunk = client.get(index=index, id=chunk_id)["_source"]["base64"]
                     file.write(base64.b64decode(chunk))
-            with zipfile.ZipFile(packed) as archive:
-                archive.extractall(unpacked)
-        except (NotFoundError, zipfile.BadZipFile):
-            raise MissingFilesError(index) from None
+            if _sha256(file) != bundle.sha256:
+                raise MissingFilesError(index)
+        with zipfile.ZipFile(packed) as archive:
+            archive.extractall(unpacked)
         keep(unpacked, bundle, root)
 
 
@@ -67,3 +70,8 @@ def keep(folder: Path, bundle: Bundle, root: Path) -> None:
     except OSError:
         if not (root / bundle.key).is_dir():
             raise
+
+
+def _sha256(file: IO[bytes]) -> str:
+    file.seek(0)
+    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]

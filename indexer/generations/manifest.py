@@ -20,7 +20,7 @@ class Bundle:
 
     key: str
     chunks: int
-    size_bytes: int
+    sha256: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +54,10 @@ class Manifest:
         values["centre"] = Position(*values["centre"])
         for name in ("bounds", "time_zones"):
             values[name] = tuple(values[name])
-        values["bundles"] = {name: Bundle(**each) for name, each in values["bundles"].items()}
+        values["bundles"] = {
+            name: Bundle(each["key"], each["chunks"], each.get("sha256", ""))
+            for name, each in values["bundles"].items()
+        }
         return cls(**values)
 
 
