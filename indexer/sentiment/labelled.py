@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -100,16 +101,19 @@ def _table_rows(file: Path, reading: Reading) -> Iterator[tuple[int, str, object
         columns["stars"] = _STARS_NAMES.split()
     required = [text, label] if reading.label_column else [text]
     headerless = [] if reading.text_column or reading.label_column else [text, label]
-    top = list(
-        islice(read_table(file, columns, required=required, headerless=headerless), _SAMPLE_LINES)
-    )
+    rows = partial(read_table, file, columns, required=required)
+    try:
+        top = list(islice(rows(headerless=headerless), _SAMPLE_LINES))
+    except InputError:
+        next(rows())  # if a header that we do not know is the cause, this says so
+        raise
 
     def length(column: str) -> int:
         return sum(len(values.prose(row.cells[column])) for row in top)
 
     if length(label) > 3 * length(text):
         headerless.reverse()  # with no header, the label may come first
-    for line, cells in read_table(file, columns, required=required, headerless=headerless):
+    for line, cells in rows(headerless=headerless):
         yield line, values.prose(cells[text]), cells[label], cells.get("stars")
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numba import njit
 
-from indexer.sentiment.clauses import IS_PAIR, STOP, Clauses, Grammar, batches, item_keys
+from indexer.sentiment.clauses import STOP, Clauses, Grammar, batches, item_keys
 from indexer.sentiment.key_table import find_all, key_table
 from indexer.sentiment.krimp.code_table import CodeTable, Coverer
 from indexer.sentiment.krimp.itemsets import Array, Itemsets
@@ -22,8 +22,8 @@ from indexer.sentiment.model import (
 )
 
 # The words of a review are far from independent, so ten times the words are not ten times the
-# evidence. A review of TYPICAL_WORDS content words counts in full, and a longer one is scaled down.
-TYPICAL_WORDS, EXTRA_WORDS, LENGTH_EXPONENT = 4, 2, 0.6
+# evidence. A review of TYPICAL_CODES different codes counts in full, and a longer one is scaled down.
+TYPICAL_CODES, EXTRA_CODES, LENGTH_EXPONENT = 6, 4, 0.6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,21 +53,22 @@ class Codebook:
         transactions = self.transactions(clauses)
         covers = self._coverer.cover(transactions)
         by_text = Itemsets(covers.items, covers.starts[clauses.text_starts])
-        words = clauses.count_by_text(clauses.flags & (STOP | IS_PAIR) == 0)
-        scales = ((TYPICAL_WORDS + EXTRA_WORDS) / (words + EXTRA_WORDS)) ** LENGTH_EXPONENT
-        shares = np.repeat(clauses.weights * scales[clauses.texts], covers.lengths)
-        _share_among_repeats(by_text.items, by_text.starts, np.zeros(len(self), np.int32), shares)
+        shares = np.repeat(clauses.weights, covers.lengths)
+        _weigh_codes(by_text.items, by_text.starts, np.zeros(len(self), np.int32), shares)
         return Encoding(clauses, transactions.items, covers, by_text, shares)
 
 
 @njit(cache=True, nogil=True)
-def _share_among_repeats(codes: Array, starts: Array, repeats: Array, shares: Array) -> None:
-    """A code counts once in a review, with the mean weight of the clauses that use it."""
+def _weigh_codes(codes: Array, starts: Array, repeats: Array, shares: Array) -> None:
+    """A code counts once in a review: the mean weight of its clauses, scaled for length."""
     for text in range(len(starts) - 1):
+        different = 0
         for at in range(starts[text], starts[text + 1]):
+            different += not repeats[codes[at]]
             repeats[codes[at]] += 1
+        scale = ((TYPICAL_CODES + EXTRA_CODES) / (different + EXTRA_CODES)) ** LENGTH_EXPONENT
         for at in range(starts[text], starts[text + 1]):
-            shares[at] /= repeats[codes[at]]
+            shares[at] *= scale / repeats[codes[at]]
         for at in range(starts[text], starts[text + 1]):
             repeats[codes[at]] = 0
 
@@ -86,6 +87,7 @@ class MdlModel(SentimentModel):
         self._class_margin = float(class_bits[0] - class_bits[1])
         # The last place is for unknown items.
         self._is_telling = np.append(self.code_margins[: len(codebook.items)] != 0, False)
+        self._is_telling[codebook.patterns.items] = True
 
     def encode(self, texts: Sequence[str]) -> Encoding:
         return self.codebook.encode(self.codebook.grammar.read(texts))

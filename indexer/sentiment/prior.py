@@ -21,7 +21,9 @@ _FAINT_RATING = 0.5  # negating a rating this weak says nothing
 @cache
 def prior_model(language: str) -> MdlModel:
     lexicon = lexicon_of(language)
-    ratings = dict.fromkeys(lexicon.roles["negation"], NEGATION_RATING)
+    # With no rated words to weigh against them, negations would make every verdict negative.
+    negations = lexicon.roles["negation"] if language == "english" else []
+    ratings = dict.fromkeys(negations, NEGATION_RATING)
     for term, rating in lexicon.ratings.items():
         if abs(rating) > _FAINT_RATING and not term.startswith(NEGATED):
             ratings[NEGATED + term] = rating * (NEGATED_PRAISE if rating > 0 else NEGATED_BLAME)

@@ -31,9 +31,7 @@ def echo_training(row_count: int, labels: list[int], model: "SentimentModel") ->
     elif model.language == "english":
         click.echo("Without both positive and negative reviews, the model is the lexicon alone.")
     else:
-        click.echo(
-            "Without both positive and negative reviews, the model knows only emoji and negations."
-        )
+        click.echo("Without both positive and negative reviews, the model knows only emoji.")
 
 
 def echo_labels(
