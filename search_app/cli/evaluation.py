@@ -85,7 +85,7 @@ def compare(
     for pair in pairs:
         rows.append(summary_row(f"{pair.first} and {pair.second}", pair.overall))
         bands = {band: each for band, each in pair.by_overlap.items() if each.queries}
-        if len(bands) > 1:
+        if len(pairs) == 1 and len(bands) > 1:
             rows += [summary_row(f"  overlap {band}", each) for band, each in bands.items()]
         for query, agreement in zip(queries, pair.per_query, strict=True) if per_query else ():
             values = asdict(agreement).values() if agreement else [None] * len(MEASURES)
