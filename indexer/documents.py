@@ -65,7 +65,6 @@ def place_document(
         "given_rating_count": place.rating_count,
         **_rating(place, [review.stars for review in reviews if review.stars is not None]),
         "review_count": len(reviews),
-        "popularity": max(place.rating_count or 0, len(reviews)),
         "time_zone": time_zone,
         **_hours(place.opening_hours),
         "sentiment": sentiment.label,

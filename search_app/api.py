@@ -22,7 +22,7 @@ from search_app.search import search
 from search_app.sentiment_map import sentiment_map
 from search_app.snapshot import Snapshot
 
-STATUS_CATEGORIES = 30
+STATUS_CATEGORIES = 100
 
 
 class Worthwalk:
@@ -133,11 +133,8 @@ class Worthwalk:
         self._live.refresh()
 
     def warm_up(self) -> None:
-        """Load all that a first request would otherwise wait for."""
-        snapshot = self.snapshot()
-        if isinstance(snapshot.router, Router):
-            snapshot.router.warm_up()
-        self.status()
+        """Load all that a first request would wait for, now and before each new build serves."""
+        self._live.warm_up(_warm_up)
 
     def close(self) -> None:
         self._live.close()
@@ -147,6 +144,15 @@ class Worthwalk:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _warm_up(snapshot: Snapshot) -> None:
+    from search_app.suggestions import live
+
+    if isinstance(snapshot.router, Router):
+        snapshot.router.warm_up()
+    live.warm_up(snapshot)
+    snapshot.part(_status)
 
 
 def _status(snapshot: Snapshot) -> answers.Status:

@@ -24,6 +24,7 @@ class LiveData:
         self._settings, self._progress = settings, progress
         self._client: elasticsearch.Elasticsearch | None = None
         self._snapshot: Snapshot | None = None
+        self._prepare: Callable[[Snapshot], None] = lambda snapshot: None
         self._checked_at = 0.0
         self._checking = threading.Lock()
 
@@ -60,6 +61,14 @@ class LiveData:
         with engine_errors():
             return ask(newer)
 
+    def warm_up(self, prepare: Callable[[Snapshot], None]) -> None:
+        """Prepare this snapshot, and every later one before it is used."""
+        self._prepare = prepare
+        if self._snapshot is None:
+            self.refresh()
+        else:
+            self.answer(prepare)
+
     def connect(self) -> elasticsearch.Elasticsearch:
         if self._client is None:
             self._client = connect(self._settings, progress=self._progress)
@@ -74,5 +83,8 @@ class LiveData:
         client, current = self.connect(), self._snapshot
         if current and live_version(client, self._settings) == current.generation.version:
             return current
-        self._snapshot = Snapshot(client, live_generation(client, self._settings))
-        return self._snapshot
+        fresh = Snapshot(client, live_generation(client, self._settings))
+        with engine_errors():
+            self._prepare(fresh)
+        self._snapshot = fresh
+        return fresh

@@ -61,13 +61,18 @@ def street_routes(snapshot: Snapshot, query: RouteQuery) -> list[Route]:
     if not isinstance(snapshot.router, Router):
         raise InputError("format=gpx needs streets, and this data set has none.")
     position, slot = _destination(snapshot, query)
-    return snapshot.router.route(
+    routes = snapshot.router.route(
         Position(query.from_lat, query.from_lon),
         position if slot is None else slot,
         mode=query.mode,
         algorithm=query.algorithm,
         alternatives=query.alternatives,
     )
+    if query.only is None:
+        return routes
+    if query.only >= len(routes):
+        raise NotFoundError(f"only must be under {len(routes)}, the number of routes found.")
+    return [routes[query.only]]
 
 
 def _destination(snapshot: Snapshot, query: RouteQuery) -> tuple[Position, int | None]:

@@ -111,6 +111,7 @@ class RouteQuery(Query):
     mode: Mode = "walk"
     algorithm: Algorithm | None = Field(None, description="By default, the quickest to run.")
     alternatives: int = Field(0, ge=0, le=5, description="How many further routes, at most.")
+    only: int | None = Field(None, ge=0, le=5, description="Just this route: 0 is the best.")
     format: Literal["geojson", "gpx"] = "geojson"
 
     @model_validator(mode="after")

@@ -1,6 +1,6 @@
 """The default ranker: the paper's five factors, made smooth.
 
-    score = w_length * w_name * w_sentiment * w_pop * w_dist * sum over words of share * w_field
+    score = w_length * w_pop * w_sentiment * w_dist * sum over words of share * w_field
 
 A word's share is its idf over that of all the words, so no field's own statistics distort it.
 """
@@ -58,7 +58,7 @@ class TunedRanker:
     def explain(self, ids: Sequence[str], distances: Json, probe: Probe) -> list[Explanation]:
         functions = self._word_boosts() | {
             name: self._place_boost(distances | {"only": name})
-            for name in ("w_sentiment", "w_pop", "w_dist")
+            for name in ("w_sentiment", "w_dist")
         }
         hits = probe(
             [*self._clauses, *(times_first(everything(), [each]) for each in functions.values())]
@@ -99,32 +99,33 @@ class TunedRanker:
         return [self._word_clause(row) for row in range(len(self.words))]
 
     def _word_clause(self, row: int) -> Json:
-        """w_field: the best field that holds the word, and a little for each further one."""
-        word, weights, share = self.words[row], self.weights, self._shares[row]
-        fields = {"name": weights.name}
+        """w_field: the best evidence for the word, and a part of each further kind of evidence."""
+        word, weights = self.words[row], self.weights
+        typed, spellings = [word.typed], [word.typed, *compounds(self.words, row)]
+        name = _match("name", typed, weights.name)
+        evidence = [name]
         if row in self._main_rows:
-            fields |= {
-                "name_variants": weights.name_variant,
-                "categories.words": weights.category,
-                "kinds": weights.everyday_word,
-                "address.loose": weights.address,
-                "review_text": weights.reviews,
-                "guessed_kinds": 0 if self.strict else weights.guessed_kind,
-                "completion": 0 if word.findable else weights.name_variant,  # a word cut short
-            }
-        clauses = _in_fields(word.typed, fields)
-        closed_up = {
-            "name_variants": weights.name_variant,
-            "kinds": weights.everyday_word,
-            "guessed_kinds": fields.get("guessed_kinds", 0),
-        }
-        for compound in compounds(self.words, row):
-            clauses += _in_fields(compound, closed_up)
+            name += _match("name_variants", spellings, weights.name_variant)
+            if not word.findable:  # it may have been cut short
+                name += _match("completion", typed, weights.name_variant)
+            kind = _match("categories.words", typed, weights.category)
+            kind += _match("kinds", spellings, weights.everyday_word)
+            kind += _match("guessed_kinds", spellings, 0 if self.strict else weights.guessed_kind)
+            evidence += [
+                kind,
+                _match("address.loose", typed, weights.address),
+                _match("review_text", typed, weights.reviews),
+            ]
         return {
-            "dis_max": {"queries": clauses, "tie_breaker": weights.further_fields, "boost": share}
+            "dis_max": {
+                "queries": [_best_of(each) for each in evidence if each] or [{"match_none": {}}],
+                "tie_breaker": weights.further_evidence,
+                "boost": self._shares[row],
+            }
         }
 
     def _word_boosts(self) -> dict[str, Json]:
+        """w_length for holding every word, and w_pop for being asked for by name."""
         boosts: dict[str, Json] = {}
         if len(self._main_rows) > 1:
             every_word = all_of(self._clauses[row] for row in self._main_rows)
@@ -138,14 +139,13 @@ class TunedRanker:
             }
             if "w_length" in boosts:
                 named["filter"].append(every_word)
-            boosts["w_name"] = {"filter": {"bool": named}, "weight": self.weights.whole_name}
+            boosts["w_pop"] = {"filter": {"bool": named}, "weight": self.weights.whole_name}
         return boosts
 
     def _place_boost(self, distances: Json) -> Json:
         weights = {
             "distance_scale_m": self.weights.distance_scale_m(self.mode),
             "sentiment": self.weights.sentiment,
-            "popularity": self.weights.popularity,
         }
         return scored_by("tuned_place", weights | distances)
 
@@ -159,9 +159,9 @@ def compounds(words: Sequence[Word], row: int) -> list[str]:
     ]
 
 
-def _in_fields(typed: str, fields: dict[str, float]) -> list[Json]:
-    return [
-        {"match": {field: {"query": typed, "boost": weight}}}
-        for field, weight in fields.items()
-        if weight
-    ]
+def _match(field: str, spellings: Sequence[str], weight: float) -> list[Json]:
+    return [{"match": {field: {"query": each, "boost": weight}}} for each in spellings if weight]
+
+
+def _best_of(clauses: list[Json]) -> Json:
+    return clauses[0] if len(clauses) == 1 else {"dis_max": {"queries": clauses}}

@@ -23,18 +23,15 @@ class Weights(Query):
     name_variant: Weight = 0.7
     category: Weight = 0.95
     everyday_word: Weight = 0.85
-    guessed_kind: Weight = 0.5
-    reviews: Weight = 0.6
+    guessed_kind: Weight = 0.45
+    reviews: Weight = 0.5
     address: Weight = 0.4
-    related: Weight = 0.3
-    further_fields: float = Field(0.15, ge=0, le=1)
+    further_evidence: float = Field(0.4, ge=0, le=1)
     small_word: Weight = 0.1
-    # w_length
+    # w_length, w_pop and w_sentiment
     all_words: Weight = 4.0
     whole_name: Weight = 3.0
-    # w_sentiment and w_pop
     sentiment: float = Field(0.35, ge=0, lt=1)
-    popularity: Weight = 0.25
     # w_dist: the distance at which the factor has fallen to 0.71
     walk_scale_m: Scale = 300
     bike_scale_m: Scale = 1_000
