@@ -1,6 +1,6 @@
 """From what was collected to a catalog: merge the places, filter them, and join the reviews."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _FILTERED = -2
 def assemble(
     collector: Collector,
     is_wanted: Callable[[Sequence[str]], bool],
-    known_places: Sequence[Place],
+    known_places: Callable[[], Iterable[Place]],
     known_ids: Container[str],
 ) -> Catalog:
     entries = collector.entries
@@ -38,11 +38,7 @@ def assemble(
             owners[number] = owner = numbers[entries[leader].place.id]
             entries[number].report.places.filtered += owner == _FILTERED and number == leader
 
-    finder = PlaceFinder(
-        [*all_places, *(each for each in known_places if each.id not in numbers)],
-        known_ids,
-        collector.shared_ids,
-    )
+    finder = PlaceFinder(all_places, known_places, known_ids, collector.shared_ids)
     other_ids: list[str] = []
     failures: dict[int, NoMatch] = {}
     for reference, number in collector.references.items():

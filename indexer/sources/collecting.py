@@ -136,7 +136,11 @@ def review_id(
     place: str, text: str, rating: Rating | None, reviewer: str | None, date: str | None
 ) -> str:
     """For a review without one: the same in every build, so that an update is safe to repeat."""
-    return DERIVED_PREFIX + values.digest(place, text, rating and rating[0], reviewer, date)
+    # The file's order of day and month is not known yet, and must make no difference.
+    day = date and (date[:4], *sorted((date[5:7], date[8:10])))
+    return DERIVED_PREFIX + values.digest(
+        name_key(place), text, rating and rating[0], reviewer, day
+    )
 
 
 def _apart_m(ours: Place, theirs: Place) -> float:

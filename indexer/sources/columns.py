@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 from indexer.errors import InputError
 from indexer.sources.tables import column_key, match_columns
@@ -12,6 +13,7 @@ from indexer.sources.usual_names import IN_PLACES, IN_REVIEWS
 Role = Literal["places", "reviews", "nested"]  # "nested": a review in its place's record
 
 FIELDS = ("name", *(field for field in IN_PLACES if field != "name"))
+REVIEW_FIELDS = frozenset({"review_id", "text", "stars", "user_id", "date"})
 
 _OTHER_WORDS_FOR_FIELDS = {
     "latitude": "lat", "longitude": "lon", "lng": "lon", "category": "categories",
@@ -22,7 +24,7 @@ _READING_HINT = re.compile(r"(.+)/(dmy|mdy|[1-9]\d{0,2})")
 _SETS = {
     "position": ("lat", "lon"), "cuisine": ("categories",), "status": ("closed",),
     "is_open": ("closed",), "place_id": ("id",), "city": (), "postcode": (), "house_number": (),
-    "review_id": (), "stars": (), "reviews": (), "tips": (), "text": (), "user_id": (), "date": (),
+    "reviews": (), "tips": (), **dict.fromkeys(REVIEW_FIELDS, ()),
 }  # fmt: skip
 
 
@@ -32,6 +34,9 @@ class Layout:
     hints: dict[str, str]  # how the user says a field is written: "dmy", or "10" for out of ten
     nested: tuple[str, ...]  # the fields that may hold lists of reviews
     place_fields: frozenset[str]
+
+    def cells(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        return {field: row[column] for field, column in self.columns.items()}
 
     def missing(self, role: Role) -> list[str]:
         if role == "places":
@@ -60,6 +65,9 @@ class ColumnChoices:
             if field in ("date", "rating", "stars") and (hinted := _READING_HINT.fullmatch(column)):
                 column, self._hints[field] = hinted.groups()
             self._chosen[field] = column
+        self._known_keys = {key for keys in IN_REVIEWS.values() for key in keys}
+        self._known_keys.update(map(column_key, self._chosen.values()))
+        self._layout_of_known = lru_cache(4096)(self._lay_out)
 
     @property
     def names_both_coordinates(self) -> bool:
@@ -67,6 +75,10 @@ class ColumnChoices:
 
     def layout(self, names: Sequence[str], role: Role, *, is_providers: bool = False) -> Layout:
         """A provider's rows already have our names: the user may leave fields out, no more."""
+        known = tuple(name for name in names if column_key(name) in self._known_keys)
+        return self._layout_of_known(known, role, is_providers)
+
+    def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
         wanted = {
             field: [column_key(column)]
             for field, column in self._chosen.items()

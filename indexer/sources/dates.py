@@ -35,10 +35,10 @@ class DateOrder:
         """YYYY-MM-DD, or both readings joined, day first, for `chosen_date` to pick from."""
         if value is None:
             return None
+        if isinstance(value, str) and value[4:5] == value[7:8] == "-":
+            return _readings(value[:10])[0]
         if isinstance(value, date):
             return value.isoformat()[:10]
-        if isinstance(value, str) and value[4:5] == "-" and value[10:11] in " T":
-            value = value[:10]
         day_first, month_first = _readings(
             value[:60] if isinstance(value, str) else values.label(value)
         )

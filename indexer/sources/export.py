@@ -23,8 +23,6 @@ _TEXT_LISTS = ("categories", "other_names", "other_ids")
 _FLOATS = ("lat", "lon", "rating")
 _INTEGERS = ("rating_count", "price")
 _REVIEW_COLUMNS = ("review_id", "text", "stars", "user_id", "date")
-# A spreadsheet shows a place's long description once, not beside each of its reviews.
-_ON_EVERY_ROW = ("place_id", "name", "address", "lat", "lon", VERSION_FIELD)
 
 
 def write_catalog(path: str | PathLike[str], places_with_reviews: PlacesWithReviews) -> None:
@@ -83,15 +81,10 @@ def _write_csv(stream: IO[bytes], places_with_reviews: PlacesWithReviews) -> Non
     with csv_rows(stream, [*columns, *_REVIEW_COLUMNS]) as write:
         for place, reviews in places_with_reviews:
             cells = [_csv_cell(value) for value in _place_record(place).values()]
-            brief = [
-                cell if name in _ON_EVERY_ROW else ""
-                for name, cell in zip(columns, cells, strict=True)
-            ]
-            if not reviews:
-                write([*cells, *[""] * len(_REVIEW_COLUMNS)])
-            for review in reviews:
-                write([*cells, *map(spreadsheet_safe, _review_cells(review))])
-                cells = brief
+            for review in (
+                map(_review_cells, reviews) if reviews else [("",) * len(_REVIEW_COLUMNS)]
+            ):
+                write([*cells, *map(spreadsheet_safe, review)])
 
 
 def _csv_cell(value: Any) -> Any:

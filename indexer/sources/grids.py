@@ -14,6 +14,7 @@ from indexer.sources.files import (
     Records,
     Unreadable,
     bounded_lines,
+    format_of,
     open_bytes,
     open_text,
     read_errors,
@@ -96,12 +97,22 @@ def workbook_grids(path: Path) -> list[tuple[str, list[list[Any]]]]:
         content.seek(0)
         with CalamineWorkbook.from_filelike(content) as book:
             return [
-                (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+                (sheet.name, _sheet_rows(book, sheet.name, merges=format_of(path) != ".ods"))
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
             ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a workbook that can be read ({error}).") from None
+
+
+def _sheet_rows(book: Any, name: str, *, merges: bool) -> list[list[Any]]:
+    """A cell merged down over several rows, as a place is over its reviews, stands in each."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def best_header(rows: Iterable[Sequence[Any]], score: HeaderScore) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Finding the place that a review means, by its id or else by its name and address."""
 
-from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ UNKNOWN_PLACE = "unknown place"
 AMBIGUOUS_PLACE = "ambiguous place"
 NEARBY_M = 200
 
+_Key = tuple[str, str]
+
 
 class NoMatch(NamedTuple):
     cause: str
@@ -21,10 +23,18 @@ class NoMatch(NamedTuple):
 
 
 class PlaceFinder:
+    """`known_places` is called only if some review needs more than `known_ids` to be placed."""
+
     def __init__(
-        self, places: Sequence[Place], known_ids: Container[str], shared_ids: Collection[str]
+        self,
+        places: Sequence[Place],
+        known_places: Callable[[], Iterable[Place]],
+        known_ids: Container[str],
+        shared_ids: Collection[str] = (),
     ) -> None:
-        self._places, self._known_ids, self._shared_ids = places, known_ids, shared_ids
+        self._read_places, self._known_places = places, known_places
+        self._known_ids, self._shared_ids = known_ids, shared_ids
+        self._read_ids = _current_ids(places)
 
     def find(self, reference: Reference) -> str | NoMatch:
         """The id that the place now has."""
@@ -36,39 +46,40 @@ class PlaceFinder:
             found = self._by_name(reference)
             # A column headed "place" may hold ids as well as names.
             is_id = isinstance(found, NoMatch) and reference.name not in self._shared_ids
-            return self._current_ids.get(reference.name, found) if is_id else found
-        if current := self._current_ids.get(reference.id):
+            return self._all_ids.get(reference.name, found) if is_id else found
+        if current := self._read_ids.get(reference.id):
             return current
         if reference.id in self._known_ids:
             return reference.id
+        if current := self._all_ids.get(reference.id):
+            return current
         # The id may be another provider's, but a name alone may be another branch's.
         is_described = reference.name and (reference.address or reference.position)
         return self._by_name(reference) if is_described else NoMatch(UNKNOWN_PLACE)
 
     @cached_property
-    def _current_ids(self) -> dict[str, str]:
-        earlier = {id: place.id for place in self._places for id in place.other_ids}
-        earlier.update((place.id, place.id) for place in self._places)
-        return earlier
+    def _indexed_places(self) -> list[Place]:
+        return [place for place in self._known_places() if place.id not in self._read_ids]
 
     @cached_property
-    def _named(self) -> dict[str, dict[str, Place]]:
-        """Places by their name, under "1", and by looser spellings of it, under "2" and "3"."""
-        named: dict[str, dict[str, Place]] = defaultdict(dict)
-        for place in self._places:
-            keys = [
-                *_name_keys(place.name),
-                *(f"2{names.name_key(each)}" for each in place.other_names),
-            ]
-            for key in keys:
+    def _all_ids(self) -> Mapping[str, str]:
+        return ChainMap(self._read_ids, _current_ids(self._indexed_places))
+
+    @cached_property
+    def _named(self) -> dict[_Key, dict[str, Place]]:
+        named: dict[_Key, dict[str, Place]] = defaultdict(dict)
+        for place in (*self._read_places, *self._indexed_places):
+            exact, _, loose = _keys(place.name)
+            for key in (exact, loose, *(_keys(name)[1] for name in place.other_names)):
                 named[key].setdefault(place.id, place)
         return named
 
     def _by_name(self, reference: Reference) -> str | NoMatch:
-        exact, loose = _name_keys(reference.name)
         elsewhere: list[Place] = []
-        for key in (exact, f"2{exact[1:]}", loose):
+        for key in _keys(reference.name):
             named = list(self._named.get(key, {}).values())
+            if key[0] == "core":
+                named = [each for each in named if _is_shortened(each.name, reference.name)]
             fitting = _fitting(named, reference)
             if len(fitting) == 1:
                 return fitting[0].id
@@ -79,8 +90,21 @@ class PlaceFinder:
         return NoMatch(UNKNOWN_PLACE, detail)
 
 
-def _name_keys(name: str) -> tuple[str, str]:
-    return f"1{names.name_key(name)}", f"3{''.join(names.core_words(name)) or name}"
+def _current_ids(places: Sequence[Place]) -> dict[str, str]:
+    """Each id that a place has or once had, with the one it has now."""
+    current = {id: place.id for place in places for id in place.other_ids}
+    current.update((place.id, place.id) for place in places)
+    return current
+
+
+def _keys(name: str) -> tuple[_Key, _Key, _Key]:
+    """The ways to look a name up, the strictest first."""
+    key = names.name_key(name)
+    return ("name", key), ("other name", key), ("core", "".join(names.core_words(name)) or name)
+
+
+def _is_shortened(ours: str, theirs: str) -> bool:
+    return names.name_similarity(ours, theirs) >= names.SAME_BUT_GENERIC_WORDS
 
 
 def _fitting(places: list[Place], reference: Reference) -> list[Place]:

@@ -15,7 +15,7 @@ _LETTERS = str.maketrans(
 _BRANCH_NUMBER = re.compile(r"# ?\d{3,}")
 # What one source adds to a name and another leaves out.
 _GENERIC = frozenset(
-    """the and a la le el il restaurant restaurante ristorante ravintola cafe caffe kahvila coffee
+    """the and la le el il restaurant restaurante ristorante ravintola cafe caffe kahvila coffee
     bar pub hotel hostel pizzeria trattoria bistro bakery grill shop store inc llc ltd co gmbh
     oy company corp corporation""".split()  # noqa: SIM905
 )
@@ -64,7 +64,10 @@ def name_similarity(ours: str, theirs: str) -> float:
     if not short_text or re.findall(r"\d+", short_text) != re.findall(r"\d+", long_text):
         return 0.0  # "Pier 1" is not "Pier 7"
     if short_text == long_text:
-        return SAME_BUT_GENERIC_WORDS
+        our_words, their_words = (set(words_of(name)) & _GENERIC for name in (ours, theirs))
+        # "Rose" may be the Rose Hotel, but the Rose Cafe is another matter.
+        is_shortened = our_words <= their_words or their_words <= our_words
+        return SAME_BUT_GENERIC_WORDS if is_shortened else SIMILAR
     if len(shorter) == len(longer) and any(
         one != other and len(one) < 3 for one, other in zip(shorter, longer, strict=True)
     ):

@@ -12,7 +12,7 @@ Rating = tuple[float, float | None]  # as written, and out of how many if the ce
 OTHER_SCALE_SHARE = 0.2
 
 _OUT_OF = re.compile(
-    r"([\d.,]+) ?(?:(?:/|(?:out )?of) ?(\d+(?:\.0)?))? ?(?:stars?|★|\*)?|([\d.,]+) ?%"
+    r"([\d.,]+) ?(?:(?:/|(?:out )?of) ?([1-9]\d{0,2}(?:\.0)?))? ?(?:stars?|★|\*)?|([\d.,]+) ?%"
 )
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _SCALE_IN_HEADER = re.compile(r"(?:/|of|[01]\s*(?:-|–|to))\s*(5|10|20|100)\b")
@@ -47,7 +47,9 @@ class RatingScale:
         seen = self._up_to
         if 2 * seen[100] > seen.total():
             return 100
-        return 10 if seen[10] > OTHER_SCALE_SHARE * seen.total() else 5
+        # One alone may be a row of totals.
+        needed_share = OTHER_SCALE_SHARE if seen[10] > 1 else 0.49
+        return 10 if seen[10] > needed_share * seen.total() else 5
 
     def notes(self, whose: str) -> list[str]:
         top = self.top
@@ -76,4 +78,4 @@ def _rating(value: Any) -> Rating | None:
     found = _OUT_OF.fullmatch(word)
     if found is None or (plain := values.number(found[1] or found[3])) is None:
         return None
-    return plain, 100.0 if found[3] else float(found[2][:6] if found[2] else 5)
+    return plain, 100.0 if found[3] else float(found[2] or 5)

@@ -20,7 +20,7 @@ from indexer.sources.files import is_osm_file
 from indexer.sources.joining import UNKNOWN_PLACE, NoMatch, PlaceFinder
 from indexer.sources.objects import collect_objects, collect_osm
 from indexer.sources.sheets import SheetReader
-from indexer.sources.tables import Sheet, frame_records, is_frame, open_sheets
+from indexer.sources.tables import Sheet, dict_records, frame_records, is_frame, open_sheets
 
 __all__ = ["Catalog", "Source", "read_catalog"]
 
@@ -35,7 +35,7 @@ def read_catalog(
     columns: Mapping[str, str] | None = None,
     categories: Sequence[str] = (),
     known_place_ids: Container[str] = (),
-    known_places: Sequence[Place] = (),
+    known_places: Iterable[Place] | Callable[[], Iterable[Place]] = (),
     near: Sequence[Position] = (),
     scratch: Path | None = None,
     progress: Progress = silent,
@@ -45,14 +45,16 @@ def read_catalog(
     `columns` maps our fields to the files' columns, where those have unusual names.
     `categories` keeps only places of those categories or groups, and their reviews.
     `known_place_ids` and `known_places` are already indexed: reviews may name them, the latter by
-    name and address too. `near` are positions in the right area, such as the streets', to catch
+    name and address too; a function for them is called only if needed.
+    `near` are positions in the right area, such as the streets', to catch
     swapped columns by. Reviews wait in a file in `scratch`.
 
     Bad rows go to `catalog.report`. Raises InputError when a whole file is unusable.
     """
+    indexed = cache(lambda: list(known_places() if callable(known_places) else known_places))
     collector = Collector(scratch)
     try:
-        reader = _SourceReader(collector, ColumnChoices(columns), known_places, known_place_ids)
+        reader = _SourceReader(collector, ColumnChoices(columns), indexed, known_place_ids)
         for role, sources in (("places", places), ("reviews", reviews)):
             with progress(f"Reading {role}") as advance:
                 for number, source in enumerate(_each_of(sources), 1):
@@ -62,7 +64,7 @@ def read_catalog(
         reader.check(near)
         with progress("Merging places and joining reviews"):
             wanted = [categories] if isinstance(categories, str) else categories
-            catalog = assemble(collector, category_filter(wanted), known_places, known_place_ids)
+            catalog = assemble(collector, category_filter(wanted), indexed, known_place_ids)
         if wanted and collector.entries and not catalog.places:
             raise InputError(f"No place is in the category {' or '.join(wanted)}.")
     except BaseException:
@@ -85,7 +87,7 @@ class _SourceReader:
         self,
         collector: Collector,
         choices: ColumnChoices,
-        known_places: Sequence[Place],
+        known_places: Callable[[], Iterable[Place]],
         known_ids: Container[str],
     ) -> None:
         self._collector, self._choices = collector, choices
@@ -104,7 +106,7 @@ class _SourceReader:
             label, rest = f"{role} {number}", iter(source)
             first = next(rest, None)
             if isinstance(first, dict):
-                self._read_sheet(Sheet(label, enumerate(chain([first], rest), 1)), role, advance)
+                self._read_sheet(Sheet(label, dict_records(chain([first], rest))), role, advance)
             elif first is not None:
                 collect_objects(self._collector, label, chain([first], rest), advance)
 
@@ -123,8 +125,9 @@ class _SourceReader:
         reader.read(advance)
         origin = reader.origin
         numbers = range(origin.first_entry, len(collector.entries))
-        for stray, cause in positions.strays(self._positions(numbers)).items():
-            collector.drop(numbers[stray], cause)
+        if not reader.is_export:
+            for stray, cause in positions.strays(self._positions(numbers)).items():
+                collector.drop(numbers[stray], cause)
         if role == "places":
             _check_usable(origin)
         if closed := sum(collector.entries[number].place.closed for number in numbers):
@@ -140,7 +143,7 @@ class _SourceReader:
         @cache
         def finder() -> PlaceFinder:
             so_far = [entry.place for entry in collector.entries[:count]]
-            return PlaceFinder([*so_far, *self._known_places], self._known_ids, ())
+            return PlaceFinder(so_far, self._known_places, self._known_ids)
 
         @cache
         def is_unknown(reference: Reference) -> bool:

@@ -31,7 +31,7 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
     if isinstance(position, str):
         return position
     categories = categories_of(cell("categories"))
-    if cuisines := cell("cuisine"):
+    if (cuisines := cell("cuisine")) is not None:
         categories = categories_of([*categories, *categories_of(cuisines)])
     place = Place(
         id=given_id or derived_id(name, position),
@@ -87,6 +87,8 @@ def address_from(cell: Cell) -> str:
 
 
 def _texts(value: Any, besides: str) -> tuple[str, ...]:
+    if value is None:
+        return ()
     texts = (text for text in values.listed(value, "[;|]") if text != besides)
     return tuple(text for text in texts if len(text) <= MAX_NAME_LENGTH)[:MAX_LIST_LENGTH]
 

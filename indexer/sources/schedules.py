@@ -82,8 +82,10 @@ def clock_minutes(clock: Any) -> int | None:
 
 def opening_hours_of(value: Any) -> str | None:
     """From text, a list of lines, or Yelp's table of days. Unreadable text is kept to be shown."""
+    if value is None:
+        return None
     if isinstance(value, dict):
-        return _from_days(tuple((str(day), values.label(span)) for day, span in value.items()))
+        return _from_days(tuple(zip(map(str, value), map(str, value.values()), strict=True)))
     if isinstance(value, str) and value.startswith("{"):  # that table, saved in a cell
         return _from_days(
             tuple(re.findall(r"""(\w+)['"]: ?['"]([^'"]*)""", value[:MAX_HOURS_LENGTH]))
@@ -99,7 +101,7 @@ def _from_days(days: tuple[tuple[str, str], ...]) -> str | None:
         if name[:2].title() not in DAYS:
             continue
         day = DAYS.index(name[:2].title())
-        for found in _TYPED_SPAN.finditer(_plainly(text)):
+        for found in _TYPED_SPAN.finditer(_plainly(text[:MAX_HOURS_LENGTH])):
             if (span := _typed_span(found)) is None:
                 return None
             periods.append((day, *span))
@@ -127,6 +129,7 @@ def _from_text(text: str) -> str | None:
     return rules if is_readable(rules) else written
 
 
+@lru_cache(maxsize=4096)
 def _plainly(text: str) -> str:
     text = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text).lower())
     for phrase, plain in _TYPED_PHRASES:

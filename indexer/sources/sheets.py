@@ -1,7 +1,6 @@
 """Reads one table of places, of reviews, or of reviews that each repeat their place."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -10,12 +9,11 @@ from indexer.progress import Advance
 from indexer.records import Position
 from indexer.sources import positions, values
 from indexer.sources.collecting import Collector, Reference, review_id
-from indexer.sources.columns import ColumnChoices, Layout, Role
-from indexer.sources.dates import DateOrder
+from indexer.sources.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
+from indexer.sources.conventions import Conventions
 from indexer.sources.files import Record, Unreadable
 from indexer.sources.merging import Entry, IdKind
 from indexer.sources.providers import flattened, is_plain, plain_rows
-from indexer.sources.ratings import Rating, RatingScale, stars
 from indexer.sources.rows import Cell, address_from, place_from
 from indexer.sources.spool import Draft
 from indexer.sources.tables import Sheet, no_column
@@ -40,9 +38,7 @@ class SheetReader:
         self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
         self.origin = collector.begin(sheet.label)
         self._report = self.origin.report
-        self._place_scale, self._review_scale = RatingScale(), RatingScale()
-        self._dates = DateOrder()
-        self._place_ratings: dict[int, Rating] = {}
+        self._conventions = Conventions()
         self.is_export = False
         self._lacking: str | None = f"{sheet.label} has no rows"
         self._latest_place: tuple[list[Any], int | None, str] = ([], None, "")
@@ -68,19 +64,16 @@ class SheetReader:
         advance(count % PROGRESS_ROWS)
         if self._lacking:
             raise InputError(f"{self._lacking}.")
-        self._apply_conventions()
+        self._conventions.apply(self._collector, self.origin)
 
     def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
         layout = self._choices.layout(names, role, is_providers=is_providers)
-        columns, hints = layout.columns, layout.hints
-        self._place_scale.read_header(columns.get("rating", ""), hints.get("rating"))
-        self._review_scale.read_header(columns.get("stars", ""), hints.get("stars"))
-        self._dates.read_header(columns.get("date", ""), hints.get("date"))
+        self._conventions.see_header(layout)
         return layout
 
     def _read_row(self, line: int, row: Record, provider: str) -> None:
         layout = self._layout(tuple(row), self._role, bool(provider))
-        cell = {field: row[column] for field, column in layout.columns.items()}.get
+        cell = layout.cells(row).get
         if self._lacking:
             missing = layout.missing(self._role)
             self._lacking = (
@@ -133,7 +126,7 @@ class SheetReader:
         is_review = "text" in layout.columns
         self._report.places.read += 1
         if is_review:
-            written = [given_id, cell("name"), cell("lat"), cell("lon"), cell("position")]
+            written = [cell(field) for field in layout.columns if field not in REVIEW_FIELDS]
             if written == self._latest_place[0] and self._latest_place[1] is not None:
                 self._report.places.merged += 1
                 return self._latest_place[1:]
@@ -157,8 +150,8 @@ class SheetReader:
             fields=layout.place_fields if provider in ("", "export") else None,
         )
         number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)
-        if number is not None and (rating := self._place_scale.see(cell("rating"))):
-            self._place_ratings.setdefault(number, rating)
+        if number is not None:
+            self._conventions.see_place(number, place, cell, line)
         if is_review:
             self._latest_place = written, number, place.id
         return number, place.id
@@ -167,8 +160,7 @@ class SheetReader:
         written = cell(field)
         for nested in values.items(written) or ():
             row = flattened(nested) if isinstance(nested, dict) else {"text": nested}
-            columns = self._layout(tuple(row), "nested", False).columns
-            yield {ours: row[theirs] for ours, theirs in columns.items()}.get
+            yield self._layout(tuple(row), "nested", False).cells(row).get
         if field == "reviews" and _is_prose(written):  # a column headed "Reviews", of one each
             own = {"text": written, "stars": cell("rating") if self._role == "reviews" else None}
             yield (own | {each: cell(each) for each in ("review_id", "user_id", "date")}).get
@@ -178,8 +170,8 @@ class SheetReader:
     ) -> None:
         self._report.reviews.read += 1
         text = values.prose(cell("text"))
-        rating = self._review_scale.see(cell("stars"))
-        reviewer, date = values.reviewer_hash(cell("user_id")), self._dates.see(cell("date"), line)
+        rating, date = self._conventions.see_review(cell, line)
+        reviewer = values.reviewer_hash(cell("user_id"))
         given_id = values.optional(cell("review_id"))
         if target is None:
             cause = "its place was rejected" if place else "no place given"
@@ -193,17 +185,6 @@ class SheetReader:
         is_place = self._role == "places"
         (self._report.places if is_place else self._report.reviews).read += 1
         self._report.reject(line, "place" if is_place else "review", cause)
-
-    def _apply_conventions(self) -> None:
-        spooled, top = self._collector.spool.files[self.origin.number], self._place_scale.top
-        spooled.top_rating = self._review_scale.top
-        spooled.day_first = self._dates.day_first(self._sheet.label)
-        for number, rating in self._place_ratings.items():
-            entry = self._collector.entries[number]
-            entry.place = replace(entry.place, rating=stars(rating, top))
-        self._report.notes += self._place_scale.notes("places’") + self._review_scale.notes(
-            "reviews’"
-        )
 
 
 def _is_prose(value: Any) -> bool:

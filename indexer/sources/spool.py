@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,9 +87,7 @@ class ReviewSpool:
         return int(self._starts[-1] - self._starts[0])
 
     def draft(self, number: int) -> Draft:
-        start = self._ends[number]
-        content = os.pread(self._stream.fileno(), self._ends[number + 1] - start, start)
-        return Draft._make(marshal.loads(content))
+        return Draft._make(self._read(number))
 
     def reviews_of(self, place_number: int, place_id: str) -> list[Review]:
         """Newest first, whatever order they were read in."""
@@ -119,8 +117,12 @@ class ReviewSpool:
     def close(self) -> None:
         self._stream.close()
 
+    def _read(self, number: int) -> Any:
+        start = self._ends[number]
+        return marshal.loads(os.pread(self._stream.fileno(), self._ends[number + 1] - start, start))
+
     def _review(self, number: int, place_id: str) -> Review:
-        id, _, text, rating, reviewer, date, _, file, _ = self.draft(number)
+        id, _, text, rating, reviewer, date, _, file, _ = self._read(number)
         source = self.files[file]
         return Review(
             id=id + self._suffixes.get(number, ""),
@@ -154,6 +156,7 @@ class ReviewSpool:
                 is_derived
                 and alike[:1] == [draft.file]
                 and draft.reviewer is None
+                and not (draft.is_nested and draft.date)
                 and len(draft.text) <= COINCIDENCE_LENGTH
             )
             if (alike or scope in scopes) and not is_coincidence:

@@ -154,6 +154,12 @@ def _parquet_records(path: Path) -> Records:
             raise InputError(f"{path} is not a whole Parquet file.") from None
 
 
+def dict_records(rows: Iterable[Any]) -> Records:
+    for number, row in enumerate(rows, 1):
+        is_dict = isinstance(row, dict)
+        yield number, {str(key): row[key] for key in row} if is_dict else Unreadable("not a dict")
+
+
 def is_frame(source: object) -> bool:
     return hasattr(source, "columns") and (hasattr(source, "iloc") or hasattr(source, "iter_rows"))
 
@@ -173,4 +179,5 @@ def frame_records(frame: Any) -> Records:
         cells = batch.to_numpy(dtype=object, copy=True)
         cells[batch.isna().to_numpy()] = None
         for number, row in enumerate(cells.tolist(), start + 1):
-            yield number, dict(zip(names, row, strict=True))
+            plain = (cell.tolist() if hasattr(cell, "tolist") else cell for cell in row)
+            yield number, dict(zip(names, plain, strict=True))

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import orjson
@@ -33,11 +34,13 @@ _WEB_ADDRESS = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)*\.[\w-]{2,}(:\d+)?([/?#
 
 def prose(value: Any) -> str:
     """Text with its line breaks, without control characters, in one Unicode form."""
+    if value is None:
+        return ""
     if not isinstance(value, str):
         if isinstance(value, float):
             # Spreadsheets and DataFrames hold the id 12 as 12.0.
             return "" if math.isnan(value) else str(value).removesuffix(".0")
-        return "" if value is None or isinstance(value, dict | list | tuple | bytes) else str(value)
+        return "" if isinstance(value, dict | list | tuple | bytes) else str(value)
     if not value.isprintable() and not value.replace("\n", "").isprintable():
         value = _CONTROLS.sub("", value.replace("\r\n", "\n").replace("\r", "\n"))
     return unicodedata.normalize("NFC", value).strip()
@@ -45,26 +48,31 @@ def prose(value: Any) -> str:
 
 def label(value: Any) -> str:
     """Text on one line."""
-    text = " ".join(prose(value).split())
+    if value is None:
+        return ""
+    is_clean = type(value) is str and value.isascii() and value.isprintable()
+    text = " ".join((value if is_clean else prose(value)).split())
     return "" if text[:1] == "#" and text.lower() in _SPREADSHEET_ERRORS else text
 
 
 def optional(value: Any) -> str:
     """Text on one line, where `n/a` and its like stand for nothing."""
-    if value is None:
-        return ""
-    text = label(value)
+    text = "" if value is None else label(value)
     return "" if len(text) < 5 and text.lower() in _NOTHING else text
 
 
 def keyword(value: Any) -> str:
+    if value is None:
+        return ""
     text = unicodedata.normalize("NFKC", optional(value)).lower()
     return " ".join(text.replace("_", " ").split()).rstrip(". ")
 
 
 def number(value: Any) -> float | None:
     """A finite number. A comma is a decimal mark: no position or rating reaches a thousand."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+    if type(value) is float:
+        return value if math.isfinite(value) else None
+    if isinstance(value, bool) or not isinstance(value, str | Real | Decimal):
         return None
     try:
         result = float(value)
@@ -83,7 +91,7 @@ def number(value: Any) -> float | None:
 
 
 def count(value: Any) -> int | None:
-    if isinstance(value, str):
+    if isinstance(value, str) and not value.isdigit():
         # "(1,234)", "1.234 reviews": a count has no decimals, so these marks part thousands.
         value = re.sub(r"[,.'\s](?=\d{3}(?!\d))|^\s*\(|\)\s*$|(?<=\d) [a-z]+$", "", value[:40])
     found = number(value)
@@ -91,8 +99,6 @@ def count(value: Any) -> int | None:
 
 
 def flag(value: Any) -> bool | None:
-    if value is None:
-        return None
     word = keyword(value)
     return True if word in _YES else False if word in _NO else None
 
@@ -115,6 +121,8 @@ def price(value: Any) -> int | None:
 
 def website(value: Any) -> str | None:
     """An http or https address, since pages link to it."""
+    if value is None:
+        return None
     first = next(iter(listed(value, r";\s*(?=http|www)")), "")
     found = _WEB_ADDRESS.fullmatch(first) if len(first) <= 2000 else None
     return None if found is None else first if found[1] else f"https://{first}"
@@ -165,4 +173,6 @@ def reviewer_hash(user_id: Any) -> str | None:
     text = optional(user_id)
     if not text:
         return None
-    return text if _HASHED_REVIEWER.fullmatch(text) else f"r-{digest('reviewer', text)}"
+    if text[:2] == "r-" and _HASHED_REVIEWER.fullmatch(text):
+        return text
+    return f"r-{hashlib.blake2b(text.encode(), digest_size=8).hexdigest()}"

@@ -12,6 +12,7 @@ from osmium.filter import IdFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from indexer.errors import InputError
+from indexer.osm_files import read_objects
 from indexer.records import Position
 from indexer.sources.files import check_exists
 from indexer.sources.osm.tags import is_entrance, is_place
@@ -40,13 +41,7 @@ def map_objects(path: Path) -> Iterator[MapObject]:
 
 class _Map:
     def __init__(self, path: Path) -> None:
-        # The library knows endings in lower case only.
-        endings = [
-            each for each in path.name.lower().split(".")[1:] if each in ("pbf", "gz", "bz2")
-        ]
-        self._file = osmium.io.File(
-            str(path), "pbf" if "pbf" in endings else ".".join(["osm", *endings])
-        )
+        self._path = path
         self._index = osmium.index.create_map("flex_mem")
         self._locations = osmium.NodeLocationsForWays(self._index)
         self._locations.ignore_errors()
@@ -57,7 +52,7 @@ class _Map:
         wanted = KeyFilter("name", "entrance", "barrier", "building")
         areas = TagFilter(("type", "multipolygon"), ("type", "boundary"))
         areas.enable_for(RELATION)
-        for found in self._read(NODE | RELATION, self._locations, wanted, areas):
+        for found in read_objects(self._path, NODE | RELATION, self._locations, wanted, areas):
             tags = dict(found.tags)
             if found.is_node() and is_entrance(tags):
                 self._doors[found.id] = tags.get("entrance") == "main"
@@ -69,14 +64,14 @@ class _Map:
             else:
                 ways = [member.ref for member in found.members if member.type == "w"]
                 relations.append((found.id, tags, ways))
-        for way in self._read(WAY, KeyFilter("name"), self._locations):
+        for way in read_objects(self._path, WAY, KeyFilter("name"), self._locations):
             tags = dict(way.tags)
             if tags["name"].strip() and is_place(tags):
                 yield self._outlined(f"osm-w{way.id}", tags, [_vertices(way)])
         if member_ids := [id for *_, ways in relations for id in ways if id > 0]:
             members = {
                 way.id: _vertices(way)
-                for way in self._read(WAY, IdFilter(member_ids), self._locations)
+                for way in read_objects(self._path, WAY, IdFilter(member_ids), self._locations)
             }
         else:
             members = {}
@@ -84,12 +79,6 @@ class _Map:
             yield self._outlined(
                 f"osm-r{id}", tags, [members[way] for way in ways if way in members]
             )
-
-    def _read(self, entities: Any, *handlers: Any) -> Iterator[Any]:
-        processor = osmium.FileProcessor(self._file, entities)
-        for handler in handlers:
-            processor.with_filter(handler)
-        return iter(processor)
 
     def _outlined(self, id: str, tags: dict[str, str], lines: list[list[_Vertex]]) -> MapObject:
         vertices = [vertex for line in lines for vertex in line]

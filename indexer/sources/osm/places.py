@@ -57,7 +57,7 @@ def _mapped_twice(namesakes: list[tuple[Place, shapely.Geometry]]) -> list[list[
     pairs = shapely.STRtree(shapes).query(shapes, "dwithin", TOUCHING_M)
     for one, other in sorted(pairs[:, pairs[0] < pairs[1]].T.tolist()):
         ours, theirs = sorted((_leader(leaders, one), _leader(leaders, other)))
-        if ours != theirs and _is_same_kind(groups[ours][0], groups[theirs][0]):
+        if ours != theirs and _is_one_place(groups[ours][0], groups[theirs][0]):
             groups[ours] += groups.pop(theirs)
             leaders[theirs] = ours
     return list(groups.values())
@@ -85,8 +85,11 @@ def _is_shell(place: Place) -> bool:
     return is_vague and not place.id.startswith("osm-n")
 
 
-def _is_same_kind(ours: Place, theirs: Place) -> bool:
-    if ours.closed != theirs.closed:
+def _is_one_place(ours: Place, theirs: Place) -> bool:
+    if (
+        ours.closed != theirs.closed
+        or names.name_similarity(ours.name, theirs.name) <= names.SIMILAR
+    ):
         return False
     if any(map(_is_shell, (ours, theirs))):
         return True

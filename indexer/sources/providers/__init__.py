@@ -13,9 +13,11 @@ MAX_DEPTH = 4
 # Each reader returns None for a record that is not its provider's.
 _READERS: tuple[tuple[str, Callable[[Record], Record | None]], ...] = (
     ("export", own.exported),
+    ("yelp", yelp.dataset_business),
     ("google", google.place),
     ("google", google.new_place),
     ("takeout", google.takeout_review),
+    ("takeout", google.business_review),
     ("osm", overpass.place),
     ("overture", overture.place),
     ("foursquare", foursquare.place),
@@ -23,14 +25,20 @@ _READERS: tuple[tuple[str, Callable[[Record], Record | None]], ...] = (
     ("yelp", yelp.business),
     ("yelp", yelp.review),
 )
+# An envelope has none of these.
+_OF_A_ROW = frozenset({"name", "title", "text", "lat", "latitude", "geometry", "location"})
+_BESIDE_REVIEWS = frozenset(
+    {"reviews", "total", "possible_languages", "averageRating", "totalReviewCount", "nextPageToken"}
+)
+_NESTED = frozenset({dict, list})
 # These stay whole: their readers know what is in them.
 _NOT_FLATTENED = frozenset({"geometry", "hours", "opening_hours"})
 
 
 def is_plain(record: Record) -> bool:
     """The quick answer for most rows: nothing is nested."""
-    kinds = set(map(type, record.values()))
-    return dict not in kinds and list not in kinds and own.VERSION_FIELD not in record
+    is_flat = _NESTED.isdisjoint(map(type, record.values()))
+    return is_flat and own.VERSION_FIELD not in record and "attributes" not in record
 
 
 def plain_rows(record: Record, depth: int = 0) -> Iterator[tuple[str, Record]]:
@@ -40,13 +48,13 @@ def plain_rows(record: Record, depth: int = 0) -> Iterator[tuple[str, Record]]:
         for each in inner:
             yield from plain_rows(each, depth + 1)
         return
-    if record.get("type") == "Feature":
+    if "properties" in record and "geometry" in record:  # a GeoJSON feature
         properties = record.get("properties")
         identity = {"id": record["id"]} if "id" in record else {}
         record = (
             identity
             | (properties if isinstance(properties, dict) else {})
-            | {"geometry": record.get("geometry")}
+            | {"geometry": record["geometry"]}
         )
         if dig(record, "geometry", "coordinates"):  # the geometry is what a GIS shows and edits
             record = {key: value for key, value in record.items() if key not in ("lat", "lon")}
@@ -59,19 +67,16 @@ def plain_rows(record: Record, depth: int = 0) -> Iterator[tuple[str, Record]]:
 
 def _wrapped(record: Record) -> list[Record] | None:
     """What an API's answer holds, without the envelope."""
-    if "name" in record and record.get("type") != "FeatureCollection":
+    if record.get("type") != "FeatureCollection" and not _OF_A_ROW.isdisjoint(record):
         return None
     for key in ("result", "response", "venue"):
-        if isinstance(record.get(key), dict) and "text" not in record:
+        if isinstance(record.get(key), dict):
             return [record[key]]
     for key in (*LIST_MEMBERS, "groups", "candidates"):
-        if isinstance(record.get(key), list):
-            return objects(record[key])
-    if isinstance(record.get("reviews"), list) and record.keys() <= {
-        "reviews",
-        "total",
-        "possible_languages",
-    }:
+        inner = record.get(key)
+        if isinstance(inner, list) and all(isinstance(each, dict) for each in inner):
+            return inner
+    if record.keys() <= _BESIDE_REVIEWS and isinstance(record.get("reviews"), list):
         return objects(record["reviews"])
     return None
 

@@ -1,4 +1,4 @@
-"""Saved answers of Google's Places API, legacy and new, and Takeout's Reviews.json."""
+"""Saved answers of Google's Places API, legacy and new, and reviews from Takeout."""
 
 import re
 from typing import Any
@@ -81,6 +81,20 @@ def takeout_review(record: Record) -> Record | None:
         "text": record.get("review_text_published") or record.get("Review Comment"),
         "stars": record.get("five_star_rating_published") or record.get("Star Rating"),
         "date": record.get("date") or record.get("Published"),
+    }
+
+
+def business_review(record: Record) -> Record | None:
+    """From a Business Profile's Takeout, which names the place only by its location's number."""
+    if "starRating" not in record:
+        return None
+    path = re.search(r"locations/([^/]+)/reviews/(.+)", values.label(record.get("name")))
+    return path and {
+        "place_id": path[1],
+        "review_id": path[2],
+        "text": record.get("comment"),
+        "stars": record["starRating"],
+        "date": record.get("createTime"),
     }
 
 

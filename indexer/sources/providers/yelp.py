@@ -1,6 +1,6 @@
-"""Saved answers of Yelp's API.
+"""The Yelp Open Dataset's businesses, and saved answers of Yelp's API.
 
-The Yelp Open Dataset's businesses, reviews and tips are plain rows with usual column names.
+The data set's reviews and tips are plain rows with usual column names.
 """
 
 import re
@@ -9,6 +9,21 @@ from urllib.parse import unquote
 from indexer.sources import schedules, values
 from indexer.sources.files import Record
 from indexer.sources.providers.nested import dig, elements, joined, objects
+
+
+def dataset_business(record: Record) -> Record | None:
+    if "business_id" not in record or not isinstance(record.get("attributes", ""), dict | None):
+        return None
+    same = ("name", "address", "city", "postal_code", "categories", "hours", "is_open", "reviews")
+    return {field: record.get(field) for field in same} | {
+        "id": record["business_id"],
+        "lat": record.get("latitude"),
+        "lon": record.get("longitude"),
+        "rating": record.get("stars"),
+        "rating_count": record.get("review_count"),
+        "price": dig(record, "attributes", "RestaurantsPriceRange2"),
+        "wheelchair": dig(record, "attributes", "WheelchairAccessible"),
+    }
 
 
 def business(record: Record) -> Record | None:
