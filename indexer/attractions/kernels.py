@@ -90,31 +90,36 @@ def row_cosines(
     return cosines
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def topic_mixtures(
     starts: Integers, words: Integers, counts: Floats, topics: Floats, assigned: Floats
 ) -> Floats:
     """`assigned`, unless it is empty, gains the expected count of each word in each topic."""
     mixtures = np.zeros((len(starts) - 1, TOPICS), np.float32)
-    mixture, expected = np.empty(TOPICS, np.float32), np.empty(TOPICS, np.float32)
-    for row in range(len(starts) - 1):
-        if starts[row] == starts[row + 1]:
+    longest = np.diff(starts).max() if len(mixtures) else 0
+    # A text's words lie along the rows, which makes the inner loops long enough to vectorise.
+    chances, shares = np.empty((TOPICS, longest), np.float32), np.empty(longest, np.float32)
+    for row in range(len(mixtures)):
+        first, size = np.uint64(starts[row]), np.uint64(starts[row + 1] - starts[row])
+        if size == 0:
             continue
-        mixture[:] = 1
+        for word in range(size):
+            for topic in range(TOPICS):
+                chances[topic, word] = topics[words[first + word], topic]
+        mixtures[row] = 1
         for step in range(LDA_STEPS):
-            expected[:] = 0
-            for entry in range(starts[row], starts[row + 1]):
-                word, total = np.uint64(words[entry]), np.float32(1e-30)
-                for topic in range(len(mixture)):
-                    total += mixture[topic] * topics[word, topic]
-                share = counts[entry] / total
-                for topic in range(len(mixture)):
-                    expected[topic] += share * topics[word, topic]
+            for word in range(size):
+                total = np.float32(1e-30)
+                for topic in range(TOPICS):
+                    total += mixtures[row, topic] * chances[topic, word]
+                shares[word] = counts[first + word] / total
+            for topic in range(TOPICS):
+                weight, total = mixtures[row, topic], np.float32(0)
+                for word in range(size):
+                    total += shares[word] * chances[topic, word]
+                mixtures[row, topic] = LDA_ALPHA + weight * total
                 if len(assigned) and step == LDA_STEPS - 1:
-                    for topic in range(len(mixture)):
-                        assigned[word, topic] += share * mixture[topic] * topics[word, topic]
-            for topic in range(len(mixture)):
-                mixture[topic] = np.float32(LDA_ALPHA) + mixture[topic] * expected[topic]
-        for topic in range(len(mixture)):
-            mixtures[row, topic] = mixture[topic]
+                    for word in range(size):
+                        expected = weight * shares[word] * chances[topic, word]
+                        assigned[words[first + word], topic] += expected
     return mixtures

@@ -1,13 +1,13 @@
 """Saved web pages, in a folder or a WARC file: whose they are, and their main text."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import orjson
-import trafilatura
 from lxml.html import HtmlElement
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
@@ -17,6 +17,11 @@ from indexer.records import Position
 from indexer.sources import values
 from indexer.sources.files import open_bytes, read_errors
 from indexer.sources.ratings import stars
+
+with warnings.catch_warnings():
+    # Its downloader, which we never use, makes urllib3 remark that PySocks is missing.
+    warnings.filterwarnings("ignore", "SOCKS support")
+    import trafilatura
 
 MAX_PAGE_BYTES = 5 << 20
 HTML_ENDINGS = (".html", ".htm", ".xhtml")

@@ -1,5 +1,6 @@
 """The step of a build that prepares suggestions. A batch run takes it too, with no engine."""
 
+import json
 import shutil
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ from indexer.attractions import store
 from indexer.attractions.appeal import AppealModel, general_appeal, learn_appeal
 from indexer.attractions.classifiers import CLASSIFIERS
 from indexer.attractions.encoding import FieldWriter
-from indexer.attractions.facts import FACTS, facts_of
+from indexer.attractions.facts import FACTS, facts_of, key_of
 from indexer.attractions.features import DomainPreference
 from indexer.attractions.people import Person
 from indexer.attractions.profiles import Reviewers, people_of
@@ -114,10 +115,7 @@ class SuggestionsPart:
         store.save_model(folder, "appeal", model)
         self._train_classifiers(attractions, people[:MAX_TRAINING_PEOPLE] or self._regulars())
         if self._requests:
-            lines = (
-                request.model_dump_json(by_alias=True, include={"body"}) + "\n"
-                for request in self._requests
-            )
+            lines = map(_profile_line, self._requests)
             (folder / PROFILES_FILE).write_text("".join(lines), "utf-8")
         if self._dictionary_bytes:
             (folder / DICTIONARY_FILE).write_bytes(self._dictionary_bytes)
@@ -138,3 +136,10 @@ class SuggestionsPart:
         store.save_model(attractions.folder, "domains", DomainPreference.of(attractions, people))
         for name in self._classifiers:
             store.save_model(attractions.folder, name, train_classifier(name, examples))
+
+
+def _profile_line(request: TrackRequest) -> str:
+    """What a later reindex needs of a request: its person, under a hash of their id."""
+    person = request.body.person.model_dump(by_alias=True)
+    person["id"] = person["id"] and f"{key_of(person['id']):x}"
+    return json.dumps({"body": {"person": person, **request.body.pieces()}}) + "\n"

@@ -27,7 +27,7 @@ NO_ROW = -1
 
 PAPER_FIELDS = ("orititle", "title", "content", "positive", "negative")
 FIELDS = (*PAPER_FIELDS, "kind")
-COLUMNS = {
+COLUMNS: dict[str, np.dtype[Any]] = {
     "starts": np.dtype("<i8"),
     "terms": np.dtype("<u2"),
     "counts": np.dtype("u1"),

@@ -47,7 +47,9 @@ class Traveller(TrackModel):
     id: str | None = None
     gender: str | None = None
     age: Annotated[float | None, BlankAsNone] = None
-    preferences: Annotated[list[Preference], NoneAsEmpty] = Field([], max_length=MAX_RATINGS)
+    preferences: Annotated[list[Preference], NoneAsEmpty] = Field(
+        default=[], max_length=MAX_RATINGS
+    )
 
 
 class City(TrackModel):

@@ -78,7 +78,7 @@ class Field:
             vectors, query = self.lsi, (counts[terms] * model.idf[terms]) @ model.lsi[words]
         else:
             vectors, query = self.lda, model.mixtures([0, len(words)], words, counts[terms])[0]
-        return kernels.dense_products(vectors, rows, unit(query) / UNIT)
+        return kernels.dense_products(vectors, rows, unit(query) / np.float32(UNIT))
 
     def pair_cosines(self, rows: Rows, others: Rows) -> Floats:
         """The tf-idf cosine of each of `rows` with each of `others`."""

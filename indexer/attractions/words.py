@@ -103,4 +103,4 @@ class Vocabulary(dict[bytes, int]):
         """Term numbers, with SENTENCE_END between sentences and TEXT_END after each text."""
         words = split_words(texts)
         tokens = np.fromiter(map(self.__getitem__, words), np.int32, len(words))
-        return tokens[tokens != SKIPPED]
+        return np.compress(tokens != SKIPPED, tokens)

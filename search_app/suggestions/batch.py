@@ -104,12 +104,13 @@ def _read_entries(path: Path) -> Iterator[Entry]:
 
 def _wanted(entries: Iterable[Entry], requests: Sequence[TrackRequest]) -> list[Entry]:
     """Those that a request names or may be offered, in an order that the file's cannot change."""
-    named, cities = set(), set()
+    named: set[str] = set()
+    cities: set[int | None] = set()
     for request in requests:
         named.update(each.id for each in request.body.person.preferences)
         named.update(each.id for each in request.candidates or ())
         if request.candidates is None:
-            cities |= {0, request.body.location and request.body.location.id}
+            cities |= {0, request.body.location.id if request.body.location else None}
     wanted = (
         each for each in entries if each[0].id in named or each[2] in cities or None in cities
     )

@@ -61,7 +61,7 @@ def suggest_in_city(
     person = person_of(body, attractions)
     kept, scores = open_scores(suggester, model, person, slots)
     slots = slots[kept].astype(np.int32)
-    return slots[varied(attractions, attractions.row_of_slot[slots], scores, limit)]
+    return np.take(slots, varied(attractions, attractions.row_of_slot[slots], scores, limit))
 
 
 def _slots_in(
