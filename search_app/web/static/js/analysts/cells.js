@@ -21,7 +21,7 @@ function row({ geometry, properties: { places, positive, negative, mean_score } 
 
 export function cellSummary(cells) {
   if (!cells.length)
-    return note("No place here has a sentiment. Choose another category, or index reviews.");
+    return note("No place here has a sentiment. Move the map, or choose another category.");
   const sum = (name) => cells.reduce((total, { properties }) => total + properties[name], 0);
   const fullest = cells.toSorted((a, b) => b.properties.places - a.properties.places);
   const head = h(
@@ -33,7 +33,7 @@ export function cellSummary(cells) {
     h(
       "summary",
       icon("chevron-down"),
-      `${sum("positive").toLocaleString("en")} positive and ${counted(sum("negative"), "negative place")}`,
+      `${sum("positive").toLocaleString("en")} positive and ${counted(sum("negative"), "negative place")} in view`,
     ),
     h(
       "table.cell-table",

@@ -9,7 +9,24 @@ import { dataSet, failure } from "../shared/widgets.js";
 import { cellSummary } from "./cells.js";
 import { comparison } from "./comparison.js";
 
+const TOWN_DEGREES = 0.12;
+const EDGE_DEGREES = 0.001;
+
 const data = await dataSet(byId("comparison"));
+
+/** The data's box, less any far-flung places, which would leave the town a single cell. */
+function homeBox() {
+  const { lat, lon } = data.centre;
+  const [west, south, east, north] = data.bounds;
+  const edges = [
+    Math.max(west - EDGE_DEGREES, lon - TOWN_DEGREES),
+    Math.max(south - EDGE_DEGREES, lat - TOWN_DEGREES),
+    Math.min(east + EDGE_DEGREES, lon + TOWN_DEGREES),
+    Math.min(north + EDGE_DEGREES, lat + TOWN_DEGREES),
+  ];
+  return edges.map((degrees) => degrees.toFixed(4)).join();
+}
+
 const { state, update, watch } = addressState({
   q: "",
   lat: data.centre.lat.toFixed(5),
@@ -19,6 +36,7 @@ const { state, update, watch } = addressState({
   first: data.default_ranker,
   second: data.rankers.find((ranker) => ranker !== data.default_ranker),
   category: "",
+  box: homeBox(),
 });
 
 /** Keeps `container` showing the answer to the newest question. */
@@ -51,9 +69,12 @@ function setUpForm() {
     event.preventDefault();
     update(typed());
   });
+  // Through the default value, so that panning the map does not erase what is being typed.
+  const show = (input, text) =>
+    input.defaultValue === text || Object.assign(input, { defaultValue: text, value: text });
   watch(({ q, lat, lon }) => {
-    byId("q").value = q;
-    byId("position").value = `${lat}, ${lon}`;
+    show(byId("q"), q);
+    show(byId("position"), `${lat}, ${lon}`);
   });
 }
 
@@ -61,20 +82,25 @@ let map;
 let cells = [];
 const compare = panel(byId("comparison"), "compare", comparison);
 const survey = panel(byId("cells"), "sentiment-map", ({ features }) => {
-  cells = features.filter(({ properties }) => properties.positive + properties.negative > 0);
+  cells = features;
   map?.showCells(cells);
   return cellSummary(cells);
 });
 
 setUpForm();
-watch(({ category, ...question }) => {
+watch(({ category, box, ...question }) => {
+  const [west, south, east, north] = box.split(",");
   compare(question);
-  survey({ category });
+  survey({ category, west, south, east, north });
 });
 
 const { sentimentMap } = await import("../map/sentiment-map.js");
-map = await sentimentMap(data, ({ lat, lon }) =>
-  update({ lat: lat.toFixed(5), lon: lon.toFixed(5) }),
-);
+map = await sentimentMap(data, state.box, {
+  setStart: ({ lat, lon }) => update({ lat: lat.toFixed(5), lon: lon.toFixed(5) }),
+  setBox: (box) => update({ box }, { replace: true }),
+});
 map?.showCells(cells);
-watch((position) => map?.moveStart(position));
+watch(({ lat, lon, box }) => {
+  map?.moveStart({ lat, lon });
+  map?.showBox(box);
+});

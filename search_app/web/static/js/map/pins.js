@@ -2,9 +2,15 @@
 
 import { Marker } from "../../vendor/maplibre-gl.mjs";
 import { scene, updateScene } from "../search/scene.js";
-import { update } from "../search/state.js";
+import { isPhone } from "../search/sheet.js";
+import { start, update } from "../search/state.js";
 import { h, icon } from "../shared/dom.js";
-import { overlay } from "./base.js";
+import { isOnEarth, lngLat, overlay } from "./base.js";
+
+const NAMED_ON_A_PHONE = 3;
+const STEM_PX = 20;
+const HEAD_PX = 22;
+const LEANS = [0, 35, -35, 72, -72, 144, -144];
 
 const fullName = ({ name, sample }) => (sample ? `${name} (sample)` : name);
 
@@ -71,10 +77,28 @@ function pin({ id, properties }, rank) {
   );
 }
 
+/** Leans a pin about its tip where its head would hide behind a better result's. */
+function fanOut(map, markers) {
+  const heads = isOnEarth(start()) ? [map.project(lngLat(start()))] : [];
+  for (const marker of markers) {
+    const tip = map.project(marker.getLngLat());
+    const headAt = (degrees) => ({
+      x: tip.x + STEM_PX * Math.sin((degrees * Math.PI) / 180),
+      y: tip.y - STEM_PX * Math.cos((degrees * Math.PI) / 180),
+    });
+    const isFree = ({ x, y }) =>
+      heads.every((head) => Math.hypot(head.x - x, head.y - y) > HEAD_PX);
+    const lean = LEANS.find((degrees) => isFree(headAt(degrees))) ?? 0;
+    heads.push(headAt(lean));
+    marker.getElement().style.setProperty("--lean", `${lean}deg`);
+  }
+}
+
 /** Returns a function to call with each change to the scene. */
 export function resultPins(map) {
   const setNames = overlay(map, "names", nameLayers);
   let markers = new Map();
+  map.on("zoomend", () => fanOut(map, markers.values()));
 
   function place() {
     const { places, chosen } = scene;
@@ -87,7 +111,9 @@ export function resultPins(map) {
         return [feature.id, marker.setLngLat(feature.geometry.coordinates).addTo(map)];
       }),
     );
-    const named = ranked.filter(([{ id }]) => !chosen || id === chosen.id);
+    fanOut(map, markers.values());
+    const most = isPhone.matches ? NAMED_ON_A_PHONE : ranked.length;
+    const named = ranked.filter(([{ id }, rank]) => (chosen ? id === chosen.id : rank <= most));
     setNames(
       named.map(([feature, rank]) => ({
         ...feature,

@@ -2,7 +2,7 @@
 
 import { Popup } from "../../vendor/maplibre-gl.mjs";
 import { counted } from "../shared/format.js";
-import { boundsOf, createMap, draggablePin, overlay, startPin } from "./base.js";
+import { createMap, draggablePin, isOnEarth, overlay, startPin } from "./base.js";
 
 // Orange to teal, which colour-blind eyes tell apart. The legend in analysts.css has the same.
 const RAMP = [-0.6, "#d9622b", 0, "#d8d2bd", 0.6, "#0f9488"];
@@ -17,14 +17,28 @@ const cellLayers = () => [
   },
 ];
 
-/** Resolves with `{ showCells, moveStart }`, or null where there can be no map. */
-export async function sentimentMap(data, setStart) {
+function corners(box) {
+  const [west, south, east, north] = box.split(",").map(Number);
+  const isValid = isOnEarth({ lat: south, lon: west }) && isOnEarth({ lat: north, lon: east });
+  return isValid ? [west, south, east, north] : null;
+}
+
+const boxOf = (map) =>
+  map
+    .getBounds()
+    .toArray()
+    .flat()
+    .map((degrees) => Math.max(-180, Math.min(180, degrees)).toFixed(4))
+    .join();
+
+/** Resolves with what changes the map, or null where there can be none. A box is "w,s,e,n". */
+export async function sentimentMap(data, box, { setStart, setBox }) {
   const map = await createMap(data, {
-    bounds: data.bounds,
+    bounds: corners(box) ?? data.bounds,
     cooperativeGestures: matchMedia("(pointer: coarse)").matches,
   });
   if (!map) return null;
-  const setCells = overlay(map, "cells", cellLayers);
+  const showCells = overlay(map, "cells", cellLayers);
   const tip = new Popup({ closeButton: false, closeOnClick: false, className: "tip", offset: 10 });
   map.on("mousemove", "cells 0", ({ lngLat, features: [{ properties: cell }] }) => {
     const text = `${counted(cell.places, "place")}: ${cell.positive} positive, ${cell.negative} negative`;
@@ -34,13 +48,15 @@ export async function sentimentMap(data, setStart) {
   map.on("mouseleave", "cells 0", () => tip.remove());
   map.on("click", ({ lngLat }) => setStart({ lat: lngLat.lat, lon: lngLat.wrap().lng }));
 
-  let isFramed = false;
-  function showCells(cells) {
-    setCells(cells);
-    if (isFramed || !cells.length) return;
-    isFramed = true;
-    const bounds = boundsOf(cells.map(({ geometry }) => geometry.coordinates));
-    map.fitBounds(bounds, { padding: 30, maxZoom: 15.5, animate: false });
+  let shown = box;
+  map.on("moveend", ({ originalEvent }) => {
+    if (!originalEvent) return;
+    shown = boxOf(map);
+    setBox(shown);
+  });
+  function showBox(next) {
+    if (next !== shown) map.fitBounds(corners(next) ?? data.bounds, { animate: false });
+    shown = next;
   }
-  return { showCells, moveStart: draggablePin(map, startPin(), setStart) };
+  return { showCells, showBox, moveStart: draggablePin(map, startPin(), setStart) };
 }

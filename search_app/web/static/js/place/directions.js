@@ -75,9 +75,18 @@ function steps(title, { properties: route }, parameters, open) {
   );
 }
 
-function option(route, index) {
-  const { duration_s, distance_m, distance_kind, steps: turns } = route.properties;
-  const longest = turns.filter(({ street }) => street).sort((a, b) => b.distance_m - a.distance_m);
+/** The street that best tells a route from those before it. */
+function via(route, earlier) {
+  const streetsOf = ({ properties }) => properties.steps.filter(({ street }) => street);
+  const taken = new Set(earlier.flatMap(streetsOf).map(({ street }) => street));
+  const own = streetsOf(route).filter(({ street }) => !taken.has(street));
+  const [longest] = own.sort((a, b) => b.distance_m - a.distance_m);
+  return longest ? `via ${longest.street}` : earlier.length > 0 && "another way";
+}
+
+function option(route, index, options) {
+  const { duration_s, distance_m, distance_kind } = route.properties;
+  const way = via(route, options.slice(0, index));
   const isStraight = distance_kind === "straight_line";
   return h(
     "button.route-option",
@@ -89,7 +98,7 @@ function option(route, index) {
     },
     h("b", isStraight && "~", duration(duration_s)),
     h("span", distance(distance_m), isStraight && " in a straight line"),
-    longest.length > 0 && h("small.clipped", `via ${longest[0].street}`),
+    way && h("small.clipped", { title: way }, way),
   );
 }
 
@@ -100,8 +109,7 @@ function draw() {
   const wasOpen = container.querySelector("details")?.open;
   const onwardTitle = () =>
     `Then on to your destination, ${duration(onward.properties.duration_s)}`;
-  // The file holds the routes up to the chosen one, which is its last track.
-  const there = { ...asked.there, alternatives: options.indexOf(route) };
+  const there = { ...asked.there, alternatives: ALTERNATIVES, only: options.indexOf(route) };
   fill(container, [
     h("div.route-options", { role: "group", "aria-label": "Routes" }, options.map(option)),
     distance_kind === "straight_line"

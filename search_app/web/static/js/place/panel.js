@@ -17,6 +17,8 @@ function show(outcome) {
   const { question: id, answer, error } = outcome;
   // The list already knows enough for the panel's head, so that shows at once.
   const feature = answer?.features[0] ?? scene.places.find((each) => each.id === id) ?? null;
+  // A place that was merged with another answers under its new id.
+  if (answer && feature.id !== id) return update({ place: feature.id }, { replace: true });
   const place = feature?.properties;
   const unnamed = error ? "Place not available" : "Loading…";
   fill(heading, place ? [place.name, sampleTag(place)] : unnamed);

@@ -33,10 +33,12 @@ export function kindLine(place, categoryCount = 2) {
   );
 }
 
-export function statusLine({ open_now: open, sentiment }) {
+export function statusLine({ open_now: open, sentiment, closed }, address) {
+  if (closed) return line(h("b.bad", "Closed for good"));
   return line(
-    open != null && h(open ? "b.good" : "b.bad", open ? "Open" : "Closed"),
+    open != null && h("span", h(open ? "b.good" : "b.bad", open ? "Open" : "Closed")),
     sentiment === "positive" && h("span", icon("smile"), "Well liked"),
     sentiment === "negative" && h("span", icon("frown"), "Poorly reviewed"),
+    address && h("span.address", h("span.clipped", address)),
   );
 }

@@ -1,18 +1,24 @@
 // The browser's own position. It is kept out of the address, and so out of links and bookmarks.
 
+import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { data, NO_START, refine, state } from "./state.js";
 import { toast } from "./toast.js";
 
 const INSTEAD = "Type a street or click the map to choose your start.";
-// With no streets there is no edge to fall off, so a start just beyond the last place will do.
-const MARGIN_DEGREES = 0.02;
+const MARGIN_DEGREES = 0.01;
 
-function isCovered({ lat, lon }) {
+async function isCovered({ lat, lon }) {
   const [west, south, east, north] = data.bounds;
-  const margin = data.has_streets ? 0 : MARGIN_DEGREES;
-  const within = (value, low, high) => low - margin <= value && value <= high + margin;
-  return within(lat, south, north) && within(lon, west, east);
+
+  const within = (value, low, high) =>
+    low - MARGIN_DEGREES <= value && value <= high + MARGIN_DEGREES;
+  if (!within(lat, south, north) || !within(lon, west, east)) return false;
+  // Data seldom fills its box, and only the server knows where the streets end.
+  return get("reach", { lat, lon, mode: state.mode, max_minutes: 1 }).then(
+    () => true,
+    ({ status }) => status !== 400,
+  );
 }
 
 async function locate({ replace }) {
@@ -28,8 +34,9 @@ async function locate({ replace }) {
       }),
     );
     const located = { lat: coords.latitude.toFixed(5), lon: coords.longitude.toFixed(5) };
+    const covered = await isCovered(located);
     if (chosenStart() !== before) return;
-    if (isCovered(located)) refine({ ...NO_START, located }, { replace });
+    if (covered) refine({ ...NO_START, located }, { replace });
     else toast(`You are outside the area that this map covers. ${INSTEAD}`);
   } catch {
     toast(`The browser did not give your location. ${INSTEAD}`);

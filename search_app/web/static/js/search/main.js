@@ -27,6 +27,11 @@ function setUpShortcuts() {
   });
 }
 
+function showUnavailable() {
+  byId("count").textContent = "Search is unavailable";
+  document.body.classList.add("unavailable");
+}
+
 function describeData() {
   const samples = " Those marked Sample are invented, with model-written reviews.";
   byId("about-data").textContent =
@@ -37,8 +42,8 @@ setUpSearchBox();
 setUpSharing();
 setUpShortcuts();
 bindControls(watch, refine);
-const unavailable = () => byId("count").replaceChildren("Search is unavailable");
-Object.assign(data, await dataSet(byId("results"), unavailable));
+Object.assign(data, await dataSet(byId("results"), showUnavailable));
+document.body.classList.remove("unavailable");
 
 const firstAnswer = setUpResults();
 setUpPlace();

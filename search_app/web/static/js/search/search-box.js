@@ -6,7 +6,8 @@ import { combobox } from "./combobox.js";
 import { data, isForYou, refine, state, watch } from "./state.js";
 import { setStart, stopAt } from "./trip.js";
 
-const CHIP_COUNT = 10;
+const MOST_CHIPS = 10;
+const FEWEST_CHIPS = 6;
 // In the order that the chips take: what people go out for comes before what is merely common.
 const CATEGORY_ICONS = [
   [/^restaurants?$/, "utensils"],
@@ -28,7 +29,6 @@ const CATEGORY_ICONS = [
   [/bank|^atm$/, "banknote"],
   [/fuel|gas station/, "fuel"],
   [/food/, "utensils"],
-  [/./, "tag"],
 ];
 
 const search = (changes) => refine({ q: "", category: "", view: "", place: "", ...changes });
@@ -68,17 +68,18 @@ export function setUpSearchBox() {
   });
 }
 
-export function setUpChips() {
-  const rankOf = (name) => CATEGORY_ICONS.findIndex(([pattern]) => pattern.test(name));
-  const names = data.categories.map(({ name }) => name).sort((a, b) => rankOf(a) - rankOf(b));
-  // One of each sort, so that three words for a bar do not crowd out the museums.
-  const common = names
-    .filter(
-      (name, row) =>
-        !row || rankOf(name) !== rankOf(names[row - 1]) || rankOf(name) === rankOf("?"),
-    )
-    .slice(0, CHIP_COUNT);
+const sortOf = (name) => CATEGORY_ICONS.find(([pattern]) => pattern.test(name));
 
+/** One category of each sort, so that three words for a bar do not crowd out the museums. */
+function commonCategories() {
+  const names = data.categories.map(({ name }) => name);
+  const known = CATEGORY_ICONS.flatMap((sort) => names.find((name) => sortOf(name) === sort) ?? []);
+  const others = names.filter((name) => !sortOf(name));
+  return [...known, ...others].slice(0, Math.max(FEWEST_CHIPS, Math.min(known.length, MOST_CHIPS)));
+}
+
+export function setUpChips() {
+  const common = commonCategories();
   const chip = (name) =>
     h(
       "button.chip",
@@ -88,7 +89,7 @@ export function setUpChips() {
         "aria-pressed": name === state.category,
         onclick: () => search({ category: name === state.category ? "" : name }),
       },
-      icon(CATEGORY_ICONS.at(rankOf(name))[1]),
+      icon(sortOf(name)?.[1] ?? "tag"),
       capitalised(name),
     );
 

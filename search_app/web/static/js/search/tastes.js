@@ -25,9 +25,7 @@ function show() {
   const places = ratedPlaces();
   byId("tastes").hidden = !isForYou();
   byId("clear-profile").hidden = !places.length;
-  byId("tastes-hint").textContent = places.length
-    ? "Stored in this browser only."
-    : "Like or dislike a few places, here or from any search. Only this browser stores them.";
+  byId("tastes-hint").hidden = places.length > 0;
   fill(byId("rated"), places.toReversed().map(ratedChip), byId("tastes-heading"));
 }
 

@@ -32,6 +32,6 @@ async function send(url, { signal, ...options }) {
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  const message = answer?.error ?? "The server had a problem. Try again in a moment.";
+  const message = answer?.error ?? `The server answered with status ${response.status}.`;
   throw Object.assign(new Error(message), { status: response.status });
 }

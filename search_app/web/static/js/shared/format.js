@@ -3,12 +3,13 @@
 const number = (value, digits = 0) => value.toLocaleString("en", { maximumFractionDigits: digits });
 
 export function distance(metres) {
-  const rounded = metres < 100 ? Math.round(metres) : Math.round(metres / 10) * 10;
+  const whole = Math.round(metres);
+  const rounded = whole < 100 ? whole : Math.round(whole / 10) * 10;
   return rounded < 1000 ? `${rounded} m` : `${number(metres / 1000, 1)} km`;
 }
 
 export function duration(seconds) {
-  const minutes = Math.max(1, Math.round(seconds / 60));
+  const minutes = Math.max(1, Math.round(Math.round(seconds) / 60));
   if (minutes < 60) return `${minutes} min`;
   return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
 }

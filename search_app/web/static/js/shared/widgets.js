@@ -15,10 +15,16 @@ export const notice = (picture, title, text, ...actions) =>
   h("div.notice", icon(picture), h("strong", title), h("p", text), h("div.actions", actions));
 
 export function failure({ error, retry }, ...actions) {
-  const element = notice("circle-alert", "That did not work", error.message, [
+  // The server's own troubles are worded for its operator, so a visitor gets advice first.
+  const text =
+    error.status >= 500 ? ["Try again in a moment.", h("small", error.message)] : error.message;
+  const element = notice(
+    "circle-alert",
+    "That did not work",
+    text,
     button("Try again", retry),
     actions,
-  ]);
+  );
   element.setAttribute("role", "alert");
   return element;
 }
