@@ -12,7 +12,7 @@ from elasticsearch import ApiError, TransportError
 from indexer.building.assembly import Assembly
 from indexer.building.catching_up import publish
 from indexer.building.ground import Ground, fetch_streets, read_ground
-from indexer.building.inputs import Sources, listed, save_rejects
+from indexer.building.inputs import Sources, check_rejects_path, listed, save_rejects
 from indexer.building.models import MODELS_PART, SENTIMENT_FILE, stored_synonyms
 from indexer.building.plan import Plan, make_plan
 from indexer.building.recipe import Recipe
@@ -76,6 +76,7 @@ def build_index(
     places, reviews, streets = listed(places), listed(reviews), listed(streets)
     if not places and not reviews and area is None:
         raise InputError("Give places to index, or an area to fetch them for.")
+    check_rejects_path(rejects, places + reviews + streets)
     with ExitStack() as stack:
         stack.enter_context(disk_errors())
         if dry_run:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from indexer.building.catching_up import apply_changes
-from indexer.building.inputs import Sources, listed, save_rejects
+from indexer.building.inputs import Sources, check_rejects_path, listed, save_rejects
 from indexer.building.session import Session, Turn, open_session
 from indexer.building.stored import StoredCatalog
 from indexer.building.summary import ChangeSummary
@@ -88,13 +88,15 @@ def update_index(
     places, reviews = listed(places), listed(reviews)
     if not places and not reviews:
         raise InputError("Give places, reviews or both to update.")
+    check_rejects_path(rejects, places + reviews)
     with (
         _editing(settings, progress, "update") as editing,
         read_catalog(
             places=places,
             reviews=reviews,
             columns=columns,
-            known_places=editing.stored.outlines() if reviews else (),
+            known_place_ids=editing.stored,
+            known_places=editing.stored.outlines,
             near=[editing.live.centre],
             scratch=editing.turn.scratch,
             progress=progress,

@@ -9,7 +9,9 @@ from elasticsearch import AuthorizationException, NotFoundError
 
 from indexer.building.session import Session, open_session
 from indexer.building.verification import missing_from
-from indexer.errors import EngineError
+from indexer.errors import EngineError, WorthwalkError
+from indexer.generations.bundles import MissingFilesError
+from indexer.generations.generation import open_generation
 from indexer.generations.inventory import Inventory, take_inventory
 from indexer.generations.journal import count_entries
 from indexer.generations.lifecycle import remove_leftovers
@@ -98,6 +100,27 @@ def _the_generations(session: Session, inventory: Inventory) -> Iterator[Finding
             yield Finding("warning", problem, "Run `worthwalk reindex`.")
 
 
+def _the_local_files(session: Session, inventory: Inventory) -> Iterator[Finding]:
+    from indexer.building.models import stored_models
+
+    if inventory.live is None or missing_from(session.client, session.name, inventory.live):
+        return
+    try:
+        generation = open_generation(session.client, session.settings, inventory.live)
+    except MissingFilesError:
+        yield Finding("error", "The live generation's files in the cluster are damaged.", REBUILD)
+        return
+    try:
+        generation.positions(), generation.streets(), generation.anchors()
+        stored_models(generation)
+    except (WorthwalkError, OSError, ValueError, EOFError, LookupError):
+        problem = "This host's copy of the live generation's files cannot be read."
+        repair = (
+            f"Remove {generation.root} to fetch it again. If that fails, run `worthwalk index`."
+        )
+        yield Finding("error", problem, repair)
+
+
 def _unfinished_work(session: Session, inventory: Inventory) -> Iterator[Finding]:
     client, name, live = session.client, session.name, inventory.live
     writers = holders(client, name)
@@ -165,6 +188,7 @@ def _disk_space(session: Session, inventory: Inventory) -> Iterator[Finding]:
 CHECKS: tuple[Check, ...] = (
     _the_aliases,
     _the_generations,
+    _the_local_files,
     _unfinished_work,
     _the_scripts,
     _write_blocks,

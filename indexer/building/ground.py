@@ -57,4 +57,9 @@ def fetch_streets(
     from indexer.streets.area import fetch_area
 
     with progress("Fetching the area"):
-        return list(fetch_area(area, settings.home / "areas"))
+        return fetch_area(
+            area,
+            settings.home / "areas",
+            overpass_url=settings.overpass_url,
+            nominatim_url=settings.nominatim_url,
+        )

@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from indexer.errors import InputError
 from indexer.generations.local import data_set_folder
 from indexer.records import Place, Review
 from indexer.settings import Settings
@@ -37,3 +38,8 @@ def save_rejects(
     if path is not None:
         catalog.report.write_rejects(path)
     return path
+
+
+def check_rejects_path(path: Path | None, sources: list[Any]) -> None:
+    if path is not None and Path(path).resolve() in {each.resolve() for each in paths_in(sources)}:
+        raise InputError(f"The rejects would overwrite the input {path}, so name another file.")

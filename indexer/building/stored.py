@@ -1,8 +1,10 @@
 """Places and reviews read back from a generation's indices."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from elasticsearch import Elasticsearch
@@ -16,6 +18,7 @@ from indexer.generations.names import Kind, index_name
 from indexer.records import Place, Review
 
 IDS_AT_ONCE = 500
+IDS_ONE_BY_ONE = 2_000
 HITS_AT_ONCE = 5_000
 
 
@@ -25,6 +28,8 @@ class StoredCatalog:
     def __init__(self, client: Elasticsearch, name: str, manifest: Manifest) -> None:
         self._client, self._name, self._id = client, name, manifest.id
         self.review_count = manifest.review_count
+        self._outlines: list[Place] | None = None
+        self._has: dict[object, bool] = {}
 
     @cached_property
     def places(self) -> list[Place]:
@@ -34,9 +39,20 @@ class StoredCatalog:
 
     def outlines(self) -> list[Place]:
         """Every place, with only the fields by which a review may name it."""
-        fields = ["id", "other_ids", "name", "other_names", "address", "location"]
-        hits = self._scan("places", {"match_all": {}}, source_includes=fields)
-        return [place_of(hit["_source"]) for hit in hits]
+        if self._outlines is None:
+            fields = ["id", "other_ids", "name", "other_names", "address", "location"]
+            hits = self._scan("places", {"match_all": {}}, source_includes=fields)
+            self._outlines = [place_of(hit["_source"]) for hit in hits]
+            self._has = {key: True for p in self._outlines for key in (p.id, *p.other_ids)}
+        return self._outlines
+
+    def __contains__(self, place_id: object) -> bool:
+        """Asks the engine about a few ids, and reads them all once there are many."""
+        if len(self._has) >= IDS_ONE_BY_ONE:
+            self.outlines()
+        elif place_id not in self._has:
+            self._has[place_id] = bool(self.find_places([str(place_id)]))
+        return self._has.get(place_id, False)
 
     def reviews_of(self, place_ids: Sequence[str]) -> Iterator[list[Review]]:
         for some in _in_batches(place_ids):
@@ -52,13 +68,8 @@ class StoredCatalog:
             "random_score": {"seed": 0, "field": "_seq_no"},
         }
         hits = self._scan("reviews", {"function_score": draw}, preserve_order=True)
-        sample = []
-        for hit in hits:
-            sample.append(review_of(hit["_source"]))
-            if len(sample) >= limit:
-                break
-        hits.close()  # type: ignore[attr-defined]
-        return sample
+        with closing(hits):
+            return [review_of(hit["_source"]) for hit in islice(hits, limit)]
 
     def find_places(self, ids: Collection[str]) -> dict[str, tuple[int, Place]]:
         """The slot and record of each place that is stored under, or was merged from, an id."""
@@ -84,7 +95,9 @@ class StoredCatalog:
                 if document["found"]:
                     yield document["_id"], document["_source"]
 
-    def _scan(self, kind: Kind, query: dict[str, Any], **options: Any) -> Iterator[dict[str, Any]]:
+    def _scan(
+        self, kind: Kind, query: dict[str, Any], **options: Any
+    ) -> Generator[dict[str, Any], None, None]:
         index = index_name(self._name, self._id, kind)
         yield from scan(self._client, {"query": query}, size=HITS_AT_ONCE, index=index, **options)
 

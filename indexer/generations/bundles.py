@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 import secrets
 import tempfile
 import zipfile
@@ -65,6 +66,10 @@ def download(client: Elasticsearch, index: str, bundle: Bundle, root: Path) -> N
 def keep(folder: Path, bundle: Bundle, root: Path) -> None:
     """Make `folder` this host's copy of the bundle, unless another process was quicker."""
     root.mkdir(parents=True, exist_ok=True)
+    # Or a power cut could leave the folder's name on empty files.
+    for path in (each for each in folder.rglob("*") if each.is_file()):
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
     try:
         folder.rename(root / bundle.key)
     except OSError:

@@ -45,7 +45,7 @@ recipe_options = stacked(
     click.option(
         "--context-dictionary",
         type=existing_file,
-        help="How categories suit trips, for suggestions.",
+        help="Your own words for trips (TOML), for suggestions.",
     ),
     click.option(
         "--shards", type=int, envvar="WORTHWALK_SHARDS", help="Of each index.  [default: 1]"
@@ -83,7 +83,7 @@ def index(as_json: bool, **options: Any) -> None:
     from indexer.building.build import build_index
 
     summary = build_index(**{name: value for name, value in options.items() if value is not None})
-    echo_summary(summary, _describe(summary), as_json)
+    _finish(summary, as_json, options)
     if summary.refusal:
         raise RefusedError(summary.refusal)
 
@@ -103,7 +103,23 @@ def reindex(as_json: bool, **options: Any) -> None:
     """
     from indexer.building.build import reindex
 
-    summary = reindex(**options)
+    _finish(reindex(**options), as_json, options)
+
+
+def _finish(summary: BuildSummary, as_json: bool, options: dict[str, Any]) -> None:
+    if summary.generation and summary.streets:
+        from indexer.engine import connect
+        from indexer.generations import live_generation
+        from search_app.routing.router import Router
+
+        # Compiles the routing kernels after an install, so that the first search need not.
+        with (
+            options["progress"]("Preparing the first search"),
+            connect(options["settings"]) as client,
+        ):
+            generation = live_generation(client, options["settings"])
+            if (streets := generation.streets()) is not None:
+                Router(streets, generation.anchors()).warm_up()
     echo_summary(summary, _describe(summary), as_json)
 
 

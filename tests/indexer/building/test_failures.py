@@ -187,6 +187,9 @@ def test_doctor_mends_a_lost_alias_and_names_damage(client, settings):
     assert problems(settings, repair=True) == ""
     assert live_version(client, settings) == live.version
 
+    (live.folder("slots") / "positions.npy").write_bytes(b"")
+    assert "This host's copy" in problems(settings)
+
     client.indices.delete(index=live.reviews_index)
     assert "reviews index is missing" in problems(settings)
     rollback_index(settings)

@@ -61,6 +61,7 @@ def test_an_operators_day(run, tmp_path):
         ("index --places a.csv --language klingon", 2, "language must be"),
         ("index --places a.csv --shards 0", 2, "shards must be"),
         ("index --places a.csv --streets a.csv --area Porto", 2, "not both"),
+        ("index --places a.csv --rejects a.csv", 2, "overwrite"),
         ("update --places a.csv", 3, "no data set"),
         ("status", 3, "no data set"),
         ("doctor", 1, "Repair: Run `worthwalk index`"),
