@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Mapping, 
 from functools import cached_property
 from typing import NamedTuple
 
-from indexer.geometry import straight_line_m
+from indexer.geometry import METRES_PER_DEGREE, straight_line_m
 from indexer.records import Place
 from indexer.sources import names
 from indexer.sources.collecting import Reference
@@ -20,6 +20,37 @@ _Key = tuple[str, str]
 class NoMatch(NamedTuple):
     cause: str
     detail: str = ""
+
+
+class _Namesakes:
+    """The places of one name. A chain has thousands, and a review is compared with only a few."""
+
+    __slots__ = ("_buckets", "places")
+
+    def __init__(self) -> None:
+        self.places: list[Place] = []
+        self._buckets: dict[str | int, list[Place]] | None = None
+
+    def candidates(self, reference: Reference) -> list[Place]:
+        if len(self.places) < 10:
+            return self.places
+        if self._buckets is None:
+            self._buckets = defaultdict(list)
+            for place in self.places:
+                self._buckets[names.house_number(place.address)].append(place)
+                self._buckets[_band(place.lat)].append(place)
+        wanted: Sequence[str | int]
+        if reference.position:
+            wanted = [_band(reference.position.lat) + step for step in (-1, 0, 1)]
+        elif number := names.house_number(reference.address):
+            wanted = [number, ""]
+        else:
+            return self.places
+        return [place for bucket in wanted for place in self._buckets.get(bucket, ())]
+
+
+def _band(lat: float) -> int:
+    return int(lat * METRES_PER_DEGREE // NEARBY_M)
 
 
 class PlaceFinder:
@@ -66,28 +97,31 @@ class PlaceFinder:
         return ChainMap(self._read_ids, _current_ids(self._indexed_places))
 
     @cached_property
-    def _named(self) -> dict[_Key, dict[str, Place]]:
-        named: dict[_Key, dict[str, Place]] = defaultdict(dict)
-        for place in (*self._read_places, *self._indexed_places):
+    def _named(self) -> dict[_Key, _Namesakes]:
+        named: dict[_Key, _Namesakes] = defaultdict(_Namesakes)
+        for place in sorted((*self._read_places, *self._indexed_places), key=lambda each: each.id):
             exact, _, loose = _keys(place.name)
-            for key in (exact, loose, *(_keys(name)[1] for name in place.other_names)):
-                named[key].setdefault(place.id, place)
+            for key in {exact, loose, *(_keys(name)[1] for name in place.other_names)}:
+                named[key].places.append(place)
         return named
 
     def _by_name(self, reference: Reference) -> str | NoMatch:
         elsewhere: list[Place] = []
         for key in _keys(reference.name):
-            named = list(self._named.get(key, {}).values())
+            if (namesakes := self._named.get(key)) is None:
+                continue
+            candidates = namesakes.candidates(reference)
             if key[0] == "core":
-                named = [each for each in named if _is_shortened(each.name, reference.name)]
-            fitting = _fitting(named, reference)
+                candidates = [
+                    each for each in candidates if _is_shortened(each.name, reference.name)
+                ]
+            fitting = _fitting(candidates, reference)
             if len(fitting) == 1:
                 return fitting[0].id
             if fitting:
                 return NoMatch(AMBIGUOUS_PLACE, f"could be {_listing(fitting)}")
-            elsewhere = elsewhere or named
-        detail = f"only found elsewhere: {_listing(elsewhere)}" if elsewhere else ""
-        return NoMatch(UNKNOWN_PLACE, detail)
+            elsewhere = elsewhere or namesakes.places
+        return NoMatch(UNKNOWN_PLACE, f"does not fit {_listing(elsewhere)}" if elsewhere else "")
 
 
 def _current_ids(places: Sequence[Place]) -> dict[str, str]:
@@ -133,7 +167,6 @@ def _contradicts(place: Place, reference: Reference) -> bool:
     )
 
 
-def _listing(places: Iterable[Place]) -> str:
-    ordered = sorted(places, key=lambda place: place.id)
-    shown = (f"{each.id} ({each.address})" if each.address else each.id for each in ordered[:5])
-    return " or ".join(shown) + (f" or {len(ordered) - 5:,} more" if len(ordered) > 5 else "")
+def _listing(places: Sequence[Place]) -> str:
+    shown = (f"{each.id} ({each.address})" if each.address else each.id for each in places[:5])
+    return " or ".join(shown) + (f" or {len(places) - 5:,} more" if len(places) > 5 else "")

@@ -79,6 +79,7 @@ def name_similarity(ours: str, theirs: str) -> float:
     return RELATED if shorter[:2] == longer[: min(2, len(shorter))] else 0.0
 
 
+@lru_cache(maxsize=65_536)
 def address_words(address: str) -> frozenset[str]:
     words = (_STREET_WORDS.get(word, word) for word in words_of(address))
     return frozenset(word.lstrip("0").replace("strasse", "str") for word in words)
@@ -99,6 +100,7 @@ def _street(address: str) -> frozenset[str]:
     return address_words(address.partition(",")[0])
 
 
+@lru_cache(maxsize=65_536)
 def house_number(address: str) -> str:
     numbers = (
         word for word in words_of(address.partition(",")[0]) if re.fullmatch(r"\d+[a-z]?", word)

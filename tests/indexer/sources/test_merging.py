@@ -115,3 +115,10 @@ def test_an_id_that_two_files_use_joins_no_review_by_guesswork():
     found = read([[row("1", "Juniper")], [row("1", "Anvil", 900)]], [sheet])
     assert found.report.rejected == {"ambiguous place": 1}
     assert found.places[found.all_reviews[0].place_id].name == "Anvil"
+
+
+def test_each_branch_of_a_large_chain_gets_its_own_reviews():
+    chain = [row(f"b{n}", "Bean Co", 500 * n, address=f"{n} Main St") for n in range(1, 30)]
+    sheet = [{"place": "Bean Co", "address": "7 Main Street", "text": "By address"}]
+    found = read([chain], [sheet, [row("", "Bean Co", 1520, text="By position")]])
+    assert (found.texts("b7"), found.texts("b3")) == (["By address"], ["By position"])

@@ -229,8 +229,8 @@ def test_reviews_may_name_places_that_only_the_caller_knows():
 FIELD = st.sampled_from(
     [names[0] for names in IN_REVIEWS.values()]
     + """type properties result response results location coordinates alias displayName names periods
-    open close day time fsq_id geocodes attributes business_id hours starRating user time_created cc
-    five_star_rating_published worthwalk_format @id opening_hours
+    open close day time fsq_id geocodes attributes business_id hours starRating user time_created
+    cc five_star_rating_published worthwalk_format @id opening_hours
     regularOpeningHours""".split()  # noqa: SIM905
 )
 TEXT = st.text(max_size=12) | st.text("0123456789-/.:, °'[]{}\"eNSamp★%", max_size=12)
