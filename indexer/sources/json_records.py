@@ -19,7 +19,17 @@ from indexer.sources.files import (
 )
 
 # An outermost object's member that holds the records, as a FeatureCollection's "features" does.
-LIST_MEMBERS = ("features", "results", "businesses", "places", "venues", "data", "items", "records")
+LIST_MEMBERS = (
+    "features",
+    "elements",
+    "results",
+    "businesses",
+    "places",
+    "venues",
+    "data",
+    "items",
+    "records",
+)
 CHUNK_CHARS = 1 << 20
 
 _SPACE = re.compile(r"[\s\x1e]*")  # GeoJSON text sequences put \x1e before each record

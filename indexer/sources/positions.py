@@ -76,14 +76,14 @@ def _point(geometry: Any) -> tuple[float, float] | None:
     pair: Sequence[Any] = ()
     if isinstance(geometry, dict) and geometry.get("type") == "Point":
         geometry = geometry.get("coordinates")
+    elif isinstance(geometry, str) and geometry.startswith("["):
+        geometry = values.items(geometry)
     if isinstance(geometry, bytes) and len(geometry) == 21 and geometry.startswith(_WKB_POINT):
         pair = struct.unpack_from("<dd", geometry, 5)[::-1]
     elif isinstance(geometry, list | tuple):
         pair = geometry[1::-1]
     elif isinstance(geometry, str) and not re.match(r"\s*(\{|[A-Za-z]{3})", geometry):
-        pair = re.split(
-            r";|,\s|,(?=[^,]*\.)|(?<=[\dNS])\s+(?=[-\d])", geometry[:200].strip(" ()[]")
-        )
+        pair = re.split(r";|,\s|,(?=[^,]*\.)|(?<=[\dNS])\s+(?=[-\d])", geometry[:200].strip(" ()"))
     elif geometry is not None:
         pair = _centre_of_encoded(geometry)
     if len(pair) != 2:

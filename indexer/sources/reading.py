@@ -94,6 +94,7 @@ class _SourceReader:
         self._known_places, self._known_ids = known_places, known_ids
         self._tables: list[tuple[Origin, range]] = []
         self._empty_maps: list[Path] = []
+        self._read_whole: set[tuple[Path, str]] = set()
 
     def read(self, source: Source, role: Role, number: int, advance: Advance) -> None:
         if isinstance(source, str | PathLike):
@@ -113,7 +114,12 @@ class _SourceReader:
     def _read_file(self, path: Path, role: Role, advance: Advance) -> None:
         if not is_osm_file(path):
             for sheet in open_sheets(path, self._choices.header_score(role)):
-                self._read_sheet(sheet, role, advance)
+                # A file of places with their reviews may well be given as both.
+                key = path.resolve(), sheet.label.removeprefix(str(path))
+                if key not in self._read_whole:
+                    self._read_sheet(sheet, role, advance)
+                    if role == "places" and self._collector.report.files[-1].reviews.read:
+                        self._read_whole.add(key)
         elif role == "reviews":
             raise InputError(f"{path} is a map and holds no reviews; give it as --places.")
         elif not collect_osm(self._collector, path, advance):
@@ -161,7 +167,7 @@ class _SourceReader:
         entries = self._collector.entries
         self._choices.check_all_found()
         if self._empty_maps and not entries:
-            raise InputError(f"{self._empty_maps[0]} has no named places.")
+            raise InputError(f"{self._empty_maps[0]} has no named places with a position.")
         mapped = [number for number, entry in enumerate(entries) if entry.family == "osm"]
         trusted = [*positions.sample_of(near), *self._positions(positions.sample_of(mapped))]
         for origin, numbers in self._tables:

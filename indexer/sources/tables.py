@@ -25,6 +25,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".geoparquet", ".pq")
 JSON = (".json", ".geojson", ".jsonl", ".ndjson", ".geojsonl", ".geojsons", ".geojsonseq")
 BATCH_ROWS = 2048
+_NOT_READ = (".zip", ".tar", ".tgz", ".shp", ".gpkg", ".kml", ".kmz", ".gpx", ".numbers", ".pdf")
 
 # "Latitude (°N)", "Rating 1-5", "Score /10"; but "Name (owner)" is not a name.
 _UNIT_WORDS = "wgs|degrees|deg|decimal|dd|mm|yy|out of|to|stars|required|optional|n|e"
@@ -117,6 +118,8 @@ def open_sheets(
     """A file's one table, or each sheet of a workbook that fits about as well as the best."""
     check_exists(path)
     label, ending = str(path), format_of(path)
+    if ending in _NOT_READ:
+        raise InputError(f"{path} is a {ending} file; unpack it, or save it as CSV or GeoJSON.")
     if ending in PARQUET:
         return [Sheet(label, _parquet_records(path))]
     if ending in WORKBOOKS:

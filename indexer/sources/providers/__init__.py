@@ -26,7 +26,8 @@ _READERS: tuple[tuple[str, Callable[[Record], Record | None]], ...] = (
     ("yelp", yelp.review),
 )
 # An envelope has none of these.
-_OF_A_ROW = frozenset({"name", "title", "text", "lat", "latitude", "geometry", "location"})
+_OF_A_ROW = frozenset({"text", "lat", "latitude", "geometry", "location", "coordinates"})
+_MAYBE_A_ROW = frozenset({"id", "name", "reviews", "tips", "categories"})
 _BESIDE_REVIEWS = frozenset(
     {"reviews", "total", "possible_languages", "averageRating", "totalReviewCount", "nextPageToken"}
 )
@@ -67,15 +68,17 @@ def plain_rows(record: Record, depth: int = 0) -> Iterator[tuple[str, Record]]:
 
 def _wrapped(record: Record) -> list[Record] | None:
     """What an API's answer holds, without the envelope."""
-    if record.get("type") != "FeatureCollection" and not _OF_A_ROW.isdisjoint(record):
+    if not _OF_A_ROW.isdisjoint(record):
         return None
     for key in ("result", "response", "venue"):
-        if isinstance(record.get(key), dict):
+        if isinstance(record.get(key), dict) and "name" not in record:
             return [record[key]]
-    for key in (*LIST_MEMBERS, "groups", "candidates"):
-        inner = record.get(key)
+    for key, inner in record.items():
         if isinstance(inner, list) and all(isinstance(each, dict) for each in inner):
-            return inner
+            # Such as {"city": "Porto", "restaurants": [{"name": ...}]}.
+            is_list_of_places = inner and "name" in inner[0] and _MAYBE_A_ROW.isdisjoint(record)
+            if key in (*LIST_MEMBERS, "groups", "candidates") or is_list_of_places:
+                return inner
     if record.keys() <= _BESIDE_REVIEWS and isinstance(record.get("reviews"), list):
         return objects(record["reviews"])
     return None
@@ -87,6 +90,8 @@ def flattened(record: Record, prefix: str = "", depth: int = 0) -> Record:
     for key, value in record.items():
         if not isinstance(value, dict) or key in _NOT_FLATTENED or value.get("type") == "Point":
             flat[f"{prefix}{key}"] = value
+            if isinstance(value, list) and len(value) == 2:  # for --column lat=position.0
+                flat |= {f"{prefix}{key}.{index}": part for index, part in enumerate(value)}
         elif depth < MAX_DEPTH:
             flat |= flattened(value, f"{prefix}{key}.", depth + 1)
     return flat

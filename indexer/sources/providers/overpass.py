@@ -1,4 +1,4 @@
-"""OpenStreetMap features as Overpass Turbo exports them to GeoJSON, with tags for properties."""
+"""OpenStreetMap objects as Overpass answers in JSON, and as Overpass Turbo exports GeoJSON."""
 
 import re
 from dataclasses import asdict
@@ -8,9 +8,14 @@ from indexer.sources import values
 from indexer.sources.files import Record
 from indexer.sources.osm.tags import place_from_tags
 from indexer.sources.positions import position_of
+from indexer.sources.providers.nested import dig
 
 
 def place(record: Record) -> Record | None:
+    if isinstance(record.get("tags"), dict) and "type" in record:
+        centre = record.get("center", record)
+        point = [dig(centre, "lon"), dig(centre, "lat")]
+        record = record["tags"] | {"@id": f"{record['type']}/{record.get('id')}", "geometry": point}
     found = re.fullmatch(r"(node|way|relation)/(\d+)", values.label(record.get("@id")))
     if found is None:
         return None
@@ -18,5 +23,5 @@ def place(record: Record) -> Record | None:
     tags = {"name": ""} | {key: value for key, value in record.items() if isinstance(value, str)}
     position = position_of(None, None, record.get("geometry"))
     if not isinstance(position, Position):
-        return {"id": id, "name": tags["name"], "geometry": record.get("geometry")}
+        return {"id": id, "name": tags["name"], "geometry": None}
     return asdict(place_from_tags(id, tags, position, ()))

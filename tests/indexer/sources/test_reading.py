@@ -70,6 +70,17 @@ def test_reviews_may_be_nested_apart_or_repeat_their_place(tmp_path):
         assert (found.places, found.reviews) == (nested.places, nested.reviews)
 
 
+def test_a_file_given_as_places_and_as_reviews_is_read_once(tmp_path):
+    path = write(tmp_path, "a.csv", "id,name,lat,lon,review\n1,A,60.1,24.9,Good\n1,A,60.1,24.9,Bad")
+    assert read([path], [path]).texts("1") == ["Bad", "Good"]
+
+
+def test_a_list_under_any_name_and_a_pair_in_either_order(tmp_path):
+    path = write(tmp_path, "a.json", {"city": "X", "cafes": [{"name": "A", "at": [60.1, 24.9]}]})
+    assert read([path], columns={"lat": "at.0", "lon": "at.1"}).only.lat == 60.1
+    assert read([write(tmp_path, "a.csv", 'name,coordinates\nA,"[24.9, 60.1]"')]).only.lat == 60.1
+
+
 def test_a_reviewers_name_is_not_taken_for_the_places():
     row = {
         "Name": "Private Person",
@@ -228,9 +239,9 @@ def test_reviews_may_name_places_that_only_the_caller_knows():
 
 FIELD = st.sampled_from(
     [names[0] for names in IN_REVIEWS.values()]
-    + """type properties result response results location coordinates alias displayName names periods
-    open close day time fsq_id geocodes attributes business_id hours starRating user time_created
-    cc five_star_rating_published worthwalk_format @id opening_hours
+    + """type properties result response results location coordinates alias displayName names
+    periods open close day time fsq_id geocodes attributes business_id hours starRating user cc tags
+    time_created five_star_rating_published worthwalk_format @id opening_hours center
     regularOpeningHours""".split()  # noqa: SIM905
 )
 TEXT = st.text(max_size=12) | st.text("0123456789-/.:, °'[]{}\"eNSamp★%", max_size=12)

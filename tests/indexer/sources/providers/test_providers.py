@@ -170,7 +170,7 @@ def test_open_parquet_data_sets(tmp_path, record):
         assert "owner" not in repr(place)
 
 
-def test_overpass_turbos_geojson():
+def test_overpass_answers():
     tags = {"@id": "node/7", "name": "Crumb", "shop": "bakery"}
     feature = {
         "type": "Feature",
@@ -178,4 +178,10 @@ def test_overpass_turbos_geojson():
         "geometry": {"type": "Point", "coordinates": [LON, LAT]},
     }
     place = read([[feature]]).only
+    assert (
+        read(
+            [[{"elements": [{"type": "node", "id": 7, "lat": LAT, "lon": LON, "tags": tags}]}]]
+        ).only
+        == place
+    )
     assert (place.id, place.name, place.categories) == ("osm-n7", "Crumb", ("bakery",))
