@@ -17,6 +17,7 @@ MODES: tuple[Mode, ...] = ("walk", "bike", "drive")
 
 # Bits of Labels.kind.
 FERRY, STEPS, ROUNDABOUT, NO_FRONTAGE, CROSSING, OUTLINE = 1, 2, 4, 8, 16, 32
+PUSH_ALONG, PUSH_AGAINST = 64, 128  # where a bike may not be ridden
 # Bits of EdgeIndex.flags: the edge leads to the main network, can be reached from it, or is a
 # motorway or tunnel that no door opens onto.
 CAN_LEAVE, CAN_ARRIVE, SECLUDED = 1, 2, 4

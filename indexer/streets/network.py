@@ -15,7 +15,7 @@ from indexer.streets.ways import Restriction
 from indexer.streets.weights import FAR, Array, frozen, offsets, pack, unpack
 
 SIGNAL_WAIT_MS: dict[Mode, int] = {"walk": 0, "bike": 4_000, "drive": 4_000}
-U_TURN_MS = 20_000
+U_TURN_MS = 30_000
 
 
 def build_network(

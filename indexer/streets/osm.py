@@ -13,6 +13,7 @@ from osmium.filter import IdFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from indexer.errors import InputError
+from indexer.osm_files import read_objects
 from indexer.streets import rules
 from indexer.streets.ways import Restriction, Ways
 
@@ -50,10 +51,7 @@ class _Reader:
                 self.add_way(way, self.squares[way.id])
 
     def objects(self, entities: Any, *handlers: Any) -> Iterator[Any]:
-        # The format goes by the name's ending, which some systems spell in capitals.
-        file = osmium.io.File(self.path, ".".join(self.path.name.lower().split(".")[-2:]))
-        with osmium.io.Reader(file, entities) as reader:
-            yield from osmium.OsmFileIterator(reader, *handlers)
+        return read_objects(self.path, entities, *handlers)
 
     def read_relations(self) -> None:
         kinds = ("restriction", "restriction:motorcar", "multipolygon")

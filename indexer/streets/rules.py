@@ -5,7 +5,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from indexer.records import Mode
-from indexer.streets.model import CROSSING, FERRY, NO_FRONTAGE, OUTLINE, ROUNDABOUT, STEPS
+from indexer.streets.model import (
+    CROSSING,
+    FERRY,
+    NO_FRONTAGE,
+    OUTLINE,
+    PUSH_AGAINST,
+    PUSH_ALONG,
+    ROUNDABOUT,
+    STEPS,
+)
 
 Tags = Mapping[str, str]
 Speeds = tuple[float, float]  # km/h along a way and against it; 0 where closed
@@ -26,7 +35,7 @@ DRIVE_KMH = {
 ROUGH_BIKE_KMH = {
     "paving_stones": 12, "compacted": 12, "fine_gravel": 10, "sett": 9, "cobblestone": 7,
     "unhewn_cobblestone": 6, "unpaved": 8, "gravel": 7, "pebblestone": 6, "ground": 8,
-    "dirt": 8, "earth": 8, "grass": 6, "sand": 4, "mud": 4,
+    "dirt": 8, "earth": 8, "grass": 6, "sand": 5, "mud": 5,
 }  # fmt: skip
 MOTORWAYS = {"motorway", "motorway_link"}
 TRUNKS = {"trunk", "trunk_link"}
@@ -75,7 +84,9 @@ def way_profile(tags: Tags) -> Profile | None:
         profile = _ferry(tags)
     elif highway in HIGHWAYS:
         walk = _walk(highway, tags)
-        profile = Profile(walk, _bike(highway, tags, walk), _drive(highway, tags), _kind(tags))
+        bike = _bike(highway, tags, walk)
+        pushed = PUSH_ALONG * (0 < bike[0] <= PUSH_KMH) | PUSH_AGAINST * (0 < bike[1] <= PUSH_KMH)
+        profile = Profile(walk, bike, _drive(highway, tags), _kind(tags) | pushed)
     else:
         return None
     return None if profile[:3] == (CLOSED,) * 3 else profile

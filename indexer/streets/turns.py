@@ -45,7 +45,8 @@ def split_junctions(
         fitted += bool(found)
     beginnings = {each[:length] for each in banned for length in range(2, len(each))}
 
-    # The neighbours are split too, so that turning round in them to dodge a ban has its price.
+    # Nobody turns round in a restricted junction that has another way out. Its neighbours are
+    # split too, so that turning round there to dodge the ban has a price.
     restricted = {streets.head[lane] for each in banned for lane in each[:-1]}
     split = restricted | {streets.head[out] for j in restricted for out in streets.leaving(j)}
     split = {junction for junction in split if not edges.blocked["drive"][junction]}
@@ -60,12 +61,18 @@ def split_junctions(
 
     arcs = []
     for arrival, node in node_of.items():
-        for lane in streets.leaving(streets.head[arrival[-1]]):
-            endings = [(*arrival[start:], lane) for start in range(len(arrival))]
-            is_open = streets.is_open[lane]
-            if is_open and not banned.isdisjoint(endings):
-                continue
-            turns_round = is_open and lane == arrival[-1] ^ 1 and streets.is_open[arrival[-1]]
+        junction, back = streets.head[arrival[-1]], arrival[-1] ^ 1
+        allowed = [
+            lane
+            for lane in streets.leaving(junction)
+            if banned.isdisjoint(_endings(arrival, lane))
+        ]
+        driven = streets.is_open[arrival[-1]]  # or else the car starts at the junction
+        if driven and junction in restricted and any(streets.is_open[a] for a in allowed if a != back):
+            allowed = [lane for lane in allowed if lane != back]
+        for lane in allowed:
+            endings, is_open = _endings(arrival, lane), streets.is_open[lane]
+            turns_round = is_open and lane == back and driven
             turn = u_turn_weight if turns_round else 0
             arcs.append((node, int(lane_node[lane, 0]), turn, -1))
             if is_open:
@@ -73,6 +80,11 @@ def split_junctions(
                 arcs.append((node, int(onward), turn + int(lane_weight[lane]), lane))
     junctions = [streets.head[lane ^ 1] for lane in exits] + [streets.head[a[-1]] for a in arrivals]
     return Turns(exits, arcs, junctions, fitted)
+
+
+def _endings(arrival: Sequence, lane: int) -> list[Sequence]:
+    """The sequences that end by going on into a lane, longest first."""
+    return [(*arrival[start:], lane) for start in range(len(arrival))]
 
 
 class _Streets:

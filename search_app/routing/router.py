@@ -92,8 +92,8 @@ class Router:
         drawn = [(best, line)]
         if alternatives:
             with navigator.trip(start, end, "yen") as trip:
-                others = trip.alternatives(best, alternatives, max_overlap, yen=algorithm == "yen")
-            drawn += [(path, draw(self.streets, path)) for path in others]
+                paths = trip.alternatives(best, alternatives, max_overlap, yen=algorithm == "yen")
+            drawn = [(path, draw(self.streets, path)) for path in paths]
         return [navigator.route((path,), line, start.gap_m, end.gap_m) for path, line in drawn]
 
     def outline(self, origin: Position, *, mode: Mode = "walk", max_s: float) -> dict[str, Any]:

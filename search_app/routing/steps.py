@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexer.records import Mode
-from indexer.streets.model import CROSSING, FERRY, ROUNDABOUT, STEPS, Streets
+from indexer.streets.model import CROSSING, FERRY, PUSH_ALONG, ROUNDABOUT, STEPS, Streets
 from indexer.streets.weights import WHOLE, Array, unpack
 from search_app.routing.paths import Path, draw
 
@@ -61,6 +61,8 @@ class _Leg:
         self.lanes: list[int] = lanes.tolist()
         self.names: list[int] = names.tolist()
         self.kinds: list[int] = kinds.tolist()
+        pushed = (kinds & (PUSH_ALONG << (lanes & 1)) > 0) & (mode == "bike")
+        self.pushed: list[bool] = pushed.tolist()
 
         # Scaling to the path's totals spreads the time it takes to turn round.
         lane_m, lane_s = unpack(mode, self.network.lanes.weight[lanes])
@@ -102,6 +104,7 @@ class _Leg:
                 name = self.names[i]  # the step that entered it has named the exit
                 continue
             must = (kind & ~before) & (STEPS | ROUNDABOUT) or (kind ^ before) & FERRY
+            must = must or self.pushed[i] != self.pushed[i - 1]
             if must or self.turns_round(i) or (not self.jogs[i] and self.is_turn(i, name)):
                 name = self.names[i]
                 yield i
@@ -140,6 +143,8 @@ class _Leg:
                 maneuver = "steps"
             else:
                 words += " and cross the road" if kind & CROSSING and not street else onto
+        if self.pushed[start]:
+            words += ", pushing the bike"
         distance_m = round(self.metres[end] - self.metres[start], 2)
         duration_s = round(self.seconds[end] - self.seconds[start], 1)
         return Step(words, maneuver, street, distance_m, duration_s, self.location(start))

@@ -22,7 +22,6 @@ GUESSES = {"dijkstra": BLIND, "astar": STRAIGHT_LINE, "yen": INFORMED}
 NO_ARCS = np.zeros(0, np.int64)
 
 # Slack on top of the best route's cost: a share of it, and an allowance in cm or ms.
-YEN_SLACK, YEN_ALLOWANCE = 3.0, 500_000
 ALTERNATIVE_SLACK, ALTERNATIVE_ALLOWANCE = 0.5, 40_000
 YEN_PATHS_TRIED = 20
 TOLL_ROUNDS = 16
@@ -53,7 +52,7 @@ class Trip:
             self.counts[BACKWARD] = search.inform(lanes, hierarchy, scratch, *self.end[:2])
         squeeze = math.cos(math.radians(max(map(abs, streets.bounds[::2]))))
         cost_per_m = pace.metres * 100 if minimises_length(mode) else pace.seconds * 1000
-        ends = (start.edge, self.end.edge) if end else (-1, -1)
+        ends = (self._own_edge(start, 0), self._own_edge(end, 1)) if end else (-1, -1)
         goal = Goal(GUESSES[algorithm], self.end.lat, self.end.lon, squeeze, cost_per_m, *ends)
         self.setting = (graph, self.network.hierarchy, scratch, self.counts, goal, self.extra)
 
@@ -71,35 +70,47 @@ class Trip:
         weight, arcs = self._search()
         return None if weight == FAR else self._path(arcs, weight)
 
-    def shortest_paths(self, count: int) -> list[Path]:
-        """Yen's k best loopless paths. The bound widens until it holds enough of them."""
+    def shortest_paths(self, count: int, most: int = FAR) -> list[Path]:
+        """Yen's k best loopless paths. A bound widens, up to `most`, until it holds enough."""
         best, arcs = self._search()
         if best == FAR:
             return []
-        slack, most = (best >> 32) // 200 + 100, int((best >> 32) * YEN_SLACK) + YEN_ALLOWANCE
+        slack = best // 200 + (100 << 32)
         while True:
-            bound = min(best + (slack << 32), FAR)
+            bound = min(best + slack, most)
             found = list(itertools.islice(self._yen(best, arcs, bound), count))
-            if len(found) == count or slack == most:
+            if len(found) == count or bound == most:
                 return [self._path(arcs, weight) for weight, arcs in found]
-            slack = min(4 * slack, most)
+            slack *= 4
 
     def alternatives(self, best: Path, count: int, max_overlap: float, *, yen: bool) -> list[Path]:
-        """Further paths, best first, that share at most `max_overlap` of any other's length."""
+        """The best path and up to `count` more. No two overlap by more than `max_overlap`."""
         if max_overlap >= 1:
-            return self.shortest_paths(count + 1)[1:]
-        most = (best.weight >> 32) * (1 + ALTERNATIVE_SLACK) + ALTERNATIVE_ALLOWANCE
+            return self.shortest_paths(count + 1)
+        most = min(int(best.weight * (1 + ALTERNATIVE_SLACK)) + (ALTERNATIVE_ALLOWANCE << 32), FAR)
         kept = [(best, self._edge_cm(best))]
         tolled = self._ever_more_tolled(best)
-        for path in itertools.chain(self.shortest_paths(YEN_PATHS_TRIED) if yen else (), tolled):
+        runners_up = self.shortest_paths(YEN_PATHS_TRIED, most) if yen else []
+        for path in itertools.chain(runners_up, tolled):
             own = self._edge_cm(path)
             distinct = all(_overlap(own, other) <= max_overlap for _, other in kept)
-            if distinct and path.weight >> 32 <= most:
+            if distinct and path.weight <= most:
                 kept.append((path, own))
             if len(kept) > count:
                 break
         tolled.close()
-        return sorted((path for path, _ in kept[1:]), key=lambda path: path.weight)
+        return sorted((path for path, _ in kept), key=lambda path: path.weight)
+
+    def _own_edge(self, spot: Spot, arriving: int) -> int:
+        """The edge that only this end's extra arcs run along, or -1 for an end at a junction.
+
+        There the extra arc along the edge goes, or Yen could come back through the junction.
+        """
+        side, node = spot.share // WHOLE, self.network.lanes.node[2 * spot.edge :]
+        if spot.share % WHOLE or node[side, 0] != node[1 - side, 1]:
+            return spot.edge
+        self.extra[[2 * arriving + (side ^ arriving), -1], WEIGHT] = FAR
+        return -1
 
     def _search(self) -> tuple[int, Array]:
         found = search.best_first(*self.setting, self.source, 0, NO_ARCS, self.tolls, FAR, LOW_HALF)

@@ -1,0 +1,97 @@
+"""`worthwalk route`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from search_app.cli.listing import distance_text, plain
+from search_app.cli.options import echo_json, existing_file, json_option, settings_options
+from search_app.cli.progress import show_progress
+
+if TYPE_CHECKING:
+    from indexer.settings import Settings
+    from search_app.routing.route import Route
+
+
+@click.command()
+@click.option("--from-lat", type=float, required=True, help="Latitude of the start.")
+@click.option("--from-lon", type=float, required=True, help="Longitude of the start.")
+@click.option("--to-lat", type=float, help="Latitude of the destination.")
+@click.option("--to-lon", type=float, help="Longitude of the destination.")
+@click.option("--to-place", metavar="ID", help="A place to go to, in place of a position.")
+@click.option("--mode", help="walk (the default), bike or drive.")
+@click.option("--algorithm", help="dijkstra, astar or yen. By default, the quickest to run.")
+@click.option("--alternatives", type=int, help="How many different routes to add, at most.")
+@click.option(
+    "--streets", type=existing_file, multiple=True, help="Route on this file, with no data set."
+)
+@click.option("--gpx", is_flag=True, help="Print GPX, for a watch or a navigation app.")
+@json_option
+@settings_options
+def route(
+    settings: "Settings", streets: tuple[Path, ...], gpx: bool, as_json: bool, **options: Any
+) -> None:
+    """Give directions from one position to another, or to a place.
+
+    \b
+    Example:
+      worthwalk route --from-lat 48.137 --from-lon 11.575 --to-lat 48.142 --to-lon 11.577
+      worthwalk route --from-lat 48.137 --from-lon 11.575 --to-place ID --gpx > walk.gpx
+    """
+    if gpx and as_json:
+        raise click.UsageError("Give --gpx or --json, not both.")
+    from search_app import Worthwalk
+    from search_app.routing.formats import route_feature, to_gpx
+
+    given = {name: value for name, value in options.items() if value is not None}
+    answer: Any
+    if streets:
+        routes = _routes_on(streets, given)
+        features = [route_feature(each) for each in routes]
+        answer = to_gpx(routes) if gpx else {"type": "FeatureCollection", "features": features}
+    else:
+        with Worthwalk(settings, progress=show_progress) as worthwalk:
+            answer = worthwalk.route_gpx(**given) if gpx else worthwalk.route(**given)
+
+    if gpx:
+        click.echo(answer, nl=False)
+    elif as_json:
+        echo_json(answer)
+    else:
+        for number, feature in enumerate(answer["features"]):
+            _echo_route(f"Alternative {number}" if number else "Route", feature["properties"])
+
+
+def _routes_on(files: Sequence[Path], options: dict[str, Any]) -> list["Route"]:
+    from indexer.records import Position
+    from indexer.streets.build import build_streets
+    from search_app.queries import RouteQuery, parse
+    from search_app.routing.router import Router
+
+    query = parse(RouteQuery, options)
+    if query.to_lat is None or query.to_lon is None:
+        raise click.UsageError("--to-place needs a data set: leave out --streets.")
+    return Router(build_streets(files, modes=[query.mode], progress=show_progress)).route(
+        Position(query.from_lat, query.from_lon),
+        Position(query.to_lat, query.to_lon),
+        mode=query.mode,
+        algorithm=query.algorithm,
+        alternatives=query.alternatives,
+    )
+
+
+def _echo_route(title: str, facts: Mapping[str, Any]) -> None:
+    length = distance_text(facts["distance_m"])
+    if facts["distance_kind"] == "straight_line":
+        click.echo(f"{length} in a straight line: this data set has no streets.")
+        return
+    minutes = max(round(facts["duration_s"] / 60), 1)
+    click.echo(click.style(f"{title}: {length}, {minutes} min", bold=True))
+    for step in facts["steps"]:
+        length = distance_text(step["distance_m"]) if step["distance_m"] else ""
+        click.echo(f"{length:>9}  {plain(step['instruction'])}")
+    for end, gap_m in (("start", facts["start_gap_m"]), ("destination", facts["end_gap_m"])):
+        if gap_m >= 10:
+            click.echo(f"The {end} lies {distance_text(gap_m)} from this route.")
