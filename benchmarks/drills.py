@@ -8,6 +8,7 @@ It starts its own cluster on loopback, and exits with a failure if any drill los
 import argparse
 import itertools
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -55,6 +56,7 @@ class Drills:
         self.truths = [nearest_names_and_metres(world) for world in self.worlds]
         self.answers: Counter[str] = Counter()
         self.served: set[str] = set()
+        self.complaints: set[bytes] = set()
         self.build(0)
 
     def build(self, world: int, reviews: int = REVIEWS) -> None:
@@ -78,6 +80,7 @@ class Drills:
 
     def judge(self, answer: urllib3.BaseHTTPResponse) -> str:
         if answer.status != 200:
+            self.complaints.add(answer.data[:200])
             return "503" if answer.status == 503 else "wrong"
         self.served.add((found := answer.json())["generation"])
         shown = [
@@ -100,6 +103,8 @@ class Drills:
                         "GET", f"{url}/api/search", fields=query, retries=False, timeout=60
                     )
                     self.answers[self.judge(answer)] += 1
+                    if answer.status == 503:
+                        done.wait(1)
                 except Exception:
                     self.answers["wrong"] += 1
 
@@ -208,8 +213,11 @@ def run(drills: Drills) -> Iterator[list[str]]:
         time.sleep(SETTLE_S)
         answers, drills.answers = drills.answers, Counter()
         counts = [f"{answers[each]:,}" for each in ("right", "503", "wrong")]
-        yield [drill.__name__.replace("_", " ").capitalize(), outcome, *counts]
+        row = [drill.__name__.replace("_", " ").capitalize(), outcome, *counts]
+        print(*row, *drills.complaints, sep="; ", file=sys.stderr)
         assert answers["right"] and not answers["wrong"] and (may_be_away or not answers["503"])
+        drills.complaints.clear()
+        yield row
 
 
 def main() -> None:

@@ -5,30 +5,30 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from indexer.building.build import build_index as build_index
-    from indexer.building.build import reindex as reindex
-    from indexer.building.changes import clear_journal as clear_journal
-    from indexer.building.changes import delete_from_index as delete_from_index
-    from indexer.building.changes import list_journal as list_journal
-    from indexer.building.changes import update_index as update_index
+    from indexer.building.delete import delete_from_index as delete_from_index
     from indexer.building.doctor import diagnose as diagnose
+    from indexer.building.editing import clear_journal as clear_journal
+    from indexer.building.editing import list_journal as list_journal
     from indexer.building.export import export_index as export_index
+    from indexer.building.reindex import reindex as reindex
     from indexer.building.rollback import rollback_index as rollback_index
     from indexer.building.status import index_status as index_status
+    from indexer.building.update import update_index as update_index
     from indexer.settings import Settings as Settings
 
 # Imported on first use: a search needs this package, but none of what the writers load.
 _MODULES = {
     "Settings": "settings",
     "build_index": "building.build",
-    "clear_journal": "building.changes",
-    "delete_from_index": "building.changes",
+    "clear_journal": "building.editing",
+    "delete_from_index": "building.delete",
     "diagnose": "building.doctor",
     "export_index": "building.export",
     "index_status": "building.status",
-    "list_journal": "building.changes",
-    "reindex": "building.build",
+    "list_journal": "building.editing",
+    "reindex": "building.reindex",
     "rollback_index": "building.rollback",
-    "update_index": "building.changes",
+    "update_index": "building.update",
 }
 __all__ = list(_MODULES)
 

@@ -29,6 +29,16 @@ class Entry:
     position: int = 0  # shared by the entries of one command
     at: str = ""  # ISO 8601, UTC
 
+    @classmethod
+    def deleting(cls, record: Place | Review) -> Self:
+        if isinstance(record, Review):
+            return cls(kind="review", id=record.id, place_id=record.place_id)
+        return cls(kind="place", id=record.id, place_id=record.id, other_ids=record.other_ids)
+
+    @classmethod
+    def writing(cls, record: Place | Review) -> Self:
+        return replace(cls.deleting(record), record=record)
+
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.id}"

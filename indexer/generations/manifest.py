@@ -54,10 +54,7 @@ class Manifest:
         values["centre"] = Position(*values["centre"])
         for name in ("bounds", "time_zones"):
             values[name] = tuple(values[name])
-        values["bundles"] = {
-            name: Bundle(each["key"], each["chunks"], each.get("sha256", ""))
-            for name, each in values["bundles"].items()
-        }
+        values["bundles"] = {name: Bundle(**each) for name, each in values["bundles"].items()}
         return cls(**values)
 
 

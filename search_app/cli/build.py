@@ -101,7 +101,7 @@ def reindex(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk reindex --streets city-2027.osm.pbf --shards 3
     """
-    from indexer.building.build import reindex
+    from indexer.building.reindex import reindex
 
     _finish(reindex(**options), as_json, options)
 

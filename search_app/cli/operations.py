@@ -33,7 +33,7 @@ def update(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk update --places new-hours.csv --reviews today.csv
     """
-    from indexer.building.changes import update_index
+    from indexer.building.update import update_index
 
     summary = update_index(**options)
     echo_summary(summary, _describe(summary), as_json)
@@ -54,7 +54,7 @@ def delete(as_json: bool, ids: tuple[str, ...], places: tuple[str, ...], **optio
       worthwalk delete osm-n123 osm-w456
       worthwalk delete --review r-789
     """
-    from indexer.building.changes import delete_from_index
+    from indexer.building.delete import delete_from_index
 
     summary = delete_from_index(places=ids + places, **options)
     echo_summary(summary, _describe(summary), as_json)
@@ -121,7 +121,7 @@ def list_entries(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk journal list --json
     """
-    from indexer.building.changes import list_journal
+    from indexer.building.editing import list_journal
 
     entries = list_journal(**options)
     if as_json:
@@ -146,7 +146,7 @@ def clear(as_json: bool, ids: tuple[str, ...], **options: Any) -> None:
     Example:
       worthwalk journal clear osm-n123
     """
-    from indexer.building.changes import clear_journal
+    from indexer.building.editing import clear_journal
 
     count = clear_journal(ids=ids or None, **options)
     if as_json:

@@ -70,6 +70,9 @@ def test_reviews_refresh_their_place(client, settings, tmp_path):
     delete_from_index(settings, reviews="b-0")
     assert mentioning(client, settings, "soup") == []
     assert live_generation(client, settings).review_count == 4
+    starred = Review(id="a-0", place_id="a", text="Lovely pizza", stars=5)
+    update_index(settings, reviews=[starred])
+    assert update_index(settings, reviews=REVIEWS[:1]).reviews == {"unchanged": 1}
     with pytest.raises(InputError, match="'a-0' is of the place 'a'"):
         update_index(settings, reviews=[Review(id="a-0", place_id="b", text="Another")])
 
