@@ -64,7 +64,7 @@ def hidden_categories(folder: Path, keep: Callable[[str], bool]) -> list[object]
             return [ndcg(rank(query), right[query], 10) for query in queries]
 
         tuned = judge(tuned_ranking(settings))
-        unguessed = judge(tuned_ranking(settings, guessed_kind=0))
+        unguessed = judge(tuned_ranking(settings, guessed_kind=0, discussed_kind=0))
         plain = {name: judge(rank) for name, rank in plain_rankings(settings, hidden, reviews)}
     best = max(plain, key=lambda name: sum(plain[name]))
     gain = estimate(ours - theirs for ours, theirs in zip(tuned, plain[best], strict=True))

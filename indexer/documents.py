@@ -77,6 +77,7 @@ def place_document(
         "whole_names": [fold(name).replace(" ", "") for name in (place.name, *place.other_names)],
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
+        "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
         "completion": [*place.other_names, *_split_at_apostrophes(place.name)],
         "spelling": [*place.other_names, *kinds],
     }

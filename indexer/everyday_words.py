@@ -2,16 +2,19 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
 from indexer.errors import InputError
-from indexer.records import Place
+from indexer.records import Place, Review
 
 LONGEST_PHRASE_WORDS = 3
+REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
+_WORD = re.compile(r"\w+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
 
@@ -19,7 +22,7 @@ _PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
 def fold(text: str) -> str:
     """Lower case, without accents, apostrophes or punctuation."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return " ".join(re.findall(r"\w+", re.sub("['’]", "", plain.replace("&", " and "))))
+    return " ".join(_WORD.findall(re.sub("['’]", "", plain.replace("&", " and "))))
 
 
 class EverydayWords:
@@ -27,10 +30,16 @@ class EverydayWords:
 
     def __init__(self, extra: Path | None = None) -> None:
         self._of_category: dict[str, set[str]] = defaultdict(set)
-        self._suggested_by: dict[str, set[str]] = defaultdict(set)
+        self._implied_by: dict[str, set[str]] = defaultdict(set)  # its category and broader words
+        self._alike: dict[str, set[str]] = defaultdict(set)  # the rest of its line
         self._read("everyday_words.txt", (files("es_mappings") / "everyday_words.txt").read_bytes())
         if extra is not None:
             self._read(extra.name, extra.read_bytes())
+        self._single_words = {
+            phrase + ending: implied
+            for phrase, implied in self._implied_by.items()
+            for ending in ("", "s")
+        }
         self._for_categories = lru_cache(maxsize=65_536)(self._look_up)
 
     def kinds(self, place: Place) -> list[str]:
@@ -42,6 +51,18 @@ class EverydayWords:
         if place.categories:
             return self._for_categories(place.categories)[1]
         return sorted(self._guess(place.name))
+
+    def discussed_kinds(self, place: Place, reviews: Sequence[Review]) -> list[str]:
+        """For a place with no category, the kinds that a good part of its reviews suggest."""
+        if place.categories:
+            return []
+        read = reviews[:REVIEWS_READ]
+        votes: Counter[str] = Counter()
+        for review in read:
+            said = self._single_words.keys() & _WORD.findall(review.text[:OPENING_LENGTH].lower())
+            votes.update(set().union(*(self._single_words[word] for word in said)))
+        needed = max(2, SHARE_OF_REVIEWS * len(read))
+        return sorted(word for word, count in votes.items() if count >= needed)
 
     def _look_up(self, categories: tuple[str, ...]) -> tuple[list[str], list[str]]:
         known: set[str] = set()
@@ -55,17 +76,24 @@ class EverydayWords:
         return sorted(known), sorted(guessed - known)
 
     def _guess(self, text: str) -> set[str]:
-        words = _singular(text).split()
-        guessed: set[str] = set()
+        """The last telling word decides: Fuel Coffee Bar sells no petrol."""
+        phrases = list(self._telling_phrases(_singular(text).split()))
+        return {
+            word
+            for phrase in phrases
+            if self._implied_by[phrase] & self._implied_by[phrases[-1]]
+            for word in self._implied_by[phrase] | self._alike[phrase]
+        }
+
+    def _telling_phrases(self, words: list[str]) -> Iterator[str]:
+        """The longest phrase wins, so that an animal hospital is no hospital."""
         start = 0
         while start < len(words):
-            # The longest phrase wins, so that an animal hospital is no hospital.
             for length in range(min(LONGEST_PHRASE_WORDS, len(words) - start), 0, -1):
-                if found := self._suggested_by.get(" ".join(words[start : start + length])):
-                    guessed |= found
+                if (phrase := " ".join(words[start : start + length])) in self._implied_by:
+                    yield phrase
                     break
             start += length
-        return guessed
 
     def _read(self, source: str, content: bytes) -> None:
         try:
@@ -85,12 +113,14 @@ class EverydayWords:
             words = {_closed_up(each) for each in (categories[0], *_phrases(rest))}
             for category in categories:
                 self._of_category[_singular(category)] |= words
+            implied = {
+                word
+                for each in (categories[0], *_phrases(broader))
+                for word in (*each.split(), _closed_up(each))
+            }
             for phrase in (categories[0], *_phrases(same)):
-                self._suggested_by[_singular(phrase)] |= {
-                    *categories[0].split(),
-                    *words,
-                    *(word for each in _phrases(broader) for word in each.split()),
-                }
+                self._implied_by[_singular(phrase)] |= implied
+                self._alike[_singular(phrase)] |= words
 
 
 def _phrases(text: str) -> list[str]:

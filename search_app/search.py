@@ -10,7 +10,7 @@ from indexer.geometry import straight_line_m
 from search_app.answers import SearchAnswer
 from search_app.passages import passages
 from search_app.queries import MAX_RADIUS_M, Algorithm, SearchQuery
-from search_app.ranking.clauses import Json, all_of, stored_script
+from search_app.ranking.clauses import NOTHING, Json, all_of, stored_script
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
 from search_app.ranking.paper import FARTHEST_M, DistanceRanker, PaperRanker
 from search_app.ranking.ranker import Ranker
@@ -81,13 +81,13 @@ def _ranker(snapshot: Snapshot, query: SearchQuery, weights: Weights) -> tuple[R
     if query.ranker == "distance":
         return DistanceRanker(vocabulary.words(query.q)), None
     text = _NEAR_ME.sub(" ", query.q)
-    correction = corrected(snapshot, text, vocabulary.words(text), query.origin)
+    correction = corrected(snapshot, text, vocabulary.words(text))
     text = correction or text
     # Only the best order can push partial matches down, so the others leave them out.
     strict = query.sort != "best"
-    return TunedRanker(
-        text, vocabulary.words(text), places, weights, query.mode, strict
-    ), correction
+    words = vocabulary.words(text)
+    tuned = TunedRanker(text, words, places, weights, query.mode, vocabulary.empty_fields, strict)
+    return tuned, correction
 
 
 def _request(snapshot: Snapshot, query: SearchQuery, ranker: Ranker, around: Surroundings) -> Json:
@@ -115,7 +115,7 @@ def _request(snapshot: Snapshot, query: SearchQuery, ranker: Ranker, around: Sur
 def _filters(snapshot: Snapshot, query: SearchQuery, ranker: Ranker) -> list[Json]:
     filters = [*availability_filters(snapshot, query), *attribute_filters(query)]
     only_signs = not ranker.words and _NEAR_ME.sub("", query.q).strip()
-    return [*filters, {"match_none": {}}] if only_signs else filters
+    return [*filters, NOTHING] if only_signs else filters
 
 
 def _order(query: SearchQuery, ranker: Ranker, distances: Json) -> list[Json | str]:

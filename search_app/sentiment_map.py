@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from search_app.answers import Collection, Feature, MapCell, collection, feature
 from search_app.queries import SentimentMapQuery
 from search_app.ranking.clauses import Json, all_of
@@ -16,7 +18,7 @@ MOST_CELLS = 4_000
 def sentiment_map(snapshot: Snapshot, query: SentimentMapQuery) -> Collection[MapCell]:
     """The places that have a label, counted in web map tiles sized to suit the box."""
     filters = [STILL_TRADING, {"exists": {"field": "sentiment"}}]
-    south, west, north, east = snapshot.generation.bounds
+    south, west, north, east = snapshot.part(_bulk_of_places)
     if query.south is not None and query.north is not None:
         south, west, north, east = query.south, query.west or 0, query.north, query.east or 0
         box = {"top": north, "left": west, "bottom": south, "right": east}
@@ -33,6 +35,12 @@ def sentiment_map(snapshot: Snapshot, query: SentimentMapQuery) -> Collection[Ma
     among = all_of([*filters, *category_filters(snapshot, query.category)])
     found = snapshot.search({"size": 0, "query": among, "aggs": {"cells": cells}})
     return collection([_cell(bucket) for bucket in found["aggregations"]["cells"]["buckets"]])
+
+
+def _bulk_of_places(snapshot: Snapshot) -> list[float]:
+    """South, west, north and east, so that one stray place does not make the cells huge."""
+    corners = np.percentile(snapshot.generation.positions(), [1, 99], axis=0, method="nearest")
+    return list(map(float, corners.ravel()))
 
 
 def _cell(bucket: Json) -> Feature[MapCell]:

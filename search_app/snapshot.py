@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from elasticsearch import Elasticsearch
 
-from indexer.errors import EngineError
+from indexer.errors import EngineError, InputError
 from indexer.generations import Generation
 from search_app.answers import DistanceKind
 from search_app.ranking.clauses import Json
@@ -24,11 +24,14 @@ class Snapshot:
     def __init__(self, client: Elasticsearch, generation: Generation) -> None:
         self.client = client.options(request_timeout=ENGINE_TIMEOUT_S + 2)
         self.generation = generation
-        streets = generation.streets()
+        try:
+            streets, anchors = generation.streets(), generation.anchors()
+        except InputError as error:  # its message holds a path, and the visitor is not at fault
+            raise EngineError(
+                "The data set's street files cannot be read, so run `worthwalk doctor`."
+            ) from error
         self.router: Router | StraightLines = (
-            StraightLines(generation.positions())
-            if streets is None
-            else Router(streets, generation.anchors())
+            StraightLines(generation.positions()) if streets is None else Router(streets, anchors)
         )
         self.distance_kind: DistanceKind = "straight_line" if streets is None else "street"
         # Term statistics are per shard unless they are gathered first.

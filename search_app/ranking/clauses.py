@@ -7,6 +7,7 @@ from indexer.schema import script_id
 
 Json = dict[str, Any]
 
+NOTHING: Json = {"match_none": {}}
 # Under any real score, and over the 0 that scripts give a place out of reach.
 _LEAST_SCORE = 1e-20
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from search_app.ranking.clauses import Json, any_of
+from search_app.ranking.clauses import NOTHING, Json, any_of
 
 MAX_RANGES = 6
 SHORTEST_GAP = 512  # fewer slots than this are cheaper to send than to skip
@@ -27,7 +27,7 @@ class PackedDistances:
 def pack(slots: NDArray[np.int32], metres: NDArray[np.floating]) -> PackedDistances:
     """`slots` ascend. `metres` stay under 55,203, where the surrogate code points begin."""
     if not len(slots):
-        return PackedDistances({"match_none": {}}, {"packed": ""})
+        return PackedDistances(NOTHING, {"packed": ""})
     gaps = np.diff(slots)
     wide = np.flatnonzero(gaps > SHORTEST_GAP)
     ends = sorted(wide[np.argsort(gaps[wide])[1 - MAX_RANGES :]].tolist())

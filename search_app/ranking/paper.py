@@ -83,10 +83,10 @@ class PaperRanker:
 
     def _match_boosts(self, only: str | None = None) -> list[Json]:
         """One function for each number of matched terms, the highest first."""
-        count = max(len(self.words), 1)
+        terms = [word.term for word in self.words] or [""]  # browsing counts as one match
         functions = []
-        for matched in range(count, 0, -1):
-            params = {"matched": matched, "terms": count} | _only(only)
+        for matched in range(len(terms), 0, -1):
+            params = {"matched": matched, "terms": terms} | _only(only)
             condition = {"filter": holding(self.words, matched)} if matched > 1 else {}
             functions.append(condition | scored_by("paper_match", params))
         return functions

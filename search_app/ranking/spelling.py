@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.everyday_words import fold
-from indexer.records import Position
 from search_app.passages import spelling_in_reviews
-from search_app.ranking.clauses import Json, all_of, any_of, term
+from search_app.ranking.clauses import NOTHING, Json, all_of, any_of, term
 from search_app.ranking.tuned import SMALL_WORDS, compounds
 from search_app.ranking.vocabulary import Word
 from search_app.snapshot import Snapshot
@@ -25,12 +24,12 @@ class Candidate(NamedTuple):
     places: int
 
 
-def corrected(snapshot: Snapshot, text: str, words: Sequence[Word], origin: Position) -> str | None:
+def corrected(snapshot: Snapshot, text: str, words: Sequence[Word]) -> str | None:
     """`text` with its mistakes put right, or None if it seems to have none."""
     fixed = text.lower()
     for row, word in enumerate(words):
-        if _is_doubtful(word) and (candidates := _candidates(snapshot, word, len(words))):
-            better = _likeliest(snapshot, words, row, candidates, origin)
+        if _is_doubtful(word) and (candidates := _candidates(snapshot, word)):
+            better = _likeliest(snapshot, words, row, candidates)
             fixed = _replace_word(fixed, word.typed, better or word.typed)
     return None if fixed == text.lower() else fixed
 
@@ -42,7 +41,7 @@ def _is_doubtful(word: Word) -> bool:
     return letters.isalpha() and (not word.findable or 0 < word.places <= RARE_IN_REVIEWS)
 
 
-def _candidates(snapshot: Snapshot, word: Word, word_count: int) -> list[Candidate]:
+def _candidates(snapshot: Snapshot, word: Word) -> list[Candidate]:
     two_mistakes = len(word.typed) >= SHORTEST_WORD_WITH_TWO_MISTAKES and not word.findable
     options = {
         "size": CANDIDATES,
@@ -53,8 +52,8 @@ def _candidates(snapshot: Snapshot, word: Word, word_count: int) -> list[Candida
         "max_term_freq": RARE_IN_REVIEWS + 1,
     }
     fields = ["spelling"] if word.findable else ["spelling", "text"]
-    suggesters = {field: {"term": {"field": field, **options}} for field in fields}
-    found = snapshot.search({"size": 0, "suggest": {"text": word.typed, **suggesters}})["suggest"]
+    suggesters = {each: {"text": word.typed, "term": {"field": each, **options}} for each in fields}
+    found = snapshot.search({"size": 0, "suggest": suggesters})["suggest"]
     return [
         Candidate(field, option["text"], _edits(entry["text"], option), option["freq"])
         for field in fields
@@ -74,7 +73,6 @@ def _likeliest(
     words: Sequence[Word],
     row: int,
     candidates: list[Candidate],
-    origin: Position,
 ) -> str | None:
     """Prefers a word that some place has beside the other words, then the fewest edits."""
     others = [
@@ -88,14 +86,25 @@ def _likeliest(
         for field in ("name_variants", "kinds")
     ]
     beside = [all_of([term(each.field, each.text), *others]) for each in candidates]
-    counts = snapshot.counts([*beside, any_of(closed_up)] if closed_up else beside)
-    if closed_up and counts.pop():
-        return None  # half of a compound, such as the "brew" of Brewhouse
-    _, best = min(
-        zip(counts, candidates, strict=True),
-        key=lambda pair: (not pair[0], pair[1].field == "text", pair[1].edits, -pair[0]),
+    named = [term("whole_names", _name_with(words, row, each.text)) for each in candidates]
+    is_compound, *counts = snapshot.counts([any_of([*closed_up, NOTHING]), *beside, *named])
+    if is_compound:
+        return None  # half of one, such as the "brew" of Brewhouse
+    best, *_ = min(
+        zip(candidates, counts, counts[len(candidates) :], strict=False),
+        key=lambda each: _doubt(*each),
     )
     return best.text if best.field == "spelling" else spelling_in_reviews(snapshot, best.text)
+
+
+def _doubt(candidate: Candidate, beside_others: int, so_named: int) -> tuple[int, ...]:
+    only_in_reviews = candidate.field == "text"
+    return not beside_others, only_in_reviews, candidate.edits, not so_named, -beside_others
+
+
+def _name_with(words: Sequence[Word], row: int, replacement: str) -> str:
+    typed = [replacement if each == row else word.typed for each, word in enumerate(words)]
+    return fold("".join(typed)).replace(" ", "")
 
 
 def _replace_word(text: str, typed: str, better: str) -> str:

@@ -13,6 +13,7 @@ from indexer.everyday_words import fold
 from indexer.records import Mode
 from search_app.answers import Explanation, TermShare
 from search_app.ranking.clauses import (
+    NOTHING,
     Json,
     all_of,
     everything,
@@ -40,6 +41,7 @@ class TunedRanker:
     place_count: int
     weights: Weights
     mode: Mode
+    empty_fields: frozenset[str]  # no place has them, so asking would only cost time
     strict: bool = False  # every word must match, and no guess counts
     has_distance_ties = False
 
@@ -101,24 +103,37 @@ class TunedRanker:
     def _word_clause(self, row: int) -> Json:
         """w_field: the best evidence for the word, and a part of each further kind of evidence."""
         word, weights = self.words[row], self.weights
-        typed, spellings = [word.typed], [word.typed, *compounds(self.words, row)]
-        name = _match("name", typed, weights.name)
+        phrases = compounds(self.words, row)
+
+        def match(field: str, weight: float, *, closed_up: bool = False) -> list[Json]:
+            if not weight or field in self.empty_fields:
+                return []
+            boosts = {word.typed: weight} | dict.fromkeys(
+                phrases * closed_up, weight * weights.phrase
+            )
+            return [
+                {"match": {field: {"query": text, "boost": each}}} for text, each in boosts.items()
+            ]
+
+        name = match("name", weights.name)
         evidence = [name]
         if row in self._main_rows:
-            name += _match("name_variants", spellings, weights.name_variant)
+            name += match("name_variants", weights.name_variant, closed_up=True)
             if not word.findable:  # it may have been cut short
-                name += _match("completion", typed, weights.name_variant)
-            kind = _match("categories.words", typed, weights.category)
-            kind += _match("kinds", spellings, weights.everyday_word)
-            kind += _match("guessed_kinds", spellings, 0 if self.strict else weights.guessed_kind)
+                name += match("completion", weights.name_variant)
+            kind = match("categories.words", weights.category)
+            kind += match("kinds", weights.everyday_word, closed_up=True)
             evidence += [
                 kind,
-                _match("address.loose", typed, weights.address),
-                _match("review_text", typed, weights.reviews),
+                match("address.loose", weights.address),
+                match("review_text", weights.reviews),
             ]
+            if not self.strict:
+                kind += match("guessed_kinds", weights.guessed_kind, closed_up=True)
+                evidence.append(match("discussed_kinds", weights.discussed_kind, closed_up=True))
         return {
             "dis_max": {
-                "queries": [_best_of(each) for each in evidence if each] or [{"match_none": {}}],
+                "queries": [_best_of(each) for each in evidence if each] or [NOTHING],
                 "tie_breaker": weights.further_evidence,
                 "boost": self._shares[row],
             }
@@ -157,10 +172,6 @@ def compounds(words: Sequence[Word], row: int) -> list[str]:
         for first in (row - 1, row)
         if 0 <= first < len(words) - 1
     ]
-
-
-def _match(field: str, spellings: Sequence[str], weight: float) -> list[Json]:
-    return [{"match": {field: {"query": each, "boost": weight}}} for each in spellings if weight]
 
 
 def _best_of(clauses: list[Json]) -> Json:

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from search_app.ranking.clauses import Json, any_of, term
 from search_app.snapshot import Snapshot
 
 MAX_REMEMBERED = 100_000
-OTHER_SPELLINGS = ("name_variants", "address.loose", "kinds", "guessed_kinds")
+OTHER_SPELLINGS = ("name_variants", "address.loose", "kinds", "guessed_kinds", "discussed_kinds")
+OPTIONAL_FIELDS = ("review_text", "guessed_kinds", "discussed_kinds")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,13 @@ class Vocabulary:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._known: dict[str, tuple[Word, ...]] = {}
+
+    @cached_property
+    def empty_fields(self) -> frozenset[str]:
+        counts = self._snapshot.counts([{"exists": {"field": each}} for each in OPTIONAL_FIELDS])
+        return frozenset(
+            each for each, count in zip(OPTIONAL_FIELDS, counts, strict=True) if not count
+        )
 
     def words(self, text: str) -> list[Word]:
         """The distinct terms of `text`, in order."""

@@ -23,10 +23,12 @@ class Weights(Query):
     name_variant: Weight = 0.7
     category: Weight = 0.95
     everyday_word: Weight = 0.85
-    guessed_kind: Weight = 0.45
+    guessed_kind: Weight = 0.6
+    discussed_kind: Weight = 0.4
     reviews: Weight = 0.5
     address: Weight = 0.4
-    further_evidence: float = Field(0.4, ge=0, le=1)
+    further_evidence: float = Field(0.5, ge=0, le=1)
+    phrase: Weight = 1.4
     small_word: Weight = 0.1
     # w_length, w_pop and w_sentiment
     all_words: Weight = 4.0

@@ -1,0 +1,158 @@
+import gzip
+import json
+import logging
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance
+
+from search_app import Worthwalk
+from search_app.web.app import MAX_BODY_BYTES, create_app
+from search_app.web.endpoints import ENDPOINTS
+from tests.support.proxy import refusal, relayed
+from tests.support.searching import HERE, opened
+from tests.support.streets import grid_town, write_osm
+from tests.support.worlds import CENTRE, place, reviews_of
+
+AT = "lat={lat}&lon={lon}".format(**HERE)
+FROM = "from_lat={lat}&from_lon={lon}".format(**HERE)
+
+
+@pytest.fixture(scope="module")
+def town(module_settings, tmp_path_factory):
+    streets = write_osm(tmp_path_factory.mktemp("town") / "town.osm", grid_town(), centre=CENTRE)
+    places = [
+        place(f"cafe-{n}", f"Cafe {n}", categories=("cafe",), north_m=50 * n, east_m=300)
+        for n in range(12)
+    ] + [place("http://a/b?c", "Odd Id", north_m=100)]
+    with opened(
+        module_settings, places, reviews_of("cafe-1", "Fine cafe.", stars=5), streets
+    ) as each:
+        yield each
+
+
+@pytest.fixture(scope="module")
+def http(town):
+    return create_app(town).test_client()
+
+
+def test_http_gives_what_python_gives(http, town):
+    answer = http.get(f"/api/search?q=cafe&{AT}&limit=3&category=cafe&category=bar&radius_m=")
+    assert answer.json == town.search("cafe", limit=3, category=["cafe", "bar"], **HERE)
+    assert len(answer.json["features"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("target", "status", "said"),
+    [
+        (f"/api/search?{AT}&radious=500", 400, "radious: did you mean radius_m"),
+        ("/api/search?lat=nan&lon=11", 400, "parameter lat"),
+        ("/api/search?lat=48", 400, "lon is required"),
+        (f"/api/search?{AT}&lat=1", 400, "lat is given more than once"),
+        (f"/api/search?{AT}&self=1", 400, "no parameter self"),
+        (f"/api/search?{AT}&algorithm=yen", 400, "no parameter algorithm"),
+        (f"/api/search?{AT}&q={'a' * 201}", 400, "parameter q"),
+        (f"/api/search?{AT}&radius_m=50001", 400, "radius_m"),
+        (f"/api/search?{AT}&limit=101", 400, "limit"),
+        (f"/api/search?{AT}&offset=9901", 400, "offset"),
+        (f"/api/search?{AT}&to_lat=48", 400, "to_lon"),
+        (f"/api/search?{AT}&open_at=1930", 400, "open_at"),
+        ("/api/search?lat=0&lon=0", 400, "outside"),
+        (f"/api/route?{FROM}", 400, "to_lat"),
+        (f"/api/route?{FROM}&to_place=cafe-1&only=3", 404, "only"),
+        ("/api/places/nowhere", 404, "no place"),
+        ("/api/nothing", 404, "openapi"),
+        ("/api/suggest", 405, "method"),
+    ],
+)
+def test_a_bad_request_gets_one_sentence_that_names_the_cause(http, target, status, said):
+    answer = http.get(target)
+    assert answer.status_code == status
+    assert said in answer.json["error"]
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [(b"{", 400), (b"[]", 400), (b"[" * 100_000, 400), (b" " * (MAX_BODY_BYTES + 1), 413)],
+    ids=["cut short", "no object", "deep", "large"],
+)
+def test_a_bad_body_is_refused(http, body, status):
+    answer = http.post("/api/suggest", data=body)
+    assert answer.status_code == status
+    assert "body" in answer.json["error"]
+
+
+def test_an_id_may_hold_any_character(http):
+    assert http.get("/api/places/http:%2F%2Fa%2Fb%3Fc").json["features"][0]["id"] == "http://a/b?c"
+
+
+def test_a_route_downloads_as_gpx(http):
+    answer = http.get(f"/api/route?{FROM}&to_place=cafe-3&format=gpx")
+    assert answer.mimetype == "application/gpx+xml"
+    assert b"<trkpt" in answer.data
+
+
+def test_a_long_answer_is_compressed_for_those_who_ask(http):
+    packed = http.get(f"/api/search?{AT}", headers={"Accept-Encoding": "gzip"})
+    assert json.loads(gzip.decompress(packed.data)) == http.get(f"/api/search?{AT}").json
+
+
+def test_metrics_count_requests_by_endpoint(town):
+    http = create_app(town).test_client()
+    http.get(f"/api/search?q=secret&{AT}")
+    text = http.get("/metrics").text
+    assert 'duration_seconds_count{endpoint="api.search",status="200"} 1.0' in text
+    assert "worthwalk_places 13.0" in text
+    assert "secret" not in text
+
+
+def timed_out(status, body):
+    return status, body | {"timed_out": True}
+
+
+def shard_lost(status, body):
+    return status, body | {"_shards": {"total": 2, "successful": 1, "failed": 0}}
+
+
+def quoting_the_query(status, body):
+    return refusal(500, "query_shard_exception", "could not parse secret at 48.137")
+
+
+@pytest.mark.parametrize("mishap", [timed_out, shard_lost, quoting_the_query])
+def test_less_than_a_whole_answer_is_a_503_that_logs_no_query(client, town, mishap, caplog):
+    def interfere(method, path, body, forward):
+        return mishap(*forward(body)) if "/_search" in path else forward(body)
+
+    with relayed(client, town.settings, interfere) as through, Worthwalk(through) as worthwalk:
+        http = create_app(worthwalk).test_client()
+        with caplog.at_level(logging.INFO):
+            assert http.get(f"/api/search?q=secret&ranker=paper&{AT}").status_code == 503
+        assert http.get("/api/health").status_code == 503
+        assert "worthwalk_up 0.0" in http.get("/metrics").text
+    assert "answered 503" in caplog.text
+    assert "secret" not in caplog.text
+    assert "48.137" not in caplog.text
+
+
+@pytest.mark.parametrize("endpoint", ENDPOINTS, ids=lambda each: each.path)
+def test_requests_made_from_the_description_get_answers_that_fit_it(town, endpoint):
+    description = schemathesis.openapi.from_wsgi("/api/openapi.json", create_app(town))
+    operation = description[endpoint.path][endpoint.method]
+    cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
+
+    @hypothesis_settings(max_examples=40, suppress_health_check=list(HealthCheck))
+    @given(cases, st.booleans())
+    def ask(case, in_town):
+        # A random position is outside the data, and would stop every request at the door.
+        for values in (case.query, case.body) if in_town else ():
+            for name in values if isinstance(values, dict) else ():
+                if name.endswith(("lat", "lon")) and name in endpoint.question.model_fields:
+                    values[name] = HERE[name[-3:]] + 0.0001 * len(name)
+        case.call_and_validate(checks=[not_a_server_error, response_schema_conformance])
+
+    ask()
