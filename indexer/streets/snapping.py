@@ -6,7 +6,7 @@ import numpy as np
 
 from indexer.streets.boxes import METRES_PER_UNIT, box_distance_m, box_tree, boxes_of_runs
 from indexer.streets.model import SECLUDED, EdgeIndex, Shapes
-from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, Array, frozen, kernel
+from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, Array, frozen, kernel, signed
 
 # Nearer to a junction than this is at it, whichever of its edges is found first.
 AT_JUNCTION_M = 0.2
@@ -37,63 +37,61 @@ def edge_index(shapes: Shapes, edges: Array, flags: Array) -> EdgeIndex:
 
 def snap(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: Preference) -> Array:
     """A row of Spot's fields for each row of degrees."""
-    spots = np.empty((len(lat_lon), len(Spot._fields)))
-    _snap(*shapes, *index, np.array(lat_lon, float, order="C"), *preference, spots)
-    return spots
-
-
-def snap_one(
-    shapes: Shapes, index: EdgeIndex, position: tuple[float, float], preference: Preference
-) -> Spot:
-    edge, share, gap_m, lat, lon, flags = snap(shapes, index, [position], preference)[0].tolist()  # type: ignore[arg-type]
-    return Spot(int(edge), int(share), gap_m, lat, lon, int(flags))
+    return _snap_all(shapes, index, np.array(lat_lon, float, order="C"), preference)
 
 
 @kernel
-def _snap(
-    first_point: Array, point: Array, point_share: Array,
-    tree: Array, leaf_edge: Array, leaf_flags: Array,
-    lat_lon: Array, limit_m: float, needs: int, cut_off_m: float, secluded_m: float, spots: Array,
-) -> None:  # fmt: skip
-    first_leaf = len(tree) // 2
-    stack, stack_m = np.empty(64, np.int64), np.empty(64, np.float64)
+def _snap_all(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: Preference) -> Array:
+    spots = np.empty((len(lat_lon), 6))
     for row in range(len(lat_lon)):
-        lat, lon = lat_lon[row, 0] * UNITS_PER_DEGREE, lat_lon[row, 1] * UNITS_PER_DEGREE
-        squeeze = np.cos(np.radians(lat_lon[row, 0]))
-        spot, best_m = (-1.0, 0.0, np.inf, 0.0, 0.0, 0.0), np.inf
-        stack[0], stack_m[0], depth = 1, box_distance_m(tree, 1, lat, lon, squeeze), 1
-        while depth:
-            depth -= 1
-            box = stack[depth]
-            if stack_m[depth] > min(best_m, limit_m):
-                continue
-            if box < first_leaf:
-                left_m = box_distance_m(tree, 2 * box, lat, lon, squeeze)
-                right_m = box_distance_m(tree, 2 * box + 1, lat, lon, squeeze)
-                nearer = 2 * box + (right_m < left_m)
-                stack[depth], stack_m[depth] = nearer ^ 1, max(left_m, right_m)
-                stack[depth + 1], stack_m[depth + 1] = nearer, min(left_m, right_m)
-                depth += 2
-                continue
-            edge, flags = leaf_edge[box - first_leaf], leaf_flags[box - first_leaf]
-            handicap_m = cut_off_m * (flags & needs != needs) + secluded_m * (flags & SECLUDED > 0)
-            start, end = first_point[edge], first_point[edge + 1] - 1
-            for i in range(start, end):
-                north, east = lat - point[i, 0], (lon - point[i, 1]) * squeeze
-                rise, run = point[i + 1, 0] - point[i, 0], point[i + 1, 1] - point[i, 1]
-                across = run * squeeze
-                length = max(np.sqrt(rise * rise + across * across), 1e-9)
-                t = min(max((north * rise + east * across) / length**2, 0.0), 1.0)
-                gap_m = np.sqrt((north - t * rise) ** 2 + (east - t * across) ** 2)
-                gap_m *= METRES_PER_UNIT
-                if gap_m <= limit_m and gap_m + handicap_m < best_m:
-                    best_m = gap_m + handicap_m
-                    share = np.rint(point_share[i] + t * (point_share[i + 1] - point_share[i]))
-                    if i == start and t * length * METRES_PER_UNIT < AT_JUNCTION_M:
-                        share = 0.0
-                    elif i == end - 1 and (1 - t) * length * METRES_PER_UNIT < AT_JUNCTION_M:
-                        share = float(WHOLE)
-                    at_lat, at_lon = point[i, 0] + t * rise, point[i, 1] + t * run
-                    spot = (float(edge), share, gap_m, at_lat, at_lon, float(flags))
-        for column in range(6):
-            spots[row, column] = spot[column]
+        lat, lon = lat_lon[row, 0], lat_lon[row, 1]
+        edge, share, gap_m, lat, lon, flags = nearest(shapes, index, lat, lon, preference)
+        spots[row, 0], spots[row, 1], spots[row, 2] = edge, share, gap_m
+        spots[row, 3], spots[row, 4], spots[row, 5] = lat, lon, flags
+    return spots
+
+
+@kernel
+def nearest(
+    shapes: Shapes, index: EdgeIndex, lat_degrees: float, lon_degrees: float, preference: Preference
+) -> tuple[int, int, float, float, float, int]:
+    """Spot's fields for one position."""
+    (first_point, point, point_share), (tree, leaf_edge, leaf_flags) = shapes, index
+    limit_m, needs, cut_off_m, secluded_m = preference
+    lat, lon = lat_degrees * UNITS_PER_DEGREE, lon_degrees * UNITS_PER_DEGREE
+    first_leaf, squeeze = len(tree) // 2, np.cos(np.radians(lat_degrees))
+    spot, best_m = (-1, 0, np.inf, 0.0, 0.0, 0), np.inf
+    stack, stack_m = np.empty(64, np.int64), np.empty(64, np.float64)
+    stack[0], stack_m[0], depth = 1, box_distance_m(tree, 1, lat, lon, squeeze), 1
+    while depth:
+        depth -= 1
+        box = stack[depth]
+        if stack_m[depth] > min(best_m, limit_m):
+            continue
+        if box < first_leaf:
+            left_m = box_distance_m(tree, 2 * box, lat, lon, squeeze)
+            right_m = box_distance_m(tree, 2 * box + 1, lat, lon, squeeze)
+            nearer = 2 * box + (right_m < left_m)
+            stack[depth], stack_m[depth] = nearer ^ 1, max(left_m, right_m)
+            stack[depth + 1], stack_m[depth + 1] = nearer, min(left_m, right_m)
+            depth += 2
+            continue
+        edge, flags = signed(leaf_edge[box - first_leaf]), signed(leaf_flags[box - first_leaf])
+        handicap_m = cut_off_m * (flags & needs != needs) + secluded_m * (flags & SECLUDED > 0)
+        start, end = first_point[edge], first_point[edge + 1] - 1
+        for i in range(start, end):
+            north, east = lat - point[i, 0], (lon - point[i, 1]) * squeeze
+            rise, run = point[i + 1, 0] - point[i, 0], point[i + 1, 1] - point[i, 1]
+            across = run * squeeze
+            length = max(np.sqrt(rise * rise + across * across), 1e-9)
+            t = min(max((north * rise + east * across) / length**2, 0.0), 1.0)
+            gap_m = np.sqrt((north - t * rise) ** 2 + (east - t * across) ** 2) * METRES_PER_UNIT
+            if gap_m <= limit_m and gap_m + handicap_m < best_m:
+                best_m = gap_m + handicap_m
+                share = round(point_share[i] + t * (point_share[i + 1] - point_share[i]))
+                if i == start and t * length * METRES_PER_UNIT < AT_JUNCTION_M:
+                    share = 0
+                elif i == end - 1 and (1 - t) * length * METRES_PER_UNIT < AT_JUNCTION_M:
+                    share = WHOLE
+                spot = (edge, share, gap_m, point[i, 0] + t * rise, point[i, 1] + t * run, flags)
+    return spot

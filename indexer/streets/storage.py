@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from indexer.errors import InputError
+from indexer.errors import EngineError
 
 FORMAT_VERSION = 1
+DAMAGED = "The stored streets are missing or damaged: index the data again."
 
 
 def save_tables(folder: Path, name: str, tables: Mapping[str, Any], facts: dict[str, Any]) -> None:
@@ -28,9 +29,9 @@ def load_facts(folder: Path, name: str) -> dict[str, Any]:
     try:
         facts: dict[str, Any] = json.loads((folder / f"{name}.json").read_text())
     except (OSError, ValueError) as error:
-        raise _damaged(folder) from error
+        raise EngineError(DAMAGED) from error
     if facts["format"] > FORMAT_VERSION:
-        raise InputError(f"The {name} in {folder} were stored by a newer Worthwalk: upgrade it.")
+        raise EngineError(f"The {name} were stored by a newer Worthwalk: upgrade it.")
     return facts
 
 
@@ -38,9 +39,5 @@ def load_table(folder: Path, prefix: str, kind: Any) -> Any:
     try:
         arrays = [np.load(folder / f"{prefix}.{each}.npy", mmap_mode="r") for each in kind._fields]
     except (OSError, ValueError, EOFError) as error:
-        raise _damaged(folder) from error
+        raise EngineError(DAMAGED) from error
     return kind(*map(np.asarray, arrays))
-
-
-def _damaged(folder: Path) -> InputError:
-    return InputError(f"The street files in {folder} are missing or damaged: index the data again.")

@@ -63,12 +63,14 @@ def split_junctions(
     for arrival, node in node_of.items():
         junction, back = streets.head[arrival[-1]], arrival[-1] ^ 1
         allowed = [
-            lane
-            for lane in streets.leaving(junction)
-            if banned.isdisjoint(_endings(arrival, lane))
+            lane for lane in streets.leaving(junction) if banned.isdisjoint(_endings(arrival, lane))
         ]
         driven = streets.is_open[arrival[-1]]  # or else the car starts at the junction
-        if driven and junction in restricted and any(streets.is_open[a] for a in allowed if a != back):
+        if (
+            driven
+            and junction in restricted
+            and any(streets.is_open[a] for a in allowed if a != back)
+        ):
             allowed = [lane for lane in allowed if lane != back]
         for lane in allowed:
             endings, is_open = _endings(arrival, lane), streets.is_open[lane]

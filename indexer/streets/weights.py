@@ -25,6 +25,9 @@ LOW_HALF = (1 << 32) - 1
 WHOLE = 1 << 30  # a spot on an edge is a share of it, from 0 to WHOLE
 UNITS_PER_DEGREE = 10_000_000  # points are int32 (lat, lon), as OpenStreetMap stores them
 
+# In a kernel, int() leaves an unsigned number unsigned, and one mixed with signed becomes a float.
+signed: Any = np.int64
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL."""

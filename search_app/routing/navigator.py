@@ -1,6 +1,6 @@
 """One mode's network, with working memory for as many threads as use it at once."""
 
-import itertools
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,10 +9,11 @@ import numpy as np
 
 from indexer.errors import InputError
 from indexer.records import Mode, Position
+from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Streets
-from indexer.streets.snapping import Preference, Spot, snap_one
-from indexer.streets.weights import FAR, Array, unpack
+from indexer.streets.snapping import Preference, Spot, nearest
+from indexer.streets.weights import FAR, UNITS_PER_DEGREE, Array, unpack
 from search_app.routing.paths import Path, draw, hierarchy_paths, trace
 from search_app.routing.route import Route
 from search_app.routing.trip import Algorithm, Trip
@@ -21,6 +22,8 @@ MOST_GAP_M = 1_000.0
 NEAREST = Preference(MOST_GAP_M, secluded_m=5.0)
 LEAVING = NEAREST._replace(needs=CAN_LEAVE, cut_off_m=500.0)
 ARRIVING = LEAVING._replace(needs=CAN_ARRIVE)
+# What few routes exceed for each metre as the crow flies: centimetres on foot, else milliseconds.
+LIKELY_COST_PER_M = {"walk": 135, "bike": 400, "drive": 170}
 ACTIVITIES = {"walk": "walking", "bike": "cycling", "drive": "driving"}
 
 
@@ -67,8 +70,8 @@ class Navigator:
     def _snap(self, lat: float, lon: float, preference: Preference) -> Spot | None:
         if not (abs(lat) <= 90 and abs(lon) <= 180):
             return None
-        spot = snap_one(self.streets.shapes, self.network.index, (lat, lon), preference)
-        return spot if spot.edge >= 0 else None
+        spot = nearest(self.streets.shapes, self.network.index, float(lat), float(lon), preference)
+        return Spot._make(spot) if spot[0] >= 0 else None
 
     def paths(self, edge: int, share: int, ends: Any) -> list[tuple[Path, Array]]:
         """Best paths and their lines, to rows of (edge, share, bound). No way weighs FAR."""
@@ -79,25 +82,32 @@ class Navigator:
         self.give_back(memory)
         line, starts = trace(self.streets.shapes, lanes, first, share, ends)
         return [
-            (Path(lanes[a:b], share, end[1], weight), line[c:d])
-            for (a, b), (c, d), end, weight in zip(
-                itertools.pairwise(first.tolist()),
-                itertools.pairwise(starts.tolist()),
-                ends.tolist(),
-                weights.tolist(),
-                strict=True,
+            (
+                Path(lanes[first[i] : first[i + 1]], share, ends.item(i, 1), weight),
+                line[starts[i] : starts[i + 1]],
             )
+            for i, weight in enumerate(weights.tolist())
         ]
 
     def best_path(
         self, start: Spot, end: Spot, algorithm: Algorithm | None
     ) -> tuple[Path, Array] | None:
         if algorithm is None:
-            found = self.paths(start.edge, start.share, [(end.edge, end.share, FAR)])[0]
-            return found if found[0].weight < FAR else None
+            # A search within a likely bound stays local, and is exact if it succeeds.
+            likely = self._likely_bound(start, end)
+            for bound in (likely, FAR - 1):
+                [found] = self.paths(start.edge, start.share, [(end.edge, end.share, bound)])
+                if found[0].weight <= bound:
+                    return found
+            return None
         with self.trip(start, end, algorithm) as trip:
             path = trip.best()
         return None if path is None else (path, draw(self.streets, path))
+
+    def _likely_bound(self, start: Spot, end: Spot) -> int:
+        east = (start.lon - end.lon) * math.cos(math.radians(start.lat / UNITS_PER_DEGREE))
+        straight_m = math.hypot(start.lat - end.lat, east) * METRES_PER_UNIT
+        return min(int((straight_m + 300) * LIKELY_COST_PER_M[self.mode]) << 32, FAR - 1)
 
     def route(self, legs: tuple[Path, ...], line: Array, gap_m: float, end_gap_m: float) -> Route:
         distance_m, duration_s = unpack(self.mode, sum([leg.weight for leg in legs]))

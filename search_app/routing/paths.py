@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.streets.hierarchy import Scratch, climb, forget, seed_spot
+from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes, Shapes, Streets
 from indexer.streets.weights import FAR, LOW_HALF, WHOLE, Array, along_edge, helper, kernel
 
@@ -31,13 +31,16 @@ def hierarchy_paths(
 ) -> tuple[Array, Array, Array]:
     """Paths from one spot to rows of (edge, share, a bound on the weight).
 
-    Gives all their lanes, where each path starts among them, and their weights: FAR for none.
+    Gives all their lanes, where each path starts among them, and their weights. A weight past
+    its bound may not be the best, and FAR means that none was found.
     """
-    label, parent, content = scratch.label, scratch.parent, hierarchy.content
+    label = scratch.label
     weights, first = np.empty(len(ends), np.int64), np.zeros(len(ends) + 1, np.int64)
-    found, stack = [0][:0], [0][:0]
+    found, bound = [0][:0], 0
+    for row in range(len(ends)):
+        bound = max(bound, ends[row, 2])
     seed_spot(lanes, scratch, FORWARD, edge, share)
-    climbed = climb(hierarchy, scratch, FORWARD, FAR)
+    climbed = climb(hierarchy, scratch, FORWARD, bound)
     for row in range(len(ends)):
         end_edge, end_share = ends[row, 0], ends[row, 1]
         seed_spot(lanes, scratch, BACKWARD, end_edge, end_share)
@@ -51,19 +54,7 @@ def hierarchy_paths(
                 best, summit = through + FAR, node
 
         if summit >= 0:
-            node = summit
-            while parent[FORWARD, node] >= 0:
-                stack.append(content[parent[FORWARD, node] & LOW_HALF])
-                node = parent[FORWARD, node] >> 32
-            found.append(-1 - parent[FORWARD, node])
-            node = summit
-            while True:
-                _unpack(hierarchy.halves, stack, found)
-                if parent[BACKWARD, node] < 0:
-                    break
-                stack.append(content[parent[BACKWARD, node] & LOW_HALF])
-                node = parent[BACKWARD, node] >> 32
-            found.append(-1 - parent[BACKWARD, node])
+            _unpack(hierarchy, scratch, summit, found)
         elif best < FAR:
             found.append(2 * edge + (end_share < share))
         weights[row], first[row + 1] = best, len(found)
@@ -73,15 +64,34 @@ def hierarchy_paths(
 
 
 @helper
-def _unpack(halves: Array, stack: list[int], found: list[int]) -> None:
-    """Empty a stack of arcs' contents into the lanes they stand for."""
-    while stack:
-        content = stack.pop()
-        while content >= 0:
-            stack.append(halves[content, 1])
-            content = halves[content, 0]
-        if content < -1:
-            found.append(-2 - content)
+def _unpack(hierarchy: Hierarchy, scratch: Scratch, summit: int, found: list[int]) -> None:
+    """Append the lanes of the path that both climbs found to a summit."""
+    parent, halves = scratch.parent, hierarchy.halves
+    arcs, expanded, count = scratch.visited[SPARE], parent[SPARE], 0
+    for direction in (FORWARD, BACKWARD):
+        node = summit
+        while parent[direction, node] >= 0:
+            arcs[count] = hierarchy.content[parent[direction, node] & LOW_HALF]
+            node, count = parent[direction, node] >> 32, count + 1
+        arcs[count], count = parent[direction, node] - 1, count + 1  # the seed's lane
+        if direction == FORWARD:
+            for i in range(count // 2):
+                arcs[i], arcs[count - 1 - i] = arcs[count - 1 - i], arcs[i]
+
+    # Splitting all shortcuts a round at a time lets their memory reads overlap.
+    before = 0
+    while count > before and len(halves):
+        before, count = count, 0
+        for i in range(before):
+            content = arcs[i]
+            row = max(content, 0)
+            first_half, expanded[count + 1] = halves[row, 0], halves[row, 1]
+            expanded[count] = first_half if content >= 0 else content
+            count += 1 + (content >= 0)
+        arcs, expanded = expanded, arcs
+    for i in range(count):
+        if arcs[i] < -1:
+            found.append(-2 - arcs[i])
 
 
 def draw(streets: Streets, path: Path) -> Array:

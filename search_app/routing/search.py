@@ -13,7 +13,16 @@ import numpy as np
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Graph, Hierarchy, Lanes
-from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, helper, kernel, lane_part
+from indexer.streets.weights import (
+    FAR,
+    LOW_HALF,
+    Array,
+    along_edge,
+    helper,
+    kernel,
+    lane_part,
+    signed,
+)
 
 # Guesses: nothing (Dijkstra), as the crow flies (A*), or the truth as the hierarchy knows it.
 BLIND, STRAIGHT_LINE, INFORMED = 0, 1, 2
@@ -42,10 +51,20 @@ def extra_arcs(
     for i in range(EXTRA_ARCS):
         if i < 2:
             lane = 2 * edge + i
-            arc = (start, int(lanes.node[lane, 1]), lane_part(lanes.weight, lane, share, 1), lane)
+            arc = (
+                start,
+                signed(lanes.node[lane, 1]),
+                lane_part(lanes.weight, lane, share, 1),
+                lane,
+            )
         elif i < 4 and end_edge >= 0:
             lane = 2 * end_edge + i - 2
-            arc = (int(lanes.node[lane, 0]), end, lane_part(lanes.weight, lane, end_share, 0), lane)
+            arc = (
+                signed(lanes.node[lane, 0]),
+                end,
+                lane_part(lanes.weight, lane, end_share, 0),
+                lane,
+            )
         else:
             weight = along_edge(lanes.weight, edge, share, end_share) if edge == end_edge else FAR
             arc = (start, end, weight, 2 * edge + (end_share < share))
@@ -86,10 +105,12 @@ def best_first(
             continue
         if node == end:
             return label[end] + FAR, _arcs_between(parent, source, end)
-        low, high = (0, 0) if node == start else (int(first_arc[node]), int(first_arc[node + 1]))
+        low, high = (
+            (0, 0) if node == start else (signed(first_arc[node]), signed(first_arc[node + 1]))
+        )
         for i in range(low, high + EXTRA_ARCS):
             if i < high:
-                arc, head, weight, lane = i, int(arc_head[i]), arc_weight[i], int(arc_lane[i])
+                arc, head, weight, lane = i, signed(arc_head[i]), arc_weight[i], signed(arc_lane[i])
                 if lane >= 0 and (lane >> 1 == goal.edge or lane >> 1 == goal.end_edge):
                     continue
             elif extra[i - high, TAIL] == node:
@@ -145,7 +166,7 @@ def spur_paths(
         scratch.label[FORWARD, node], scratch.visited[FORWARD, i] = -FAR, node
         counts[FORWARD] = i + 1
         if path[i] < arc_count:
-            node, spent = int(graph.head[path[i]]), spent + graph.weight[path[i]]
+            node, spent = signed(graph.head[path[i]]), spent + graph.weight[path[i]]
         else:
             node, spent = (
                 extra[path[i] - arc_count, HEAD],
@@ -188,21 +209,23 @@ def _guess(
         return int(max(metres - 1, 0) * goal.cost_per_m) << 32
 
     # The way on from a node is down to the goal, or up one arc and on from there.
+    first, upper = hierarchy.first[FORWARD], hierarchy.upper
     known, stack, depth = scratch.label[SPARE], scratch.parent[SPARE], 0
+    arc = signed(first[node])
     while known[node] == 0:
-        best, waits = scratch.label[BACKWARD, node], False
-        for arc in range(hierarchy.first[FORWARD, node], hierarchy.first[FORWARD, node + 1]):
-            above = hierarchy.upper[arc]
-            if known[above] == 0:
-                stack[depth], node, waits = node, int(above), True
-                depth += 1
-                break
-            best = min(best, known[above] + hierarchy.weight[arc])
-        if not waits:
-            known[node] = best if best < 0 else UNREACHABLE
-            scratch.visited[SPARE, counts[SPARE]] = node
-            counts[SPARE] += 1
-            if depth:
-                depth -= 1
-                node = stack[depth]
+        while arc < first[node + 1] and known[upper[arc]]:
+            arc += 1
+        if arc < first[node + 1]:
+            stack[depth], depth = node << 32 | arc, depth + 1
+            node, arc = signed(upper[arc]), signed(first[upper[arc]])
+            continue
+        best = scratch.label[BACKWARD, node]
+        for each in range(first[node], first[node + 1]):
+            best = min(best, known[upper[each]] + hierarchy.weight[each])
+        known[node] = best if best < 0 else UNREACHABLE
+        scratch.visited[SPARE, counts[SPARE]] = node
+        counts[SPARE] += 1
+        if depth:
+            depth -= 1
+            node, arc = stack[depth] >> 32, stack[depth] & LOW_HALF
     return FAR if known[node] == UNREACHABLE else int(known[node]) + FAR

@@ -11,7 +11,7 @@ from indexer.streets.anchors import Blocks, Doors
 from indexer.streets.boxes import box_distance_m
 from indexer.streets.hierarchy import Scratch, climb, forget, mark, seed_spot
 from indexer.streets.model import FORWARD, Hierarchy, Lanes
-from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, kernel, lane_part
+from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, kernel, lane_part, signed
 
 
 @kernel
@@ -81,7 +81,7 @@ def door_weights(
     first, door_edge, door_share, _, tail, approach = doors
     lane_weight, lane_node, count = lanes.weight, lanes.node, 0
     for block in chosen:
-        count += int(first[first_slot[block + 1]]) - int(first[first_slot[block]])
+        count += signed(first[first_slot[block + 1]]) - signed(first[first_slot[block]])
     weights, count = np.empty(count, np.int64), 0
     for block in chosen:
         for number in range(first[first_slot[block]], first[first_slot[block + 1]]):
@@ -95,7 +95,7 @@ def door_weights(
                     best = min(best, label[lane_node[lane, 1]] + rest)
             best += FAR
             if door_edge[door] == edge:
-                at = int(door_share[door])
+                at = signed(door_share[door])
                 start, end = (share, at) if direction == FORWARD else (at, share)
                 best = min(best, along_edge(lane_weight, edge, start, end))
             weights[np.uint32(count)] = best
@@ -121,7 +121,7 @@ def best_doors(
     metres, row, count = np.empty(size, np.float64), 0, 0
     for block in chosen:
         for slot in range(first_slot[block], first_slot[block + 1]):
-            door, end = int(first_door[slot]), int(first_door[np.uint32(slot + 1)])
+            door, end = signed(first_door[slot]), signed(first_door[np.uint32(slot + 1)])
             if door == end:
                 continue
             best = row

@@ -75,7 +75,7 @@ class Trip:
         best, arcs = self._search()
         if best == FAR:
             return []
-        slack = best // 200 + (100 << 32)
+        slack = best // 64 + (100 << 32)
         while True:
             bound = min(best + slack, most)
             found = list(itertools.islice(self._yen(best, arcs, bound), count))

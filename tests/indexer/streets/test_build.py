@@ -5,7 +5,7 @@ import numpy as np
 import osmnx
 import pytest
 
-from indexer.errors import InputError, NotFoundError
+from indexer.errors import EngineError, InputError, NotFoundError
 from indexer.geometry import straight_line_m
 from indexer.records import Position
 from indexer.streets.anchors import Anchors, snap_places
@@ -147,10 +147,10 @@ def test_stored_arrays_are_mapped_and_answer_alike(tmp_path):
     assert loaded.route(at(0, 0), 0)[0].steps == built.route(at(0, 0), 0)[0].steps
 
     (folder / "shapes.point.npy").write_bytes(b"")
-    with pytest.raises(InputError, match="damaged"):
+    with pytest.raises(EngineError, match="damaged"):
         Streets.load(folder)
     (folder / "streets.json").write_text(json.dumps({"format": 99}))
-    with pytest.raises(InputError, match="newer Worthwalk"):
+    with pytest.raises(EngineError, match="newer Worthwalk"):
         Streets.load(folder)
 
 

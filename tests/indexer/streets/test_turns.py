@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.routing import metres, router_for
-from tests.support.streets import at, restriction, way
+from tests.support.streets import restriction, way
 
 CENTRE, SOUTH, WEST, NORTH, EAST = (0, 0), (0, -100), (-100, 0), (0, 100), (100, 0)
 
@@ -26,8 +26,7 @@ def test_a_banned_turn_binds_cars_from_that_street_alone(tmp_path, algorithm):
 def test_an_only_turn_bans_the_others(tmp_path):
     router = crossroads(tmp_path, "only_straight_on", NORTH)
     assert metres(router, SOUTH, NORTH, "drive") == 200
-    [route] = router.route(at(*SOUTH), at(*EAST), mode="drive")
-    assert round(route.distance_m) == 400 and "u-turn" in [step.maneuver for step in route.steps]
+    assert metres(router, SOUTH, EAST, "drive") == 600
     assert router.streets.summary["turn_restrictions"] == 1
 
 
@@ -42,7 +41,7 @@ def test_a_restriction_via_a_way_bans_only_the_whole_sequence(tmp_path):
     others = [
         way((0, 0), (0, 400), (-40, 400), (-40, 0), oneway="yes"),
         way((-40, -300), (0, -300), oneway="yes"),
-        way((200, 0), (0, 0)),
+        way((900, 0), (0, 0)),
         way((-40, 0), (-500, 0)),
     ]
     rule = restriction("no_u_turn", up, [link], down)

@@ -1,0 +1,26 @@
+"""Routing: agreement with OSRM, and speed beside routingkit-cch, networkx, scipy and OSMnx.
+
+python -m benchmarks.routing --data FOLDER [--only quality|speed|build]
+"""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.routing_quality import report_agreement
+from benchmarks.routing_speed import report_building, report_speed
+
+PARTS = {"quality": report_agreement, "speed": report_speed, "build": report_building}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds osm/")
+    parser.add_argument("--only", choices=PARTS)
+    options = parser.parse_args()
+    for name, report in PARTS.items():
+        if options.only in (None, name):
+            report(options.data / "osm")
+
+
+if __name__ == "__main__":
+    main()
