@@ -24,12 +24,12 @@ from indexer.attractions.topics import scaled
 from indexer.engine import connect
 from indexer.generations.local import data_set_folder
 from indexer.settings import Settings
-from indexer.streets.build import build_streets
 from search_app import Worthwalk
 from search_app.suggestions.models import INTERPOLATION, Suggester
 from search_app.suggestions.taste import taste_weights, wish_vector
 
 PLACES, REVIEWS, CANDIDATES = 20_000, 100_000, 10_000
+CENTRAL_MILAN = (45.43, 9.14, 45.50, 9.24)
 ROUNDS, WARM_UP_ROUNDS = 200, 300
 LIKES, DISLIKES = 15, 5
 TRIP = {"trip_type": "holiday", "duration": "weekend trip", "group": "family", "season": "summer"}
@@ -139,7 +139,7 @@ def measure(worthwalk: Worthwalk, ids: list[str]) -> str:
 def speed(data: Path) -> str:
     """On generated places along Milan's streets. Each answer has ten places with routes."""
     streets = data / "osm" / "milan.osm.pbf"
-    places = generate_places(PLACES, bounds=build_streets([streets]).bounds)
+    places = generate_places(PLACES, bounds=CENTRAL_MILAN)
     settings = Settings.from_environment(name=f"suggestions-{secrets.token_hex(4)}")
     reviews = generate_reviews(places, REVIEWS)
     try:

@@ -86,6 +86,8 @@ def read_attractions(path: Path) -> list[Attraction]:
     for line, cells in read_table(
         path, _COLUMNS, required=["id", "title"], headerless=["id", "context", "url", "title"]
     ):
+        if not any(value for name, value in cells.items() if name != "id"):
+            continue  # a title above the table, or a word below it
         attraction = _attraction(cells, f"{path}, line {line}")
         found.setdefault(attraction.place.id, (attraction, _rating(cells, scale)))
     top = scale.top

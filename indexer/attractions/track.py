@@ -25,6 +25,7 @@ PlaceId = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, 
 Tag = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
 Choice = BeforeValidator(plain_choice)
 NoneAsEmpty = BeforeValidator(lambda value: [] if value is None else value)
+NoneAsUnrated = BeforeValidator(lambda value: -1 if value is None else value)
 BlankAsNone = BeforeValidator(lambda value: None if value == "" else value)
 
 
@@ -40,7 +41,7 @@ class Candidate(TrackModel):
 
 
 class Preference(Candidate):
-    rating: int = Field(ge=-1, le=4, description="0 to 4, or -1 for no rating.")
+    rating: Annotated[int, NoneAsUnrated] = Field(ge=-1, le=4, description="-1 is no rating.")
 
 
 class Traveller(TrackModel):

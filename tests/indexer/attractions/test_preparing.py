@@ -88,6 +88,11 @@ def test_ratings_of_each_site_are_mapped_to_five_stars(tmp_path):
     assert [each.place.rating for each in read_attractions(path)] == [2.4, 4.5, 4.0, None]
 
 
+def test_a_title_above_the_collection_is_no_attraction(tmp_path):
+    (tmp_path / "titled.csv").write_text(f"Spring crawl\n\n{COLLECTION}")
+    assert [each.city for each in read_attractions(tmp_path / "titled.csv")] == [151] * 4 + [152]
+
+
 def test_attractions_lie_at_their_citys_centre_and_noisy_urls_are_left_out(prepare):
     places, _, counts = prepare()
     assert len(places) == 4

@@ -75,3 +75,22 @@ def test_a_chain_that_fills_the_top_does_not_crowd_out_the_rest(town, monkeypatc
     monkeypatch.setattr(variety, "POOL", 2)
     chosen = variety.varied(town.attractions, rows(*[0] * 9, 1), np.arange(10.0)[::-1], 2)
     assert chosen.tolist() == [0, 9]
+
+
+def test_without_profiles_the_classifiers_learn_from_regular_reviewers(tmp_path):
+    places = [spot(f"p{n}", f"Name{n}", ("museum", "pub")[n % 2]) for n in range(12)]
+    reviews = [
+        Review(
+            id=f"{who}-{n}",
+            place_id=f"p{n}",
+            text="",
+            stars=1 + 4 * ((who + n) % 2),
+            reviewer=f"r{who}",
+        )
+        for who in range(20)
+        for n in range(10)
+    ]
+    suggester = Suggester(stored(tmp_path, places, reviews))
+    for model in "end", "smo":
+        scores = suggester.scores(model, person({0: 4, 1: 0, 2: 4, 3: 0}), rows(10, 11))
+        assert scores.astype(int).tolist() == [4, 0]
