@@ -6,13 +6,14 @@ python -m benchmarks.sentiment --data FOLDER [--only quality|speed]
 import argparse
 import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.harness import print_table
 from indexer.records import Review
 from indexer.sentiment.evaluation.experiments import Plan, evaluate
 from indexer.sentiment.evaluation.measures import Measures
@@ -23,14 +24,17 @@ from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.krimp.slim import slim
 from indexer.sentiment.labelled import read_labelled
 from indexer.sentiment.reasons import reasons_of_places
-from indexer.sentiment.training import train
+from indexer.sentiment.training import class_of_stars, train
+from indexer.sources import read_catalog
 
-# Label: files, the measure reported, and the rivals that suit the language.
+GOOGLE_PLACES = "san-francisco/google-places.json"
 ENGLISH_RIVALS = ("paper", "linear-svm", "own-features-svm", "vader")
+# Files, the measure reported, and the rivals that suit the language.
 SETS = {
     "UCI Yelp sentences": ("sentiment/uci-yelp.txt", "accuracy", ENGLISH_RIVALS),
     "Yelp reviews": ("yelp/*/review.json", "balanced_accuracy", ENGLISH_RIVALS),
     "Yelp Phoenix": ("sentiment/yelp-phoenix.csv", "balanced_accuracy", ENGLISH_RIVALS),
+    "San Francisco": (GOOGLE_PLACES, "balanced_accuracy", ENGLISH_RIVALS),
     "Waimai (Chinese)": (
         "sentiment/waimai-zh.csv",
         "accuracy",
@@ -54,16 +58,14 @@ def is_development_row(text: str) -> bool:
 
 
 def read_set(data: Path, pattern: str) -> tuple[list[str], Array]:
+    if pattern == GOOGLE_PLACES:
+        with read_catalog(places=[data / pattern]) as catalog:
+            reviews = sorted(catalog.starred_sample(catalog.review_count), key=lambda r: r.id)
+        return [r.text for r in reviews], np.array([class_of_stars(r.stars) for r in reviews])
     files = [read_labelled(path) for path in sorted(data.glob(pattern))]
     if not files:
         raise SystemExit(f"There is no {pattern} in {data}.")
     return [text for file in files for text in file.texts], np.hstack([f.labels for f in files])
-
-
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
 
 
 def held_out(texts: list[str], labels: Array, method: str, size: int | None) -> list[Measures]:

@@ -40,11 +40,7 @@ def classes_of(seen: Counter[str], are_stars: bool, reading: Reading) -> dict[st
     if not reading.scale and used <= {-1, 0, 1} and not (are_stars and len(used) < 2):
         meaning: dict[float | None, int] = {1: 1, -1: -1, 0: 0 if -1 in used else -1}
         return classes | {word: meaning.get(number) for word, number in numbers.items()}
-    if (
-        not reading.scale
-        and not are_stars
-        and (used == {1, 2} or (0 in used and used <= {0, 1, 2, 3, 4}))
-    ):
+    if not reading.scale and not are_stars and used and (0 in used or used <= {1, 2, 3, 4}):
         return classes  # classes counted from 0 or from 1, or a few stars
     scale = RatingScale()
     scale.stated = reading.scale

@@ -22,8 +22,9 @@ from indexer.sentiment.model import (
 )
 
 # The words of a review are far from independent, so ten times the words are not ten times the
-# evidence. A review of TYPICAL_CODES different codes counts in full, and a longer one is scaled down.
+# evidence. A review of TYPICAL_CODES different codes counts in full; a longer one is scaled down.
 TYPICAL_CODES, EXTRA_CODES, LENGTH_EXPONENT = 6, 4, 0.6
+HINT_BITS = 0.5  # a rating this faint is no evidence until training has met the word
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,8 +86,9 @@ class MdlModel(SentimentModel):
         self.usages, self.code_bits, self.class_bits = usages, code_bits, class_bits
         self.code_margins = code_bits[0] - code_bits[1]
         self._class_margin = float(class_bits[0] - class_bits[1])
-        # The last place is for unknown items.
-        self._is_telling = np.append(self.code_margins[: len(codebook.items)] != 0, False)
+        floor_bits = np.where(usages.any(axis=0), 0, HINT_BITS)
+        telling = np.abs(self.code_margins) > floor_bits
+        self._is_telling = np.append(telling[: len(codebook.items)], False)  # then the unknown
         self._is_telling[codebook.patterns.items] = True
 
     def encode(self, texts: Sequence[str]) -> Encoding:
@@ -100,7 +102,7 @@ class MdlModel(SentimentModel):
         by_text, clauses = encoding.by_text, encoding.clauses
         bits = encoding.shares * self.code_margins[by_text.items]
         margins = np.bincount(by_text.owners, bits, len(by_text)) + self._class_margin
-        # Stop words and the classes' own codes may tip a decision, but never make one alone.
+        # Stop words, hints and the classes' own codes may tip a decision, but never make one alone.
         telling = self._is_telling[encoding.items] & (clauses.flags & STOP == 0)
         return np.where(clauses.count_by_text(telling) > 0, margins, 0.0)
 

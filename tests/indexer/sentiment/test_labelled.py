@@ -40,7 +40,9 @@ def test_labels_and_scales(file, header, values, labels):
     assert column(file, header, values) == labels
 
 
-@pytest.mark.parametrize("values", [[1, 2], [0, 1, 2], [0, 4], ["meh", "positive"]])
+@pytest.mark.parametrize(
+    "values", [[1, 2], [0, 1, 2], [0, 4], [0, 1, 5], [1, 2, 3], ["meh", "positive"]]
+)
 def test_ambiguous_labels_are_not_guessed(file, values):
     with pytest.raises(InputError, match=r"line \d.*--positive"):
         column(file, "label", values)

@@ -40,6 +40,7 @@ def labels_of(model, *texts):
         ("", 0),
         ("🚲🚲 ?!", 0),
         ("It is on the corner.", 0),
+        ("I ordered the soup.", 0),
         ("Die Suppe war da.", 0),
     ],
 )
