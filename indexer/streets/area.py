@@ -102,7 +102,7 @@ def _boundary(name: str) -> Any:
 
 
 def _download(name: str, boundary: Any) -> list[dict[str, Any]]:
-    elements = {}
+    elements: dict[tuple[int, int], dict[str, Any]] = {}
     for polygon in _overpass._make_overpass_polygon_coord_strs(boundary):
         selections = "".join(f'{selection}(poly:"{polygon}");' for selection in SELECTIONS)
         query = f"{_overpass._make_overpass_settings()};({selections});(._;>;);out;"

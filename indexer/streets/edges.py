@@ -83,7 +83,7 @@ def _points(ways: Ways, node_ids: Array) -> tuple[Array, Array]:
     known = dict(zip(node_ids[donors].tolist(), donors.tolist(), strict=True))
     if known:
         takers = np.flatnonzero(lost)
-        lat_lon[takers] = lat_lon[[known.get(node_ids[each], each) for each in takers]]
+        lat_lon[takers] = lat_lon[[known.get(node_ids[each], each) for each in takers.tolist()]]
     points = np.rint(np.nan_to_num(lat_lon) * UNITS_PER_DEGREE).astype(np.int32)
     return points, ~np.isnan(lat_lon[:, 0])
 

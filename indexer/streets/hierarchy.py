@@ -4,10 +4,10 @@ A set of nodes is a bitset in two layers: `marks` has a bit for each node, and `
 each word of marks. Going through it in order costs next to nothing where it is empty.
 """
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
+from numba.cpython.unsafe import numbers
 
 from indexer.streets import contraction
 from indexer.streets.contraction import CONTENT, COUNT, NEIGHBOUR, START, WEIGHT
@@ -16,6 +16,8 @@ from indexer.streets.weights import FAR, Array, frozen, helper, lane_part, offse
 
 NEIGHBOURHOOD_NODES = 4096
 SPARE = 2
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 class Scratch(NamedTuple):
@@ -55,18 +57,20 @@ def build_hierarchy(
 
     links = links[ranges(span[order, START], span[order, COUNT])]
     owner = np.repeat(np.arange(node_count), span[order, COUNT])
+    # A symmetric graph's arcs up are its arcs down, so both directions share them.
+    directions = (FORWARD,) if symmetric else (FORWARD, BACKWARD)
     firsts, parts, taken = [], [], 0
-    for direction in (FORWARD, BACKWARD):
+    for direction in directions:
         kept = links[:, WEIGHT + direction] < FAR
         firsts.append(taken + offsets(np.bincount(owner[kept], minlength=node_count)))
-        parts.append(links[kept][:, [NEIGHBOUR, WEIGHT + direction, CONTENT + direction]])
+        parts.append(links[kept][:, [NEIGHBOUR, WEIGHT + direction, CONTENT, CONTENT + 1]])
         taken = firsts[-1][-1]
-    upper, weights, content = np.concatenate(parts).T
+    arcs = np.concatenate(parts)
     hierarchy = Hierarchy(
-        first=frozen(firsts, np.uint32),
-        upper=frozen(number[upper], np.uint32),
-        weight=frozen(weights, np.int64),
-        content=frozen(content, np.int32),
+        first=frozen([firsts[0], firsts[-1]], np.uint32),
+        upper=frozen(number[arcs[:, 0]], np.uint32),
+        weight=frozen(arcs[:, 1], np.int64),
+        content=frozen(arcs[:, 2:], np.int32),
         halves=frozen(halves, np.int32),
     )
     return hierarchy, number

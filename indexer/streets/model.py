@@ -58,7 +58,7 @@ class Hierarchy(NamedTuple):
     first: Array  # [FORWARD, node]: its arcs up. [BACKWARD, node]: the arcs down to it.
     upper: Array  # by arc: its upper end
     weight: Array
-    content: Array  # a row of `halves`, or -2 - lane for an arc of the graph
+    content: Array  # [arc, direction]: a row of `halves`, or -2 - lane for an arc of the graph
     halves: Array  # the contents of the two arcs that a shortcut stands for
 
 

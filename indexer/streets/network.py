@@ -23,7 +23,7 @@ def build_network(
 ) -> tuple[Network, int] | None:
     """The network and the count of turn restrictions in it. None if the mode has no street."""
     lane_weight = _lane_weights(edges, mode)
-    usable = (lane_weight < FAR).reshape(-1, 2).any(axis=1)
+    usable = np.minimum(lane_weight[::2], lane_weight[1::2]) < FAR
     needless = needless_outlines(edges, usable)
     lane_weight.reshape(-1, 2)[needless], usable[needless] = FAR, False
     streets = np.flatnonzero(usable & (edges.labels.kind & (FERRY | OUTLINE) == 0))

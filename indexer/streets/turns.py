@@ -51,7 +51,7 @@ def split_junctions(
     split = restricted | {streets.head[out] for j in restricted for out in streets.leaving(j)}
     split = {junction for junction in split if not edges.blocked["drive"][junction]}
     exits = [lane for junction in sorted(split) for lane in streets.leaving(junction)]
-    arrivals = [(lane ^ 1,) for lane in exits]
+    arrivals: list[Sequence] = [(lane ^ 1,) for lane in exits]
     arrivals += sorted(each for each in beginnings if streets.head[each[-1]] in split)
 
     # A lane's own tail leads nowhere: it only serves routes that end on the lane.

@@ -14,7 +14,7 @@ from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Streets
 from indexer.streets.snapping import Preference, Spot, nearest
 from indexer.streets.weights import FAR, UNITS_PER_DEGREE, Array, unpack
-from search_app.routing.paths import Path, draw, hierarchy_paths, trace
+from search_app.routing.paths import Path, draw, hierarchy_path, hierarchy_paths, trace
 from search_app.routing.route import Route
 from search_app.routing.trip import Algorithm, Trip
 
@@ -23,7 +23,7 @@ NEAREST = Preference(MOST_GAP_M, secluded_m=5.0)
 LEAVING = NEAREST._replace(needs=CAN_LEAVE, cut_off_m=500.0)
 ARRIVING = LEAVING._replace(needs=CAN_ARRIVE)
 # What few routes exceed for each metre as the crow flies: centimetres on foot, else milliseconds.
-LIKELY_COST_PER_M = {"walk": 135, "bike": 400, "drive": 170}
+LIKELY_COST_PER_M = {"walk": 125, "bike": 360, "drive": 200}
 ACTIVITIES = {"walk": "walking", "bike": "cycling", "drive": "driving"}
 
 
@@ -93,13 +93,13 @@ class Navigator:
         self, start: Spot, end: Spot, algorithm: Algorithm | None
     ) -> tuple[Path, Array] | None:
         if algorithm is None:
-            # A search within a likely bound stays local, and is exact if it succeeds.
-            likely = self._likely_bound(start, end)
-            for bound in (likely, FAR - 1):
-                [found] = self.paths(start.edge, start.share, [(end.edge, end.share, bound)])
-                if found[0].weight <= bound:
-                    return found
-            return None
+            network, memory = self.network, self.borrow()
+            weight, lanes, line = hierarchy_path(
+                network.lanes, network.hierarchy, self.streets.shapes, memory[0],
+                start.edge, start.share, end.edge, end.share, self._likely_bound(start, end),
+            )  # fmt: skip
+            self.give_back(memory)
+            return (Path(lanes, start.share, end.share, weight), line) if weight < FAR else None
         with self.trip(start, end, algorithm) as trip:
             path = trip.best()
         return None if path is None else (path, draw(self.streets, path))

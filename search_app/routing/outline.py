@@ -92,7 +92,7 @@ def _paint(starts: Array, ends: Array) -> tuple[Array, Array, float]:
     """The grid, its south-west corner in metres, and the size of a cell."""
     points = np.r_[starts, ends]
     cell_m = max(SMALLEST_CELL_M, float(np.ptp(points, axis=0).max()) / MOST_CELLS_ACROSS)
-    frontage, block = max(FRONTAGE_M / cell_m, 1.5), max(BLOCK_M / cell_m, 2.0)
+    frontage, block = max(FRONTAGE_M / cell_m, 1.5), max(BLOCK_M / cell_m, 4.0)
     margin = math.ceil(frontage + block) + 2
     corner = points.min(axis=0) - margin * cell_m
 

@@ -63,6 +63,25 @@ def hierarchy_paths(
     return np.array(found), first, weights
 
 
+@kernel
+def hierarchy_path(
+    lanes: Lanes, hierarchy: Hierarchy, shapes: Shapes, scratch: Scratch,
+    edge: int, share: int, end_edge: int, end_share: int, likely: int,
+) -> tuple[int, Array, Array]:  # fmt: skip
+    """The weight, lanes and line of one best path.
+
+    A search within the `likely` weight stays local, and is exact if it succeeds.
+    """
+    ends = np.empty((1, 3), np.int64)
+    ends[0, 0], ends[0, 1] = end_edge, end_share
+    for bound in (likely, FAR):
+        ends[0, 2] = bound
+        found, first, weights = hierarchy_paths(lanes, hierarchy, scratch, edge, share, ends)
+        if weights[0] <= bound:
+            break
+    return weights[0], found, trace(shapes, found, first, share, ends)[0]
+
+
 @helper
 def _unpack(hierarchy: Hierarchy, scratch: Scratch, summit: int, found: list[int]) -> None:
     """Append the lanes of the path that both climbs found to a summit."""
@@ -71,7 +90,7 @@ def _unpack(hierarchy: Hierarchy, scratch: Scratch, summit: int, found: list[int
     for direction in (FORWARD, BACKWARD):
         node = summit
         while parent[direction, node] >= 0:
-            arcs[count] = hierarchy.content[parent[direction, node] & LOW_HALF]
+            arcs[count] = hierarchy.content[parent[direction, node] & LOW_HALF, direction]
             node, count = parent[direction, node] >> 32, count + 1
         arcs[count], count = parent[direction, node] - 1, count + 1  # the seed's lane
         if direction == FORWARD:

@@ -88,7 +88,9 @@ class Router:
                 f"alternatives must be from 0 to {MOST_ALTERNATIVES}, and max_overlap from 0 to 1."
             )
         attempts = self._attempts(navigator, origin, destination)
-        start, end, best, line = _first_connected(navigator, attempts, algorithm)
+        # Yen finds the best path again on its way to the others.
+        first_by = None if alternatives and algorithm == "yen" else algorithm
+        start, end, best, line = _first_connected(navigator, attempts, first_by)
         drawn = [(best, line)]
         if alternatives:
             with navigator.trip(start, end, "yen") as trip:
@@ -137,7 +139,7 @@ class Router:
 
         Two positions on one cut-off path are best served by it, so the nearest streets come first.
         """
-        if isinstance(destination, int | np.integer):
+        if isinstance(destination, (int, np.integer)):
             anchors = self._anchors()
             if not 0 <= destination < len(anchors):
                 raise NotFoundError("There is no such place.")
@@ -155,8 +157,12 @@ def _first_connected(
     navigator: Navigator, attempts: Iterable[tuple[Spot, list[Spot]]], algorithm: Algorithm | None
 ) -> tuple[Spot, Spot, Path, Array]:
     for start, ends in attempts:
-        found = [(end, *way) for end in ends if (way := navigator.best_path(start, end, algorithm))]
-        if found:
-            return start, *min(found, key=lambda each: each[1].weight)
+        best = None
+        for end in ends:
+            way = navigator.best_path(start, end, algorithm)
+            if way and (best is None or way[0].weight < best[2].weight):
+                best = (start, end, *way)
+        if best:
+            return best
     activity = ACTIVITIES[navigator.mode]
     raise NotFoundError(f"The destination is unreachable: no {activity} route leads there.")

@@ -5,11 +5,10 @@ above the nearby places, with no priority queue.
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from indexer.streets.anchors import Blocks, Doors
 from indexer.streets.boxes import box_distance_m
-from indexer.streets.hierarchy import Scratch, climb, forget, mark, seed_spot
+from indexer.streets.hierarchy import Scratch, climb, forget, mark, seed_spot, trailing_zeros
 from indexer.streets.model import FORWARD, Hierarchy, Lanes
 from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, kernel, lane_part, signed
 
