@@ -25,8 +25,7 @@ def build_basemap(osm_paths: Sequence[Path], folder: Path, streets: Streets | No
         shapes += _edges_of(streets)
     coasts, roads = shapes[shapes.having("coastline")], shapes[shapes.having(*ROADS)]
     if len(coasts.kinds) and len(roads.kinds):
-        bounds = tuple(shapely.total_bounds(roads.geometries))
-        shapes += Shapes.of("sea", "", sea_beside(list(coasts.geometries), bounds))
+        shapes += Shapes.of("sea", "", sea_beside(coasts.geometries, roads.geometries))
     pack(shapes).save(folder)
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-Bounds = tuple[float, float, float, float]
-
 # How far beside a coast to look for its sea: about 10 cm.
 _BESIDE_DEGREES = 1e-6
 # How far the sea is drawn around islands whose whole coast is known.
 _OPEN_SEA_DEGREES = 2.0
+# Bridges and piers are few. A "sea" with more roads than this is land whose coast is missing.
+_MOST_ROADS_AT_SEA = 0.3
 
 
 def area_within(pieces: list[shapely.LineString]) -> shapely.Geometry:
@@ -32,12 +32,11 @@ def area_within(pieces: list[shapely.LineString]) -> shapely.Geometry:
     return shapely.make_valid(shapely.MultiPolygon(polygons))
 
 
-def sea_beside(coasts: list[shapely.LineString], bounds: Bounds) -> list[shapely.Polygon]:
-    """The sea within `bounds`. OpenStreetMap draws a coast with the water on its right."""
+def sea_beside(coasts: NDArray[np.object_], roads: NDArray[np.object_]) -> list[shapely.Polygon]:
+    """The sea as far as the roads go. OpenStreetMap draws a coast with the water on its right."""
     lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(coasts), directed=True))
-    frame = shapely.box(*bounds)
-    if shapely.is_closed(lines).all():
-        frame = frame.buffer(_OPEN_SEA_DEGREES, join_style="mitre")
+    margin = _OPEN_SEA_DEGREES if shapely.is_closed(lines).all() else _BESIDE_DEGREES
+    frame = shapely.box(*shapely.total_bounds(roads) + margin * np.array([-1, -1, 1, 1]))
     ends = [shapely.get_point(line, end) for line in lines if not line.is_closed for end in (0, -1)]
     # A coast that stops short of the frame would divide nothing.
     extensions = [_past_the_frame(end, frame) for end in ends if frame.contains(end)]
@@ -45,11 +44,13 @@ def sea_beside(coasts: list[shapely.LineString], bounds: Bounds) -> list[shapely
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(edges)))
     faces = faces[shapely.contains(frame, shapely.point_on_surface(faces))]
     right, left = _beside(lines)
+    on_land = shapely.get_coordinates(roads[:: max(1, len(roads) // 200)])
     shapely.prepare(faces)
     return [
         face
         for face in faces
         if shapely.contains_xy(face, right).sum() > shapely.contains_xy(face, left).sum()
+        and shapely.contains_xy(face, on_land).mean() < _MOST_ROADS_AT_SEA
     ]
 
 

@@ -100,7 +100,8 @@ def test_a_river_whose_ends_the_extract_lacks_keeps_its_water_and_its_island(tmp
 @pytest.mark.parametrize("heading", [1, -1])
 def test_the_sea_lies_to_the_right_of_a_coast_that_stops_short(tmp_path, heading):
     coast = [(-350, 0), (0, 30), (350, 0)][::heading]
-    drawn = draw(tmp_path, [*FRAME, way(*coast, highway=None, natural="coastline")])
+    town = [way((-100, y * heading), (100, y * heading)) for y in (100, 120, 140, 160)]
+    drawn = draw(tmp_path, [*FRAME, *town, way(*coast, highway=None, natural="coastline")])
     assert drawn.at(0, -200 * heading) == {("sea", "")}
     assert drawn.at(0, 200 * heading) == set()
 
@@ -109,6 +110,10 @@ def test_the_sea_surrounds_an_island(tmp_path):
     drawn = draw(tmp_path, [*FRAME, ring(-500, -500, 500, 500, natural="coastline")])
     assert drawn.at(0, 0) == set()
     assert drawn.at(600, 0) == drawn.at(0, 20_000) == {("sea", "")}
+
+
+def test_an_islet_does_not_flood_a_town_whose_own_coast_is_missing(tmp_path):
+    assert draw(tmp_path, [*FRAME, ring(600, 0, 700, 100, natural="coastline")]).at(0, 0) == set()
 
 
 def test_streets_from_a_graph_are_drawn_with_their_names(tmp_path):
