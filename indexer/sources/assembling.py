@@ -1,8 +1,10 @@
 """From what was collected to a catalog: merge the places, filter them, and join the reviews."""
 
+from array import array
 from collections.abc import Callable, Container, Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from indexer.records import Place
 from indexer.sources.catalog import Catalog, given_fields
@@ -10,7 +12,7 @@ from indexer.sources.collecting import Collector, Reference
 from indexer.sources.combining import combined
 from indexer.sources.joining import NoMatch, PlaceFinder
 from indexer.sources.merging import clusters
-from indexer.sources.spool import NO_PLACE
+from indexer.sources.spool import NO_PLACE, ReviewSpool
 
 _FILTERED = -2
 
@@ -21,9 +23,14 @@ def assemble(
     known_places: Callable[[], Iterable[Place]],
     known_ids: Container[str],
 ) -> Catalog:
+    collector.finish()
     entries = collector.entries
     leaders = _merge(collector)
-    leading = [entries[number] for number in sorted(set(leaders) - collector.dropped)]
+    leading = [
+        entry
+        for number, entry in enumerate(entries)
+        if leaders[number] == number and number not in collector.dropped
+    ]
     all_places = [entry.place for entry in leading]
     wanted = [entry for entry in leading if is_wanted(entry.place.categories)]
     wanted.sort(key=lambda entry: entry.place.id)
@@ -31,7 +38,7 @@ def assemble(
     numbers = dict.fromkeys((place.id for place in all_places), _FILTERED)
     numbers.update((place.id, number) for number, place in enumerate(places))
 
-    # What each target of the spool stands for. References count back from the end.
+    # The place's number for each target of the spool. References count back from the end.
     owners = np.full(len(entries) + len(collector.references), NO_PLACE, np.int32)
     for number, leader in enumerate(leaders):
         if number not in collector.dropped:
@@ -51,7 +58,18 @@ def assemble(
             other_ids.append(found)
         owners[~number] = numbers[found]
 
+    # The largest tables go before the reviews' arrays are made.
+    del finder, numbers
+    collector.references.clear()
     spool = collector.spool
+    spool.seal(_owners_of_reviews(spool, owners, failures), len(places) + len(other_ids))
+    return Catalog(places, [entry.fields for entry in wanted], other_ids, spool, collector.report)
+
+
+def _owners_of_reviews(
+    spool: ReviewSpool, owners: NDArray[np.int32], failures: dict[int, NoMatch]
+) -> NDArray[np.int32]:
+    """Each review's place, with those that have none reported."""
     targets = spool.targets()
     review_owners = owners[targets]
     for unplaced in map(int, np.flatnonzero(review_owners < 0)):
@@ -62,19 +80,18 @@ def assemble(
         else:
             cause, detail = failures.get(int(targets[unplaced]), NoMatch("its place was rejected"))
             report.reject(draft.line, "review", cause, draft.given_id, draft.place, detail)
-    spool.seal(np.maximum(review_owners, NO_PLACE), len(places) + len(other_ids))
-    return Catalog(places, [entry.fields for entry in wanted], other_ids, spool, collector.report)
+    return np.maximum(review_owners, NO_PLACE)
 
 
-def _merge(collector: Collector) -> list[int]:
+def _merge(collector: Collector) -> Sequence[int]:
     """The number of each entry's leader, whose place is now the merged one."""
     entries = collector.entries
-    leaders = list(range(len(entries)))
+    leaders = array("i", range(len(entries)))
+    shared: dict[frozenset[str], frozenset[str]] = {}  # a set is as large as a place
     for leader, *others in clusters(entries, collector.dropped, collector.same_ids):
         group = [entries[each] for each in (leader, *others)]
-        group[0].fields = frozenset().union(
-            *(given_fields(each.place, each.fields) for each in group)
-        )
+        fields = frozenset().union(*(given_fields(each.place, each.fields) for each in group))
+        group[0].fields = shared.setdefault(fields, fields)
         group[0].place = combined([each.place for each in group])
         for other in others:
             leaders[other] = leader

@@ -116,6 +116,10 @@ class Collector:
             )
         origin.entries_by_id.clear()
 
+    def finish(self) -> None:
+        """Frees what only collecting needs."""
+        self._entries_by_id.clear()
+
     def target_of(self, reference: Reference | str) -> int:
         return ~self.references.setdefault(reference, len(self.references))
 

@@ -18,6 +18,7 @@ class Conventions:
         self._place_scale, self._review_scale = RatingScale(), RatingScale()
         self._dates = DateOrder()
         self._place_ratings: dict[int, Rating] = {}
+        self._ratings: dict[Rating, Rating] = {}  # a million places share a few dozen
         self._not_understood: Counter[str] = Counter()
         self._first_lines: dict[str, int] = {}
 
@@ -30,7 +31,7 @@ class Conventions:
     def see_place(self, number: int, place: Place, cell: Cell, line: int) -> None:
         """`number` is the entry that gets the rating when the scale is known."""
         if rating := self._place_scale.see(cell("rating")):
-            self._place_ratings.setdefault(number, rating)
+            self._place_ratings.setdefault(number, self._ratings.setdefault(rating, rating))
         else:
             self._see_odd("rating", cell("rating"), line)
         for field in ("price", "rating_count", "wheelchair", "website"):
@@ -58,6 +59,7 @@ class Conventions:
         for number, rating in self._place_ratings.items():
             entry = collector.entries[number]
             entry.place = replace(entry.place, rating=stars(rating, top))
+        self._place_ratings.clear()
         notes = origin.report.notes
         notes += self._place_scale.notes("places’") + self._review_scale.notes("reviews’")
         notes += (

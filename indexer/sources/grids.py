@@ -31,12 +31,14 @@ Grid = Iterable[tuple[int, Sequence[Any]]]
 HeaderScore = Callable[[Sequence[str]], int]
 
 
-def separated_grid(path: Path, score: HeaderScore) -> Grid:
+def separated_grid(path: Path, score: HeaderScore, headerless_width: int) -> Grid:
     csv.field_size_limit(MAX_RECORD_CHARS)
     with open_text(path, newline="") as stream:
         sample = stream.read(SAMPLE_CHARS)
         stream.seek(0)
-        separator = max(SEPARATORS, key=lambda each: _fitness(sample, each, score))
+        separator = max(
+            SEPARATORS, key=lambda each: _fitness(sample, each, score, headerless_width)
+        )
         dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
         if separator == "\t" and not _quotes_pair_up(sample):
             dialect["quoting"] = csv.QUOTE_NONE
@@ -60,15 +62,15 @@ def separated_grid(path: Path, score: HeaderScore) -> Grid:
                 line += 1
 
 
-def _fitness(sample: str, separator: str, score: HeaderScore) -> tuple[int, int]:
-    """A separator is better if it finds a header, and then if it splits most rows alike."""
+def _fitness(sample: str, separator: str, score: HeaderScore, width: int) -> tuple[int, int, int]:
+    """A separator is better if it finds a header, or rows of the expected width, or rows alike."""
     reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
     rows = list(islice(reader, HEADER_SEARCH_ROWS))
     widths = [len(row) for row in rows if len(row) > 1]
     alike = max(map(widths.count, widths), default=0)
     named = max(map(score, rows), default=0)
     # One column of prose has commas in some rows only.
-    return named, alike if named == 0 or 2 * alike > len(rows) else 0
+    return named, widths.count(width), alike if named == 0 or 2 * alike > len(rows) else 0
 
 
 def _quotes_pair_up(sample: str) -> bool:

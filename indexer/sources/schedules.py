@@ -70,8 +70,8 @@ def clock_periods(entries: Iterable[tuple[Any, Any, Any]], monday: int) -> list[
     periods = []
     for day, *clocks in entries:
         opens, closes = map(clock_minutes, clocks)
-        if isinstance(day, int) and opens is not None and closes is not None:
-            periods.append(((day - monday) % 7, opens % MINUTES_PER_DAY, closes))
+        if (number := values.count(day)) is not None and opens is not None and closes is not None:
+            periods.append(((number - monday) % 7, opens % MINUTES_PER_DAY, closes))
     return periods
 
 

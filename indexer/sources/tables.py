@@ -138,7 +138,10 @@ def open_sheets(
         return [Sheet(label, json_records(path))]
     return [
         Sheet(
-            label, grids.grid_records(grids.separated_grid(path, score), label, score, headerless)
+            label,
+            grids.grid_records(
+                grids.separated_grid(path, score, len(headerless)), label, score, headerless
+            ),
         )
     ]
 

@@ -59,6 +59,11 @@ def test_line_numbers_count_the_lines_inside_cells(tmp_path):
     assert [row.line for row in read_table(path, COLUMNS)] == [2, 5]
 
 
+def test_a_headerless_file_is_split_into_the_expected_columns(tmp_path):
+    path = write(tmp_path, "a.txt", "A;x,y,z\nB;x,y,z\n")
+    assert [row["name"] for row in cells(path, headerless=["name", "note"])] == ["A", "B"]
+
+
 def test_bare_quotation_marks_in_a_headerless_file_swallow_nothing(tmp_path):
     path = write(tmp_path, "a.txt", '"Odd start\t1\nplain, with a comma\t0\nan "end"\t1\n')
     names = [row["name"] for row in cells(path, headerless=["name", "note"])]
