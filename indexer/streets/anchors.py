@@ -15,11 +15,12 @@ import numpy as np
 
 from indexer.records import Mode, Place
 from indexer.streets.boxes import box_tree, boxes_of_runs
+from indexer.streets.compiling import kernel
 from indexer.streets.hierarchy import Scratch, climb, forget, seed
 from indexer.streets.model import CAN_ARRIVE, Hierarchy, Lanes, Network, Streets
 from indexer.streets.snapping import Preference, snap
 from indexer.streets.storage import load_facts, load_table, save_tables
-from indexer.streets.weights import FAR, Array, frozen, kernel, lane_part, offsets
+from indexer.streets.weights import FAR, Array, frozen, lane_part, offsets
 
 BLOCK_SLOTS = 128
 PLACE_PREFERENCES: dict[Mode, Preference] = {

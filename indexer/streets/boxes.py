@@ -7,7 +7,8 @@ are the items. A row is south, west, north, east.
 import numpy as np
 
 from indexer.geometry import METRES_PER_DEGREE
-from indexer.streets.weights import UNITS_PER_DEGREE, Array, frozen, helper
+from indexer.streets.compiling import helper
+from indexer.streets.weights import UNITS_PER_DEGREE, Array, frozen
 
 METRES_PER_UNIT = METRES_PER_DEGREE / UNITS_PER_DEGREE
 EMPTY_BOX = (2**31 - 1, 2**31 - 1, -(2**31), -(2**31))

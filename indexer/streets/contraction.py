@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.streets.weights import FAR, Array, helper, kernel
+from indexer.streets.compiling import helper, kernel
+from indexer.streets.weights import FAR, Array
 
 # A link holds both arcs between a node and one neighbour: column WEIGHT is the arc out, and
 # WEIGHT + 1 the arc in. Likewise for CONTENT.

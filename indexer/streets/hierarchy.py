@@ -10,9 +10,10 @@ import numpy as np
 from numba.cpython.unsafe import numbers
 
 from indexer.streets import contraction
+from indexer.streets.compiling import helper
 from indexer.streets.contraction import CONTENT, COUNT, NEIGHBOUR, START, WEIGHT
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes
-from indexer.streets.weights import FAR, Array, frozen, helper, lane_part, offsets, ranges
+from indexer.streets.weights import FAR, Array, frozen, lane_part, offsets, ranges
 
 NEIGHBOURHOOD_NODES = 4096
 SPARE = 2

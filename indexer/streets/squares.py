@@ -13,7 +13,7 @@ from indexer.streets.edges import Edges
 from indexer.streets.model import OUTLINE
 from indexer.streets.weights import Array, offsets
 
-TOLERATED_DETOUR_CM = 30_000
+TOLERATED_DETOUR_CM = 50_000
 
 
 def needless_outlines(edges: Edges, usable: Array) -> list[int]:

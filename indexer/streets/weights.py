@@ -8,36 +8,20 @@ A search's label is its weight minus FAR. Zero thus means "not reached", and fre
 memory is a clean slate whose untouched pages cost nothing.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from indexer.records import Mode
+from indexer.streets.compiling import helper
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 FAR = 1 << 62  # the weight of a closed direction, and of no route at all
 LOW_HALF = (1 << 32) - 1
 WHOLE = 1 << 30  # a spot on an edge is a share of it, from 0 to WHOLE
 UNITS_PER_DEGREE = 10_000_000  # points are int32 (lat, lon), as OpenStreetMap stores them
-
-# In a kernel, int() leaves an unsigned number unsigned, and one mixed with signed becomes a float.
-signed: Any = np.int64
-
-
-def kernel(function: Function) -> Function:
-    """Compile on first use, keep the result on disk, and run without the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def helper(function: Function) -> Function:
-    """A function that only kernels call. Having no wrapper for Python, it compiles sooner."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))  # type: ignore[call-overload]
 
 
 def minimises_length(mode: Mode) -> bool:

@@ -19,7 +19,7 @@ from search_app.routing.route import Route
 from search_app.routing.trip import Algorithm, Trip
 
 MOST_GAP_M = 1_000.0
-NEAREST = Preference(MOST_GAP_M, secluded_m=5.0)
+NEAREST = Preference(MOST_GAP_M)
 LEAVING = NEAREST._replace(needs=CAN_LEAVE, cut_off_m=500.0)
 ARRIVING = LEAVING._replace(needs=CAN_ARRIVE)
 # What few routes exceed for each metre as the crow flies: centimetres on foot, else milliseconds.

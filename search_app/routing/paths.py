@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.streets.compiling import helper, kernel
 from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes, Shapes, Streets
-from indexer.streets.weights import FAR, LOW_HALF, WHOLE, Array, along_edge, helper, kernel
+from indexer.streets.weights import FAR, LOW_HALF, WHOLE, Array, along_edge
 
 
 class Path(NamedTuple):

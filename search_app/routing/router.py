@@ -14,7 +14,7 @@ from indexer.streets.rules import BIKE_KMH, TOWN_DRIVE_KMH, WALK_KMH
 from indexer.streets.snapping import Spot
 from indexer.streets.weights import UNITS_PER_DEGREE, Array
 from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST, Navigator
-from search_app.routing.paths import Path, draw
+from search_app.routing.paths import Path, draw, spot_point
 from search_app.routing.reach import Reach, ReachSearch, door_spot
 from search_app.routing.route import Route
 from search_app.routing.trip import GUESSES, Algorithm
@@ -113,6 +113,7 @@ class Router:
         shapes, edge = self.streets.shapes, navigator.network.index.edge[0]
         here = Position(*shapes.point[shapes.first_point[edge]] / UNITS_PER_DEGREE)
         self.route(here, here, mode=mode, alternatives=1, max_overlap=1)
+        spot_point(shapes, int(edge), 0)
         if self.anchors is not None:
             for algorithm in (None, "dijkstra"):
                 self.reach(here, mode=mode, max_m=1, max_s=1, algorithm=algorithm)

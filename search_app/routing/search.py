@@ -11,18 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.streets.boxes import METRES_PER_UNIT
+from indexer.streets.compiling import helper, kernel, signed
 from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Graph, Hierarchy, Lanes
-from indexer.streets.weights import (
-    FAR,
-    LOW_HALF,
-    Array,
-    along_edge,
-    helper,
-    kernel,
-    lane_part,
-    signed,
-)
+from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, lane_part
 
 # Guesses: nothing (Dijkstra), as the crow flies (A*), or the truth as the hierarchy knows it.
 BLIND, STRAIGHT_LINE, INFORMED = 0, 1, 2
@@ -144,14 +136,14 @@ def spur_paths(
 
     Gives rows of (weight, the arc left at, start, end), and the arcs that start and end index.
     """
-    arc_count, node, spent = len(graph.head), len(graph.point), 0
+    arc_count, node, spent = len(graph.head), len(graph.point), signed(0)
     rows, found, count = np.empty((len(path), 4), np.int64), [0][:0], 0
     for i in range(len(path)):
         if i >= fork:
             avoided = banned if i == fork else path[i : i + 1]
             weight, arcs = best_first(
                 graph, hierarchy, scratch, counts, goal, extra,
-                node, spent, avoided, tolls, bound, LOW_HALF,
+                node, spent, avoided, tolls, bound, signed(LOW_HALF),
             )  # fmt: skip
             if weight < FAR:
                 rows[count, 0], rows[count, 1], rows[count, 2] = weight, i, len(found)
