@@ -100,7 +100,9 @@ class Worthwalk:
     def compare(self, q: str = "", **options: Any) -> answers.Comparison:
         """One search by two rankers, and how far they agree."""
         query = parse(queries.CompareQuery, {"q": q, **options})
-        shared = query.model_dump(exclude={"first", "second"}) | {"show_query": True}
+        shared: dict[str, Any] = query.model_dump(exclude={"first", "second"}) | {
+            "show_query": True
+        }
         first, second = (self.search(ranker=each, **shared) for each in (query.first, query.second))
         one, other = ([place["id"] for place in each["features"]] for each in (first, second))
         measures = asdict(compare_rankings(one, other, query.limit))

@@ -8,7 +8,7 @@ from indexer.records import Position
 from search_app.answers import Collection, Completion, Feature, collection, feature, point
 from search_app.inventory import Inventory
 from search_app.queries import AutocompleteQuery
-from search_app.ranking.clauses import Json, all_of, any_of
+from search_app.ranking.clauses import Json, all_of
 from search_app.ranking.filters import STILL_TRADING
 from search_app.snapshot import Snapshot
 
@@ -17,7 +17,7 @@ LONGEST_HOUSE_NUMBER = 6
 
 
 def autocomplete(snapshot: Snapshot, query: AutocompleteQuery) -> Collection[Completion]:
-    kinds = set(query.kind or ("category", "place", "street", "address"))
+    kinds: set[str] = set(query.kind or ("category", "place", "street", "address"))
     typed = fold(query.q)
     if not typed:
         return collection([])
@@ -46,26 +46,31 @@ def _nearest(
     if not indices:
         return []
 
-    matches = [_starting("completion", text)]
-    if "place" not in kinds:
-        matches = [all_of([*matches, {"term": {"_index": generation.streets_index}}])]
-    if numbers and street and "address" in kinds:
-        # A house number is known only where a place has it, so that comes before its street.
-        exact_number = {"match": {"address": {"query": " ".join(numbers), "operator": "and"}}}
-        address = all_of([_starting("address.prefixes", street), exact_number])
-        matches.append({"constant_score": {"filter": address, "boost": 2, "_name": "address"}})
+    of_streets = {"term": {"_index": generation.streets_index}}
+    # Nearness scores under 1, so each tier of whole numbers comes before the next.
+    matches = [_tier(4, _starting("completion", text), *([] if "place" in kinds else [of_streets]))]
     if numbers and street:
-        of_streets = {"term": {"_index": generation.streets_index}}
-        matches.append(all_of([_starting("completion", street), of_streets]))
+        # A house number is known only where a place has it. Failing that, offer the street.
+        matches.append(_tier(1, _starting("completion", street), of_streets))
+        if "address" in kinds:
+            number = _starting("address", " ".join(numbers))
+            matches.append(_tier(2, _starting("address.prefixes", street), number, name="address"))
     near = {"field": "location", "origin": [origin.lon, origin.lat], "pivot": "1km"}
-    query = {"must": [any_of(matches), {"distance_feature": near}], "filter": STILL_TRADING}
+    query = {
+        "must": [{"dis_max": {"queries": matches}}, {"distance_feature": near}],
+        "filter": STILL_TRADING,
+    }
     request = {"query": {"bool": query}, "size": limit, "track_total_hits": False}
     hits: list[Json] = snapshot.search(request, index=",".join(indices))["hits"]["hits"]
     return hits
 
 
 def _starting(field: str, text: str) -> Json:
-    return all_of([{"match": {field: {"query": text, "operator": "and"}}}])
+    return {"match": {field: {"query": text, "operator": "and"}}}
+
+
+def _tier(score: int, *conditions: Json, name: str = "name") -> Json:
+    return {"constant_score": {"filter": all_of(conditions), "boost": score, "_name": name}}
 
 
 def _completion(hit: Json, origin: Position) -> Feature[Completion]:
@@ -83,7 +88,7 @@ def _completion(hit: Json, origin: Position) -> Feature[Completion]:
     }
     if not is_street:
         properties |= {
-            "kind": "address" if hit.get("matched_queries") else "place",
+            "kind": "address" if hit["matched_queries"] == ["address"] else "place",
             "id": source["id"],
             "address": source.get("address", ""),
             "sample": source["sample"],

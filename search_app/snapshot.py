@@ -53,7 +53,7 @@ class Snapshot:
         found = self.client.search(
             index=index or self.generation.places_index,
             body=body | {"timeout": f"{ENGINE_TIMEOUT_S}s"},
-            search_type=self.search_type,  # type: ignore[arg-type]
+            search_type=self.search_type,
             allow_partial_search_results=False,
         )
         return _whole(found.body)

@@ -22,7 +22,11 @@ _FAILURES = {
 
 @cache
 def describe_api() -> Json:
-    types = [Failure, *(each.question for each in ENDPOINTS), *(each.answer for each in ENDPOINTS)]
+    types: list[Any] = [
+        Failure,
+        *(each.question for each in ENDPOINTS),
+        *(each.answer for each in ENDPOINTS),
+    ]
     mode: JsonSchemaMode = "validation"
     references, definitions = TypeAdapter.json_schemas(
         [(each, mode, TypeAdapter[Any](each)) for each in types],
@@ -44,7 +48,7 @@ def _operation(endpoint: Endpoint, schema_of: dict[object, Json], definitions: J
     def content(kind: object) -> Json:
         return {"application/json": {"schema": schema_of[kind]}}
 
-    found = content(endpoint.answer) | ({GPX: {}} if endpoint.call is route else {})
+    found: Json = content(endpoint.answer) | ({GPX: {}} if endpoint.call is route else {})
     operation: Json = {
         "operationId": endpoint.name,
         "summary": endpoint.summary,

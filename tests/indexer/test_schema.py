@@ -37,5 +37,5 @@ def test_the_engine_knows_each_language(client, settings, language, monkeypatch)
     create_indices(client, "a", "b", "c", language=language, shards=1, replicas=0, meta={})
     analysis = created[0]["settings"]["analysis"]
     chain = [analysis["filter"].get(each, each) for each in analysis["analyzer"]["words"]["filter"]]
-    tokens = client.indices.analyze(tokenizer="standard", filter=chain, text="Park")["tokens"]
-    assert [each["token"] for each in tokens] == ["park"]
+    tokens = client.indices.analyze(tokenizer="standard", filter=chain, text="Pub")["tokens"]
+    assert [each["token"] for each in tokens] == ["pub"]

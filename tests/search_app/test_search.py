@@ -18,6 +18,7 @@ STREETS = [
     way((0, -3000), (0, 0), (0, 840), (0, 3000), name="West Bank"),
     way((120, -3000), (120, 0), (120, 840), (120, 3000), name="East Bank"),
     way((0, 840), (120, 840), name="Old Bridge"),
+    way((0, 3000), (120, 3000), name="Bridge 2"),
 ]
 
 
@@ -27,13 +28,13 @@ def spot(id, name, east_m, north_m, **fields):
 
 PLACES = [
     spot("across", "Kettle", 125, 0, categories=("cafe",)),
-    spot("this-bank", "Kettle", -5, -400, categories=("cafe",), address="7 West Bank"),
+    spot("this-bank", "Kettle", -5, -400, categories=("cafe",)),
     spot("on-the-way", "Kettle", 5, 700, categories=("cafe",)),
     spot("adrift", "Lighthouse", -2500, 0),
     spot("inside", "Stall", 0, -499.6),
     spot("outside", "Stall", 0, -500.6),
     spot("salt", "Salt & Vine", 0, 1500, categories=("salad bar",)),
-    spot("saloon", "Saloon", 0, 200),
+    spot("saloon", "Saloon", 0, 200, address="7 West Bank"),
     spot("shut", "Salt Mine", 0, 100, closed=True),
     *(spot(f"same-{number:02}", "Kiosk", 0, 300, rating=4) for number in range(25)),
 ]
@@ -139,8 +140,9 @@ def test_a_position_outside_the_data_says_if_swapping_would_fit(town):
         ("VIN", {}, [("place", "Salt & Vine")]),
         ("sal", {"kind": "place", "limit": 1}, [("place", "Saloon")]),
         ("ban", {}, [("street", "West Bank"), ("street", "East Bank")]),
-        ("7 west b", {}, [("address", "Kettle"), ("street", "West Bank")]),
+        ("7 west b", {}, [("address", "Saloon"), ("street", "West Bank")]),
         ("west bank 99", {}, [("street", "West Bank")]),
+        ("bridge 2", {"limit": 1}, [("street", "Bridge 2")]),
         ("kettle", {"kind": "street"}, []),
         (" ?", {}, []),
     ],

@@ -153,6 +153,9 @@ def test_requests_made_from_the_description_get_answers_that_fit_it(town, endpoi
             for name in values if isinstance(values, dict) else ():
                 if name.endswith(("lat", "lon")) and name in endpoint.question.model_fields:
                     values[name] = HERE[name[-3:]] + 0.0001 * len(name)
-        case.call_and_validate(checks=[not_a_server_error, response_schema_conformance])
+        case.call_and_validate(
+            headers={"Accept-Encoding": "identity"},
+            checks=[not_a_server_error, response_schema_conformance],
+        )
 
     ask()

@@ -1,0 +1,70 @@
+"""The manual against the product."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from search_app.cli.main import COMMANDS, worthwalk
+from search_app.queries import SearchQuery
+from search_app.ranking.weights import Weights
+from search_app.web.endpoints import ENDPOINTS
+from tests.support.commands import environment_for
+
+PAGES = {path: path.read_text("utf-8") for path in (Path("README.md"), *Path("docs").glob("*.md"))}
+
+
+def page(name):
+    return PAGES[Path(f"docs/{name}.md")]
+
+
+def leaves(command, path=()):
+    if not hasattr(command, "list_commands"):
+        return [(path, command)]
+    named = [(name, command.get_command(None, name)) for name in command.list_commands(None)]
+    return [leaf for name, each in named for leaf in leaves(each, (*path, name))]
+
+
+def test_every_command_is_in_the_manual_and_has_an_example():
+    manual = "".join(PAGES.values())
+    assert [name for name in COMMANDS if f"worthwalk {name}" not in manual] == []
+    assert [
+        path for path, each in leaves(worthwalk) if f"worthwalk {path[0]}" not in each.help
+    ] == []
+
+
+def test_every_endpoint_and_search_parameter_is_in_the_manual():
+    paths = [each.path.replace("{id}", "ID") for each in ENDPOINTS]
+    names = [*paths, *(f"`{name}" for name in SearchQuery.model_fields)]
+    assert [name for name in names if name not in page("http-api")] == []
+
+
+def test_the_manual_gives_each_weight_with_its_default():
+    rows = dict(re.findall(r"(?m)^\| `(\w+)` \| ([\d.]+) \|", page("ranking")))
+    assert {name: float(value) for name, value in rows.items()} == Weights().model_dump()
+
+
+@pytest.mark.parametrize("path", PAGES, ids=str)
+def test_links_lead_somewhere(path):
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', PAGES[path])
+    assert [each for each in targets if not (path.parent / each).exists()] == []
+
+
+def test_the_python_example_runs(settings):
+    code = re.search(r"```python\n(.*?)```", page("python-api"), re.DOTALL)[1]
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=environment_for(settings), capture_output=True, text=True
+    )
+    assert done.stdout == "Forno 222 positive\n", done.stderr
+
+
+def test_help_loads_no_heavy_library():
+    code = (
+        "import sys; from search_app.cli.main import worthwalk;"
+        "worthwalk(['--help'], standalone_mode=False);"
+        "print(sorted({'numpy', 'elasticsearch', 'pydantic', 'flask', 'rich'} & set(sys.modules)))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout.splitlines()[-1] == "[]"
