@@ -14,7 +14,7 @@ from indexer.sources.names import SIMILAR, name_key, name_similarity
 from indexer.sources.ratings import Rating
 from indexer.sources.report import FileReport, Report
 from indexer.sources.rows import MAX_TEXT_LENGTH, is_too_long
-from indexer.sources.spool import DERIVED_PREFIX, Draft, ReviewSpool, SpooledFile
+from indexer.sources.spool import DERIVED_PREFIX, EMPTY, Draft, ReviewSpool, SpooledFile
 
 # Rows that repeat a place may round its position differently.
 REPEAT_TOLERANCE_M = 100
@@ -125,7 +125,7 @@ class Collector:
 
     def add_review(self, origin: Origin, draft: Draft, target: int) -> None:
         if not draft.text and draft.rating is None:
-            cause = "no text or stars"
+            cause = EMPTY
         elif len(draft.text) > MAX_TEXT_LENGTH:
             cause = "text too long"
         elif is_too_long(draft.id):

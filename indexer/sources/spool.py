@@ -19,6 +19,7 @@ from indexer.sources.ratings import Rating, stars
 from indexer.sources.report import FileReport
 
 NO_PLACE = -1
+EMPTY = "no text or stars"
 DERIVED_PREFIX = "rv-"  # of an id made from the review itself, for a row that has none
 # Two people may well write this little alike; more than this is one review given twice.
 COINCIDENCE_LENGTH = 40
@@ -59,12 +60,15 @@ class ReviewSpool:
         self._id_hashes = array("q")
         self._targets = array("i")
         self._is_starred = array("b")
+        self._without_text = array("i")
         self._suffixes: dict[int, str] = {}
         self._owners = self._order = np.empty(0, np.int32)
         self._starts = np.zeros(1, np.intp)
 
     def add(self, draft: Draft, target: int) -> None:
         """`target` stands for the place, and is looked up when the spool is sealed."""
+        if not draft.text:
+            self._without_text.append(len(self._targets))
         self._ends.append(self._ends[-1] + self._stream.write(marshal.dumps(tuple(draft))))
         self._id_hashes.append(hash(draft.id))
         self._targets.append(target)
@@ -75,8 +79,14 @@ class ReviewSpool:
         return np.frombuffer(self._targets, np.int32)
 
     def seal(self, owners: NDArray[np.int32], place_count: int) -> None:
-        """Gives each review its place's number, or NO_PLACE, and drops the repeated ones."""
+        """Gives each review its place's number, or NO_PLACE, and drops empty and repeated ones."""
         self._owners = owners
+        for number in self._without_text:
+            draft = self.draft(number)
+            source = self.files[draft.file]
+            if owners[number] != NO_PLACE and stars(draft.rating, source.top_rating) is None:
+                owners[number] = NO_PLACE
+                source.report.reject(draft.line, "review", EMPTY, draft.given_id, draft.place)
         for alike in self._with_equal_ids():
             self._settle(alike)
         self._id_hashes = self._targets = array("i")

@@ -150,6 +150,13 @@ def test_bad_rows_are_counted_and_written_with_their_lines(tmp_path):
     assert "Secret" not in text
 
 
+def test_stars_alone_are_a_review_unless_they_are_off_the_scale(tmp_path):
+    sheet = write(tmp_path, "r.csv", "place_id,text,stars\na,,4\na,,5\nb,,45\n")
+    found = read([write(tmp_path, "p.csv", PLACES)], [sheet])
+    assert sorted(review.stars for review in found.all_reviews) == [4, 5]
+    assert found.report.rejected == {"no text or stars": 1}
+
+
 def test_a_cell_that_is_not_understood_is_reported(tmp_path):
     found = read([write(tmp_path, "a.csv", "name,lat,lon,price\nA,60.1,24.9,2\nB,60.2,24.9,lots")])
     assert "price was not understood" in found.report.lines()[-1]
