@@ -18,10 +18,11 @@ const data = await dataSet(byId("comparison"));
 function homeBox() {
   const { lat, lon } = data.centre;
   const [west, south, east, north] = data.bounds;
+  const halfWidth = TOWN_DEGREES / Math.cos((lat * Math.PI) / 180);
   const edges = [
-    Math.max(west - EDGE_DEGREES, lon - TOWN_DEGREES),
+    Math.max(west - EDGE_DEGREES, lon - halfWidth),
     Math.max(south - EDGE_DEGREES, lat - TOWN_DEGREES),
-    Math.min(east + EDGE_DEGREES, lon + TOWN_DEGREES),
+    Math.min(east + EDGE_DEGREES, lon + halfWidth),
     Math.min(north + EDGE_DEGREES, lat + TOWN_DEGREES),
   ];
   return edges.map((degrees) => degrees.toFixed(4)).join();

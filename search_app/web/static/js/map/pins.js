@@ -45,9 +45,9 @@ function nameLayers({ dark, font }) {
       type: "symbol",
       layout: {
         ...text,
-        "text-size": 22,
-        "text-field": "O",
-        "text-offset": [0, -0.9],
+        "text-size": HEAD_PX,
+        "text-field": "W",
+        "text-offset": ["get", "head"],
         "text-allow-overlap": true,
       },
       paint: { "text-opacity": 0 },
@@ -77,54 +77,71 @@ function pin({ id, properties }, rank) {
   );
 }
 
-/** Leans a pin about its tip where its head would hide behind a better result's. */
-function fanOut(map, markers) {
+const headOffset = (degrees) => [
+  STEM_PX * Math.sin((degrees * Math.PI) / 180),
+  -STEM_PX * Math.cos((degrees * Math.PI) / 180),
+];
+
+/** How far each pin must lean about its tip, so that its head hides behind nothing. */
+function leans(map, positions) {
   const heads = isOnEarth(start()) ? [map.project(lngLat(start()))] : [];
-  for (const marker of markers) {
-    const tip = map.project(marker.getLngLat());
-    const headAt = (degrees) => ({
-      x: tip.x + STEM_PX * Math.sin((degrees * Math.PI) / 180),
-      y: tip.y - STEM_PX * Math.cos((degrees * Math.PI) / 180),
-    });
-    const isFree = ({ x, y }) =>
-      heads.every((head) => Math.hypot(head.x - x, head.y - y) > HEAD_PX);
-    const lean = LEANS.find((degrees) => isFree(headAt(degrees))) ?? 0;
+  return positions.map((position) => {
+    const tip = map.project(position);
+    const headAt = (degrees) => {
+      const [x, y] = headOffset(degrees);
+      return tip.add({ x, y });
+    };
+    const isFree = (degrees) => heads.every((head) => head.dist(headAt(degrees)) > HEAD_PX);
+    const lean = LEANS.find(isFree) ?? 0;
     heads.push(headAt(lean));
-    marker.getElement().style.setProperty("--lean", `${lean}deg`);
-  }
+    return lean;
+  });
 }
 
 /** Returns a function to call with each change to the scene. */
 export function resultPins(map) {
   const setNames = overlay(map, "names", nameLayers);
-  let markers = new Map();
-  map.on("zoomend", () => fanOut(map, markers.values()));
+  let pins = [];
+
+  function arrange() {
+    const { chosen } = scene;
+    const most = isPhone.matches ? NAMED_ON_A_PHONE : pins.length;
+    const angles = leans(
+      map,
+      pins.map(({ marker }) => marker.getLngLat()),
+    );
+    const labels = pins.map(({ feature, rank, marker }, index) => {
+      marker.getElement().style.setProperty("--lean", `${angles[index]}deg`);
+      const isNamed = !angles[index] && (chosen ? feature.id === chosen.id : rank <= most);
+      const name = isNamed ? fullName(feature.properties) : "";
+      const head = headOffset(angles[index]).map((px) => px / HEAD_PX);
+      return { ...feature, properties: { name, rank, head } };
+    });
+    setNames(labels);
+  }
 
   function place() {
     const { places, chosen } = scene;
-    const ranked = places.map((feature, index) => [feature, index + 1]);
-    if (chosen && !places.some(({ id }) => id === chosen.id)) ranked.push([chosen, 0]);
-    for (const marker of markers.values()) marker.remove();
-    markers = new Map(
-      ranked.map(([feature, rank]) => {
-        const marker = new Marker({ element: pin(feature, rank), anchor: "bottom" });
-        return [feature.id, marker.setLngLat(feature.geometry.coordinates).addTo(map)];
-      }),
-    );
-    fanOut(map, markers.values());
-    const most = isPhone.matches ? NAMED_ON_A_PHONE : ranked.length;
-    const named = ranked.filter(([{ id }, rank]) => (chosen ? id === chosen.id : rank <= most));
-    setNames(
-      named.map(([feature, rank]) => ({
-        ...feature,
-        properties: { name: fullName(feature.properties), rank },
-      })),
-    );
+    const ranked = places.map((feature, index) => ({ feature, rank: index + 1 }));
+    if (chosen && !places.some(({ id }) => id === chosen.id))
+      ranked.push({ feature: chosen, rank: 0 });
+    for (const { marker } of pins) marker.remove();
+    pins = ranked.map(({ feature, rank }) => {
+      const marker = new Marker({ element: pin(feature, rank), anchor: "bottom" });
+      return { feature, rank, marker: marker.setLngLat(feature.geometry.coordinates).addTo(map) };
+    });
+    // The open place's pin has first claim to stand upright.
+    pins.sort((a, b) => (b.feature.id === chosen?.id) - (a.feature.id === chosen?.id));
+    arrange();
   }
 
+  map.on("zoomend", arrange);
   return (changes) => {
     if ("places" in changes || "chosen" in changes) place();
-    for (const [id, marker] of markers) {
+    for (const {
+      feature: { id },
+      marker,
+    } of pins) {
       const { classList } = marker.getElement();
       classList.toggle("raised", id === scene.pointedAt || id === scene.chosen?.id);
       classList.toggle("faded", Boolean(scene.chosen) && id !== scene.chosen.id);

@@ -38,9 +38,14 @@ function routeLayers({ dark }) {
 }
 
 const reachLayers = ({ dark }) => [
-  { type: "fill", paint: { "fill-color": blue(dark), "fill-opacity": 0.1 } },
+  {
+    type: "fill",
+    filter: ["==", ["get", "role"], "area"],
+    paint: { "fill-color": blue(dark), "fill-opacity": 0.1 },
+  },
   {
     type: "line",
+    filter: ["==", ["get", "role"], "edge"],
     layout: { "line-join": "round" },
     paint: { "line-color": blue(dark), "line-width": 1.5, "line-opacity": 0.6 },
   },
@@ -50,6 +55,13 @@ const drawn = (role, geometry, index) =>
   geometry && { type: "Feature", geometry, properties: { role, index } };
 
 const straight = (...coordinates) => drawn("straight", { type: "LineString", coordinates });
+
+/** Only the outer edge gets a line: one around every field and lake within would be a tangle. */
+function reachArea(geometry) {
+  const polygons = geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates;
+  const edges = { type: "MultiLineString", coordinates: polygons.map(([outer]) => outer) };
+  return [drawn("area", geometry), drawn("edge", edges)];
+}
 
 /** A route, dotted on to the pins at its ends, which seldom stand on the street itself. */
 function inFull(geometry, place) {
@@ -88,7 +100,7 @@ export function routeLines(map) {
   const setOutline = overlay(map, "reach", reachLayers);
   const setLines = overlay(map, "routes", routeLayers);
   return (changes) => {
-    if ("outline" in changes) setOutline([scene.outline]);
+    if ("outline" in changes) setOutline(scene.outline ? reachArea(scene.outline.geometry) : []);
     setLines(lines());
   };
 }

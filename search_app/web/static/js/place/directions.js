@@ -26,7 +26,7 @@ const container = byId("directions");
 let asked;
 
 export const chosenRoute = () =>
-  scene.routes?.options[state.route || 0] ?? scene.routes?.options[0];
+  scene.routes?.options[Number(state.route)] ?? scene.routes?.options[0];
 
 function question() {
   if (scene.chosen?.id !== state.place) return null;

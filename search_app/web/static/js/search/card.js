@@ -8,6 +8,8 @@ import { thumbs } from "./profile.js";
 import { updateScene } from "./scene.js";
 import { isForYou, link, update } from "./state.js";
 
+const NO_DETOUR_M = 50;
+
 function passage({ text, highlights }) {
   // Highlights count code points, where a JavaScript string counts halves of some.
   const characters = [...text];
@@ -29,7 +31,7 @@ function travel({ duration_s, distance_m, distance_kind, detour_m }) {
       h("span", distance(distance_m)),
       isStraight && h("small", "straight line"),
       detour_m != null &&
-        h("small", detour_m < 10 ? "on the way" : `+${distance(detour_m)} detour`),
+        h("small", detour_m < NO_DETOUR_M ? "on the way" : `+${distance(detour_m)} detour`),
     )
   );
 }

@@ -10,8 +10,7 @@ function line(...facts) {
   return known.length > 0 && h("p.facts", known);
 }
 
-function stars({ rating, rating_count, review_count }) {
-  const count = rating_count || review_count;
+function stars({ rating, rating_count: count }) {
   return (
     rating != null &&
     h(
@@ -28,7 +27,7 @@ export function kindLine(place, categoryCount = 2) {
   const categories = (place.categories ?? []).slice(0, categoryCount).join(", ");
   return line(
     stars(place),
-    categories && h("span", capitalised(categories)),
+    categories && h("span.long", h("span", capitalised(categories))),
     place.price && h("span", PRICES[place.price - 1]),
   );
 }
@@ -39,6 +38,6 @@ export function statusLine({ open_now: open, sentiment, closed }, address) {
     open != null && h("span", h(open ? "b.good" : "b.bad", open ? "Open" : "Closed")),
     sentiment === "positive" && h("span", icon("smile"), "Well liked"),
     sentiment === "negative" && h("span", icon("frown"), "Poorly reviewed"),
-    address && h("span.address", h("span.clipped", address)),
+    address && h("span.long", h("span", address)),
   );
 }

@@ -35,7 +35,7 @@ function showUnavailable() {
 function describeData() {
   const samples = " Those marked Sample are invented, with model-written reviews.";
   byId("about-data").textContent =
-    `${counted(data.places, "place")}.${data.has_samples ? samples : ""}`;
+    `This map holds ${counted(data.places, "place")}.${data.has_samples ? samples : ""}`;
 }
 
 setUpSearchBox();

@@ -93,6 +93,9 @@ export function setUpChips() {
       capitalised(name),
     );
 
+  // A mouse has no other way to the chips past the edge.
+  const row = byId("for-you").parentElement;
+  row.addEventListener("wheel", ({ deltaY }) => row.scrollBy(deltaY, 0), { passive: true });
   byId("for-you").addEventListener("click", () => search({ view: isForYou() ? "" : "for-you" }));
   watch(({ category }) => {
     const offered = !category || common.includes(category) ? common : [category, ...common];

@@ -16,15 +16,19 @@ export function latest(load, show) {
     if (question === null) return;
     const outcome = await load(question, signal).then(
       (answer) => ({ answer }),
-      (error) => ({ error, retry: () => run(question) }),
+      (error) => ({ error, retry: () => ask(question) }),
     );
-    if (!signal.aborted) show({ question, ...outcome });
+    if (signal.aborted) return;
+    if (outcome.error) asked = undefined;
+    show({ question, ...outcome });
   }
 
-  return function ask(question) {
+  function ask(question) {
     const key = JSON.stringify(question);
     if (key === asked) return undefined;
     asked = key;
     return run(question);
-  };
+  }
+
+  return ask;
 }
