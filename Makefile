@@ -12,7 +12,7 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet \
 	$(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
 RECIPE := pyproject.toml constraints.txt hatch_build.py package.json package-lock.json
 
-.PHONY: help demo test lint format setup constraints
+.PHONY: help demo test lint lint-style lint-types lint-imports lint-page format setup constraints
 
 help:
 	@echo "make demo         serve the sample on localhost:8000 (options in ARGS=...)"
@@ -30,12 +30,20 @@ test: setup
 	@browser=$$($(IN_VENV) .ci/find-browser) && \
 		$(IN_VENV) WORTHWALK_TEST_BROWSER="$$browser" $(BIN)/pytest $(ARGS)
 
-lint: setup
+lint: lint-style lint-types lint-imports lint-page
+
+lint-style: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+
+lint-types: setup
 	$(BIN)/mypy
 	$(BIN)/mypy deploy
+
+lint-imports: setup
 	$(BIN)/lint-imports --no-cache
+
+lint-page: setup
 	$(IN_VENV) npm run --silent lint
 
 format: setup
