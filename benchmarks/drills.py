@@ -2,7 +2,7 @@
 
     python -m benchmarks.drills
 
-It starts its own cluster on loopback, and exits with a failure if any drill loses or mixes data.
+It starts its own cluster on loopback, and fails if any drill loses or mixes data.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -36,6 +36,16 @@ from indexer.settings import Settings
 
 PLACES, REVIEWS, START = 300, 600, {"lat": 45.46, "lon": 9.19}
 SETTLE_S = 2.5
+SHORT_QUEUES = {"thread_pool.write.size": 1, "thread_pool.write.queue_size": 2}
+# The drills in order. Where the engine is away for a time, 503 is the right answer meanwhile.
+ENGINE_GOES_AWAY = {
+    "rebuilds_and_rollbacks": False,
+    "indexer_killed_at_each_stage": False,
+    "node_lost": True,
+    "engine_killed_mid_build": True,
+    "bulk_rejections": False,
+    "backup_and_restore": True,
+}
 
 
 def nearest_names_and_metres(world: list[Place]) -> set[tuple[str, int]]:
@@ -94,7 +104,7 @@ class Drills:
     def searched(self) -> Iterator[None]:
         """A web host of its own, with two workers, under a steady stream of searches."""
         done = threading.Event()
-        query = {**START, "sort": "nearest", "radius_m": 5000}
+        query: dict[str, Any] = {**START, "sort": "nearest", "radius_m": 5000}
 
         def search(url: str) -> None:
             while not done.wait(0.1):
@@ -144,7 +154,7 @@ class Drills:
         return f"killed after each of {stages} stages; the next build cleared up"
 
     def node_lost(self) -> str:
-        master = int(self.client.cat.master(h="node").body.strip())  # type: ignore[union-attr]
+        master = int(self.client.cat.master(h="node").body.strip())
         self.cluster.kill(lost := master or 1)
         time.sleep(10)
         live = live_generation(self.client, replace(self.settings, home=self.folder / "new-host"))
@@ -161,12 +171,13 @@ class Drills:
             self.cluster.kill()
             complaint = build.communicate()[1]
         assert build.returncode == 3 and "Traceback" not in complaint, complaint
-        self.cluster.start(**{"thread_pool.write.size": 1, "thread_pool.write.queue_size": 2})
+        self.cluster.start(**SHORT_QUEUES)
         assert live_generation(self.client, self.settings).id == before
         self.build(0)
         return "all nodes killed; exit status 3; the old generation came back live"
 
     def bulk_rejections(self) -> str:
+        """Needs the short queues that the nodes came back with after `engine_killed_mid_build`."""
         self.build(1, reviews=30_000)
         nodes = self.client.nodes.stats(metric="thread_pool")["nodes"].values()
         rejected = sum(each["thread_pool"]["write"]["rejected"] for each in nodes)
@@ -198,30 +209,30 @@ class Drills:
         return "indices and scripts deleted, then restored on a new host; exports are identical"
 
 
-def run(drills: Drills) -> Iterator[list[str]]:
-    # With each drill: whether the engine is away for a time, so that 503 is the right answer.
-    for drill, may_be_away in (
-        (drills.rebuilds_and_rollbacks, False),
-        (drills.indexer_killed_at_each_stage, False),
-        (drills.node_lost, True),
-        (drills.engine_killed_mid_build, True),
-        (drills.bulk_rejections, False),
-        (drills.backup_and_restore, True),
-    ):
-        outcome = drill()
+def run(drills: Drills, names: Sequence[str]) -> Iterator[list[str]]:
+    for name in names:
+        outcome = getattr(drills, name)()
         drills.check_whole()
         time.sleep(SETTLE_S)
         answers, drills.answers = drills.answers, Counter()
         counts = [f"{answers[each]:,}" for each in ("right", "503", "wrong")]
-        row = [drill.__name__.replace("_", " ").capitalize(), outcome, *counts]
+        row = [name.replace("_", " ").capitalize(), outcome, *counts]
         print(*row, *drills.complaints, sep="; ", file=sys.stderr)
-        assert answers["right"] and not answers["wrong"] and (may_be_away or not answers["503"])
+        assert (
+            answers["right"]
+            and not answers["wrong"]
+            and (ENGINE_GOES_AWAY[name] or not answers["503"])
+        )
         drills.complaints.clear()
         yield row
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--only", nargs="+", choices=ENGINE_GOES_AWAY, default=list(ENGINE_GOES_AWAY)
+    )
+    names = parser.parse_args().only
     with tempfile.TemporaryDirectory() as scratch:
         cluster = LocalCluster(Path(scratch))
         try:
@@ -229,7 +240,7 @@ def main() -> None:
             drills = Drills(cluster, Path(scratch))
             with drills.searched():
                 header = ["Drill", "Outcome", "Right answers", "503", "Wrong or mixed"]
-                print_table(header, run(drills))
+                print_table(header, run(drills, names))
         finally:
             cluster.kill()
 

@@ -91,7 +91,7 @@ def bulk_load_seconds(client: Elasticsearch, settings: Settings, folder: Path) -
             for review, document in each.review_documents():
                 ready.write(index_action(indices[1], review.id, document))
     started = time.monotonic()
-    create_indices(client, *indices, language="english", shards=1, replicas=None, meta={})  # type: ignore[call-arg]
+    create_indices(client, *indices, language="english", shards=1, replicas=None, meta={})
     with (folder / "ready.ndjson").open("rb") as lines, bulk_writer(client) as writer:
         for action in lines:
             writer.add(action + next(lines))

@@ -7,8 +7,8 @@ import secrets
 import tempfile
 import zipfile
 from contextlib import suppress
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO
 
 from elasticsearch import Elasticsearch, NotFoundError
 
@@ -77,6 +77,6 @@ def keep(folder: Path, bundle: Bundle, root: Path) -> None:
             raise
 
 
-def _sha256(file: IO[bytes]) -> str:
+def _sha256(file: BufferedIOBase) -> str:
     file.seek(0)
-    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(file, "sha256").hexdigest()
