@@ -41,7 +41,7 @@ lint-types: setup
 	$(BIN)/mypy deploy
 
 lint-imports: setup
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 lint-page: setup
 	$(IN_VENV) npm run --silent lint
