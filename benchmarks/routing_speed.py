@@ -18,6 +18,8 @@ import numpy as np
 import osmium
 import osmnx
 import routingkit_cch
+from osmium.filter import EntityFilter
+from osmium.osm import WAY
 from scipy.sparse import csgraph
 
 from benchmarks.harness import print_table
@@ -25,10 +27,11 @@ from benchmarks.routing_maps import Peers, tiled
 from indexer.geometry import straight_line_m
 from indexer.records import Mode, Place, Position
 from indexer.streets import rules
-from indexer.streets.anchors import snap_places
+from indexer.streets.anchors import PLACE_PREFERENCES, snap_places
 from indexer.streets.boxes import hilbert_order
 from indexer.streets.build import assemble, build_streets
 from indexer.streets.model import Streets
+from indexer.streets.snapping import snap
 from search_app.routing.navigator import NEAREST, Navigator
 from search_app.routing.router import Router
 
@@ -71,7 +74,11 @@ class Race:
             lat_lon @ (1e3, np.pi), return_inverse=True, return_counts=True
         )
         nodes = nodes[sharing[spot[nodes]] == 1]
-        self.near = nodes[straight_line_m(*CENTRE, *lat_lon[nodes].T) < AREA_M]
+        nodes = nodes[straight_line_m(*CENTRE, *lat_lon[nodes].T) < AREA_M]
+        # Nor is a place entered from a tunnel or a motorway.
+        index = streets.networks[mode].index
+        gaps_m = snap(streets.shapes, index, lat_lon[nodes], PLACE_PREFERENCES[mode])[:, 2]
+        self.near = nodes[gaps_m < 0.01]
         self.pairs = self.rng.choice(self.near, (REQUESTS, 2), replace=False).tolist()
         self.ends = [tuple(Position(*lat_lon[n].tolist()) for n in pair) for pair in self.pairs]
 
@@ -96,8 +103,7 @@ class Race:
             return [costs[target] for target in targets]
 
         reach, expected = ours(*self.ends[0]), np.array(pinned.distances_from(self.pairs[0][0]))
-        # A place is not entered from a tunnel or motorway, where a few of the nodes lie.
-        assert (self.cost(reach) == expected[reach.slots]).sum() > 0.95 * count
+        assert (self.cost(reach) == expected[reach.slots]).sum() > 0.99 * count
         sources = [(source,) for source, _ in self.pairs]
         cut_off = [(s, max(pinned.distances_from(s))) for (s,) in sources[:SLOW_REQUESTS]]
         peers = {
@@ -172,14 +178,15 @@ class Race:
 
 
 def report_building(folder: Path) -> None:
-    """OSMnx reads only XML, and is given just the walkable ways. Converting is not timed."""
+    """OSMnx reads only XML, and no clipped way. It gets the whole, walkable ways as such a file."""
     path = folder / "milan.osm.pbf"
     build_streets([folder / "munchen.osm.pbf"])  # loads the kernels
     with tempfile.TemporaryDirectory() as scratch:
         xml = Path(scratch) / "walkable.osm"
         with osmium.BackReferenceWriter(xml, ref_src=path) as writer:
-            for way in osmium.FileProcessor(path, osmium.osm.WAY):
-                if (profile := rules.way_profile(dict(way.tags))) and any(profile.walk):
+            for way in osmium.FileProcessor(path).with_locations().with_filter(EntityFilter(WAY)):
+                profile = rules.way_profile(dict(way.tags))
+                if profile and any(profile.walk) and all(n.location.valid() for n in way.nodes):
                     writer.add(way)
         ours_s = {"Milan, walking, from PBF": cpu_s(build_streets, [path], modes=["walk"])}
         ours_s["Milan, walking, from that XML"] = cpu_s(build_streets, [xml], modes=["walk"])

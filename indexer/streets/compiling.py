@@ -7,7 +7,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, runtime
+from numba.core import caching
+from numba.core.runtime import nrt
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +24,7 @@ signed: Any = np.int64
 
 _njit: Any = numba.njit
 _FunctionCache: Any = caching.FunctionCache
-_runtime: Any = runtime.rtsys
+_runtime: Any = nrt.rtsys
 
 
 class _Cache(_FunctionCache):  # type: ignore[misc]
