@@ -73,14 +73,12 @@ def test_on_my_way_finds_what_lies_along_the_route(visit):
     page.keyboard.press("Enter")
     expect(visit.names.first).to_have_text("Forge Pizza")
     expect(visit.card("Forge")).to_contain_text("on the way")
-    page.get_by_role("slider").fill("2")
-    expect(page.locator("#minutes-text")).to_have_text("Detour 5 min")
-    expect(visit.names).to_have_text(["Forge Pizza"])
+    expect(page.locator("#count")).to_contain_text("on the way")
     visit.check_accessibility()
 
     visit.card("Forge").click()
     expect(page.get_by_text("Then on to your destination")).to_be_visible()
     visit.button("Back to results").click()
     visit.button("Remove destination").click()
-    expect(page.locator("#minutes-text")).to_have_text("Within 5 min")
+    expect(page.locator("#count")).to_have_text("2 places")
     assert "to_lat" not in visit.address

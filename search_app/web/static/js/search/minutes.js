@@ -4,17 +4,17 @@ import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { latest } from "../shared/latest.js";
 import { updateScene } from "./scene.js";
-import { destination, isForYou, refine, start, watch } from "./state.js";
+import { refine, start, watch } from "./state.js";
 
 const STOPS = [2, 3, 5, 7, 10, 15, 20, 30, 45, 60];
 
 export function setUpMinutes() {
   const slider = byId("minutes");
-  const isDetour = () => destination() && !isForYou();
+
   slider.max = STOPS.length;
 
   function describe(minutes) {
-    const text = minutes ? `${isDetour() ? "Detour" : "Within"} ${minutes} min` : "No time limit";
+    const text = minutes ? `Within ${minutes} min` : "No time limit";
     byId("minutes-text").textContent = text;
     slider.setAttribute("aria-valuetext", text);
     slider.style.setProperty("--filled", `${(100 * slider.value) / slider.max}%`);
@@ -31,6 +31,6 @@ export function setUpMinutes() {
     const stop = max_minutes ? STOPS.findIndex((minutes) => minutes >= max_minutes) : -1;
     slider.value = stop < 0 ? STOPS.length : stop;
     describe(max_minutes);
-    shade(max_minutes && !isDetour() ? { ...start(), mode, max_minutes } : null);
+    shade(max_minutes ? { ...start(), mode, max_minutes } : null);
   });
 }
