@@ -143,9 +143,9 @@ class Race:
 
         ends, corridors = self.ends[: REQUESTS // 4], []
         for each, pair in zip(ends, self.pairs, strict=False):
-            best, *_, third = map(self.cost, ours(*each))
+            costs = [self.cost(route) for route in ours(*each)]
             corridors.append(
-                (*self.peers.corridor(*pair, max(best * CORRIDOR_SLACK, third + 1)), 3)
+                (*self.peers.corridor(*pair, max(costs[0] * CORRIDOR_SLACK, costs[-1] + 1)), 3)
             )
         peers = {"scipy, corridor given": (csgraph.yen, corridors)}
         self.report("Yen, k = 3", (ours, ends), peers)

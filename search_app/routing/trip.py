@@ -18,6 +18,8 @@ from search_app.routing.paths import Path
 from search_app.routing.search import BLIND, INFORMED, LANE, STRAIGHT_LINE, WEIGHT, Goal
 
 Algorithm = Literal["dijkstra", "astar", "yen"]
+# Centimetres used of each (tail, head, length), so that two ways drawn on one line count as one.
+Stretches = dict[tuple[int, ...], float]
 GUESSES = {"dijkstra": BLIND, "astar": STRAIGHT_LINE, "yen": INFORMED}
 NO_ARCS = np.zeros(0, np.int64)
 
@@ -166,13 +168,14 @@ class Trip:
         lanes = self._column(arcs, LANE)
         return Path(lanes[lanes >= 0], self.start.share, self.end.share, weight)
 
-    def _edge_cm(self, path: Path) -> dict[int, float]:
-        used_cm = self.length_cm[path.lanes >> 1] * path.shares() / WHOLE
-        return dict(zip(path.lanes.tolist(), used_cm.tolist(), strict=True))
+    def _edge_cm(self, path: Path) -> Stretches:
+        length_cm = self.length_cm[path.lanes >> 1]
+        stretches = map(tuple, np.c_[self.network.lanes.node[path.lanes], length_cm].tolist())
+        return dict(zip(stretches, (length_cm * path.shares() / WHOLE).tolist(), strict=True))
 
 
-def _overlap(one: dict[int, float], other: dict[int, float]) -> float:
+def _overlap(one: Stretches, other: Stretches) -> float:
     """The share of the shorter path that the other takes too."""
     shorter = min(sum(one.values()), sum(other.values()))
-    shared = sum(min(one[lane], other[lane]) for lane in one.keys() & other.keys())
+    shared = sum(min(one[each], other[each]) for each in one.keys() & other.keys())
     return shared / shorter if shorter else 1.0

@@ -99,6 +99,12 @@ def test_a_way_round_one_block_is_no_alternative(tmp_path):
     assert len(router.route(*ends, algorithm="yen", alternatives=2, max_overlap=1)) == 2
 
 
+def test_a_way_drawn_on_top_of_another_is_no_alternative(tmp_path):
+    line = (0, 0), (500, 0)
+    router = router_for(tmp_path, [way(*line), way(*line, highway="footway")])
+    assert len(router.route(at(0, 0), at(500, 0), alternatives=1)) == 1
+
+
 def test_steps_name_the_turns_and_add_up(tmp_path):
     ways = [
         way((0, 0), (100, 0), (200, 0), name="High Street"),
