@@ -57,7 +57,10 @@ function ranking(answer, other, { q, lat, lon, mode }) {
         "td",
         h("a", { href }, place.name),
         sampleTag(place),
-        h("small", facts.filter(Boolean).join(" · ")),
+        h(
+          "small",
+          facts.map((fact) => fact && h("span", fact)),
+        ),
       ),
       h("td", there < 0 ? "–" : there + 1),
     );

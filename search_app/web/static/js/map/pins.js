@@ -12,6 +12,12 @@ const STEM_PX = 20;
 const HEAD_PX = 22;
 const LEANS = [0, 35, -35, 72, -72, 144, -144];
 
+// Where a name may stand, as an anchor and an offset in ems.
+const ON_THE_RIGHT = ["left", [1.4, -1.5]];
+const ON_THE_LEFT = ["right", [-1.4, -1.5]];
+const BELOW = ["top", [0, 0.3]];
+const NAME_PX = 145;
+
 const fullName = ({ name, sample }) => (sample ? `${name} (sample)` : name);
 
 function nameLayers({ dark, font }) {
@@ -23,12 +29,10 @@ function nameLayers({ dark, font }) {
         ...text,
         "text-field": ["get", "name"],
         "text-variable-anchor-offset": [
-          "left",
-          [1.4, -1.5],
-          "right",
-          [-1.4, -1.5],
-          "top",
-          [0, 0.3],
+          "case",
+          ["get", "nearEdge"],
+          ["literal", [...ON_THE_LEFT, ...BELOW]],
+          ["literal", [...ON_THE_RIGHT, ...ON_THE_LEFT, ...BELOW]],
         ],
         "text-justify": "auto",
         "text-max-width": 9,
@@ -115,7 +119,8 @@ export function resultPins(map) {
       const isNamed = !angles[index] && (chosen ? feature.id === chosen.id : rank <= most);
       const name = isNamed ? fullName(feature.properties) : "";
       const head = headOffset(angles[index]).map((px) => px / HEAD_PX);
-      return { ...feature, properties: { name, rank, head } };
+      const nearEdge = map.project(marker.getLngLat()).x > map.getContainer().clientWidth - NAME_PX;
+      return { ...feature, properties: { name, rank, head, nearEdge } };
     });
     setNames(labels);
   }

@@ -10,7 +10,7 @@ import { boundsOf, createMap, draggablePin, isOnEarth, lngLat, startPin } from "
 import { resultPins } from "./pins.js";
 import { alternativeAt, routeLines } from "./routes.js";
 
-const CLOSEST_FIT_ZOOM = 17;
+const CLOSEST_ZOOMS = { list: 16.3, place: 17 };
 const heading = () => (isForYou() ? null : destination());
 
 function padding() {
@@ -33,10 +33,18 @@ function subjectBounds() {
   return boundsOf([geometries.map(({ coordinates }) => coordinates), stops, frame]);
 }
 
-const framing = () => ({ padding: padding(), maxZoom: CLOSEST_FIT_ZOOM });
+const framing = () => ({
+  padding: padding(),
+  maxZoom: CLOSEST_ZOOMS[scene.chosen ? "place" : "list"],
+});
 
 function offerStops(map) {
-  const menu = new Popup({ closeButton: false, closeOnClick: false, className: "menu", offset: 6 });
+  const menu = new Popup({
+    closeButton: false,
+    closeOnClick: false,
+    className: "menu",
+    offset: -6,
+  });
   map.on("movestart", () => menu.remove());
   map.getContainer().addEventListener("keydown", ({ key }) => key === "Escape" && menu.remove());
   map.on("click", ({ lngLat: at, point }) => {

@@ -28,7 +28,7 @@ const PALETTES = {
     green: "#1c3029",
     sand: "#2b2c27",
     water: "#122c40",
-    square: "#222a30",
+    square: "#2c353d",
     building: "#232b31",
     wall: "#2a333a",
     casing: "#161b1f",
