@@ -9,6 +9,7 @@ from pathlib import Path
 
 from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.inputs import Sources, check_rejects_path, listed, save_rejects
+from indexer.building.models import check_model_files
 from indexer.building.plan import make_plan
 from indexer.building.recipe import Recipe
 from indexer.building.replacing import look_without_writing, make_room, replace_live
@@ -67,6 +68,7 @@ def build_index(
     check_rejects_path(rejects, places + reviews + streets)
     with ExitStack() as stack:
         stack.enter_context(disk_errors())
+        check_model_files(recipe)
         if dry_run:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             before = look_without_writing(settings, progress)

@@ -17,7 +17,7 @@ Sources = Any
 def listed(sources: Sources) -> list[Any]:
     """One source on its own, or a list of records, counts as a list of one."""
     if isinstance(sources, list | tuple | set):
-        are_records = any(isinstance(each, Place | Review) for each in sources)
+        are_records = any(isinstance(each, Place | Review | dict) for each in sources)
         return [sources] if are_records else list(sources)
     return [] if sources is None else [sources]
 

@@ -23,6 +23,16 @@ class Models:
     everyday_words: EverydayWords
 
 
+def check_model_files(recipe: Recipe) -> None:
+    """Read them now, so that a bad one fails a dry run too, and a long build at its start."""
+    if recipe.synonyms is not None:
+        EverydayWords(recipe.synonyms)
+    if recipe.sentiment_model is not None:
+        SentimentModel.load(recipe.sentiment_model)
+    if recipe.profiles or recipe.context_dictionary:
+        SuggestionsPart(profiles=recipe.profiles, context_dictionary=recipe.context_dictionary)
+
+
 def save_models(models: Models, recipe: Recipe, folder: Path) -> None:
     models.sentiment.save(folder / SENTIMENT_FILE)
     if recipe.synonyms is not None:

@@ -79,6 +79,11 @@ def is_marked(name: str, meta: Mapping[str, Any]) -> bool:
 
 
 def manifest_in(name: str, meta: Mapping[str, Any]) -> Manifest | None:
-    if is_marked(name, meta) and "manifest" in meta["worthwalk"]:
+    if not is_marked(name, meta) or "manifest" not in meta["worthwalk"]:
+        return None
+    try:
         return Manifest.from_json(meta["worthwalk"]["manifest"])
-    return None
+    except (LookupError, TypeError, AttributeError):
+        raise EngineError(
+            f"A manifest of '{name}' is damaged, so restore a snapshot or build under another name."
+        ) from None

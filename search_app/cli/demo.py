@@ -1,5 +1,10 @@
 """`worthwalk demo`."""
 
+import os
+import shlex
+import shutil
+import sys
+
 import click
 
 from search_app.cli.progress import show_progress
@@ -30,10 +35,11 @@ def demo(
     settings = Settings.from_environment(home=home, es_url=es_url)
     settings = prepare_demo(settings, rebuild=rebuild, progress=show_progress)
     start = demo_sources().start
-    click.echo(
-        "The demo is ready. To search it from a terminal:\n"
-        f'  worthwalk search "coffee" --lat {start.lat} --lon {start.lon} --name {settings.name}'
-    )
+    # `make demo` runs it from a virtual environment that is not on the PATH.
+    command = ["worthwalk" if shutil.which("worthwalk") else os.path.relpath(sys.argv[0])]
+    command += ["search", "coffee", "--lat", str(start.lat), "--lon", str(start.lon)]
+    command += ["--name", settings.name, *(["--home", home] if home else [])]
+    click.echo(f"The demo is ready. To search it from a terminal:\n  {shlex.join(command)}")
     if not no_serve:
         from search_app.web.server import serve
 

@@ -33,7 +33,7 @@ def die_after(stage, total=None):
         os.kill(os.getpid(), 9)
 
 places = [{"id": "b", "name": "B", "lat": 48.1, "lon": 11.5}]
-build_index(Settings.from_environment(), places=[places], progress=die_after)
+build_index(Settings.from_environment(), places=places, progress=die_after)
 """
 
 
