@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -59,6 +60,8 @@ def serving(
             for line in server.stderr or ():
                 said.append(line)
                 if ready := re.search(r"^Serving .*:(\d+)$", line):
+                    # A server whose log nobody reads would stop when the pipe is full.
+                    threading.Thread(target=list, args=[server.stderr], daemon=True).start()
                     with closing(Visitor(int(ready[1]))) as visitor:
                         visitor.get("/api/health")
                     yield int(ready[1])

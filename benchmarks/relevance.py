@@ -31,7 +31,7 @@ from search_app.evaluation.effectiveness import ndcg
 from search_app.evaluation.estimates import estimate
 from search_app.ranking.weights import Weights
 
-SMALLEST_CATEGORY, LARGEST_CATEGORY = 8, 400
+LARGEST_CATEGORY = 400
 TEXT_ALONE = {"sentiment": 0, "walk_scale_m": 1e15}
 TRIALS = 400
 PLAIN_QUERIES = {
@@ -41,7 +41,7 @@ PLAIN_QUERIES = {
 }
 
 
-def hidden_categories(folder: Path, keep: Callable[[str], bool]) -> list[object]:
+def hidden_categories(folder: Path, keep: Callable[[str], bool], smallest: int = 8) -> list[object]:
     """Each category's name is a query, and its places are the right answers."""
     with scratch_data_set() as settings:
         files = [each for each in sorted(folder.glob("*.json")) if each.name != "business.json"]
@@ -55,7 +55,7 @@ def hidden_categories(folder: Path, keep: Callable[[str], bool]) -> list[object]
         queries = [
             category
             for category, places in right.items()
-            if SMALLEST_CATEGORY <= len(places) <= LARGEST_CATEGORY and keep(category)
+            if smallest <= len(places) <= LARGEST_CATEGORY and keep(category)
         ]
         hidden = [replace(each, categories=(), description="", closed=False) for each in labelled]
         build_index(settings, places=hidden, reviews=[each for some in reviews for each in some])
@@ -197,7 +197,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["categories", "names"])
     options = parser.parse_args()
     yelp, osm = options.data / "yelp", options.data / "osm"
-    towns: dict[str, tuple[Path, Callable[[str], bool]]] = {
+    towns: dict[str, tuple[Any, ...]] = {
         "Cleveland, held-out half": (yelp / "cleveland", lambda name: not is_for_tuning(name)),
         "Ajax": (yelp / "ajax", lambda name: True),
     }
@@ -207,6 +207,9 @@ def main() -> None:
     }
     if options.development:
         towns = {"Cleveland, tuning half": (yelp / "cleveland", is_for_tuning)}
+        towns |= {
+            name: (yelp / name, lambda name: True, 3) for name in ("brooklyn-oh", "ahwatukee")
+        }
         cities = {"Helsinki": (demo_sources().streets, "english")}
     if options.only != "names":
         print_table(

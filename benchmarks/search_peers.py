@@ -4,6 +4,7 @@ Each gives ten stored places with their routes. None checks its parameters or co
 """
 
 import argparse
+import threading
 
 import networkx as nx
 import numpy as np
@@ -29,6 +30,14 @@ SHORTCUT_POOL = 100
 MOST_MATCHES = 200_000
 
 
+class CchQueries(threading.local):
+    """They may be used only by the thread that made them."""
+
+    def __init__(self, metric: routingkit_cch.CCHMetric) -> None:
+        self.to_many = routingkit_cch.CCHOneToMany(metric, [0])
+        self.to_one = routingkit_cch.CCHQuery(metric)
+
+
 class Rivals:
     def __init__(self, worthwalk: Worthwalk) -> None:
         self.weights, self.snapshot = worthwalk.weights, worthwalk.snapshot()
@@ -48,8 +57,7 @@ class Rivals:
             self.ids_at_node.setdefault(int(self.node_of_slot[slot]), []).append(id)
         self.flat = np.array([1, np.cos(np.radians(self.lon_lat[0, 1]))])
         self.nodes = KDTree(self.peers.lat_lon[self.peers.connected] * self.flat)
-        self.to_many = routingkit_cch.CCHOneToMany(self.peers.metric, [0])
-        self.to_one = routingkit_cch.CCHQuery(self.peers.metric)
+        self.queries = CchQueries(self.peers.metric)
 
     def plain(self, q: str, start: Position, ranker: str) -> list[Json]:
         """(a) BM25 with gauss decay on straight lines. Routes come from our own router."""
@@ -77,10 +85,10 @@ class Rivals:
             filter_path="hits.hits.fields.slot",
         ).get("hits", {"hits": []})
         slots = [hit["fields"]["slot"][0] for hit in matches["hits"]]
-        self.to_many.repin_targets(self.node_of_slot[slots].tolist() or [source])
+        self.queries.to_many.repin_targets(self.node_of_slot[slots].tolist() or [source])
         metres = {
             self.id_of_slot[slot]: cm // 100
-            for slot, cm in zip(slots, self.to_many.distances_from(source), strict=False)
+            for slot, cm in zip(slots, self.queries.to_many.distances_from(source), strict=False)
             if cm is not None and cm <= RADIUS_M * 100
         }
         hits = self._scored_by_map(scorer, start, metres)
@@ -138,7 +146,7 @@ class Rivals:
 
     def _cch_line(self, source: int, hit: Json) -> list[list[float]]:
         target = int(self.node_of_slot[hit["_source"]["slot"]])
-        return self.lon_lat[self.to_one.run(source, target).node_path].tolist()
+        return self.lon_lat[self.queries.to_one.run(source, target).node_path].tolist()
 
 
 def _within(start: Position) -> Json:

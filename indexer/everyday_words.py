@@ -16,6 +16,7 @@ REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
 _WORD = re.compile(r"\w+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_SHOP = re.compile(" (shop|store|office)$")
 _PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
 
 
@@ -69,11 +70,12 @@ class EverydayWords:
         guessed: set[str] = set()
         for category in categories:
             known.add(_closed_up(category))
-            if words := self._of_category.get(_singular(category)):
+            key = _singular(category)
+            if words := self._of_category.get(key) or self._of_category.get(_SHOP.sub("", key)):
                 known |= words
             else:
                 guessed |= self._guess(category)
-        return sorted(known), sorted(guessed - known)
+        return sorted(known), sorted(guessed - known - {*fold(" ".join(categories)).split()})
 
     def _guess(self, text: str) -> set[str]:
         """The last telling word decides: Fuel Coffee Bar sells no petrol."""

@@ -8,7 +8,7 @@ from indexer.records import Position
 from search_app.answers import Collection, Completion, Feature, collection, feature, point
 from search_app.inventory import Inventory
 from search_app.queries import AutocompleteQuery
-from search_app.ranking.clauses import Json, all_of
+from search_app.ranking.clauses import Json, all_of, any_of
 from search_app.ranking.filters import STILL_TRADING
 from search_app.snapshot import Snapshot
 
@@ -51,7 +51,7 @@ def _nearest(
     matches = [_tier(4, _starting("completion", text), *([] if "place" in kinds else [of_streets]))]
     if numbers and street:
         # A house number is known only where a place has it. Failing that, offer the street.
-        matches.append(_tier(1, _starting("completion", street), of_streets))
+        matches.append(_tier(1, _starting("completion", street), of_streets, name="street"))
         if "address" in kinds:
             number = _starting("address", " ".join(numbers))
             matches.append(_tier(2, _starting("address.prefixes", street), number, name="address"))
@@ -66,7 +66,9 @@ def _nearest(
 
 
 def _starting(field: str, text: str) -> Json:
-    return {"match": {field: {"query": text, "operator": "and"}}}
+    """Words may also be closed up, as "Kaufinger Str" is in Kaufingerstraße."""
+    spellings = {text, text.replace(" ", "")}
+    return any_of({"match": {field: {"query": each, "operator": "and"}}} for each in spellings)
 
 
 def _tier(score: int, *conditions: Json, name: str = "name") -> Json:
@@ -88,7 +90,7 @@ def _completion(hit: Json, origin: Position) -> Feature[Completion]:
     }
     if not is_street:
         properties |= {
-            "kind": "address" if hit["matched_queries"] == ["address"] else "place",
+            "kind": "address" if hit.get("matched_queries") == ["address"] else "place",
             "id": source["id"],
             "address": source.get("address", ""),
             "sample": source["sample"],

@@ -54,7 +54,8 @@ class Snapshot:
             index=index or self.generation.places_index,
             body=body | {"timeout": f"{ENGINE_TIMEOUT_S}s"},
             search_type=self.search_type,
-            allow_partial_search_results=False,
+            # Refused below instead: the client would repeat a search that the engine refused.
+            allow_partial_search_results=True,
         )
         return _whole(found.body)
 

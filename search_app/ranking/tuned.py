@@ -8,6 +8,7 @@ A word's share is its idf over that of all the words, so no field's own statisti
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from indexer.everyday_words import fold
 from indexer.records import Mode
@@ -115,21 +116,19 @@ class TunedRanker:
                 {"match": {field: {"query": text, "boost": each}}} for text, each in boosts.items()
             ]
 
-        name = match("name", weights.name)
-        evidence = [name]
+        # A pizzeria is no more of one for having "pizza" in its name, so these do not add up.
+        identity = match("name", weights.name)
+        evidence = [identity]
         if row in self._main_rows:
-            name += match("name_variants", weights.name_variant, closed_up=True)
+            identity += match("name_variants", weights.name_variant, closed_up=True)
+            identity += match("categories.words", weights.category)
+            identity += match("kinds", weights.everyday_word, closed_up=True)
             if not word.findable:  # it may have been cut short
-                name += match("completion", weights.name_variant)
-            kind = match("categories.words", weights.category)
-            kind += match("kinds", weights.everyday_word, closed_up=True)
-            evidence += [
-                kind,
-                match("address.loose", weights.address),
-                match("review_text", weights.reviews),
-            ]
+                identity += match("completion", weights.name_variant)
+            evidence.append(match("address.loose", weights.address))
+            evidence.append(match("review_text", weights.reviews))
             if not self.strict:
-                kind += match("guessed_kinds", weights.guessed_kind, closed_up=True)
+                evidence.append(match("guessed_kinds", weights.guessed_kind, closed_up=True))
                 evidence.append(match("discussed_kinds", weights.discussed_kind, closed_up=True))
         return {
             "dis_max": {
@@ -145,16 +144,13 @@ class TunedRanker:
         if len(self._main_rows) > 1:
             every_word = all_of(self._clauses[row] for row in self._main_rows)
             boosts["w_length"] = {"filter": every_word, "weight": self.weights.all_words}
-        if typed := fold(self.text).split():
-            # The name may be followed by a street. A cafe called "Cafe" is no more of a cafe.
-            starts = ["".join(typed[:count]) for count in range(1, len(typed) + 1)]
-            named: Json = {
-                "filter": [{"terms": {"whole_names": starts}}],
-                "must_not": {"match": {"kinds": starts[-1]}},
-            }
+        # Someone who types only kinds of place, such as "bar", does not mean a shop called Bär.
+        if any(not self.words[row].is_kind for row in self._main_rows):
+            # The name may be followed by a street.
+            named: Json = {"terms": {"whole_names": list(accumulate(fold(self.text).split()))}}
             if "w_length" in boosts:
-                named["filter"].append(every_word)
-            boosts["w_pop"] = {"filter": {"bool": named}, "weight": self.weights.whole_name}
+                named = all_of([named, every_word])
+            boosts["w_pop"] = {"filter": named, "weight": self.weights.whole_name}
         return boosts
 
     def _place_boost(self, distances: Json) -> Json:

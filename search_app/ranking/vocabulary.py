@@ -1,15 +1,18 @@
 """A query's terms as the engine analyses them, and how many places hold each."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from search_app.ranking.clauses import Json, any_of, term
 from search_app.snapshot import Snapshot
 
 MAX_REMEMBERED = 100_000
+COUNTED_FIELDS = ("text", "spelling", "kinds")
 OTHER_SPELLINGS = ("name_variants", "address.loose", "kinds", "guessed_kinds", "discussed_kinds")
 OPTIONAL_FIELDS = ("review_text", "guessed_kinds", "discussed_kinds")
 
@@ -21,6 +24,14 @@ class Word:
     places: int  # that hold the term in their name, address, categories or reviews
     findable: int  # the same or, if there are none, places with another spelling or kind word
     labelled: bool  # some place is called or described so, and not only in a review
+    is_kind: bool  # it is a category of some place, or an everyday word for one
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    term: str
+    places: int
 
 
 def idf(places_holding: int, places: int) -> float:
@@ -56,49 +67,53 @@ class Vocabulary:
         return list(distinct.values())
 
     def _look_up(self, chunks: list[str]) -> dict[str, tuple[Word, ...]]:
-        snapshot, text = self._snapshot, " ".join(chunks)
-        vectors = snapshot.client.termvectors(
-            index=snapshot.generation.places_index,
+        text = " ".join(chunks)
+        vectors = self._snapshot.client.termvectors(
+            index=self._snapshot.generation.places_index,
             body={
-                "doc": {"text": text, "spelling": text},
-                "fields": ["text", "spelling"],
+                "doc": dict.fromkeys(COUNTED_FIELDS, text),
+                "fields": COUNTED_FIELDS,
                 "term_statistics": True,
                 "field_statistics": False,
             },
         ).body.get("term_vectors", {})
-        units = text.encode("utf-16-le")  # the engine's offsets count these
         tokens = sorted(_tokens(vectors.get("text", {})))
+        units = text.encode("utf-16-le")  # the engine's offsets count these
         typed = [
-            units[2 * start : 2 * end].decode("utf-16-le", "ignore") or each
-            for start, end, each, _ in tokens
+            units[2 * token.start : 2 * token.end].decode("utf-16-le", "ignore") or token.term
+            for token in tokens
         ]
-        counts = [count for *_, count in tokens]
-        labels = {start: count for start, _, _, count in _tokens(vectors.get("spelling", {}))}
-        labelled = [labels.get(start, 0) for start, *_ in tokens]
-        if snapshot.generation.shards > 1:  # term vectors count in one shard only
-            counts = snapshot.counts([term("text", each) for _, _, each, _ in tokens])
-            labelled = snapshot.counts([{"match": {"spelling": each}} for each in typed])
-        absent = [each for each, count in zip(typed, counts, strict=True) if not count]
-        others = dict(zip(absent, snapshot.counts([*map(_spelt_otherwise, absent)]), strict=True))
+        places, labels, kinds = (
+            self._counts(field, vectors.get(field, {}), tokens, typed) for field in COUNTED_FIELDS
+        )
+        absent = [each for each, count in zip(typed, places, strict=True) if not count]
+        others = self._snapshot.counts([_spelt_otherwise(each) for each in absent])
+        otherwise = dict(zip(absent, others, strict=True))
 
-        found: dict[str, tuple[Word, ...]] = {}
-        limits = accumulate(len(chunk.encode("utf-16-le")) // 2 + 1 for chunk in chunks)
-        row = 0
-        for chunk, limit in zip(chunks, limits, strict=True):
-            words = []
-            while row < len(tokens) and tokens[row][0] < limit:
-                count = counts[row]
-                findable = count or others[typed[row]]
-                words.append(Word(typed[row], tokens[row][2], count, findable, labelled[row] > 0))
-                row += 1
-            found[chunk] = tuple(words)
+        found: dict[str, tuple[Word, ...]] = dict.fromkeys(chunks, ())
+        ends = list(accumulate(len(chunk.encode("utf-16-le")) // 2 + 1 for chunk in chunks))
+        for row, token in enumerate(tokens):
+            findable = places[row] or otherwise[typed[row]]
+            word = Word(
+                typed[row], token.term, places[row], findable, labels[row] > 0, kinds[row] > 0
+            )
+            found[chunks[bisect_right(ends, token.start)]] += (word,)
         return found
 
+    def _counts(self, field: str, vector: Json, tokens: list[Token], typed: list[str]) -> list[int]:
+        """How many places hold each token in a field."""
+        if self._snapshot.generation.shards == 1:  # term vectors count in one shard only
+            by_start = {token.start: token.places for token in _tokens(vector)}
+            return [by_start.get(token.start, 0) for token in tokens]
+        if field == "spelling":  # which is not stemmed
+            return self._snapshot.counts([{"match": {field: each}} for each in typed])
+        return self._snapshot.counts([term(field, token.term) for token in tokens])
 
-def _tokens(vector: Json) -> Iterator[tuple[int, int, str, int]]:
+
+def _tokens(vector: Json) -> Iterator[Token]:
     for each, facts in vector.get("terms", {}).items():
         for token in facts["tokens"]:
-            yield token["start_offset"], token["end_offset"], each, facts.get("doc_freq", 0)
+            yield Token(token["start_offset"], token["end_offset"], each, facts.get("doc_freq", 0))
 
 
 def _spelt_otherwise(typed: str) -> Json:

@@ -21,17 +21,17 @@ class Weights(Query):
     # w_field: what a word is worth in each part of a place
     name: Weight = 1.0
     name_variant: Weight = 0.7
-    category: Weight = 0.95
-    everyday_word: Weight = 0.85
+    category: Weight = 1.2
+    everyday_word: Weight = 1.0
     guessed_kind: Weight = 0.6
-    discussed_kind: Weight = 0.4
-    reviews: Weight = 0.5
+    discussed_kind: Weight = 0.55
+    reviews: Weight = 0.6
     address: Weight = 0.4
-    further_evidence: float = Field(0.5, ge=0, le=1)
+    further_evidence: float = Field(0.6, ge=0, le=1)
     phrase: Weight = 1.4
     small_word: Weight = 0.1
     # w_length, w_pop and w_sentiment
-    all_words: Weight = 4.0
+    all_words: Weight = 3.0
     whole_name: Weight = 3.0
     sentiment: float = Field(0.35, ge=0, lt=1)
     # w_dist: the distance at which the factor has fallen to 0.71

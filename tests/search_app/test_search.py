@@ -35,6 +35,7 @@ PLACES = [
     spot("outside", "Stall", 0, -500.6),
     spot("salt", "Salt & Vine", 0, 1500, categories=("salad bar",)),
     spot("saloon", "Saloon", 0, 200, address="7 West Bank"),
+    spot("seven", "7 Eleven", 0, 2500),
     spot("shut", "Salt Mine", 0, 100, closed=True),
     *(spot(f"same-{number:02}", "Kiosk", 0, 300, rating=4) for number in range(25)),
 ]
@@ -137,6 +138,8 @@ def test_a_position_outside_the_data_says_if_swapping_would_fit(town):
     [
         ("sal", {}, [("category", "salad bar"), ("place", "Saloon"), ("place", "Salt & Vine")]),
         ("salt an", {}, [("place", "Salt & Vine")]),
+        ("sal oon", {}, [("place", "Saloon")]),
+        ("7 elev", {}, [("place", "7 Eleven")]),
         ("VIN", {}, [("place", "Salt & Vine")]),
         ("sal", {"kind": "place", "limit": 1}, [("place", "Saloon")]),
         ("ban", {}, [("street", "West Bank"), ("street", "East Bank")]),

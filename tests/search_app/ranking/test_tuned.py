@@ -41,6 +41,9 @@ PLACES = [
     place("smile", "Bright Smile Dental", east_m=1000),
     place("fuel", "Fuel Coffee Bar", east_m=-2500),
     place("casa", "Casa Lupe", east_m=1100),
+    place("bear", "Bär", categories=("shoes",), north_m=450),
+    place("tap", "Tap", categories=("bar",), north_m=500),
+    place("hut", "Pizza Palace", categories=("pizza",), east_m=500),
     place("far", "Quillfeather", north_m=9000),
 ]
 REVIEWS = [
@@ -89,6 +92,7 @@ def town(request, module_settings):
         ("to be", "tobe"),
         ("pizza near me", "forno"),
         ("noodle", "often"),
+        ("bar", "tap"),
         ("dentist", "smile"),
         ("mexican", "casa"),
         ("brewho", "brewhouse"),
