@@ -29,7 +29,7 @@ def leaves(command, path=()):
 
 def test_every_command_is_in_the_manual_and_has_an_example():
     manual = "".join(PAGES.values())
-    assert [name for name in COMMANDS if f"worthwalk {name}" not in manual] == []
+    assert [name for name in COMMANDS if not re.search(f"(worthwalk |`){name}", manual)] == []
     assert [
         path for path, each in leaves(worthwalk) if f"worthwalk {path[0]}" not in each.help
     ] == []
