@@ -45,7 +45,8 @@ def scratch_data_set() -> Iterator[Settings]:
 
 
 def flags_for(settings: Settings) -> list[str]:
-    return ["--name", settings.name, "--home", str(settings.home), "--es-url", str(settings.es_url)]
+    cluster = ["--es-url", settings.es_url] if settings.es_url else []
+    return ["--name", settings.name, "--home", str(settings.home), *cluster]
 
 
 @contextmanager
