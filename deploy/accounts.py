@@ -26,7 +26,7 @@ def roles(name: str) -> dict[str, dict[str, Any]]:
             "indices": [{"names": everything, "privileges": ["all"]}],
         },
         "web": {
-            "indices": [{"names": everything, "privileges": [*READ, ANALYSE]}],
+            "indices": [{"names": everything, "privileges": READ}],
         },
         # Hiding one field needs a paid licence, so the reviews, which hold the reviewers' hashes,
         # are a role of their own that no account has at first.
