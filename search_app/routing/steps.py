@@ -93,7 +93,10 @@ class _Leg:
 
     def steps(self) -> list[Step]:
         starts = [0, *self.turning_points(), len(self.lanes)]
-        return [self.step(start, end) for start, end in itertools.pairwise(starts)]
+        steps: list[Step] = []
+        for start, end in itertools.pairwise(starts):
+            steps.append(self.step(start, end, steps[-1].street if steps else ""))
+        return steps
 
     def turning_points(self) -> Iterator[int]:
         """The lanes at whose start there is something to say."""
@@ -119,7 +122,8 @@ class _Leg:
             self.choices(at) > 1 for at in range(i - (i > 1 and self.jogs[i - 1]), i + 1)
         )
 
-    def step(self, start: int, end: int) -> Step:
+    def step(self, start: int, end: int, earlier: str) -> Step:
+        """`earlier` is the street that the step before named."""
         kind = self.kinds[start]
         off = next((i for i in range(start, end) if not self.kinds[i] & ROUNDABOUT), end - 1)
         street = self.streets.name(self.names[off])
@@ -141,6 +145,8 @@ class _Leg:
                     "Take the steps" if maneuver == "continue" else f"{words} and take the steps"
                 )
                 maneuver = "steps"
+            elif street and street == earlier:
+                words += f" on {street}" if maneuver == "continue" else f" to stay on {street}"
             else:
                 words += " and cross the road" if kind & CROSSING and not street else onto
         if self.pushed[start]:

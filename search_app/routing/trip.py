@@ -8,13 +8,14 @@ from typing import Literal
 
 import numpy as np
 
+from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Mode
 from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import BACKWARD, FORWARD, Network, Streets
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import FAR, LOW_HALF, WHOLE, Array, minimises_length
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, Array, minimises_length
 from search_app.routing import search
-from search_app.routing.paths import Path
+from search_app.routing.paths import Path, draw
 from search_app.routing.search import BLIND, INFORMED, LANE, STRAIGHT_LINE, WEIGHT, Goal
 
 Algorithm = Literal["dijkstra", "astar", "yen"]
@@ -27,6 +28,9 @@ NO_ARCS = np.zeros(0, np.int64)
 ALTERNATIVE_SLACK, ALTERNATIVE_ALLOWANCE = 0.5, 40_000
 YEN_PATHS_TRIED = 20
 TOLL_ROUNDS = 16
+# The two pavements of a street share no edge, yet nobody would call them two routes.
+STREET_WIDTH_M, MOST_ALONGSIDE = 25.0, 0.8
+POINTS_COMPARED = 150
 
 
 class Trip:
@@ -42,6 +46,7 @@ class Trip:
         end: Spot | None,
         algorithm: Algorithm,
     ) -> None:
+        self.streets = streets
         self.network: Network = streets.networks[mode]
         self.length_cm, self.scratch, self.tolls = streets.labels.length_cm, scratch, tolls
         self.start, self.end = start, end or start._replace(edge=-1)
@@ -90,18 +95,20 @@ class Trip:
         if max_overlap >= 1:
             return self.shortest_paths(count + 1)
         most = min(int(best.weight * (1 + ALTERNATIVE_SLACK)) + (ALTERNATIVE_ALLOWANCE << 32), FAR)
-        kept = [(best, self._edge_cm(best))]
+        kept = [(best, self._edge_cm(best), self._points_m(best))]
+        most_alongside = max(max_overlap, MOST_ALONGSIDE)
         tolled = self._ever_more_tolled(best)
         runners_up = self.shortest_paths(YEN_PATHS_TRIED, most) if yen else []
         for path in itertools.chain(runners_up, tolled):
             own = self._edge_cm(path)
-            distinct = all(_overlap(own, other) <= max_overlap for _, other in kept)
-            if distinct and path.weight <= most:
-                kept.append((path, own))
+            if path.weight <= most and all(_overlap(own, each[1]) <= max_overlap for each in kept):
+                points_m = self._points_m(path)
+                if all(_alongside(points_m, each[2]) <= most_alongside for each in kept):
+                    kept.append((path, own, points_m))
             if len(kept) > count:
                 break
         tolled.close()
-        return sorted((path for path, _ in kept), key=lambda path: path.weight)
+        return sorted((path for path, _, _ in kept), key=lambda path: path.weight)
 
     def _own_edge(self, spot: Spot, arriving: int) -> int:
         """The edge that only this end's extra arcs run along, or -1 for an end at a junction.
@@ -172,6 +179,20 @@ class Trip:
         length_cm = self.length_cm[path.lanes >> 1]
         stretches = map(tuple, np.c_[self.network.lanes.node[path.lanes], length_cm].tolist())
         return dict(zip(stretches, (length_cm * path.shares() / WHOLE).tolist(), strict=True))
+
+    def _points_m(self, path: Path) -> Array:
+        """Evenly spaced along the path, as complex numbers."""
+        lon, lat = draw(self.streets, path).T
+        squeeze = math.cos(math.radians(self.start.lat / UNITS_PER_DEGREE))
+        line = (lon * squeeze + 1j * lat) * METRES_PER_DEGREE
+        along_m = np.append(0, np.cumsum(np.abs(np.diff(line))))
+        return np.asarray(np.interp(np.linspace(0, along_m[-1], POINTS_COMPARED), along_m, line))
+
+
+def _alongside(one: Array, other: Array) -> float:
+    """The larger share of either path that runs within a street's width of the other."""
+    near = np.abs(one[:, None] - other) <= STREET_WIDTH_M
+    return float(max(near.any(axis=0).mean(), near.any(axis=1).mean()))
 
 
 def _overlap(one: Stretches, other: Stretches) -> float:

@@ -105,6 +105,22 @@ def test_a_way_drawn_on_top_of_another_is_no_alternative(tmp_path):
     assert len(router.route(at(0, 0), at(500, 0), alternatives=1)) == 1
 
 
+@pytest.mark.parametrize("algorithm", [None, "yen"])
+def test_the_other_pavement_is_no_alternative_but_the_next_street_is(tmp_path, algorithm):
+    ways = [way((0, 0), (400, 0))]
+    ways += [way((0, 0), (0, north), (400, north), (400, 0)) for north in (-18, 90)]
+    routes = router_for(tmp_path, ways).route(
+        at(0, 0), at(400, 0), algorithm=algorithm, alternatives=2
+    )
+    assert [round(route.distance_m) for route in routes] == [400, 580]
+
+
+def test_a_turn_along_one_street_says_to_stay_on_it(tmp_path):
+    ways = [way((0, 0), (100, 0), (100, 100), name="Crook Lane"), way((100, 0), (200, 0))]
+    [route] = router_for(tmp_path, ways).route(at(0, 0), at(100, 100))
+    assert route.steps[1].instruction == "Turn left to stay on Crook Lane"
+
+
 def test_steps_name_the_turns_and_add_up(tmp_path):
     ways = [
         way((0, 0), (100, 0), (200, 0), name="High Street"),
