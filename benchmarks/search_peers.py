@@ -13,6 +13,7 @@ from flask import Flask, Response, request
 from scipy.spatial import KDTree
 
 from benchmarks.routing_maps import Peers
+from indexer.geometry import straight_line_m
 from indexer.records import Position
 from indexer.settings import Settings
 from indexer.streets.weights import FAR
@@ -44,7 +45,8 @@ class Rivals:
         self.plain_index = f"{worthwalk.settings.name}.plain"
         self.router = self.snapshot.router
         self.peers = Peers(self.router.streets.networks["walk"])
-        self.node_of_slot = self.peers.nodes_near(self.snapshot.generation.positions())
+        self.positions = self.snapshot.generation.positions()
+        self.node_of_slot = self.peers.nodes_near(self.positions)
         self.lon_lat = self.peers.lat_lon[:, ::-1].round(6)
         every_place = self.snapshot.search(
             {"size": MOST_MATCHES, "stored_fields": "_none_", "docvalue_fields": ["id", "slot"]}
@@ -111,18 +113,25 @@ class Rivals:
         return _features(hits, lines)
 
     def shortcut(self, q: str, start: Position, ranker: str) -> list[Json]:
-        """Our own ranker on straight lines, then its top hundred again by street distance."""
-        scorer, here = self._ranker(q, ranker), start._asdict()
-        query = scorer.query([_within(start), STILL_TRADING], here)
-        pool = {"query": query, "size": SHORTCUT_POOL, "stored_fields": "_none_"}
-        hits = self.snapshot.search(pool | {"docvalue_fields": ["slot"]})["hits"]["hits"]
-        slots = [hit["fields"]["slot"][0] for hit in hits]
-        reach = self.router.reach(start, max_m=RADIUS_M, slots=slots)
-        ids = [self.id_of_slot[slot] for slot in reach.slots.tolist()]
-        metres = dict(zip(ids, np.rint(reach.distance_m).tolist(), strict=True))
-        hits = self._scored_by_map(scorer, start, metres, {"ids": {"values": ids}})
-        routes = reach.routes([hit["_source"]["slot"] for hit in hits])
-        return _features(hits, [route.coordinates.tolist() for route in routes])
+        """Our own ranker on straight lines, then its top hundred rescored by street distance."""
+        query = self._ranker(q, ranker).query([_within(start), STILL_TRADING], start._asdict())
+        hits = self.snapshot.search({"query": query, "size": SHORTCUT_POOL})["hits"]["hits"]
+        by_slot = {hit["_source"]["slot"]: hit for hit in hits}
+        reach = self.router.reach(start, max_m=RADIUS_M, slots=by_slot)
+        lines_m = straight_line_m(*start, *self.positions[reach.slots].T)
+        changes = self._w_dist(np.rint(reach.distance_m), ranker) / self._w_dist(lines_m, ranker)
+        pool = [
+            by_slot[slot] | {"_score": by_slot[slot]["_score"] * change}
+            for slot, change in zip(reach.slots.tolist(), changes.tolist(), strict=True)
+        ]
+        best = sorted(pool, key=lambda hit: -hit["_score"])[:10]
+        routes = reach.routes([hit["_source"]["slot"] for hit in best])
+        return _features(best, [route.coordinates.tolist() for route in routes])
+
+    def _w_dist(self, metres: np.ndarray, ranker: str) -> np.ndarray:
+        if ranker == "paper":
+            return 1.0 + (metres <= 2_000) + (metres <= 1_000)
+        return 1 / np.sqrt(1 + metres / self.weights.walk_scale_m)
 
     def _straight_line_hits(self, q: str, start: Position, size: int) -> list[Json]:
         decay = {"gauss": {"location": {"origin": start._asdict(), "scale": "2km"}}}
@@ -137,8 +146,8 @@ class Rivals:
             return PaperRanker(words, count)
         return TunedRanker(q, words, count, self.weights, "walk", vocabulary.empty_fields)
 
-    def _scored_by_map(self, scorer, start: Position, metres: Json, *filters: Json) -> list[Json]:
-        query = scorer.query([*filters, _within(start), STILL_TRADING], {"distances": metres})
+    def _scored_by_map(self, scorer, start: Position, metres: Json) -> list[Json]:
+        query = scorer.query([_within(start), STILL_TRADING], {"distances": metres})
         return self.snapshot.search({"query": query, "sort": ["_score", "id"]})["hits"]["hits"]
 
     def _node_near(self, start: Position) -> int:

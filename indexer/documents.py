@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from indexer.everyday_words import EverydayWords, fold
+from indexer.everyday_words import EverydayWords
 from indexer.hours import varies_by_date, weekly_minutes
 from indexer.records import Place, Position, Review
 
@@ -74,7 +74,9 @@ def place_document(
         "complaints": [asdict(reason) for reason in complaints],
         "review_text": "\n".join([place.description, *(review.text for review in reviews)]).strip(),
         "name_variants": _name_variants(place),
-        "whole_names": [fold(name).replace(" ", "") for name in (place.name, *place.other_names)],
+        "whole_names": sorted(
+            set().union(*map(everyday_words.whole_names, (place.name, *place.other_names)))
+        ),
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from indexer.records import Place, Review
 LONGEST_PHRASE_WORDS = 3
 REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
+_BUILT_IN = files("es_mappings") / "everyday_words.txt"
 _WORD = re.compile(r"\w+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SHOP = re.compile(" (shop|store|office)$")
@@ -26,6 +27,12 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(re.sub("['’]", "", plain.replace("&", " and "))))
 
 
+@cache
+def listed_words() -> frozenset[str]:
+    """Every word of the built-in list: real words, even where no place has them."""
+    return frozenset(fold(_BUILT_IN.read_text(encoding="utf-8")).split())
+
+
 class EverydayWords:
     """The built-in list, extended by an operator's file in the same form."""
 
@@ -33,7 +40,7 @@ class EverydayWords:
         self._of_category: dict[str, set[str]] = defaultdict(set)
         self._implied_by: dict[str, set[str]] = defaultdict(set)  # its category and broader words
         self._alike: dict[str, set[str]] = defaultdict(set)  # the rest of its line
-        self._read("everyday_words.txt", (files("es_mappings") / "everyday_words.txt").read_bytes())
+        self._read(_BUILT_IN.name, _BUILT_IN.read_bytes())
         if extra is not None:
             self._read(extra.name, extra.read_bytes())
         self._single_words = {
@@ -64,6 +71,14 @@ class EverydayWords:
             votes.update(set().union(*(self._single_words[word] for word in said)))
         needed = max(2, SHARE_OF_REVIEWS * len(read))
         return sorted(word for word, count in votes.items() if count >= needed)
+
+    def whole_names(self, name: str) -> set[str]:
+        """The name closed up into one word, with and without an ending such as "Coffee"."""
+        words = fold(name).split()
+        names = {"".join(words)}
+        while len(words) > 1 and words.pop() in self._single_words:
+            names.add("".join(words))
+        return names
 
     def _look_up(self, categories: tuple[str, ...]) -> tuple[list[str], list[str]]:
         known: set[str] = set()

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, Self, get_args
 
+import numpy as np
+
 from indexer.engine import engine_info
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
@@ -15,6 +17,7 @@ from search_app.inventory import Inventory
 from search_app.live import LiveData
 from search_app.places import place_details, route_answer, street_routes
 from search_app.queries import Algorithm, parse
+from search_app.ranking.packing import pack
 from search_app.ranking.weights import Weights
 from search_app.routing.formats import to_gpx
 from search_app.routing.router import Router
@@ -153,6 +156,7 @@ def _warm_up(snapshot: Snapshot) -> None:
 
     if isinstance(snapshot.router, Router):
         snapshot.router.warm_up()
+    pack(np.zeros(1, np.int32), np.zeros(1))
     live.warm_up(snapshot)
     snapshot.part(_status)
 

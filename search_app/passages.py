@@ -40,7 +40,12 @@ def spelling_in_reviews(snapshot: Snapshot, stem: str) -> str:
 
 
 def _highlighted(snapshot: Snapshot, request: Json) -> list[Json]:
-    extras = {"highlight": _HIGHLIGHT, "_source": False, "track_total_hits": False}
+    extras = {
+        "sort": ["_score", "id"],
+        "highlight": _HIGHLIGHT,
+        "_source": False,
+        "track_total_hits": False,
+    }
     found = snapshot.search(request | extras, index=snapshot.generation.reviews_index)
     return [hit for hit in found["hits"]["hits"] if "highlight" in hit]
 

@@ -1,7 +1,5 @@
 """One place in full, and the way to it."""
 
-from datetime import UTC, datetime
-
 from indexer.errors import InputError, NotFoundError
 from indexer.geometry import straight_line_m
 from indexer.records import Position
@@ -21,7 +19,7 @@ from search_app.routing.route import Route
 from search_app.routing.router import SPEED_M_PER_S, Router
 from search_app.snapshot import Snapshot
 from search_app.straight_lines import StraightLines
-from search_app.surroundings import place_facts
+from search_app.surroundings import place_facts, this_minute
 
 _SHOWN_OF_A_REVIEW = ["text", "stars", "date", "sentiment"]  # never the reviewer
 
@@ -37,7 +35,7 @@ def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDeta
     }
     reviews = snapshot.search(page, index=snapshot.generation.reviews_index)["hits"]["hits"]
     details: PlaceDetails = {
-        **place_facts(source, datetime.now(UTC)),
+        **place_facts(source, this_minute()),
         "description": source.get("description", ""),
         "time_zone": source["time_zone"],
         "closed": source["closed"],

@@ -1,6 +1,5 @@
 """A search from start to end: street distances, words, one scored request, then routes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,8 +13,9 @@ from search_app.ranking.clauses import NOTHING, Json, all_of, stored_script
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
 from search_app.ranking.paper import FARTHEST_M, DistanceRanker, PaperRanker
 from search_app.ranking.ranker import Ranker
+from search_app.ranking.small_words import NEAR_ME, SMALL_WORDS
 from search_app.ranking.spelling import corrected
-from search_app.ranking.tuned import SMALL_WORDS, TunedRanker
+from search_app.ranking.tuned import TunedRanker
 from search_app.ranking.vocabulary import Vocabulary
 from search_app.ranking.weights import Weights
 from search_app.routing.router import Router
@@ -23,7 +23,6 @@ from search_app.snapshot import Snapshot
 from search_app.surroundings import STRAIGHT_LINES_NOTE, Surroundings
 
 CATEGORY_COUNTS = 20
-_NEAR_ME = re.compile(r"\b(near ?by|(near|around|close to) (me|here|us)|nearest|closest)\b", re.I)
 
 
 def search(
@@ -80,7 +79,7 @@ def _ranker(snapshot: Snapshot, query: SearchQuery, weights: Weights) -> tuple[R
         return PaperRanker(vocabulary.words(query.q), places), None
     if query.ranker == "distance":
         return DistanceRanker(vocabulary.words(query.q)), None
-    text = _NEAR_ME.sub(" ", query.q)
+    text = NEAR_ME.sub(" ", query.q)
     correction = corrected(snapshot, text, vocabulary.words(text))
     text = correction or text
     # Only the best order can push partial matches down, so the others leave them out.
@@ -114,7 +113,7 @@ def _request(snapshot: Snapshot, query: SearchQuery, ranker: Ranker, around: Sur
 
 def _filters(snapshot: Snapshot, query: SearchQuery, ranker: Ranker) -> list[Json]:
     filters = [*availability_filters(snapshot, query), *attribute_filters(query)]
-    only_signs = not ranker.words and _NEAR_ME.sub("", query.q).strip()
+    only_signs = not ranker.words and NEAR_ME.sub("", query.q).strip()
     return [*filters, NOTHING] if only_signs else filters
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -23,6 +23,8 @@ from search_app.straight_lines import StraightReach
 DEFAULT_RADIUS_M: dict[Mode, int] = {"walk": 5_000, "bike": 8_000, "drive": 15_000}
 DEFAULT_DETOUR_M: dict[Mode, int] = {"walk": 1_000, "bike": 2_000, "drive": 5_000}
 STRAIGHT_LINES_NOTE = "This data has no streets, so distances are straight lines."
+
+_is_open = lru_cache(maxsize=4_096)(is_open)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Surroundings:
         self, sources: Sequence[Json], scores: Sequence[float]
     ) -> list[Feature[FoundPlace]]:
         """Stored places that are in reach, each with its distance and route."""
-        reach, now = self.reach, datetime.now(UTC)
+        reach, now = self.reach, this_minute()
         slots = [source["slot"] for source in sources]
         rows = reach.slots.searchsorted(np.array(slots, np.int32))
         ways: list[Json]
@@ -108,6 +110,10 @@ class Surroundings:
         ]
 
 
+def this_minute() -> datetime:
+    return datetime.now(UTC).replace(second=0, microsecond=0)
+
+
 def place_facts(source: Json, now: datetime) -> PlaceFacts:
     hours = source.get("opening_hours")
     return {
@@ -122,7 +128,7 @@ def place_facts(source: Json, now: datetime) -> PlaceFacts:
         "wheelchair": source.get("wheelchair"),
         "website": source.get("website"),
         "opening_hours": hours,
-        "open_now": False if source["closed"] else is_open(hours, source["time_zone"], now),
+        "open_now": False if source["closed"] else _is_open(hours, source["time_zone"], now),
         "sentiment": source.get("sentiment"),
         "sentiment_confidence": source["sentiment_confidence"],
         "sample": source["sample"],

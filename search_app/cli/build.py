@@ -107,19 +107,15 @@ def reindex(as_json: bool, **options: Any) -> None:
 
 
 def _finish(summary: BuildSummary, as_json: bool, options: dict[str, Any]) -> None:
-    if summary.generation and summary.streets:
-        from indexer.engine import connect
-        from indexer.generations import live_generation
-        from search_app.routing.router import Router
+    if summary.generation:
+        from search_app import Worthwalk
 
-        # Compiles the routing kernels after an install, so that the first search need not.
+        # Compiles the kernels after an install, so that the first search need not.
         with (
             options["progress"]("Preparing the first search"),
-            connect(options["settings"]) as client,
+            Worthwalk(options["settings"]) as worthwalk,
         ):
-            generation = live_generation(client, options["settings"])
-            if (streets := generation.streets()) is not None:
-                Router(streets, generation.anchors()).warm_up()
+            worthwalk.warm_up()
     echo_summary(summary, _describe(summary), as_json)
 
 

@@ -42,12 +42,15 @@ def category_filters(snapshot: Snapshot, categories: tuple[str, ...]) -> list[Js
     known = snapshot.part(Inventory).category_by_folded_name
     return [
         any_of(
-            term("categories", known[folded])
-            if folded in known
-            else {"match": {"kinds": folded.replace(" ", "")}}
+            term("categories", known[folded]) if folded in known else _of_kind(folded)
             for folded in map(fold, categories)
         )
     ]
+
+
+def _of_kind(folded: str) -> Json:
+    in_a_category = {"match": {"categories.words": {"query": folded, "operator": "and"}}}
+    return any_of([in_a_category, {"match": {"kinds": folded.replace(" ", "")}}])
 
 
 class OpenHours:

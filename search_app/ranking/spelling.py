@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from indexer.everyday_words import fold
+from indexer.everyday_words import listed_words
 from search_app.passages import spelling_in_reviews
 from search_app.ranking.clauses import NOTHING, Json, all_of, any_of, term
-from search_app.ranking.tuned import SMALL_WORDS, compounds
+from search_app.ranking.small_words import SMALL_WORDS
+from search_app.ranking.tuned import compounds
 from search_app.ranking.vocabulary import Word
 from search_app.snapshot import Snapshot
 
@@ -35,10 +36,11 @@ def corrected(snapshot: Snapshot, text: str, words: Sequence[Word]) -> str | Non
 
 
 def _is_doubtful(word: Word) -> bool:
-    letters = fold(word.typed)
+    letters = word.folded
     if word.labelled or word.typed in SMALL_WORDS or len(letters) < SHORTEST_WORD:
         return False
-    return letters.isalpha() and (not word.findable or 0 < word.places <= RARE_IN_REVIEWS)
+    is_rare = not word.findable or 0 < word.places <= RARE_IN_REVIEWS
+    return is_rare and letters.isalpha() and letters not in listed_words()
 
 
 def _candidates(snapshot: Snapshot, word: Word) -> list[Candidate]:
@@ -90,10 +92,12 @@ def _likeliest(
     is_compound, *counts = snapshot.counts([any_of([*closed_up, NOTHING]), *beside, *named])
     if is_compound:
         return None  # half of one, such as the "brew" of Brewhouse
-    best, *_ = min(
+    best, beside_others, _ = min(
         zip(candidates, counts, counts[len(candidates) :], strict=False),
         key=lambda each: _doubt(*each),
     )
+    if others and not beside_others and len(words[row].folded) < SHORTEST_WORD_WITH_TWO_MISTAKES:
+        return None  # most short words are one edit from some other
     return best.text if best.field == "spelling" else spelling_in_reviews(snapshot, best.text)
 
 
@@ -103,8 +107,7 @@ def _doubt(candidate: Candidate, beside_others: int, so_named: int) -> tuple[int
 
 
 def _name_with(words: Sequence[Word], row: int, replacement: str) -> str:
-    typed = [replacement if each == row else word.typed for each, word in enumerate(words)]
-    return fold("".join(typed)).replace(" ", "")
+    return "".join(replacement if each == row else word.folded for each, word in enumerate(words))
 
 
 def _replace_word(text: str, typed: str, better: str) -> str:

@@ -17,22 +17,20 @@ from search_app.ranking.clauses import (
     NOTHING,
     Json,
     all_of,
+    any_of,
     everything,
     scored_by,
+    term,
     times_all,
     times_first,
 )
 from search_app.ranking.ranker import Probe, factor
+from search_app.ranking.small_words import SMALL_WORDS
 from search_app.ranking.vocabulary import Word, idf
 from search_app.ranking.weights import Weights
 
-# Articles and prepositions of the commonest languages: they count in a name, but find nothing.
-_SMALL_WORDS = (
-    "a an and at be by for in is near of on or the to with "
-    "am das der die im und zum zur "
-    "au da de del des di do dos du e el et il la le les los o y"
-)
-SMALL_WORDS = frozenset(_SMALL_WORDS.split())
+OWN_ANALYSIS = {"name_variants", "address.loose", "completion"}  # other fields share `Word.term`
+CLOSED_UP = {"name_variants", "kinds", "guessed_kinds", "discussed_kinds"}  # hold phrases so
 
 
 @dataclass(frozen=True)
@@ -106,30 +104,34 @@ class TunedRanker:
         word, weights = self.words[row], self.weights
         phrases = compounds(self.words, row)
 
-        def match(field: str, weight: float, *, closed_up: bool = False) -> list[Json]:
+        def holding(field: str, weight: float) -> list[Json]:
+            """Clauses that cannot match are left out, since each costs the engine time."""
             if not weight or field in self.empty_fields:
                 return []
-            boosts = {word.typed: weight} | dict.fromkeys(
-                phrases * closed_up, weight * weights.phrase
-            )
-            return [
-                {"match": {field: {"query": text, "boost": each}}} for text, each in boosts.items()
-            ]
+            clauses = []
+            if field in OWN_ANALYSIS:
+                clauses.append({"match": {field: {"query": word.typed, "boost": weight}}})
+            elif field != "kinds" or word.is_kind:
+                clauses.append(term(field, {"value": word.term, "boost": weight}))
+            for phrase in phrases if field in CLOSED_UP else ():
+                boost = weight * weights.phrase
+                clauses.append({"match": {field: {"query": phrase, "boost": boost}}})
+            return clauses
 
         # A pizzeria is no more of one for having "pizza" in its name, so these do not add up.
-        identity = match("name", weights.name)
+        identity = holding("name", weights.name)
         evidence = [identity]
         if row in self._main_rows:
-            identity += match("name_variants", weights.name_variant, closed_up=True)
-            identity += match("categories.words", weights.category)
-            identity += match("kinds", weights.everyday_word, closed_up=True)
+            identity += holding("name_variants", weights.name_variant)
+            identity += holding("categories.words", weights.category)
+            identity += holding("kinds", weights.everyday_word)
             if not word.findable:  # it may have been cut short
-                identity += match("completion", weights.name_variant)
-            evidence.append(match("address.loose", weights.address))
-            evidence.append(match("review_text", weights.reviews))
+                identity += holding("completion", weights.name_variant)
+            evidence.append(holding("address.loose", weights.address))
+            evidence.append(holding("review_text", weights.reviews))
             if not self.strict:
-                evidence.append(match("guessed_kinds", weights.guessed_kind, closed_up=True))
-                evidence.append(match("discussed_kinds", weights.discussed_kind, closed_up=True))
+                evidence.append(holding("guessed_kinds", weights.guessed_kind))
+                evidence.append(holding("discussed_kinds", weights.discussed_kind))
         return {
             "dis_max": {
                 "queries": [_best_of(each) for each in evidence if each] or [NOTHING],
@@ -144,14 +146,21 @@ class TunedRanker:
         if len(self._main_rows) > 1:
             every_word = all_of(self._clauses[row] for row in self._main_rows)
             boosts["w_length"] = {"filter": every_word, "weight": self.weights.all_words}
-        # Someone who types only kinds of place, such as "bar", does not mean a shop called Bär.
-        if any(not self.words[row].is_kind for row in self._main_rows):
-            # The name may be followed by a street.
-            named: Json = {"terms": {"whole_names": list(accumulate(fold(self.text).split()))}}
-            if "w_length" in boosts:
-                named = all_of([named, every_word])
+        if named := self._asked_for_by_name():
             boosts["w_pop"] = {"filter": named, "weight": self.weights.whole_name}
         return boosts
+
+    def _asked_for_by_name(self) -> Json | None:
+        """Not when the query is a kind of place: "bar" does not mean a shop called Bär."""
+        *starts, whole = accumulate(fold(self.text).split() or [""])
+        if not self.words or (not starts and self.words[0].is_kind):
+            return None
+        named = term("whole_names", whole)
+        if not starts:
+            return named
+        street = {"match": {"address.loose": self.words[-1].typed}}
+        named = any_of([named, all_of([{"terms": {"whole_names": starts}}, street])])
+        return {"bool": {"filter": named, "must_not": {"match": {"kinds": whole}}}}
 
     def _place_boost(self, distances: Json) -> Json:
         weights = {
@@ -164,7 +173,7 @@ class TunedRanker:
 def compounds(words: Sequence[Word], row: int) -> list[str]:
     """A word closed up with each of its neighbours: "brewhouse", and so also phrases."""
     return [
-        fold(words[first].typed + words[first + 1].typed).replace(" ", "")
+        words[first].folded + words[first + 1].folded
         for first in (row - 1, row)
         if 0 <= first < len(words) - 1
     ]

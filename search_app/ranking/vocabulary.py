@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from indexer.everyday_words import fold
 from search_app.ranking.clauses import Json, any_of, term
 from search_app.snapshot import Snapshot
 
@@ -20,6 +21,7 @@ OPTIONAL_FIELDS = ("review_text", "guessed_kinds", "discussed_kinds")
 @dataclass(frozen=True, slots=True)
 class Word:
     typed: str
+    folded: str  # the same in bare letters, to be closed up with its neighbours
     term: str
     places: int  # that hold the term in their name, address, categories or reviews
     findable: int  # the same or, if there are none, places with another spelling or kind word
@@ -95,7 +97,13 @@ class Vocabulary:
         for row, token in enumerate(tokens):
             findable = places[row] or otherwise[typed[row]]
             word = Word(
-                typed[row], token.term, places[row], findable, labels[row] > 0, kinds[row] > 0
+                typed=typed[row],
+                folded=fold(typed[row]).replace(" ", ""),
+                term=token.term,
+                places=places[row],
+                findable=findable,
+                labelled=labels[row] > 0,
+                is_kind=kinds[row] > 0,
             )
             found[chunks[bisect_right(ends, token.start)]] += (word,)
         return found

@@ -44,6 +44,9 @@ PLACES = [
     place("bear", "Bär", categories=("shoes",), north_m=450),
     place("tap", "Tap", categories=("bar",), north_m=500),
     place("hut", "Pizza Palace", categories=("pizza",), east_m=500),
+    place("chain", "Moka Coffee", north_m=-2300),
+    place("branch", "Moka", north_m=-3900),
+    place("gem", "Gem Pest Oper", north_m=3000),
     place("far", "Quillfeather", north_m=9000),
 ]
 REVIEWS = [
@@ -93,6 +96,9 @@ def town(request, module_settings):
         ("pizza near me", "forno"),
         ("noodle", "often"),
         ("bar", "tap"),
+        ("moka", "chain"),
+        ("where can I get the best pizza open now", "forno"),
+        ("juniper nest", "juniper"),
         ("dentist", "smile"),
         ("mexican", "casa"),
         ("brewho", "brewhouse"),
@@ -121,6 +127,7 @@ def test_a_typo_is_corrected_and_the_answer_says_how(town, query, correction, wi
 
 def test_a_real_word_does_not_also_find_its_near_spellings(town):
     assert "daycare" not in found(town, "cafe")
+    assert found(town, "gym") == []
 
 
 def test_half_of_a_name_after_an_apostrophe_is_not_dropped(town):
