@@ -20,7 +20,7 @@ from indexer.building.verification import count_documents
 from indexer.errors import EngineError
 from indexer.generations import bundles, local
 from indexer.generations.bulk import bulk_writer
-from indexer.generations.generation import POSITIONS_FILE, Generation, open_generation
+from indexer.generations.generation import POSITIONS_FILE, VACATED_FILE, Generation, open_generation
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Changes, read_entries
 from indexer.generations.lifecycle import make_live, write_manifest
@@ -129,9 +129,13 @@ def _publish_files(
         folders[-1].mkdir(parents=True)
         return folders[-1]
 
+    if arrivals or vacated:
+        positions = np.concatenate([generation.positions(), positions_of(arrivals).reshape(-1, 2)])
+        folder = new_folder("slots")
+        np.save(folder / POSITIONS_FILE, positions)
+        gone = np.union1d(generation.vacated_slots(), np.array(vacated, np.int64))
+        np.save(folder / VACATED_FILE, gone)
     if arrivals:
-        positions = np.concatenate([generation.positions(), positions_of(arrivals)])
-        np.save(new_folder("slots") / POSITIONS_FILE, positions)
         streets, anchors = generation.streets(), generation.anchors()
         if streets is not None and anchors is not None:
             from indexer.streets.anchors import snap_places

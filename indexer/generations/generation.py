@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 POLL_TIMEOUT_S = 5
 POSITIONS_FILE = "positions.npy"
+VACATED_FILE = "vacated.npy"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +67,11 @@ class Generation(Manifest):
         """Latitude and longitude by slot. A slot whose place has gone keeps its row."""
         positions: NDArray[np.float64] = np.load(self.file("slots", POSITIONS_FILE))
         return positions
+
+    def vacated_slots(self) -> NDArray[np.int64]:
+        """The slots whose places have gone or moved since the build."""
+        path = self.file("slots", VACATED_FILE)
+        return np.asarray(np.load(path) if path.exists() else [], np.int64)
 
     def streets(self) -> Streets | None:
         if (folder := self.folder("streets")) is None:

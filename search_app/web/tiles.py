@@ -4,6 +4,7 @@ import gzip
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+import numpy as np
 from flask import Response
 
 from indexer.basemap.kinds import MAX_ZOOM
@@ -26,8 +27,11 @@ class Tiles:
         from indexer.basemap.packing import place_dots
         from indexer.basemap.tiles import cut_tile
 
-        folder = snapshot.generation.folder("basemap")
-        basemap = Basemap.load(folder) if folder else place_dots(snapshot.generation.positions())
+        generation = snapshot.generation
+        if folder := generation.folder("basemap"):
+            basemap = Basemap.load(folder)
+        else:
+            basemap = place_dots(np.delete(generation.positions(), generation.vacated_slots(), 0))
         self.follows_updates = folder is None
         self.compressed = lru_cache(_CACHED_TILES)(
             lambda zoom, x, y: gzip.compress(cut_tile(basemap, zoom, x, y), 4)
