@@ -12,7 +12,9 @@ from indexer.errors import InputError, NotFoundError
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Entry
 from indexer.progress import Progress, silent
+from indexer.records import Review
 from indexer.settings import Settings
+from indexer.sources.review_ids import twins
 
 Key = tuple[str, str]  # place or review, and an id
 
@@ -45,7 +47,7 @@ def delete_from_index(
             for each in editing.journal.values()
             if each.record is not None and each.place_id in deleted and each.key not in keys
         ]
-        live = editing.commit(entries, lingering)
+        live = editing.commit(entries, lingering + _journalled_twins(editing, listed(reviews)))
     outcomes = [(key[0], "deleted" if key in present else "absent") for key in wanted]
     return ChangeSummary(
         name=settings.name,
@@ -54,6 +56,22 @@ def delete_from_index(
         reviews=dict(Counter(outcome for kind, outcome in outcomes if kind == "review")),
         seconds=round(time.monotonic() - started, 2),
     )
+
+
+def _journalled_twins(editing: Editing, review_ids: Sequence[str]) -> list[Entry]:
+    """Updates that gave these reviews before the files did, and that would bring them back."""
+    going = editing.stored.find_reviews(review_ids).values()
+    places = editing.stored.find_places({each.place_id for each in going})
+    found = []
+    for _, place in places.values():
+        written = [
+            each.record
+            for each in editing.journal.values()
+            if isinstance(each.record, Review) and each.place_id in (place.id, *place.other_ids)
+        ]
+        ids = twins(written, [each for each in going if each.place_id == place.id])
+        found += [editing.journal[f"review:{id}"] for id in ids - {*review_ids}]
+    return found
 
 
 def _deletions(stored: StoredCatalog, wanted: set[Key]) -> dict[Key, Entry]:

@@ -1,7 +1,7 @@
 """What a build will hold, worked out and checked before anything is written."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +17,7 @@ from indexer.generations.journal import Changes
 from indexer.generations.manifest import Manifest
 from indexer.progress import Progress
 from indexer.records import Place, Review
+from indexer.sources.recognising import counterparts
 from indexer.streets.anchors import Anchors, snap_places
 
 
@@ -84,7 +85,7 @@ class Plan:
 def make_plan(source: Source, changes: Changes, ground: Ground | None, progress: Progress) -> Plan:
     if not source.places:
         raise InputError("The input holds no place, so there is nothing to index.")
-    places = in_slot_order(changes.on_places(source.places))
+    places = in_slot_order(changes.on_places(_with_journalled_ids(source.places, changes)))
     if not places:
         raise InputError(
             "Every place in the input has been deleted: see `worthwalk journal list`, "
@@ -95,3 +96,26 @@ def make_plan(source: Source, changes: Changes, ground: Ground | None, progress:
         with progress("Joining places to streets"):
             anchors = snap_places(ground.streets, places)
     return Plan(source, changes, places, positions_of(places), ground, anchors)
+
+
+def _with_journalled_ids(places: list[Place], changes: Changes) -> list[Place]:
+    """Files that have caught up with an update may have its new place under another id."""
+    written = [each for each in changes.entries if isinstance(each.record, Place)]
+    if not written:
+        return places
+    ids = {id for place in places for id in (place.id, *place.other_ids)}
+    absent = [
+        each.record
+        for each in written
+        if isinstance(each.record, Place) and ids.isdisjoint(each.place_ids)
+    ]
+    # A hundredth of a degree of latitude is far wider than any merge.
+    bands = {round(place.lat * 100) + step for place in absent for step in (-1, 0, 1)}
+    near = [place for place in places if round(place.lat * 100) in bands]
+    gained = {place.id: id for id, place in counterparts(absent, near).items()}
+    return [
+        replace(place, other_ids=tuple(sorted({*place.other_ids, gained[place.id]})))
+        if place.id in gained
+        else place
+        for place in places
+    ]

@@ -20,6 +20,7 @@ from indexer.records import Place, Review
 IDS_AT_ONCE = 500
 IDS_ONE_BY_ONE = 2_000
 HITS_AT_ONCE = 5_000
+CIRCLES_AT_ONCE = 200  # well under the engine's 1,024 clauses
 
 
 class StoredCatalog:
@@ -82,6 +83,17 @@ class StoredCatalog:
                     missing & {*place.other_ids}, (hit["_source"]["slot"], place)
                 )
         return found
+
+    def places_near(self, places: Sequence[Place], within_m: float) -> list[Place]:
+        found = {}
+        for first in range(0, len(places), CIRCLES_AT_ONCE):
+            circles = [
+                {"geo_distance": {"distance": f"{within_m}m", "location": [each.lon, each.lat]}}
+                for each in places[first : first + CIRCLES_AT_ONCE]
+            ]
+            for hit in self._scan("places", {"bool": {"should": circles}}):
+                found[hit["_id"]] = place_of(hit["_source"])
+        return [found[id] for id in sorted(found)]
 
     def find_reviews(self, ids: Collection[str]) -> dict[str, Review]:
         return {key: review_of(each) for key, each in self._get("reviews", ids)}

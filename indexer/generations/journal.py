@@ -14,6 +14,7 @@ from elasticsearch.helpers import scan
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.names import control_index
 from indexer.records import Place, Position, Review
+from indexer.sources.review_ids import key_of, twins
 
 MAPPINGS = {"dynamic": False, "properties": {"position": {"type": "long"}}}
 
@@ -78,7 +79,10 @@ class Changes:
         self.review_ids = {each.id for each in entries if each.kind == "review"}
         self._places = [each for each in entries if each.kind == "place"]
         self._written: dict[str, list[Review]] = defaultdict(list)
+        self._review_keys: dict[str, set[str]] = defaultdict(set)
         for each in entries:
+            if each.kind == "review":
+                self._review_keys[each.place_id].add(key_of(each.id))
             if isinstance(each.record, Review):
                 self._written[each.place_id].append(each.record)
 
@@ -94,7 +98,11 @@ class Changes:
                     del by_id[place_id]
             elif found:
                 changed = {name: getattr(entry.record, name) for name in entry.fields}
-                by_id[found[0]] = replace(by_id[found[0]], **changed)
+                place = by_id[found[0]]
+                # The ids that an update used stay valid, as its reviews and the next one use them.
+                if gained := set(entry.place_ids) - {*found, *place.other_ids}:
+                    changed["other_ids"] = tuple(sorted({*place.other_ids, *gained}))
+                by_id[place.id] = replace(place, **changed)
             else:
                 by_id[entry.id] = entry.record
         return list(by_id.values())
@@ -102,8 +110,11 @@ class Changes:
     def on_reviews(self, place: Place, reviews: Iterable[Review]) -> list[Review]:
         """The place's reviews in a fixed order, so that a build and an update agree."""
         kept = [review for review in reviews if review.id not in self.review_ids]
-        for place_id in {place.id, *place.other_ids}:
-            kept += [replace(each, place_id=place.id) for each in self._written.get(place_id, ())]
+        for place_id in sorted(self._review_keys.keys() & {place.id, *place.other_ids}):
+            kept = [each for each in kept if key_of(each.id) not in self._review_keys[place_id]]
+            written = self._written.get(place_id, [])
+            caught_up = twins(written, kept)
+            kept += [replace(r, place_id=place.id) for r in written if r.id not in caught_up]
         return newest_first(kept)
 
 

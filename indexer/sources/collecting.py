@@ -11,10 +11,9 @@ from indexer.sources.categories import could_be_one_place
 from indexer.sources.combining import combined
 from indexer.sources.merging import Entry, IdKind
 from indexer.sources.names import SIMILAR, name_key, name_similarity
-from indexer.sources.ratings import Rating
 from indexer.sources.report import FileReport, Report
 from indexer.sources.rows import MAX_TEXT_LENGTH, is_too_long
-from indexer.sources.spool import DERIVED_PREFIX, EMPTY, Draft, ReviewSpool, SpooledFile
+from indexer.sources.spool import EMPTY, Draft, ReviewSpool, SpooledFile
 
 # Rows that repeat a place may round its position differently.
 REPEAT_TOLERANCE_M = 100
@@ -102,10 +101,7 @@ class Collector:
             if _is_one_place(first, entry):
                 self.same_ids.append((earlier, number))
             else:
-                suffix = values.digest(
-                    name_key(entry.place.name), round(entry.place.lat, 3), round(entry.place.lon, 3)
-                )
-                entry.place = replace(entry.place, id=f"{id}-{suffix[:8]}")
+                entry.place = replace(entry.place, id=suffixed_id(entry.place))
                 self.shared_ids.add(id)
                 clashes += 1
                 if (twin := self._entries_by_id.setdefault(entry.place.id, number)) != number:
@@ -136,15 +132,10 @@ class Collector:
         origin.report.reject(draft.line, "review", cause, draft.given_id, draft.place)
 
 
-def review_id(
-    place: str, text: str, rating: Rating | None, reviewer: str | None, date: str | None
-) -> str:
-    """For a review without one: the same in every build, so that an update is safe to repeat."""
-    # The file's order of day and month is not known yet, and must make no difference.
-    day = date and (date[:4], *sorted((date[5:7], date[8:10])))
-    return DERIVED_PREFIX + values.digest(
-        name_key(place), text, rating and rating[0], reviewer, day
-    )
+def suffixed_id(place: Place) -> str:
+    """The id that a place gets when an earlier file has given its own to another."""
+    suffix = values.digest(name_key(place.name), round(place.lat, 3), round(place.lon, 3))
+    return f"{place.id}-{suffix[:8]}"
 
 
 def _apart_m(ours: Place, theirs: Place) -> float:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from indexer.errors import InputError
 from indexer.sources.tables import column_key, match_columns
-from indexer.sources.usual_names import IN_PLACES, IN_REVIEWS
+from indexer.sources.usual_names import ANYONES_NAME, IN_PLACES, IN_REVIEWS
 
 Role = Literal["places", "reviews", "nested"]  # "nested": a review in its place's record
 
@@ -34,6 +34,7 @@ class Layout:
     hints: dict[str, str]  # how the user says a field is written: "dmy", or "10" for out of ten
     nested: tuple[str, ...]  # the fields that may hold lists of reviews
     place_fields: frozenset[str]
+    may_name_people: bool  # a review's only word on its place is a bare "Name"
 
     def cells(self, row: Mapping[str, Any]) -> dict[str, Any]:
         return {field: row[column] for field, column in self.columns.items()}
@@ -102,6 +103,11 @@ class ColumnChoices:
             hints={field: hinted[column] for field, column in columns.items() if column in hinted},
             nested=tuple(field for field in ("reviews", "tips") if field in columns),
             place_fields=frozenset(each for field in columns for each in _SETS.get(field, [field])),
+            may_name_people=role == "reviews"
+            and "name" not in chosen
+            and "text" in columns
+            and "place_id" not in columns
+            and column_key(columns.get("name", "")) in ANYONES_NAME,
         )
 
     def _usual_columns(

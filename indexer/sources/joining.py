@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from indexer.geometry import METRES_PER_DEGREE, straight_line_m
 from indexer.records import Place
-from indexer.sources import names
+from indexer.sources import names, values
 from indexer.sources.collecting import Reference
 
 UNKNOWN_PLACE = "unknown place"
@@ -84,6 +84,8 @@ class PlaceFinder:
             return reference.id
         if current := self._all_ids.get(reference.id):
             return current
+        if len(padded := self._by_number.get(values.unpadded(reference.id), ())) == 1:
+            return next(iter(padded))
         # The id may be another provider's, but a name alone may be another branch's.
         is_described = reference.name and (reference.address or reference.position)
         return self._by_name(reference) if is_described else NoMatch(UNKNOWN_PLACE)
@@ -95,6 +97,15 @@ class PlaceFinder:
     @cached_property
     def _all_ids(self) -> Mapping[str, str]:
         return ChainMap(self._read_ids, _current_ids(self._indexed_places))
+
+    @cached_property
+    def _by_number(self) -> dict[str, set[str]]:
+        """The places by their ids as a spreadsheet would leave them, without leading zeros."""
+        found = defaultdict(set)
+        for id, current in self._all_ids.items():
+            if id.isdecimal() and id not in self._shared_ids:
+                found[values.unpadded(id)].add(current)
+        return found
 
     @cached_property
     def _named(self) -> dict[_Key, _Namesakes]:

@@ -9,9 +9,10 @@ from indexer.progress import Advance
 from indexer.records import Place, Review
 from indexer.sources import values
 from indexer.sources.catalog import PLACE_FIELDS
-from indexer.sources.collecting import Collector, Origin, review_id
+from indexer.sources.collecting import Collector, Origin
 from indexer.sources.merging import Entry, IdKind
 from indexer.sources.positions import position_of
+from indexer.sources.review_ids import derived_key
 from indexer.sources.rows import derived_id, past_limits
 from indexer.sources.sheets import PROGRESS_ROWS
 from indexer.sources.spool import Draft
@@ -78,6 +79,6 @@ def _add_review(collector: Collector, origin: Origin, review: Review, line: int)
         str(review.place_id),
     )
     date = review.date and str(review.date)[:10]
-    id = str(review.id) or review_id(place, text, rating, reviewer, date)
+    id = str(review.id) or derived_key(text, rating, reviewer, date)
     draft = Draft(id, place, text, rating, reviewer, date, line, origin.number, False)
     collector.add_review(origin, draft, collector.target_of(place))

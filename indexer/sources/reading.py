@@ -1,7 +1,7 @@
 """The way in: any mix of files, DataFrames and records becomes one catalog."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -16,7 +16,7 @@ from indexer.sources.catalog import Catalog
 from indexer.sources.categories import category_filter
 from indexer.sources.collecting import Collector, Origin, Reference
 from indexer.sources.columns import ColumnChoices, Role
-from indexer.sources.files import is_osm_file
+from indexer.sources.files import Unreadable, is_osm_file
 from indexer.sources.joining import UNKNOWN_PLACE, NoMatch, PlaceFinder
 from indexer.sources.objects import collect_objects, collect_osm
 from indexer.sources.sheets import SheetReader
@@ -36,6 +36,7 @@ def read_catalog(
     categories: Sequence[str] = (),
     known_place_ids: Container[str] = (),
     known_places: Iterable[Place] | Callable[[], Iterable[Place]] = (),
+    completing: bool = False,
     near: Sequence[Position] = (),
     scratch: Path | None = None,
     progress: Progress = silent,
@@ -45,7 +46,8 @@ def read_catalog(
     `columns` maps our fields to the files' columns, where those have unusual names.
     `categories` keeps only places of those categories or groups, and their reviews.
     `known_place_ids` and `known_places` are already indexed: reviews may name them, the latter by
-    name and address too; a function for them is called only if needed.
+    name and address too; a function for them is called only if needed. With `completing`, a
+    row that has the id of one of them needs no name or position.
     `near` are positions in the right area, such as the streets', to catch
     swapped columns by. Reviews wait in a file in `scratch`.
 
@@ -54,13 +56,16 @@ def read_catalog(
     indexed = cache(lambda: list(known_places() if callable(known_places) else known_places))
     collector = Collector(scratch)
     try:
-        reader = _SourceReader(collector, ColumnChoices(columns), indexed, known_place_ids)
+        choices = ColumnChoices(columns)
+        reader = _SourceReader(collector, choices, indexed, known_place_ids, completing)
         for role, sources in (("places", places), ("reviews", reviews)):
             with progress(f"Reading {role}") as advance:
                 for number, source in enumerate(_each_of(sources), 1):
                     reader.read(
                         source, "places" if role == "places" else "reviews", number, advance
                     )
+                if role == "reviews":
+                    reader.read_other_sheets(advance)
         reader.check(near)
         with progress("Merging places and joining reviews"):
             wanted = [categories] if isinstance(categories, str) else categories
@@ -89,12 +94,16 @@ class _SourceReader:
         choices: ColumnChoices,
         known_places: Callable[[], Iterable[Place]],
         known_ids: Container[str],
+        completing: bool,
     ) -> None:
+        self._completing = completing
         self._collector, self._choices = collector, choices
         self._known_places, self._known_ids = known_places, known_ids
         self._tables: list[tuple[Origin, range]] = []
         self._empty_maps: list[Path] = []
         self._read_whole: set[tuple[Path, str]] = set()
+        self._read: set[tuple[Path, str]] = set()
+        self._workbooks: dict[Path, Origin] = {}  # of places
 
     def read(self, source: Source, role: Role, number: int, advance: Advance) -> None:
         if isinstance(source, str | PathLike):
@@ -113,22 +122,69 @@ class _SourceReader:
 
     def _read_file(self, path: Path, role: Role, advance: Advance) -> None:
         if not is_osm_file(path):
-            for sheet in open_sheets(path, self._choices.header_score(role)):
+            sheets = open_sheets(path, self._choices.header_score(role))
+            if role == "reviews":
+                # Beside a sheet of reviews, the "Comments" in the sheet of places are not reviews.
+                sheets = [each for each in sheets if _key(path, each) not in self._read] or sheets
+            for sheet in sheets:
                 # A file of places with their reviews may well be given as both.
-                key = path.resolve(), sheet.label.removeprefix(str(path))
-                if key not in self._read_whole:
-                    self._read_sheet(sheet, role, advance)
-                    if role == "places" and self._collector.report.files[-1].reviews.read:
+                if (key := _key(path, sheet)) not in self._read_whole:
+                    origin = self._read_sheet(sheet, role, advance)
+                    self._read.add(key)
+                    if role == "places" and origin.report.reviews.read:
                         self._read_whole.add(key)
+                    if role == "places" and sheet.label != str(path):
+                        self._workbooks[path] = origin
         elif role == "reviews":
             raise InputError(f"{path} is a map and holds no reviews; give it as --places.")
         elif not collect_osm(self._collector, path, advance):
             self._empty_maps.append(path)
 
-    def _read_sheet(self, sheet: Sheet, role: Role, advance: Advance) -> None:
+    def read_other_sheets(self, advance: Advance) -> None:
+        """The reviews in a workbook of places. Comments with no stars could be private notes."""
+        for path, origin in self._workbooks.items():
+            for sheet in open_sheets(path, self._choices.header_score("reviews")):
+                if _key(path, sheet) in self._read:
+                    continue
+                first = next(iter(sheet.records), None)
+                if first is None or isinstance(first[1], Unreadable):
+                    continue
+                layout = self._choices.layout(list(first[1]), "reviews")
+                title = _key(path, sheet)[1].strip()
+                if layout.missing("reviews"):
+                    continue
+                if "stars" in layout.columns or "review" in title.lower():
+                    whole = Sheet(sheet.label, chain([first], sheet.records))
+                    self._read_sheet(whole, "reviews", advance)
+                else:
+                    origin.report.notes.append(
+                        f"The sheet {title} was not read; if it holds reviews, give the workbook "
+                        "as --reviews too."
+                    )
+
+    @cached_property
+    def _indexed(self) -> Callable[[str], Place | None]:
+        places = {place.id: place for place in self._known_places()}
+        finder = PlaceFinder(list(places.values()), list, ())
+
+        def find(id: str) -> Place | None:
+            found = finder.find(Reference(id))
+            return None if isinstance(found, NoMatch) else places[found]
+
+        return find
+
+    def _read_sheet(self, sheet: Sheet, role: Role, advance: Advance) -> Origin:
         collector = self._collector
-        reader = SheetReader(collector, self._choices, sheet, role, self._unknown_test())
+        indexed = (lambda id: self._indexed(id)) if self._completing else None
+        reader = SheetReader(collector, self._choices, sheet, role, self._unknown_test(), indexed)
         reader.read(advance)
+        column = reader.may_name_people()
+        if column and (reader.origin.first_entry or self._completing):
+            raise InputError(
+                f"The column “{column}” of {sheet.label} names hardly any known place, and may "
+                "hold the reviewers’ names; say which column names the place with "
+                "--column name=YOUR_COLUMN."
+            )
         origin = reader.origin
         numbers = range(origin.first_entry, len(collector.entries))
         if not reader.is_export:
@@ -141,6 +197,7 @@ class _SourceReader:
         if numbers and not reader.is_export and not self._choices.names_both_coordinates:
             self._tables.append((origin, numbers))
         collector.end(origin)
+        return origin
 
     def _unknown_test(self) -> Callable[[Reference], bool]:
         """Whether the sources read so far lack a review's place."""
@@ -174,6 +231,10 @@ class _SourceReader:
             if positions.looks_swapped(self._positions(positions.sample_of(numbers)), trusted):
                 raise _swapped(origin)
             trusted = trusted or self._positions(positions.sample_of(numbers))
+
+
+def _key(path: Path, sheet: Sheet) -> tuple[Path, str]:
+    return path.resolve(), sheet.label.removeprefix(str(path))
 
 
 def _check_usable(origin: Origin) -> None:

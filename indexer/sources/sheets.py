@@ -6,14 +6,16 @@ from typing import Any
 
 from indexer.errors import InputError
 from indexer.progress import Advance
-from indexer.records import Position
+from indexer.records import Place, Position
 from indexer.sources import positions, values
-from indexer.sources.collecting import Collector, Reference, review_id
+from indexer.sources.collecting import Collector, Reference
 from indexer.sources.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
 from indexer.sources.conventions import Conventions
 from indexer.sources.files import Record, Unreadable
+from indexer.sources.joining import UNKNOWN_PLACE
 from indexer.sources.merging import Entry, IdKind
 from indexer.sources.providers import flattened, is_plain, plain_rows
+from indexer.sources.review_ids import derived_key
 from indexer.sources.rows import Cell, address_from, place_from
 from indexer.sources.spool import Draft
 from indexer.sources.tables import Sheet, no_column
@@ -21,6 +23,7 @@ from indexer.sources.tables import Sheet, no_column
 # A JSON record may lack a field that the next one has; this many in a row lack it for good.
 ROWS_TO_FIND_COLUMNS = 1000
 PROGRESS_ROWS = 5000
+NAMES_TO_TELL_PEOPLE = 1000
 
 _ID_KINDS = {"": IdKind.OWN, "export": IdKind.OWN, "osm": IdKind.OPENSTREETMAP}
 
@@ -33,8 +36,12 @@ class SheetReader:
         sheet: Sheet,
         role: Role,
         is_unknown: Callable[[Reference], bool],
+        indexed: Callable[[str], Place | None] | None = None,
     ) -> None:
-        self._is_unknown = is_unknown
+        """With `indexed`, a row that has a place's id may leave out its name and position."""
+        self._is_unknown, self._indexed = is_unknown, indexed
+        self._doubtful_column = ""
+        self._doubtful_names: dict[str, bool] = {}  # whether a place has each
         self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
         self.origin = collector.begin(sheet.label)
         self._report = self.origin.report
@@ -73,9 +80,11 @@ class SheetReader:
 
     def _read_row(self, line: int, row: Record, provider: str) -> None:
         layout = self._layout(tuple(row), self._role, bool(provider))
-        cell = layout.cells(row).get
+        cells = layout.cells(row)
+        cell = cells.get
+        is_partial = self._is_partial(layout)
         if self._lacking:
-            missing = layout.missing(self._role)
+            missing = [] if is_partial else layout.missing(self._role)
             self._lacking = (
                 f"{no_column(self._sheet.label, missing, row)}; name yours with "
                 f"--column {missing[0]}=YOUR_COLUMN"
@@ -83,8 +92,19 @@ class SheetReader:
                 else None
             )
         is_review = "text" in layout.columns
-        given_id = values.optional(cell("place_id"))
+        given_id = values.identifier(cell("place_id"))
+        if is_partial and self._indexed:
+            if (stored := self._indexed(given_id)) is None:
+                self._report.places.read += 1
+                self._report.reject(line, "place", UNKNOWN_PLACE, given_id)
+                return
+            given_id = stored.id
+            cells.setdefault("name", stored.name)
+            if "lat" not in layout.place_fields:
+                cells |= {"lat": stored.lat, "lon": stored.lon}
         reference = None if self._role == "places" else self._reference(cell, given_id)
+        if layout.may_name_people and not provider and isinstance(reference, Reference):
+            self._see_doubtful(layout.columns["name"], reference.name)
         # A review that says where its place is brings the place along, if no source has it.
         if self._role == "places" or (
             isinstance(reference, Reference) and reference.position and self._is_unknown(reference)
@@ -101,6 +121,25 @@ class SheetReader:
         for field in layout.nested:
             for nested in self._nested_reviews(cell, field):
                 self._review(line, nested, target, place, is_nested=True)
+
+    def _is_partial(self, layout: Layout) -> bool:
+        return (
+            self._indexed is not None
+            and self._role == "places"
+            and "place_id" in layout.columns
+            and bool(layout.missing("places"))
+            and ("lat" in layout.columns) == ("lon" in layout.columns)
+        )
+
+    def _see_doubtful(self, column: str, name: str) -> None:
+        self._doubtful_column = column
+        if len(self._doubtful_names) < NAMES_TO_TELL_PEOPLE:
+            self._doubtful_names[name] = not self._is_unknown(Reference("", name))
+
+    def may_name_people(self) -> str | None:
+        """The column that was taken for places' names, if hardly any place has one of them."""
+        known = self._doubtful_names.values()
+        return self._doubtful_column if 10 * sum(known) < len(known) else None
 
     def _reference(self, cell: Cell, given_id: str) -> Reference | str | None:
         if cell("name") is None or not (name := values.label(cell("name"))):
@@ -172,12 +211,12 @@ class SheetReader:
         text = values.prose(cell("text"))
         rating, date = self._conventions.see_review(cell, line)
         reviewer = values.reviewer_hash(cell("user_id"))
-        given_id = values.optional(cell("review_id"))
+        given_id = values.identifier(cell("review_id"))
         if target is None:
             cause = "its place was rejected" if place else "no place given"
             self._report.reject(line, "review", cause, given_id, place)
             return
-        id = given_id or review_id(place, text, rating, reviewer, date)
+        id = given_id or derived_key(text, rating, reviewer, date)
         draft = Draft(id, place, text, rating, reviewer, date, line, self.origin.number, is_nested)
         self._collector.add_review(self.origin, draft, target)
 

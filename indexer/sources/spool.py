@@ -17,12 +17,10 @@ from indexer.sources import values
 from indexer.sources.dates import chosen_date
 from indexer.sources.ratings import Rating, stars
 from indexer.sources.report import FileReport
+from indexer.sources.review_ids import COINCIDENCE_LENGTH, content_of, id_at, key_of
 
 NO_PLACE = -1
 EMPTY = "no text or stars"
-DERIVED_PREFIX = "rv-"  # of an id made from the review itself, for a row that has none
-# Two people may well write this little alike; more than this is one review given twice.
-COINCIDENCE_LENGTH = 40
 
 
 class Draft(NamedTuple):
@@ -40,7 +38,7 @@ class Draft(NamedTuple):
 
     @property
     def given_id(self) -> str:
-        return "" if self.id.startswith(DERIVED_PREFIX) else self.id
+        return "" if content_of(self.id) else self.id
 
 
 @dataclass(slots=True)
@@ -60,6 +58,7 @@ class ReviewSpool:
         self._id_hashes = array("q")
         self._targets = array("i")
         self._is_starred = array("b")
+        self._is_derived = array("b")
         self._without_text = array("i")
         self._suffixes: dict[int, str] = {}
         self._owners = self._order = np.empty(0, np.int32)
@@ -70,7 +69,9 @@ class ReviewSpool:
         if not draft.text:
             self._without_text.append(len(self._targets))
         self._ends.append(self._ends[-1] + self._stream.write(marshal.dumps(tuple(draft))))
-        self._id_hashes.append(hash(draft.id))
+        content = content_of(draft.id)
+        self._id_hashes.append(hash(content or draft.id))
+        self._is_derived.append(content is not None)
         self._targets.append(target)
         self._is_starred.append(draft.rating is not None and bool(draft.text))
 
@@ -88,8 +89,8 @@ class ReviewSpool:
                 owners[number] = NO_PLACE
                 source.report.reject(draft.line, "review", EMPTY, draft.given_id, draft.place)
         for alike in self._with_equal_ids():
-            self._settle(alike)
-        self._id_hashes = self._targets = array("i")
+            (self._settle_derived if self._is_derived[alike[0]] else self._settle)(alike)
+        self._id_hashes = self._is_derived = self._targets = array("i")
         self._order = np.argsort(owners, kind="stable").astype(np.int32)
         self._starts = np.searchsorted(owners[self._order], np.arange(place_count + 1))
 
@@ -135,7 +136,7 @@ class ReviewSpool:
         id, _, text, rating, reviewer, date, _, file, _ = self._read(number)
         source = self.files[file]
         return Review(
-            id=id + self._suffixes.get(number, ""),
+            id=id_at(id + self._suffixes.get(number, ""), place_id),
             place_id=place_id,
             text=text,
             stars=stars(rating, source.top_rating),
@@ -146,6 +147,8 @@ class ReviewSpool:
     def _with_equal_ids(self) -> Iterator[list[int]]:
         placed = np.flatnonzero(self._owners != NO_PLACE).astype(np.int32)
         hashes = np.frombuffer(self._id_hashes, np.int64)[placed]
+        # A derived key tells reviews apart only within their place.
+        hashes ^= self._owners[placed] * np.frombuffer(self._is_derived, np.bool_)[placed]
         order = np.argsort(hashes, kind="stable")
         hashes = hashes[order]
         repeats = np.concatenate(([False], hashes[1:] == hashes[:-1], [False]))
@@ -155,31 +158,45 @@ class ReviewSpool:
     def _settle(self, numbers: list[int]) -> None:
         """In one table an id names one review. Two files, or two places' lists, may share it."""
         scopes: set[tuple[str, int, int]] = set()
-        contents: dict[tuple[str, int, int], list[int]] = {}
+        contents: set[tuple[str, int, int]] = set()
         ids: set[str] = set()
         for number in numbers:
             draft, owner = self.draft(number), int(self._owners[number])
             scope = draft.id, draft.file, owner if draft.is_nested else NO_PLACE
-            alike = contents.setdefault((draft.id, owner, hash(draft.text)), [])
-            is_derived = not draft.given_id
+            content = draft.id, owner, hash(draft.text)
+            if content in contents or scope in scopes:
+                self._drop(number, draft, "repeated id")
+                continue
+            if draft.id in ids:
+                self._suffixes[number] = f"-{values.digest(draft.place, draft.text)[:8]}"
+            ids.add(draft.id)
+            scopes.add(scope)
+            contents.add(content)
+
+    def _settle_derived(self, numbers: list[int]) -> None:
+        """Reviews of one place that say the same. Only one file's short, nameless ones all stay."""
+        first_file, twin = self.draft(numbers[0]).file, 1
+        keys: set[str] = set()
+        for number in numbers:
+            draft = self.draft(number)
+            key = key_of(draft.id)
+            is_exported = key != draft.id
             is_coincidence = (
-                is_derived
-                and alike[:1] == [draft.file]
-                and draft.reviewer is None
+                draft.reviewer is None
                 and not (draft.is_nested and draft.date)
                 and len(draft.text) <= COINCIDENCE_LENGTH
             )
-            if (alike or scope in scopes) and not is_coincidence:
-                self._owners[number] = NO_PLACE
-                cause = "repeated review" if is_derived else "repeated id"
-                self.files[draft.file].report.reject(
-                    draft.line, "review", cause, draft.given_id, draft.place
-                )
+            if draft.file != first_file or (key in keys and (is_exported or not is_coincidence)):
+                self._drop(number, draft, "repeated review")
                 continue
-            if draft.id in ids:
-                self._suffixes[number] = (
-                    f"-{values.digest(draft.place, draft.text, len(alike))[:8]}"
-                )
-            ids.add(draft.id)
-            scopes.add(scope)
-            alike.append(draft.file)
+            while key in keys:
+                twin += 1
+                self._suffixes[number] = f"-{twin}"
+                key = f"{draft.id}-{twin}"
+            keys.add(key)
+
+    def _drop(self, number: int, draft: Draft, cause: str) -> None:
+        self._owners[number] = NO_PLACE
+        self.files[draft.file].report.reject(
+            draft.line, "review", cause, draft.given_id, draft.place
+        )

@@ -60,6 +60,7 @@ _PLACE_NAME = """placename businessname restaurantname venuename storename shopn
 _NAME = "name nom nombre nome nimi naam namn 名称 店名"
 _KIND_OF_PLACE = "restaurant venue business place hotel cafe shop store establishment"
 
+ANYONES_NAME = frozenset(_NAME.split()) - {"店名"}
 IN_PLACES = {
     field: usual.split()
     for field, usual in (

@@ -61,6 +61,17 @@ def optional(value: Any) -> str:
     return "" if len(text) < 5 and text.lower() in _NOTHING else text
 
 
+def identifier(value: Any) -> str:
+    """An id. A column of numbers with a gap in it is saved by pandas as 12.0, and means 12."""
+    text = optional(value)
+    return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdecimal() else text
+
+
+def unpadded(id: str) -> str:
+    """What a spreadsheet leaves of an id like 007."""
+    return (id.lstrip("0") or "0") if id.isdecimal() else id
+
+
 def keyword(value: Any) -> str:
     if value is None:
         return ""
@@ -170,7 +181,7 @@ def digest(*parts: object) -> str:
 
 def reviewer_hash(user_id: Any) -> str | None:
     """A hash of a source's user id. One of our own hashes, as in an export, stays as it is."""
-    text = optional(user_id)
+    text = identifier(user_id)
     if not text:
         return None
     if text[:2] == "r-" and _HASHED_REVIEWER.fullmatch(text):
