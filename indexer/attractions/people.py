@@ -24,6 +24,7 @@ class Person:
     gave_examples: bool = False
     rating_tags: tuple[tuple[str, ...], ...] = ()  # what they said of each, or nothing at all
     tags: tuple[str, ...] = ()  # what they ask for now
+    tag_categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what each may mean
     trip: dict[str, str] = field(default_factory=dict)  # {"season": "summer", ...}
     age: float | None = None
     gender: Gender | None = None

@@ -14,11 +14,13 @@ from indexer.attractions.people import BEST_RATING, WORST_RATING, Person
 from indexer.attractions.store import PART_NAME, Attractions
 from indexer.errors import EngineError
 from search_app.answers import SearchAnswer, TrecAnswer
+from search_app.inventory import Inventory
 from search_app.ranking.clauses import Json, all_of, everything, scored_by, times_all
 from search_app.ranking.filters import STILL_TRADING, availability_filters, category_filters
 from search_app.ranking.packing import pack
 from search_app.routing.router import SPEED_M_PER_S
 from search_app.snapshot import Snapshot
+from search_app.suggestions.interests import CategoryNames
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.reasons import most_like, reasons
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
@@ -43,6 +45,7 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
         ratings=np.array(list(ratings.values()), np.int8),
         gave_examples=True,
         tags=request.tags,
+        tag_categories={tag: snapshot.part(_category_names).meant_by(tag) for tag in request.tags},
         trip=request.pieces(),
         age=request.age,
         gender=request.gender,
@@ -107,6 +110,10 @@ def _suggester(snapshot: Snapshot) -> Suggester:
             "This data set has no models for suggestions, so run `worthwalk reindex`."
         )
     return Suggester(Attractions.load(folder))
+
+
+def _category_names(snapshot: Snapshot) -> CategoryNames:
+    return CategoryNames(snapshot.part(Inventory).category_counts)
 
 
 def _whereabouts(snapshot: Snapshot) -> tuple[NDArray[np.int32], NDArray[Any]]:

@@ -8,10 +8,12 @@ import numpy as np
 from indexer.attractions.people import Person
 from indexer.attractions.store import Attractions
 from indexer.attractions.vectors import Rows
+from search_app.suggestions.interests import interest_in
 
 LEAST_LIKENESS = 0.2  # the cosine from which two places are called alike
 LEAST_TRIP_FIT = 0.3
 GOOD_STARS = 4.0
+SOUGHT_OUT_APPEAL = 0.6  # see data/appeal.toml
 
 TRIPS = {
     ("trip_type", "business"): "a business trip",
@@ -46,13 +48,12 @@ def reasons(
     liked: Sequence[Mapping[str, Any] | None],
 ) -> list[str]:
     """The most personal thing that is true of each place: a like, a tag, the trip, its reviews."""
-    found = [f"Because you liked {_named(place)}" if place else None for place in liked]
-    kind, praise = attractions.fields["kind"], attractions.fields["positive"]
+    found = [_after(like, each) if like else None for like, each in zip(liked, places, strict=True)]
+    kind = attractions.fields["kind"]
     for tag in person.tags:
         if None not in found:
             break
-        counts = attractions.count([tag])
-        for number in np.flatnonzero(kind.products(rows, counts) + praise.products(rows, counts)):
+        for number in np.flatnonzero(interest_in(attractions, person, tag, rows)[1]):
             found[number] = found[number] or f"Matches your interest in {tag}"
     if None in found and (pieces := [each for each in person.trip.items() if each in TRIPS]):
         fits = np.zeros((len(rows), len(pieces)))
@@ -62,18 +63,23 @@ def reasons(
             fits[:, column] = kind.products(rows, words)
         for number in np.flatnonzero(fits.max(axis=1) >= LEAST_TRIP_FIT):
             found[number] = found[number] or f"Suits {TRIPS[pieces[fits[number].argmax()]]}"
-    return [reason or _on_its_own(place) for reason, place in zip(found, places, strict=True)]
+    sought_out = (attractions.facts["category_appeal"][rows] >= SOUGHT_OUT_APPEAL).tolist()
+    return [
+        reason or _on_its_own(place, is_sought_out=is_sought_out)
+        for reason, place, is_sought_out in zip(found, places, sought_out, strict=True)
+    ]
 
 
-def _named(place: Mapping[str, Any]) -> str:
-    return f"{place['name']} (a sample)" if place["sample"] else str(place["name"])
+def _after(liked: Mapping[str, Any], place: Mapping[str, Any]) -> str:
+    name = f"{liked['name']} (a sample)" if liked["sample"] else liked["name"]
+    other = "the other " if liked["name"].casefold() == place["name"].casefold() else ""
+    return f"Because you liked {other}{name}"
 
 
-def _on_its_own(place: Mapping[str, Any]) -> str:
+def _on_its_own(place: Mapping[str, Any], *, is_sought_out: bool) -> str:
     rating, count = place.get("rating"), place.get("rating_count") or 0
     if rating and rating >= GOOD_STARS:
-        return f"Rated {rating:.1f} of 5" + (f" by {count:,} people" if count > 1 else "")
+        return f"{rating:.1f} stars" + (f" from {count:,} ratings" if count > 1 else "")
     if place.get("sentiment") == "positive":
-        return "Reviewers speak well of it"
-    kinds = place.get("categories")
-    return f"Within reach: {kinds[0]}" if kinds else "Within reach"
+        return "Its reviews speak well of it"
+    return "A kind of place that visitors seek out" if is_sought_out else "Within your reach"

@@ -1,8 +1,8 @@
 """The default model: general appeal, plus a person's own taste, their tags and their trip.
 
 Taste is a kernel ridge regression on the person's ratings. Its kernel is the tf-idf cosine of
-names and categories, so it folds into one vector with the tags and the trip's words, and a
-candidate costs a single sparse product.
+names and categories, so it folds into one vector with the trip's words, and a candidate
+costs a single sparse product.
 """
 
 import numpy as np
@@ -11,6 +11,7 @@ from indexer.attractions.kernels import Floats
 from indexer.attractions.people import BEST_RATING, Person
 from indexer.attractions.store import Attractions
 from indexer.attractions.vectors import Rows, unit
+from search_app.suggestions.interests import interest_in
 
 # Weights on the scale of a rating from 0 to 1.
 TASTE_VARIANCE = 0.5  # over the noise's
@@ -18,19 +19,17 @@ FIRST_RATINGS_VARIANCE = 3.0  # shared among the ratings: who names one place wa
 GENEROSITY_VARIANCE = 0.05  # for each rating: a long profile shows how its author uses the scale
 EXPECTED_RATINGS = (0.25, 0.7)  # so that a like always draws, even of a place that all like
 EXAMPLES_GAIN = 3.0
-ASKED_TAGS_WEIGHT, ASKED_TAGS_IN_REVIEWS_WEIGHT = 1.2, 1.5
 LIKED_TAGS_WEIGHT = 0.2
 TRIP_WEIGHT, TRIP_WEIGHT_HALVED_AT_RATINGS = 0.25, 5
 
 
 def default_scores(attractions: Attractions, person: Person, rows: Rows) -> Floats:
-    kind, praise = attractions.fields["kind"], attractions.fields["positive"]
+    kind = attractions.fields["kind"]
     vector = kind.blend(person.rows, taste_weights(attractions, person))
     vector += wish_vector(attractions, person)
     scores = attractions.appeal[rows] + kind.products(rows, vector)
-    if person.tags:
-        in_reviews = praise.cosines(rows, attractions.count(person.tags), "tfidf")
-        scores += np.float32(ASKED_TAGS_IN_REVIEWS_WEIGHT) * in_reviews
+    for tag in person.tags:
+        scores += interest_in(attractions, person, tag, rows)[0] / len(person.tags) ** 0.5
     return scores
 
 
@@ -47,12 +46,11 @@ def taste_weights(attractions: Attractions, person: Person) -> Floats:
 
 
 def wish_vector(attractions: Attractions, person: Person) -> Floats:
-    """The terms of the tags and of the trip. The trip counts for less as ratings say more."""
+    """The terms of liked places' tags, and of the trip, which counts less as ratings say more."""
     idf = attractions.fields["kind"].model.idf
     vector = np.zeros(len(idf), np.float32)
-    for weight, tags in (ASKED_TAGS_WEIGHT, person.tags), (LIKED_TAGS_WEIGHT, person.liked_tags):
-        if tags:
-            vector += weight * unit(attractions.count(tags) * idf)
+    if tags := person.liked_tags:
+        vector += LIKED_TAGS_WEIGHT * unit(attractions.count(tags) * idf)
     trip_weight = TRIP_WEIGHT / (1 + len(person.rows) / TRIP_WEIGHT_HALVED_AT_RATINGS)
     for piece, value in person.trip.items():
         vector[attractions.trip_terms(piece, value)] += trip_weight / len(person.trip)

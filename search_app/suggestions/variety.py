@@ -16,6 +16,8 @@ from search_app.suggestions.requests import ModelName
 
 # A dentist may be well liked and still be no place to visit. See data/appeal.toml.
 ERRAND_APPEAL, ERRAND_PENALTY = -0.5, 0.35
+# A branch of a liked chain is the closest match there is, and the least news.
+KNOWN_CHAIN_PENALTY = 0.35
 # Choices are made among the best of this many chains, whatever the limit, so that a short
 # list is the head of a long one.
 POOL = 300
@@ -36,6 +38,9 @@ def open_scores(
     scores = suggester.scores(model, person, rows)
     if model == "default":
         scores -= np.float32(ERRAND_PENALTY) * (attractions.kind_appeal[rows] <= ERRAND_APPEAL)
+        if person.gave_examples and len(person.liked):
+            is_known = np.isin(attractions.chains[rows], attractions.chains[person.liked])
+            scores -= np.float32(KNOWN_CHAIN_PENALTY) * is_known
     return kept, scores
 
 

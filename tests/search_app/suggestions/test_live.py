@@ -67,7 +67,9 @@ def test_with_no_ratings_sentiment_and_the_trip_decide_and_errands_sink(worthwal
     order = list(found)
     assert order.index("loved") < order.index("hated")
     assert order.index("dentist") > order.index("pub")
-    assert found["loved"]["reason"] == "Reviewers speak well of it"
+    assert found["loved"]["reason"] == "Its reviews speak well of it"
+    assert found["dentist"]["reason"] == "5.0 stars from 20 ratings"
+    assert found["museum"]["reason"] == "A kind of place that visitors seek out"
     night = suggested(worthwalk, duration="Night_Out", group="friends", limit=3)
     assert night["pub"]["reason"] == "Suits a night out"
 
@@ -77,9 +79,33 @@ def test_a_tag_finds_what_only_reviews_mention(worthwalk):
     assert found["loved"]["reason"] == "Matches your interest in scones"
 
 
+def test_each_interest_gets_its_turn(settings):
+    places = [on_corner(f"art{n}", f"Art Room {n}0", "art shop", 10 * n, 0) for n in range(6)]
+    index_world(settings, [*places, on_corner("luigi", "Luigi", "italian", 0, 900)])
+    with Worthwalk(settings) as worthwalk:
+        found = suggested(worthwalk, tags=["art", "Italian food"], limit=3)
+    assert found["luigi"]["reason"] == "Matches your interest in Italian food"
+
+
 def test_five_suggestions_are_not_five_of_one_chain(worthwalk):
     found = suggested(worthwalk, like=["chain0"], limit=5)
     assert [each for each in found if each.startswith("chain")] == ["chain1"]
+
+
+def test_an_interest_is_read_whole_and_a_liked_chain_is_no_news(settings):
+    kinds = {"Spin": "music shop", "Oaks Assisted Living": "hotel", "Cellar": "concert hall"}
+    places = [on_corner(name, name, kind, 100, 0) for name, kind in kinds.items()]
+    places += [on_corner(f"maki{n}", "Maki", "sushi", 0, 400 * n) for n in (1, 2)]
+    index_world(settings, [*places, on_corner("nori", "Nori", "sushi", 0, 900)])
+    with Worthwalk(settings) as worthwalk:
+        found = suggested(worthwalk, tags="live music")
+        assert next(iter(found)) == "Cellar"
+        assert [id for id, each in found.items() if "live music" in each["reason"]] == ["Cellar"]
+        found = suggested(worthwalk, like="maki1", limit=2)
+        assert [(id, each["reason"]) for id, each in found.items()] == [
+            ("nori", "Because you liked Maki"),
+            ("maki2", "Because you liked the other Maki"),
+        ]
 
 
 def test_reach_is_by_street(worthwalk):
