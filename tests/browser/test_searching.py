@@ -9,7 +9,7 @@ NEAREST_FIRST = ["Kettle Coffee", "Juniper Coffee", "Summit Coffee"]
 
 
 def test_a_search_gives_cards_in_the_api_s_order_and_back_undoes_it(visit):
-    page = visit.open(f"/?{FROM_HOME}")
+    page = visit.open(f"/?ranker=tuned&{FROM_HOME}")
     expect(page.locator("#count")).to_have_text("20 places nearby")
     visit.button("Show more").click()
     expect(visit.names).to_have_count(20)
@@ -31,6 +31,16 @@ def test_a_search_gives_cards_in_the_api_s_order_and_back_undoes_it(visit):
     page.go_back()
     expect(page.get_by_label("Search places")).to_have_value("coffee")
     expect(visit.names).to_have_count(3)
+
+
+def test_the_first_screen_shows_the_best_places_until_the_list_is_sorted(visit):
+    page = visit.open("/")
+    expect(page.locator("#count")).to_have_text("Worth a visit nearby")
+    assert "Shop" not in " ".join(visit.names.all_inner_texts()[:4])
+    visit.button("Filters").click()
+    page.get_by_label("Sort by").select_option("nearest")
+    expect(page.locator("#count")).to_have_text("20 places nearby")
+    expect(page.locator(".card .travel").first).to_have_text("Here")
 
 
 def test_the_keyboard_alone_completes_opens_and_closes_a_place(visit):

@@ -1,4 +1,4 @@
-// What people say: praise and complaints, then the reviews themselves.
+// What reviews say: praise and complaints, then the reviews themselves.
 
 import { toast } from "../search/toast.js";
 import { get } from "../shared/api.js";
@@ -30,7 +30,7 @@ function reasons(title, tone, found = []) {
 
 export function opinions({ praise, complaints }) {
   const lists = [reasons("Praise", "good", praise), reasons("Complaints", "bad", complaints)];
-  return lists.some(Boolean) && h("section", h("h3", "What people say"), lists);
+  return lists.some(Boolean) && h("section", h("h3", "What reviews say"), lists);
 }
 
 function starRow(stars) {

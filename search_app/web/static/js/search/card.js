@@ -9,6 +9,7 @@ import { updateScene } from "./scene.js";
 import { isForYou, link, update } from "./state.js";
 
 const NO_DETOUR_M = 50;
+const HERE_M = 10;
 
 function passage({ text, highlights }) {
   // Highlights count code points, where a JavaScript string counts halves of some.
@@ -21,15 +22,16 @@ function passage({ text, highlights }) {
   return h("p.passage", { dir: "auto" }, h("q", pieces));
 }
 
-function travel({ duration_s, distance_m, distance_kind, detour_m }) {
+function travel({ duration_s, distance_m, distance_kind, detour_m, street_gap_m }) {
   const isStraight = distance_kind === "straight_line";
+  const isHere = distance_m < HERE_M && (street_gap_m ?? 0) < 3 * HERE_M;
   return (
     distance_m != null &&
     h(
       "p.travel",
-      h("b", isStraight && "~", duration(duration_s)),
-      h("span", distance(distance_m)),
-      isStraight && h("small", "straight line"),
+      isHere ? h("b", "Here") : h("b", isStraight && "~", duration(duration_s)),
+      !isHere && h("span", distance(distance_m)),
+      !isHere && isStraight && h("small", "straight line"),
       detour_m != null &&
         h("small", detour_m < NO_DETOUR_M ? "on the way" : `+${distance(detour_m)} detour`),
     )
@@ -67,7 +69,7 @@ export function card({ properties: place }, index) {
     ),
     travel(place),
     place.passage && passage(place.passage),
-    place.reason && h("p.reason", icon("sparkles"), h("span", place.reason)),
+    isForYou() && place.reason && h("p.reason", icon("sparkles"), h("span", place.reason)),
     isForYou() && h("div.actions", thumbs(place)),
   );
 }

@@ -5,7 +5,10 @@ import { capitalised } from "../shared/format.js";
 import { isForYou, NO_FILTERS, refine, state, watch } from "./state.js";
 
 export function offerCategories(categories = []) {
-  const options = categories.map(({ name, count }) => [name, `${capitalised(name)} (${count})`]);
+  const options = categories.map(({ name, count }) => [
+    name,
+    capitalised(name) + (count ? ` (${count})` : ""),
+  ]);
   setOptions(byId("category"), [["", "Any"], ...options], state.category);
 }
 

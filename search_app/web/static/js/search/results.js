@@ -16,6 +16,7 @@ const container = byId("results");
 const heading = byId("count");
 
 function question() {
+  if (page.isLanding()) return { suggest: page.landingQuestion() };
   if (!page.isForYou()) return { search: page.searchQuestion() };
   const ids = (verdict) =>
     ratedPlaces().flatMap((each) => (each.verdict === verdict ? each.id : []));
@@ -65,6 +66,7 @@ function moreButton({ features, total = Number.POSITIVE_INFINITY }) {
 function title({ total, features }) {
   if (!features.length) return "No places";
   if (page.isForYou()) return "Picked for you";
+  if (page.isLanding()) return "Worth a visit nearby";
   return `${counted(total, "place")}${page.destination() ? " on the way" : state.q ? "" : " nearby"}`;
 }
 
@@ -76,6 +78,9 @@ function list(answer) {
     features.length ? [h("ol.cards", features.map(card)), moreButton(answer)] : nothingFound(),
   ];
 }
+
+// The data set's counts take in places out of reach.
+const uncounted = ({ name }) => ({ name });
 
 function show(outcome) {
   const { loading, answer, error, question: asked } = outcome;
@@ -89,7 +94,7 @@ function show(outcome) {
   heading.textContent = error ? "No results" : title(answer);
   fill(container, error ? failure(outcome, repairs(error)) : list(answer), heading);
   if (firstNew) keyed(container, firstNew.id).focus();
-  offerCategories(answer?.categories);
+  offerCategories(page.isLanding() ? page.data.categories.map(uncounted) : answer?.categories);
   updateScene({ places: answer?.features ?? [], asked, pointedAt: null });
 }
 

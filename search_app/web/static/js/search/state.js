@@ -37,6 +37,10 @@ export function refine(changes, options) {
 
 export const isForYou = () => state.view === "for-you";
 
+/** Nothing is asked yet, so the list shows the best places around and not the nearest shops. */
+export const isLanding = () =>
+  !["view", "q", "ranker", "to_lat", ...Object.keys(NO_FILTERS)].some((name) => state[name]);
+
 export function start() {
   return state.lat || state.lon
     ? { lat: state.lat, lon: state.lon }
@@ -53,7 +57,9 @@ export const searchQuestion = () => ({
   ...fields(unset("q mode limit ranker to_lat to_lon"), NO_LIMITS),
 });
 
-export const tripQuestion = () => ({
+export const landingQuestion = () => ({
   ...start(),
-  ...fields(unset("mode limit max_minutes radius_m open_now"), ANY_TRIP),
+  ...fields(unset("mode limit max_minutes radius_m open_now")),
 });
+
+export const tripQuestion = () => ({ ...landingQuestion(), ...fields(ANY_TRIP) });
