@@ -50,6 +50,7 @@ def place_document(
     everyday_words: EverydayWords,
 ) -> Document:
     """The whole document. Part of it is indexed but not kept, so it cannot be updated in part."""
+    closed_up = "".join(_WORD.findall(place.name))
     kinds = everyday_words.kinds(place)
     document = {
         "id": place.id,
@@ -80,7 +81,7 @@ def place_document(
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
-        "completion": [*place.other_names, *_split_at_apostrophes(place.name)],
+        "completion": [*place.other_names, *_split_at_apostrophes(place.name), closed_up],
         "spelling": [*place.other_names, *kinds],
     }
     return {key: value for key, value in document.items() if value not in (None, "", (), [])}
@@ -129,8 +130,8 @@ def _rating(place: Place, stars: Sequence[float]) -> Document:
     rating = place.rating or (round(fmean(stars), 2) if stars else None)
     if rating is None:
         return {}
-    count = max(place.rating_count or 0, len(stars))
-    votes = (place.rating_count or _VOTES_BEHIND_A_BARE_RATING) if place.rating else count
+    count = place.rating_count if place.rating else len(stars)
+    votes = count or _VOTES_BEHIND_A_BARE_RATING
     trusted = (rating * votes + _PRIOR_RATING * _PRIOR_VOTES) / (votes + _PRIOR_VOTES)
     return {"rating": rating, "rating_count": count or None, "trusted_rating": round(trusted, 4)}
 

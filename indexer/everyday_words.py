@@ -24,7 +24,7 @@ _PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
 def fold(text: str) -> str:
     """Lower case, without accents, apostrophes or punctuation."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return " ".join(_WORD.findall(re.sub("['’]", "", plain.replace("&", " and "))))
+    return " ".join(_WORD.findall(re.sub("['’]", "", re.sub("[&+]", " and ", plain))))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The Python API. The HTTP API and the command line call this and nothing else."""
 
+import importlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, Self, get_args
@@ -156,6 +157,7 @@ def _warm_up(snapshot: Snapshot) -> None:
 
     if isinstance(snapshot.router, Router):
         snapshot.router.warm_up()
+        importlib.import_module("search_app.routing.outline")
     pack(np.zeros(1, np.int32), np.zeros(1))
     live.warm_up(snapshot)
     snapshot.part(_status)

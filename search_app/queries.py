@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from indexer.errors import InputError
 from indexer.records import Mode, Position, Sentiment
@@ -61,6 +69,13 @@ class WithinReach(FromPosition):
     open_at: datetime | None = Field(
         None, description="The same at this time. Without an offset it is the place's own time."
     )
+
+    @field_validator("open_at", mode="before")
+    @classmethod
+    def _with_a_time_of_day(cls, value: object) -> object:
+        if value is not None and ":" not in str(value):
+            raise ValueError("it needs a date and a time, such as 2030-05-17T19:30")
+        return value
 
     @model_validator(mode="after")
     def _one_plausible_time(self) -> Self:

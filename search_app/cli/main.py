@@ -1,5 +1,7 @@
 """The `worthwalk` command. A subcommand's module is imported only when it runs."""
 
+import atexit
+import gc
 import importlib
 import sys
 
@@ -56,6 +58,9 @@ def worthwalk() -> None:
 
 
 def main() -> None:
+    # Collecting garbage during imports, and again at exit, was a third of a search's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         worthwalk()
     except WorthwalkError as error:

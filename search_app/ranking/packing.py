@@ -34,7 +34,7 @@ def pack(slots: NDArray[np.int32], metres: NDArray[np.floating]) -> PackedDistan
     if not len(slots):
         return PackedDistances(NOTHING, {"packed": ""})
     codes, firsts, lasts = _encode(
-        np.require(slots, np.int32, "CW"), np.require(metres, float, "CW")
+        np.require(slots, np.int32, ["C", "W"]), np.require(metres, float, ["C", "W"])
     )
     ranges = list(zip(firsts.tolist(), lasts.tolist(), strict=True))
     lengths = accumulate((last - first + 1 for first, last in ranges), initial=0)

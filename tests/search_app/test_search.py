@@ -140,6 +140,8 @@ def test_a_position_outside_the_data_says_if_swapping_would_fit(town):
         ("salt an", {}, [("place", "Salt & Vine")]),
         ("sal oon", {}, [("place", "Saloon")]),
         ("7 elev", {}, [("place", "7 Eleven")]),
+        ("salt + v", {}, [("place", "Salt & Vine")]),
+        ("saltv", {}, [("place", "Salt & Vine")]),
         ("VIN", {}, [("place", "Salt & Vine")]),
         ("sal", {"kind": "place", "limit": 1}, [("place", "Saloon")]),
         ("ban", {}, [("street", "West Bank"), ("street", "East Bank")]),

@@ -73,6 +73,17 @@ def test_filters(town, options, passing):
     assert set(found(town, **options)) == passing
 
 
+def test_a_published_rating_does_not_borrow_the_count_of_our_reviews(settings):
+    places = [place("published", rating=4.6), place("ours")]
+    reviews = [each for id in ("published", "ours") for each in reviews_of(id, "A.", "B.", stars=4)]
+    with opened(settings, places, reviews) as worthwalk:
+        shown = {
+            each["id"]: (each["rating"], each["rating_count"])
+            for each in facts(worthwalk.search(**HERE))
+        }
+    assert shown == {"published": (4.6, None), "ours": (4, 2)}
+
+
 def test_category_counts_still_offer_the_other_categories(town):
     answer = town.search(category="cafe", facets=True, **HERE)
     assert (ids(answer), answer["total"]) == (["always"], 1)

@@ -61,7 +61,7 @@ def test_http_gives_what_python_gives(http, town):
         (f"/api/search?{AT}&limit=101", 400, "limit"),
         (f"/api/search?{AT}&offset=9901", 400, "offset"),
         (f"/api/search?{AT}&to_lat=48", 400, "to_lon"),
-        (f"/api/search?{AT}&open_at=1930", 400, "open_at"),
+        (f"/api/search?{AT}&open_at=2030-05-21", 400, "open_at"),
         ("/api/search?lat=0&lon=0", 400, "outside"),
         (f"/api/route?{FROM}", 400, "to_lat"),
         (f"/api/route?{FROM}&to_place=cafe-1&only=3", 404, "only"),
