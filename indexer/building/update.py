@@ -23,6 +23,8 @@ from indexer.sources.review_ids import id_at, key_of, twins
 from indexer.sources.values import unpadded
 
 IDS = {"id", "other_ids"}
+# What a merged place has from its leading source, or from all of them together.
+IDENTITY = {"name", "other_names", "lat", "lon", "address", "categories"}
 
 
 def update_index(
@@ -104,8 +106,11 @@ def _place_entries(
         is_new, gained = place.id not in stored, set[str]()
         if not is_new:
             old = latest[stored[place.id].id]
+            kept = IDENTITY if place.id != old.id and catalog.is_providers(place.id) else ()
             changed = {
-                name: value for name, value in changed.items() if value != getattr(old, name)
+                name: value
+                for name, value in changed.items()
+                if value != getattr(old, name) and name not in kept
             }
             if old.id != suffixed_id(place) and unpadded(old.id) != unpadded(place.id):
                 gained = {place.id, *place.other_ids} - {old.id, *old.other_ids}

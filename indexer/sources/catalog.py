@@ -43,6 +43,10 @@ class Catalog:
         number = self._numbers[place_id]
         return given_fields(self.places[number], self._fields[number])
 
+    def is_providers(self, place_id: str) -> bool:
+        """Whether a place is as a provider or the map alone has it."""
+        return self._fields[self._numbers[place_id]] is None
+
     @property
     def review_count(self) -> int:
         return len(self._spool)

@@ -34,7 +34,7 @@ class Layout:
     hints: dict[str, str]  # how the user says a field is written: "dmy", or "10" for out of ten
     nested: tuple[str, ...]  # the fields that may hold lists of reviews
     place_fields: frozenset[str]
-    may_name_people: bool  # a review's only word on its place is a bare "Name"
+    may_name_people: bool  # a review would find or add its place by a bare "Name"
 
     def cells(self, row: Mapping[str, Any]) -> dict[str, Any]:
         return {field: row[column] for field, column in self.columns.items()}
@@ -106,7 +106,7 @@ class ColumnChoices:
             may_name_people=role == "reviews"
             and "name" not in chosen
             and "text" in columns
-            and "place_id" not in columns
+            and ("place_id" not in columns or "lat" in columns or "position" in columns)
             and column_key(columns.get("name", "")) in ANYONES_NAME,
         )
 
@@ -117,6 +117,23 @@ class ColumnChoices:
             each for each in usual if each not in chosen and self._chosen.get(each) != ""
         )
         return match_columns(names, {field: usual[field] for field in open_fields})
+
+    def unread_comments(self, names: Sequence[str], label: str) -> str | None:
+        """In a table of places, a column that may hold reviews, or just as well private notes.
+
+        Raises InputError if it leaves open whether the rows' names are of places or of people.
+        """
+        ours, as_reviews = self.layout(names, "places"), self.layout(names, "reviews")
+        comments = as_reviews.columns.get("text")
+        if not comments or "text" in ours.columns or ours.missing("places"):
+            return None
+        name, other = ours.columns["name"], as_reviews.columns["name"]
+        if name != other and column_key(other) != "shop":  # which is a map's word for a category
+            raise InputError(
+                f"In {label}, either “{name}” or “{other}” could name the place; say which with "
+                f'--column "name={other}", and add --column "text={comments}" if it holds reviews.'
+            )
+        return comments
 
     def header_score(self, role: Role) -> Callable[[Sequence[str]], int]:
         """Counts known columns, and counts for much more a row that has all the needed ones."""

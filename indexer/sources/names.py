@@ -59,7 +59,7 @@ def name_similarity(ours: str, theirs: str) -> float:
     """From SAME down to 0. SIMILAR is misspelt or has words added; RELATED starts alike."""
     if ours == theirs or name_key(ours) == name_key(theirs):
         return SAME
-    shorter, longer = sorted((core_words(ours), core_words(theirs)), key=len)
+    shorter, longer = sorted(sorted((core_words(ours), core_words(theirs))), key=len)
     short_text, long_text = "".join(shorter), "".join(longer)
     if not short_text or re.findall(r"\d+", short_text) != re.findall(r"\d+", long_text):
         return 0.0  # "Pier 1" is not "Pier 7"
@@ -69,7 +69,8 @@ def name_similarity(ours: str, theirs: str) -> float:
         is_shortened = our_words <= their_words or their_words <= our_words
         return SAME_BUT_GENERIC_WORDS if is_shortened else SIMILAR
     if len(shorter) == len(longer) and any(
-        one != other and len(one) < 3 for one, other in zip(shorter, longer, strict=True)
+        one != other and min(len(one), len(other)) < 3
+        for one, other in zip(shorter, longer, strict=True)
     ):
         return 0.0  # nor is "Terminal A" "Terminal B"
     is_start = len(short_text) >= 5 and longer[: len(shorter)] == shorter

@@ -91,6 +91,8 @@ class SheetReader:
                 if missing
                 else None
             )
+            if self._role == "places" and not provider:
+                self._note_comments(row)
         is_review = "text" in layout.columns
         given_id = values.identifier(cell("place_id"))
         if is_partial and self._indexed:
@@ -121,6 +123,13 @@ class SheetReader:
         for field in layout.nested:
             for nested in self._nested_reviews(cell, field):
                 self._review(line, nested, target, place, is_nested=True)
+
+    def _note_comments(self, row: Record) -> None:
+        if comments := self._choices.unread_comments(tuple(row), self._sheet.label):
+            self._report.notes.append(
+                f"The column “{comments}” was not read as part of the places; if it holds reviews, "
+                f'add --column "text={comments}".'
+            )
 
     def _is_partial(self, layout: Layout) -> bool:
         return (

@@ -30,6 +30,7 @@ _NOT_READ = (".zip", ".tar", ".tgz", ".shp", ".gpkg", ".kml", ".kmz", ".gpx", ".
 # "Latitude (°N)", "Rating 1-5", "Score /10"; but "Name (owner)" is not a name.
 _UNIT_WORDS = "wgs|degrees|deg|decimal|dd|mm|yy|out of|to|stars|required|optional|n|e"
 _UNIT = re.compile(rf"(?<=.)([(\[]([^a-z]|{_UNIT_WORDS})*[)\]]|(/|out of|[01] ?[-–]) ?\d+)$")
+_NOT_A_HEADING = re.compile(r"\w@\w|^-?\d{1,3}([.,]\d+)?$")
 
 
 class Row(NamedTuple):
@@ -108,6 +109,9 @@ def match_columns(names: Iterable[str], spellings: Mapping[str, Sequence[str]]) 
 
 def no_column(label: str, missing: Sequence[str], names: Iterable[str]) -> str:
     shown = [" ".join(name.split())[:40] for name in names]
+    if any(_NOT_A_HEADING.search(name) for name in shown):
+        # The row is data, which may be someone's name and address.
+        return f"{label} has no header row with a column for {' and '.join(missing)}"
     listed = ", ".join(shown[:20]) + (", …" if len(shown) > 20 else "")
     return f"{label} has no column for {' and '.join(missing)} (it has {listed or 'none'})"
 

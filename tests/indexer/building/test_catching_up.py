@@ -105,3 +105,16 @@ def test_deleted_and_moved_places_leave_their_slots(client, settings, file):
     update_index(settings, places=file("id,lat,lon\n12,60.2,24.9\n"))
     generation = live_generation(client, settings)
     assert (len(generation.positions()), generation.vacated_slots().tolist()) == (3, [0, 1])
+
+
+def test_a_providers_answer_does_not_rename_the_operators_place(settings, file, places, tmp_path):
+    def answer(rating):
+        location = {"location": {"lat": 60.1801, "lng": 24.95}}
+        found = {"place_id": "ChIJ1", "name": "The Anvil", "geometry": location, "rating": rating}
+        return write(tmp_path, "google.json", {"results": [found], "status": "OK"})
+
+    build_index(settings, places=[file(PLACES), answer(4.0)])
+    assert update_index(settings, places=answer(4.0)).places == {"unchanged": 1}
+    update_index(settings, places=answer(3.0))
+    anvil = places()["12"]
+    assert (anvil.name, anvil.lat, anvil.rating) == ("Anvil", 60.18, 3.0)

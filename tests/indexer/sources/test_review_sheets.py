@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from indexer.errors import InputError
+from indexer.sources.names import name_similarity
 from tests.support.catalogs import read, write
 
 PLACES = "id,name,lat,lon\n007,Juniper,60.17,24.94\n12,Anvil,60.18,24.95\n"
@@ -24,7 +25,10 @@ def test_a_review_given_by_id_and_again_by_name_is_one(tmp_path):
     assert found.report.rejected == {"repeated review": 1}
 
 
-@pytest.mark.parametrize(("header", "cells"), [("", ""), (",lat,lon", ",60.18,24.95")])
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [("", ""), (",lat,lon", ",60.18,24.95"), (",place_id,lat,lon", ",99,60.18,24.95")],
+)
 def test_reviewers_names_are_not_taken_for_places(tmp_path, header, cells):
     places = write(tmp_path, "p.csv", PLACES)
     form = write(tmp_path, "r.csv", f"Name,Where?,Review{header}\nAnn Private,Anvil,Good{cells}\n")
@@ -57,3 +61,27 @@ def test_a_sheet_that_may_be_notes_is_left_and_named(tmp_path):
     found = read(workbook(tmp_path / "a.xlsx", Calls=[["Place", "Comment"], ["Anvil", "Rude"]]))
     assert found.all_reviews == []
     assert "[Calls] was not read" in found.report.lines()[-1]
+
+
+def test_rows_of_reviews_given_as_places_do_not_make_places_of_people(tmp_path):
+    rows = write(tmp_path, "r.csv", "Restaurant,Lat,Lon,Name,Comment\nAnvil,60.18,24.95,Ann,Good\n")
+    with pytest.raises(InputError, match="could name the place"):
+        read(rows)
+    unread = read(rows, columns={"name": "Restaurant"})
+    assert (unread.only.name, unread.all_reviews) == ("Anvil", [])
+    assert "“Comment” was not read" in unread.report.lines()[-1]
+    assert len(read(rows, columns={"text": "Comment"}).all_reviews) == 1
+
+
+def test_a_row_of_data_taken_for_the_header_is_not_repeated_in_the_error(tmp_path):
+    rows = write(tmp_path, "r.csv", "12,Ann Private,ann@example.org,Good\n" * 2 + "7,B,b@c.de,Ok\n")
+    with pytest.raises(InputError, match="no header row") as raised:
+        read(write(tmp_path, "p.csv", PLACES), rows)
+    assert "Ann" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "pair", [("54 Mint Wine Bar", "54 Mint SF"), ("Blue Door East", "Blue Door Yard")]
+)
+def test_names_are_as_alike_whichever_file_comes_first(pair):
+    assert name_similarity(*pair) == name_similarity(*reversed(pair))
