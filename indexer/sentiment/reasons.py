@@ -21,6 +21,8 @@ MAX_REVIEWS = 1_000  # the newest of a place
 MAX_QUOTATION_CHARACTERS = 140
 _SHORTLIST = 2 * MAX_REASONS
 _BREAK_IN_PHRASE = re.compile(r'["“”*/]| -|- |--')
+# They lean a review one way, but name nothing about the place.
+_HEDGES = frozenset({"not sure", "unsure", "had better", "oh well", "somewhere else", "elsewhere"})
 _SENTENCE_END = re.compile(r"[.!?…]+(?=\s|$)|[\n\r。！？]")
 
 
@@ -95,10 +97,12 @@ def _reasons(places: Sequence[list[tuple[str, int]]], model: MdlModel) -> list[R
         if count == 1 and quoted.count(text) >= MAX_LONE_REASONS:
             continue
         words = joined[begin:end].lower().split()
+        if (phrase := " ".join(words)) in _HEDGES:
+            continue
         if said.isdisjoint(words) and (quotation := _quotation(joined, begin, end)) not in said:
             said.update(words, [quotation])
             quoted.append(text)
-            chosen.append(Reason(" ".join(words), count, quotation))
+            chosen.append(Reason(phrase, count, quotation))
     return reasons
 
 

@@ -40,6 +40,13 @@ def test_a_bare_verdict_or_a_passing_topic_is_no_reason():
     assert reasons_of(reviews("Great place! Will be back.", "My uncle loved it.")) == ([], [])
 
 
+def test_a_hedge_is_no_complaint():
+    found = reasons_of(
+        reviews(*["Not sure why it is so awful. I have had better. Rude staff."] * 2)
+    )
+    assert phrases(found) == [[], [("rude staff", 2)]]
+
+
 def test_stars_overrule_sarcasm():
     assert reasons_of(reviews("What delicious soup, ha.", stars=1)) == ([], [])
 
