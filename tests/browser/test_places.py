@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.streets import at
 from tests.support.town import FROM_HOME, MARKUP, SCRIPT_ADDRESS
 
 
@@ -81,6 +82,12 @@ def test_markup_and_script_addresses_stay_text(new_visit):
     visit.open(f"/analysts?q=trick&{FROM_HOME}")
     expect(page.locator(".ranking a")).to_have_text([f"Trick {MARKUP}"] * 2)
     check_inert()
+
+
+def test_directions_say_when_they_begin_far_from_the_start(visit):
+    lat, lon = at(0, -200)
+    page = visit.open(f"/?place=forge&lat={lat}&lon={lon}")
+    expect(page.get_by_text("The route begins 200 m from your start.")).to_be_attached()
 
 
 def test_the_policy_stops_a_script_that_got_into_the_page(visit):

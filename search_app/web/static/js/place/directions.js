@@ -105,7 +105,7 @@ function option(route, index, options) {
 function draw() {
   const { options, onward } = scene.routes;
   const route = chosenRoute();
-  const { distance_kind, end_gap_m, steps: turns } = route.properties;
+  const { distance_kind, start_gap_m, end_gap_m, steps: turns } = route.properties;
   const wasOpen = container.querySelector("details")?.open;
   const onwardTitle = () =>
     `Then on to your destination, ${duration(onward.properties.duration_s)}`;
@@ -115,6 +115,8 @@ function draw() {
     distance_kind === "straight_line"
       ? note("This map has no streets, so the real way will be longer.")
       : [
+          start_gap_m > NOTABLE_GAP_M &&
+            note(`The route begins ${distance(start_gap_m)} from your start.`),
           end_gap_m > NOTABLE_GAP_M &&
             note(`The route ends ${distance(end_gap_m)} from the place.`),
           steps(counted(turns.length, "step"), route, there, wasOpen),

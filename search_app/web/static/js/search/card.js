@@ -6,10 +6,10 @@ import { sampleTag } from "../shared/widgets.js";
 import { kindLine, statusLine } from "./facts.js";
 import { thumbs } from "./profile.js";
 import { updateScene } from "./scene.js";
-import { isForYou, link, update } from "./state.js";
+import { isForYou, link, start, update } from "./state.js";
 
 const NO_DETOUR_M = 50;
-const HERE_M = 10;
+const HERE_DEGREES = 0.0001; // about ten metres
 
 function passage({ text, highlights }) {
   // Highlights count code points, where a JavaScript string counts halves of some.
@@ -22,9 +22,8 @@ function passage({ text, highlights }) {
   return h("p.passage", { dir: "auto" }, h("q", pieces));
 }
 
-function travel({ duration_s, distance_m, distance_kind, detour_m, street_gap_m }) {
+function travel({ duration_s, distance_m, distance_kind, detour_m }, isHere) {
   const isStraight = distance_kind === "straight_line";
-  const isHere = distance_m < HERE_M && (street_gap_m ?? 0) < 3 * HERE_M;
   return (
     distance_m != null &&
     h(
@@ -38,7 +37,11 @@ function travel({ duration_s, distance_m, distance_kind, detour_m, street_gap_m 
   );
 }
 
-export function card({ properties: place }, index) {
+function isAtStart([lon, lat]) {
+  return Math.hypot(lat - start().lat, lon - start().lon) < HERE_DEGREES;
+}
+
+export function card({ properties: place, geometry }, index) {
   const point = () => updateScene({ pointedAt: place.id });
   const leave = () => updateScene({ pointedAt: null });
   const open = (event) => {
@@ -67,7 +70,7 @@ export function card({ properties: place }, index) {
       kindLine(place),
       statusLine(place, place.address),
     ),
-    travel(place),
+    travel(place, isAtStart(geometry.coordinates)),
     place.passage && passage(place.passage),
     isForYou() && place.reason && h("p.reason", icon("sparkles"), h("span", place.reason)),
     isForYou() && h("div.actions", thumbs(place)),
