@@ -83,8 +83,9 @@ def clear_journal(
             entries = read_entries(session.client, settings.name)
             if ids is not None:
                 wanted = set(listed(ids))
-                entries = [each for each in entries if each.id in wanted]
-                if unknown := sorted(wanted - {each.id for each in entries}):
+                entries = [each for each in entries if wanted & {each.id, *each.other_ids}]
+                known = {id for each in entries for id in (each.id, *each.other_ids)}
+                if unknown := sorted(wanted - known):
                     raise NotFoundError(f"The journal has no entry for the id '{unknown[0]}'.")
             write_entries(session.client, settings.name, (), dropping=entries)
     return len(entries)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from indexer import build_index, delete_from_index, reindex, update_index
+from indexer import build_index, clear_journal, delete_from_index, reindex, update_index
 from indexer.errors import InputError
 from indexer.generations import live_generation
 from tests.support.catalogs import write
@@ -97,6 +97,12 @@ def test_an_update_from_a_second_file_leaves_the_first_files_place_alone(setting
     update_index(settings, places=file(second.format(4)))
     prices = {each.name: each.price for each in places().values()}
     assert prices == {"Juniper": None, "Anvil": None, "Quay": 4}
+
+
+def test_the_journal_is_cleared_by_the_id_that_a_delete_was_given(settings, file):
+    build_index(settings, places=[file(PLACES), file("id,name,lat,lon\nx,Anvil,60.18,24.95\n")])
+    delete_from_index(settings, places=["x"])
+    assert clear_journal(settings, ids=["x"]) == 1
 
 
 def test_deleted_and_moved_places_leave_their_slots(client, settings, file):
