@@ -20,7 +20,7 @@ from search_app.ranking.vocabulary import Vocabulary
 from search_app.ranking.weights import Weights
 from search_app.routing.router import Router
 from search_app.snapshot import Snapshot
-from search_app.surroundings import STRAIGHT_LINES_NOTE, Surroundings
+from search_app.surroundings import Surroundings
 
 CATEGORY_COUNTS = 20
 
@@ -41,7 +41,6 @@ def search(
         found = snapshot.search(request)
 
     hits, total = found["hits"]["hits"], found["hits"]["total"]["value"]
-    notes = [STRAIGHT_LINES_NOTE] if snapshot.distance_kind == "straight_line" else []
     answer: SearchAnswer = {
         "type": "FeatureCollection",
         "features": around.features(
@@ -52,7 +51,7 @@ def search(
         "mode": query.mode,
         "distance_kind": snapshot.distance_kind,
         "searched_for": searched_for,
-        "notes": notes if total else notes + _out_of_reach(snapshot, query, ranker),
+        "notes": around.notes + ([] if total else _out_of_reach(snapshot, query, ranker)),
         "generation": snapshot.generation.id,
     }
     if query.facets:

@@ -22,7 +22,7 @@ from search_app.straight_lines import StraightReach
 
 DEFAULT_RADIUS_M: dict[Mode, int] = {"walk": 5_000, "bike": 8_000, "drive": 15_000}
 DEFAULT_DETOUR_M: dict[Mode, int] = {"walk": 1_000, "bike": 2_000, "drive": 5_000}
-STRAIGHT_LINES_NOTE = "This data has no streets, so distances are straight lines."
+NOTABLE_GAP_M = 100
 
 _is_open = lru_cache(maxsize=4_096)(is_open)
 
@@ -60,6 +60,15 @@ class Surroundings:
     def cost_m(self) -> NDArray[np.float64]:
         """What the distance factor sees, by row of `reach`: the detour if there is one."""
         return self.reach.distance_m if self.reach.detour_m is None else self.reach.detour_m
+
+    @property
+    def notes(self) -> list[str]:
+        """What a visitor should know about these distances."""
+        if isinstance(self.reach, StraightReach):
+            return ["This data has no streets, so distances are straight lines."]
+        if (gap_m := self.reach.origin_gap_m) < NOTABLE_GAP_M:
+            return []
+        return [f"Distances are from the nearest usable street, {gap_m:.0f} m from the start."]
 
     @cached_property
     def packed(self) -> PackedDistances:

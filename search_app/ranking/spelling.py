@@ -8,11 +8,11 @@ from search_app.passages import spelling_in_reviews
 from search_app.ranking.clauses import NOTHING, Json, all_of, any_of, term
 from search_app.ranking.small_words import SMALL_WORDS
 from search_app.ranking.tuned import compounds
-from search_app.ranking.vocabulary import Word
+from search_app.ranking.vocabulary import OTHER_SPELLINGS, Word
 from search_app.snapshot import Snapshot
 
 SHORTEST_WORD = 3
-SHORTEST_WORD_WITH_TWO_MISTAKES = 7
+LONG_WORD = 7  # letters; it may have two mistakes
 CANDIDATES = 8
 # Reviewers misspell too. A word in this few reviews gives way to a far commoner label.
 RARE_IN_REVIEWS, FAR_COMMONER = 3, 10
@@ -27,12 +27,25 @@ class Candidate(NamedTuple):
 
 def corrected(snapshot: Snapshot, text: str, words: Sequence[Word]) -> str | None:
     """`text` with its mistakes put right, or None if it seems to have none."""
+    fixes = {
+        word.typed: better
+        for row, word in enumerate(words)
+        if _is_doubtful(word)
+        and (candidates := _candidates(snapshot, word))
+        and (better := _likeliest(snapshot, words, row, candidates))
+    }
+    main = [fixes.get(word.typed, word.typed) for word in words if word.typed not in SMALL_WORDS]
+    if fixes and len(main) > 1 and snapshot.counts([all_of(map(_holding, main))]) == [0]:
+        # Most short words are one edit from some other: "gluten free" is not "guten fred".
+        fixes = {typed: each for typed, each in fixes.items() if len(typed) >= LONG_WORD}
     fixed = text.lower()
-    for row, word in enumerate(words):
-        if _is_doubtful(word) and (candidates := _candidates(snapshot, word)):
-            better = _likeliest(snapshot, words, row, candidates)
-            fixed = _replace_word(fixed, word.typed, better or word.typed)
-    return None if fixed == text.lower() else fixed
+    for typed, better in fixes.items():
+        fixed = _replace_word(fixed, typed, better)
+    return fixed if fixes else None
+
+
+def _holding(typed: str) -> Json:
+    return any_of({"match": {field: typed}} for field in ("text", *OTHER_SPELLINGS))
 
 
 def _is_doubtful(word: Word) -> bool:
@@ -44,7 +57,7 @@ def _is_doubtful(word: Word) -> bool:
 
 
 def _candidates(snapshot: Snapshot, word: Word) -> list[Candidate]:
-    two_mistakes = len(word.typed) >= SHORTEST_WORD_WITH_TWO_MISTAKES and not word.findable
+    two_mistakes = len(word.typed) >= LONG_WORD and not word.findable
     options = {
         "size": CANDIDATES,
         "suggest_mode": "always",
@@ -78,7 +91,7 @@ def _likeliest(
 ) -> str | None:
     """Prefers a word that some place has beside the other words, then the fewest edits."""
     others = [
-        any_of([term("text", word.term), {"match": {"name_variants": word.typed}}])
+        _holding(word.typed)
         for word in (*words[:row], *words[row + 1 :])
         if word.findable and word.typed not in SMALL_WORDS
     ]
@@ -92,12 +105,10 @@ def _likeliest(
     is_compound, *counts = snapshot.counts([any_of([*closed_up, NOTHING]), *beside, *named])
     if is_compound:
         return None  # half of one, such as the "brew" of Brewhouse
-    best, beside_others, _ = min(
+    best, *_ = min(
         zip(candidates, counts, counts[len(candidates) :], strict=False),
         key=lambda each: _doubt(*each),
     )
-    if others and not beside_others and len(words[row].folded) < SHORTEST_WORD_WITH_TWO_MISTAKES:
-        return None  # most short words are one edit from some other
     return best.text if best.field == "spelling" else spelling_in_reviews(snapshot, best.text)
 
 

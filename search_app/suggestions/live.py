@@ -26,7 +26,7 @@ from search_app.suggestions.reasons import most_like, reasons
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
 from search_app.suggestions.track import MAX_SUGGESTIONS, rank_candidates, suggest_in_city
 from search_app.suggestions.variety import open_scores, varied
-from search_app.surroundings import STRAIGHT_LINES_NOTE, Surroundings
+from search_app.surroundings import Surroundings
 
 PER_SECOND_AWAY = 0.2 / 3600  # what travel takes off the default model's score
 TIE_BREAK_PER_M = 1e-9  # the paper's models know no distance, but the nearer of equals is first
@@ -78,7 +78,7 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
         "mode": request.mode,
         "distance_kind": snapshot.distance_kind,
         "searched_for": None,
-        "notes": [STRAIGHT_LINES_NOTE] if snapshot.distance_kind == "straight_line" else [],
+        "notes": around.notes,
         "generation": snapshot.generation.id,
         "unknown_ids": [each for each in given if each not in slot_of],
     }

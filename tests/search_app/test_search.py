@@ -80,6 +80,10 @@ def test_a_place_that_no_street_reaches_gets_no_distance(town):
         town.route(from_lat=48, from_lon=11, to_place="adrift")
 
 
+def test_a_start_far_from_any_street_is_said_to_be(town):
+    assert "300 m from the start" in town.search("kettle", **at(-300, 0)._asdict())["notes"][0]
+
+
 def test_the_radius_and_the_minutes_are_never_exceeded(town):
     assert ids(town.search("stall", radius_m=500, **START)) == ["inside"]
     assert ids(town.search("stall", radius_m=499.9, **START)) == []

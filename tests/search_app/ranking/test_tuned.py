@@ -128,6 +128,7 @@ def test_a_typo_is_corrected_and_the_answer_says_how(town, query, correction, wi
 def test_a_real_word_does_not_also_find_its_near_spellings(town):
     assert "daycare" not in found(town, "cafe")
     assert found(town, "gym") == []
+    assert town.search("pust zephir", **HERE)["searched_for"] is None
 
 
 def test_half_of_a_name_after_an_apostrophe_is_not_dropped(town):
