@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from indexer.compiling import float_kernel, kernel
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.integer[Any]]
@@ -14,7 +15,7 @@ LDA_ALPHA = 0.1
 LDA_STEPS = 8
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@float_kernel
 def sparse_products(
     starts: Integers, terms: Integers, counts: Integers, norms: Floats, rows: Integers, by: Floats
 ) -> Floats:
@@ -28,7 +29,7 @@ def sparse_products(
     return products
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@float_kernel
 def dense_products(vectors: Integers, rows: Integers, by: Floats) -> Floats:
     products = np.empty(len(rows), np.float32)
     for number, row in enumerate(rows):
@@ -39,7 +40,7 @@ def dense_products(vectors: Integers, rows: Integers, by: Floats) -> Floats:
     return products
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def add_rows(
     starts: Integers,
     terms: Integers,
@@ -53,7 +54,7 @@ def add_rows(
             total[terms[entry]] += weights[number] * counts[entry]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@float_kernel
 def pair_cosines(
     starts: Integers,
     terms: Integers,
@@ -70,7 +71,7 @@ def pair_cosines(
     return cosines
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def row_cosines(
     starts: Integers,
     terms: Integers,
@@ -90,7 +91,7 @@ def row_cosines(
     return cosines
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@float_kernel
 def topic_mixtures(
     starts: Integers, words: Integers, counts: Floats, topics: Floats, assigned: Floats
 ) -> Floats:

@@ -3,10 +3,10 @@
 import re
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from indexer.attractions.words import TEXT_END, Vocabulary
+from indexer.compiling import float_kernel, kernel
 
 DAMPING = 0.85
 ITERATIONS = 20
@@ -42,7 +42,7 @@ def in_summary(
     return kept
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mark_summaries(
     terms: NDArray[np.int32],
     sentence_starts: NDArray[np.int64],
@@ -60,7 +60,7 @@ def _mark_summaries(
             scores[best] = -1
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@float_kernel
 def sentence_scores(
     terms: NDArray[np.int32], starts: NDArray[np.int64], last_seen: NDArray[np.int64]
 ) -> NDArray[np.float32]:

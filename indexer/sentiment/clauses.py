@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.sentiment.key_table import find, key_table
 from indexer.sentiment.krimp.itemsets import Array, owners_of, starts_of
 from indexer.sentiment.lexicon import NEGATED, ROLES
@@ -122,7 +122,7 @@ class Grammar:
         return Clauses(tokens, keys, flags, firsts, ends, starts, weights, text_starts)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _read(
     words: Array,
     kinds: Array,

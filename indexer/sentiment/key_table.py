@@ -1,8 +1,8 @@
 """A read-only hash table from 64-bit keys to their positions, which kernels can use."""
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import helper, kernel
 from indexer.sentiment.krimp.itemsets import Array
 
 
@@ -22,7 +22,7 @@ def key_table(keys: Array) -> Array:
     return table
 
 
-@njit(cache=True, nogil=True, inline="always")
+@helper
 def find(table: Array, key: int) -> int:
     """The key's position, or -1."""
     slot = (key >> 24) & (len(table) - 1)
@@ -37,7 +37,7 @@ def find_all(table: Array, keys: Array) -> Array:
     return positions
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_all(table: Array, keys: Array, positions: Array) -> None:
     for at in range(len(keys)):
         positions[at] = find(table, keys[at])

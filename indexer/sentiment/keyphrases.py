@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.sentiment.clauses import (
     ASIDE,
     CONTRAST,
@@ -69,7 +69,7 @@ def find_mentions(encoding: Encoding, code_margins: Array, text_sides: Array) ->
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find(
     keys: Array,
     flags: Array,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.sentiment.clauses import STOP, Clauses, Grammar, batches, item_keys
 from indexer.sentiment.key_table import find_all, key_table
 from indexer.sentiment.krimp.code_table import CodeTable, Coverer
@@ -59,7 +59,7 @@ class Codebook:
         return Encoding(clauses, transactions.items, covers, by_text, shares)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _weigh_codes(codes: Array, starts: Array, repeats: Array, shares: Array) -> None:
     """A code counts once in a review: the mean weight of its clauses, scaled for length."""
     for text in range(len(starts) - 1):

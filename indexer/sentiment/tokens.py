@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.sentiment.krimp.itemsets import Array, starts_of
 
 # Kinds of character. A token has the kind of its first, and digits make words.
@@ -89,7 +89,7 @@ def _character_tables() -> tuple[Array, Array]:
     return folded, kinds[folded]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _scan(
     points: Array,
     offsets: Array,

@@ -13,9 +13,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from indexer.compiling import kernel
 from indexer.records import Mode, Place
 from indexer.streets.boxes import box_tree, boxes_of_runs
-from indexer.streets.compiling import kernel
 from indexer.streets.hierarchy import Scratch, climb, forget, seed
 from indexer.streets.model import CAN_ARRIVE, Hierarchy, Lanes, Network, Streets
 from indexer.streets.snapping import Preference, snap

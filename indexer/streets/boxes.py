@@ -6,8 +6,8 @@ are the items. A row is south, west, north, east.
 
 import numpy as np
 
+from indexer.compiling import helper
 from indexer.geometry import METRES_PER_DEGREE
-from indexer.streets.compiling import helper
 from indexer.streets.weights import UNITS_PER_DEGREE, Array, frozen
 
 METRES_PER_UNIT = METRES_PER_DEGREE / UNITS_PER_DEGREE

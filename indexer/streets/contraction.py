@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.streets.compiling import helper, kernel
+from indexer.compiling import helper, kernel
 from indexer.streets.weights import FAR, Array
 
 # A link holds both arcs between a node and one neighbour: column WEIGHT is the arc out, and

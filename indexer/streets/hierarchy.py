@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numba.cpython.unsafe import numbers
 
+from indexer.compiling import helper
 from indexer.streets import contraction
-from indexer.streets.compiling import helper
 from indexer.streets.contraction import CONTENT, COUNT, NEIGHBOUR, START, WEIGHT
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes
 from indexer.streets.weights import FAR, Array, frozen, lane_part, offsets, ranges

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.compiling import kernel, signed
 from indexer.streets.boxes import METRES_PER_UNIT, box_distance_m, box_tree, boxes_of_runs
-from indexer.streets.compiling import kernel, signed
 from indexer.streets.model import SECLUDED, EdgeIndex, Shapes
 from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, Array, frozen
 

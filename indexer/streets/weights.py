@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.compiling import helper
 from indexer.records import Mode
-from indexer.streets.compiling import helper
 
 Array = NDArray[Any]
 

@@ -12,7 +12,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.streets.compiling import kernel
+from indexer.compiling import kernel
 from indexer.streets.weights import Array
 from search_app.ranking.clauses import NOTHING, Json, any_of
 

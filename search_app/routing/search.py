@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.compiling import helper, kernel, signed
 from indexer.streets.boxes import METRES_PER_UNIT
-from indexer.streets.compiling import helper, kernel, signed
 from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Graph, Hierarchy, Lanes
 from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, lane_part

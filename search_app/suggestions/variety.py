@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from indexer.attractions import kernels
@@ -11,6 +10,7 @@ from indexer.attractions.kernels import Floats, Integers
 from indexer.attractions.people import Person
 from indexer.attractions.store import NO_ROW, Attractions
 from indexer.attractions.vectors import Rows
+from indexer.compiling import kernel
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.requests import ModelName
 
@@ -74,7 +74,7 @@ def varied(attractions: Attractions, rows: Rows, scores: NDArray[Any], limit: in
     return np.concatenate([pool[order], rest[~np.isin(rest, pool)]])[:limit]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _choose(
     starts: Integers,
     terms: Integers,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.errors import InputError
 from indexer.sentiment.krimp.itemsets import Array, Itemsets
 
@@ -52,7 +52,7 @@ def _similar_rows_together(transactions: Itemsets, supports: Array) -> Array:
     return np.argsort(np.lexsort(keys[::-1]))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_bits(word: int) -> int:
     """LLVM knows this idiom, and compiles it to one instruction."""
     count = 0

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.sentiment.krimp.itemsets import Array, Itemsets
 
 
@@ -45,7 +45,7 @@ class Coverer:
         return Itemsets(codes[: starts[-1]], starts)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cover(
     items: Array,
     starts: Array,

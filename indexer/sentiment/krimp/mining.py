@@ -1,8 +1,8 @@
 """KRIMP's candidates: the frequent itemsets, or only the closed ones, in standard order."""
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.errors import InputError
 from indexer.sentiment.krimp.bitmaps import Bitmaps, count_bits
 from indexer.sentiment.krimp.itemsets import Array, Itemsets
@@ -50,7 +50,7 @@ def mine_candidates(
     return found, np.argsort(-(supports[:count] * depth + found.lengths), kind="stable")
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mine(
     rows: Array,
     row_count: int,

@@ -8,8 +8,8 @@ Trying a pattern covers again only the rows that would use it, and most candidat
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from indexer.compiling import kernel
 from indexer.sentiment.krimp.bitmaps import Bitmaps, count_bits
 from indexer.sentiment.krimp.code_table import CodeTable, shannon_bits
 from indexer.sentiment.krimp.itemsets import Array, Itemsets
@@ -112,7 +112,7 @@ class Selection:
         return CodeTable(table.patterns.renumbered(original_items), usages, table.candidates)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _offer(state: _State, items: Array, starts: Array, order: Array, goal: int) -> int:
     """Gives how many candidates it dealt with: fewer than all if the goal is met or room ends."""
     codes, totals, prunable = state.codes, state.totals, state.prunable
@@ -168,7 +168,7 @@ def _offer(state: _State, items: Array, starts: Array, order: Array, goal: int) 
     return len(order)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_rows(state: _State, code: int, adding: bool) -> int:
     """Put the rows that hold a pattern into `blocks` and `masks`. Gives the number of blocks."""
     rows, blocks, masks, codes = state.rows, state.blocks, state.masks, state.codes
@@ -190,7 +190,7 @@ def _find_rows(state: _State, code: int, adding: bool) -> int:
     return width
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cover_again(state: _State, code: int, width: int, adding: bool, for_good: bool) -> int:
     """Cover the rows that adding or dropping a pattern affects.
 
@@ -286,7 +286,7 @@ def _cover_again(state: _State, code: int, width: int, adding: bool, for_good: b
     return touched
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _change_bits(state: _State, touched: int) -> float:
     """L(D, CT) = (U + k) log U - sum of (u + 1) log u + the spelling of the k used codes."""
     codes, totals = state.codes, state.totals

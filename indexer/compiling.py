@@ -1,4 +1,4 @@
-"""How routing's loops are compiled with numba and kept on disk."""
+"""How loops are compiled with numba and kept on disk."""
 
 import zlib
 from collections.abc import Callable
@@ -13,9 +13,13 @@ from numba.core.runtime import nrt
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels in other files have these modules' helpers and constants compiled into them.
-SHARED_SOURCES = ("boxes.py", "hierarchy.py", "model.py", "weights.py")
+SHARED_SOURCES = (
+    *(f"streets/{name}.py" for name in ("boxes", "hierarchy", "model", "weights")),
+    *(f"sentiment/{name}.py" for name in ("key_table", "krimp/bitmaps")),
+    "attractions/kernels.py",
+)
 SHARED_STAMP = zlib.crc32(
-    b"".join(Path(__file__).with_name(n).read_bytes() for n in SHARED_SOURCES)
+    b"".join((Path(__file__).parent / n).read_bytes() for n in SHARED_SOURCES)
 )
 
 # In a kernel, int() leaves an unsigned number unsigned and a constant a type of its own. Mixed
@@ -39,11 +43,16 @@ class _Cache(_FunctionCache):  # type: ignore[misc]
         return *super()._index_key(sig, codegen), SHARED_STAMP
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: object) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL."""
-    compiled = _njit(nogil=True, error_model="numpy")(function)
+    compiled = _njit(nogil=True, error_model="numpy", **options)(function)
     compiled._cache = _Cache(function)
     return cast(Function, compiled)
+
+
+def float_kernel(function: Function) -> Function:
+    """A kernel whose floating-point sums may be reordered, so that they vectorise."""
+    return kernel(function, fastmath=True)
 
 
 def helper(function: Function) -> Function:
