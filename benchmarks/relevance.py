@@ -179,9 +179,7 @@ def known_places(path: Path, language: str, show_misses: bool) -> list[str]:
                 if first and fold(identity(first, rng) or "") == fold(identity(place, rng) or ""):
                     found += 1
                 elif show_misses:
-                    print(
-                        f"{place.name}: {query} ({best['searched_for']}) gave {first and first.name}"
-                    )
+                    print(place.name, query, best["searched_for"], first and first.name, sep=" | ")
             cells.append(f"{found / len(trials):.1%} of {len(trials)}")
     return cells
 

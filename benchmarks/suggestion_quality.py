@@ -11,6 +11,7 @@ from typing import get_args
 
 import numpy as np
 
+from benchmarks.harness import print_table
 from indexer.attractions.collection import read_attractions
 from indexer.attractions.facts import city_of
 from indexer.attractions.part import SuggestionsPart
@@ -36,17 +37,12 @@ def shown(values, sign: str = "") -> str:
     return f"{found.mean:{sign}.3f} ± {found.standard_error:.3f}"
 
 
-def table(header: list[str], rows: list[list[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
-
-
 def measures(qrels, run, names=("P@5", "MRR")) -> list[str]:
     per_query = score_run(qrels, run).per_query.values()
     return [shown(query[name] for query in per_query) for name in names]
 
 
-def judged(data: Path) -> str:
+def judged(data: Path) -> None:
     """The only place that reads the judgments."""
     trec, rows = data / "trec", []
     qrels = read_qrels(trec / "2015-qrels.txt")
@@ -57,7 +53,7 @@ def judged(data: Path) -> str:
         rows.append([model, *measures(qrels, {str(k): ids for k, ids in run.items()}), seconds])
     for name, file in ("The paper's RUN1", "RUN1"), ("The paper's RUN2", "RUN2"), ("Best", "best"):
         rows.append([name, *measures(qrels, read_run(trec / "runs" / f"{file}.txt")), ""])
-    return table([f"TREC 2015, {len(qrels)} judged requests", "P@5", "MRR", "All 211, s"], rows)
+    print_table([f"TREC 2015, {len(qrels)} judged requests", "P@5", "MRR", "All 211, s"], rows)
 
 
 def cross_validate(data: Path, models=MODELS, **part_options):
@@ -89,10 +85,10 @@ def cross_validate(data: Path, models=MODELS, **part_options):
     return qrels, runs
 
 
-def cross_validated(data: Path) -> str:
+def cross_validated(data: Path) -> None:
     qrels, runs = cross_validate(data)
     rows = [[model, *measures(qrels, run, ("P@5", "MRR", "nDCG"))] for model, run in runs.items()]
-    return table([f"TREC profiles, {len(qrels)} people", "P@5", "MRR", "nDCG"], rows)
+    print_table([f"TREC profiles, {len(qrels)} people", "P@5", "MRR", "nDCG"], rows)
 
 
 def yelp_trials(data: Path, half: int, models=("default", "irkm1")) -> Iterator[tuple]:
@@ -169,7 +165,7 @@ def yelp_measures(trials) -> dict[str, dict[str, dict[str, float]]]:
     }
 
 
-def yelp(data: Path, half: int = 1) -> str:
+def yelp(data: Path, half: int = 1) -> None:
     """Settings were chosen on half 0 of the reviewers."""
     found = yelp_measures(yelp_trials(data, half))
     header, rows = ["Yelp"], defaultdict(list)
@@ -179,4 +175,4 @@ def yelp(data: Path, half: int = 1) -> str:
         for ranker, theirs in by_ranker.items():
             lead = "" if theirs is ours else shown((ours[k] - theirs[k] for k in ours), "+")
             rows[ranker] += [shown(theirs.values()), lead]
-    return table(header, [[ranker, *cells] for ranker, cells in rows.items()])
+    print_table(header, [[ranker, *cells] for ranker, cells in rows.items()])

@@ -4,10 +4,6 @@ python -m benchmarks.suggestions --data FOLDER [--only speed|judged|profiles|yel
 """
 
 import argparse
-import secrets
-import shutil
-import statistics
-import time
 from pathlib import Path
 
 import numpy as np
@@ -16,14 +12,12 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks import suggestion_quality as quality
 from benchmarks.generated import generate_places, generate_queries, generate_reviews
+from benchmarks.harness import print_table, race, scratch_data_set
 from indexer import build_index
 from indexer.attractions.features import COMPARED, profile_counts
 from indexer.attractions.people import Person
 from indexer.attractions.store import PART_NAME, Attractions
 from indexer.attractions.topics import scaled
-from indexer.engine import connect
-from indexer.generations.local import data_set_folder
-from indexer.settings import Settings
 from search_app import Worthwalk
 from search_app.suggestions.models import INTERPOLATION, Suggester
 from search_app.suggestions.taste import taste_weights, wish_vector
@@ -67,18 +61,7 @@ class ScikitScorer:
         return scores
 
 
-def timed(tasks: dict, rounds: int) -> dict[str, list[float]]:
-    """Milliseconds. The tasks take turns, so that a busy machine slows them alike."""
-    found = {name: [] for name in tasks}
-    for number in range(rounds):
-        for name, task in tasks.items():
-            started = time.perf_counter()
-            task(number)
-            found[name].append(1000 * (time.perf_counter() - started))
-    return found
-
-
-def measure(worthwalk: Worthwalk, ids: list[str]) -> str:
+def measure(worthwalk: Worthwalk, ids: list[str]) -> None:
     snapshot, random = worthwalk.snapshot(), np.random.default_rng(0)
     attractions = Attractions.load(snapshot.generation.folder(PART_NAME))
     ours, peer = Suggester(attractions), ScikitScorer(attractions)
@@ -108,8 +91,8 @@ def measure(worthwalk: Worthwalk, ids: list[str]) -> str:
         "Suggest": suggest,
         "Suggest, open at a time": lambda n: suggest(n, open_at="2030-05-17T19:30"),
     }
-    timed({k: lambda n, ask=ask: ask(-1 - n) for k, ask in requests.items()}, WARM_UP_ROUNDS)
-    times = timed(requests, ROUNDS) | timed(
+    race(requests, range(-WARM_UP_ROUNDS, 0))
+    times = race(requests, range(ROUNDS)) | race(
         {
             "Suggest, irkm2": lambda n: suggest(n, model="irkm2"),
             "Scoring alone": lambda n: ours.scores("default", people[n], rows),
@@ -117,10 +100,10 @@ def measure(worthwalk: Worthwalk, ids: list[str]) -> str:
             "Scoring alone, irkm2": lambda n: ours.scores("irkm2", people[n], rows),
             "Scoring alone, irkm2, scikit-learn": lambda n: peer.irkm2(people[n], rows),
         },
-        ROUNDS // 4,
+        range(ROUNDS // 4),
     )
-    p50 = {name: statistics.median(each) for name, each in times.items()}
-    lines = [[k, f"{p50[k]:.2f}", f"{np.percentile(each, 95):.2f}"] for k, each in times.items()]
+    p50 = {name: each[0] for name, each in times.items()}
+    lines = [[name, *(f"{ms:.2f}" for ms in each)] for name, each in times.items()]
     ratios = [
         [f"{one} / {other}", f"{p50[one] / p50[other]:.1f}"]
         for one, other in (
@@ -133,24 +116,18 @@ def measure(worthwalk: Worthwalk, ids: list[str]) -> str:
         )
     ]
     header = [f"{suggest(0)['total']:,} candidates, Python API", "p50 ms", "p95 ms"]
-    return f"{quality.table(header, lines)}\n\n{quality.table(['Ratio', 'p50'], ratios)}"
+    print_table(header, lines)
+    print_table(["Ratio", "p50"], ratios)
 
 
-def speed(data: Path) -> str:
+def speed(data: Path) -> None:
     """On generated places along Milan's streets. Each answer has ten places with routes."""
     streets = data / "osm" / "milan.osm.pbf"
     places = generate_places(PLACES, bounds=CENTRAL_MILAN)
-    settings = Settings.from_environment(name=f"suggestions-{secrets.token_hex(4)}")
     reviews = generate_reviews(places, REVIEWS)
-    try:
+    with scratch_data_set() as settings, Worthwalk(settings) as worthwalk:
         build_index(settings, places=places, reviews=reviews, streets=[streets])
-        with Worthwalk(settings) as worthwalk:
-            return measure(worthwalk, [place.id for place in places])
-    finally:
-        with connect(settings) as client:
-            for index in client.indices.get_alias(index=f"{settings.name}.*"):
-                client.indices.delete(index=index)
-        shutil.rmtree(data_set_folder(settings), ignore_errors=True)
+        measure(worthwalk, [place.id for place in places])
 
 
 def main() -> None:
@@ -165,7 +142,7 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, action="append")
     options = parser.parse_args()
     for name in options.only or parts:
-        print(parts[name](options.data), end="\n\n", flush=True)
+        parts[name](options.data)
 
 
 if __name__ == "__main__":
