@@ -21,7 +21,7 @@ USUAL = {
 }
 LARGE = {
     "interfaces-large": ["interfaces", "--places", "1500000", "--rounds", "30"],
-    "indexing-large": ["indexing", "--reviews", "7000000"],
+    "indexing-large": ["indexing", "--reviews", "7000000", "--no-bulk-load"],
 }
 
 

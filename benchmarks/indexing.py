@@ -112,7 +112,7 @@ def search_ms(worthwalk: Worthwalk, place: Place) -> float:
     return 1000 * statistics.median(times[100:])
 
 
-def measure(reviews: int, streets: Path | None) -> dict[str, str]:
+def measure(reviews: int, streets: Path | None, *, with_bulk_load: bool = True) -> dict[str, str]:
     along = build_streets([streets]).shapes.point / 1e7 if streets else None
     places = generate_places(min(reviews * 15 // 100, MOST_PLACES), along=along)
     with scratch_data_set() as settings, connect(settings) as client:
@@ -128,7 +128,7 @@ def measure(reviews: int, streets: Path | None) -> dict[str, str]:
             *(("--streets", streets) if streets else ()),
         ]
         build = run_worthwalk(settings, "index", *files)
-        alone_s = bulk_load_seconds(client, settings, folder)
+        alone_s = bulk_load_seconds(client, settings, folder) if with_bulk_load else None
 
         changed = [replace(each, name=f"New {each.name}") for each in places[:100]]
         changed[::2] = (replace(each, lat=each.lat + 1e-4) for each in changed[::2])
@@ -155,8 +155,8 @@ def measure(reviews: int, streets: Path | None) -> dict[str, str]:
         "Places": f"{len(places):,}",
         "Reviews": f"{reviews:,}",
         "`index`, s": f"{build.seconds:.1f}",
-        "Bulk load alone, s": f"{alone_s:.1f}",
-        "Ratio": f"{build.seconds / alone_s:.2f}",
+        "Bulk load alone, s": f"{alone_s:.1f}" if alone_s else "",
+        "Ratio": f"{build.seconds / alone_s:.2f}" if alone_s else "",
         "Indexer CPU, s": f"{build.cpu_s:.1f}",
         "Indexer peak, MB": f"{build.peak_mb:,.0f}",
         "Update 100 places, s": f"{update.seconds:.1f}",
@@ -170,12 +170,16 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="a folder that holds osm/milan.osm.pbf")
     parser.add_argument("--reviews", type=int, nargs="+", default=[100_000])
     parser.add_argument("--no-warm-up", action="store_true", help="skip the small first build")
+    parser.add_argument("--no-bulk-load", action="store_true", help="time our side alone")
     options = parser.parse_args()
     streets = options.data and options.data / "osm" / "milan.osm.pbf"
     if not options.no_warm_up:
         # Compiles the kernels, and lets the engine's JIT see indexing before either side is timed.
         measure(WARM_UP_REVIEWS, streets)
-    columns = [measure(reviews, streets) for reviews in options.reviews]
+    columns = [
+        measure(reviews, streets, with_bulk_load=not options.no_bulk_load)
+        for reviews in options.reviews
+    ]
     header, *rows = ([label, *(each[label] for each in columns)] for label in columns[0])
     print_table(header, rows)
 

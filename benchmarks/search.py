@@ -22,6 +22,11 @@ from search_app import Worthwalk
 
 IN_RANGE = 10_000
 PEER_SERVER = (sys.executable, "-m", "benchmarks.search_peers")
+SHORTCUTS = {
+    f"{label}, `{ranker}`": (rival, ranker)
+    for label, rival in (("Top 100", "shortcut"), ("Top 10", "first_page"))
+    for ranker in ("tuned", "paper")
+}
 
 Question = tuple[str, Position]
 
@@ -95,14 +100,15 @@ def measure(worthwalk: Worthwalk, visitor: Visitor, rounds: int) -> None:
             ]
             for ranker in ("tuned", "paper")
         ]
-        mistakes.append([terms, *(wrong(visitor, asked, each) for each in ("tuned", "paper"))])
+        mistakes.append([terms, *(wrong(visitor, asked, *each) for each in SHORTCUTS.values())])
     print_table(["Terms", "In range", "Matches", *(f"{each}, ms" for each in ms)], times)
     print_table(["Terms", "Ranker", "Ours / (a)", "(b) / ours", "(c) / ours"], ratios)
-    print_table(["Terms", "Shortcut misses one of the top ten, `tuned`", "`paper`"], mistakes)
+    print_table(["Terms", *SHORTCUTS], mistakes)
 
 
-def wrong(visitor: Visitor, asked: list[Question], ranker: str) -> str:
-    exact, shortcut = (asker(visitor, path, ranker) for path in ("/api/search", "/rival/shortcut"))
+def wrong(visitor: Visitor, asked: list[Question], rival: str, ranker: str) -> str:
+    """How often a rival misses one of the true top ten."""
+    exact, shortcut = (asker(visitor, path, ranker) for path in ("/api/search", f"/rival/{rival}"))
 
     def scores(answer: bytes) -> list[float]:
         features = orjson.loads(answer)["features"]

@@ -27,7 +27,6 @@ from search_app.routing.navigator import LEAVING
 from search_app.web.server import serve
 
 RADIUS_M = 5_000
-SHORTCUT_POOL = 100
 MOST_MATCHES = 200_000
 
 
@@ -112,10 +111,13 @@ class Rivals:
             lines.append(self.lon_lat[path[::-1]].tolist())
         return _features(hits, lines)
 
-    def shortcut(self, q: str, start: Position, ranker: str) -> list[Json]:
+    def first_page(self, q: str, start: Position, ranker: str) -> list[Json]:
+        return self.shortcut(q, start, ranker, size=10)
+
+    def shortcut(self, q: str, start: Position, ranker: str, size: int = 100) -> list[Json]:
         """Our own ranker on straight lines, then its top hundred rescored by street distance."""
         query = self._ranker(q, ranker).query([_within(start), STILL_TRADING], start._asdict())
-        hits = self.snapshot.search({"query": query, "size": SHORTCUT_POOL})["hits"]["hits"]
+        hits = self.snapshot.search({"query": query, "size": size})["hits"]["hits"]
         by_slot = {hit["_source"]["slot"]: hit for hit in hits}
         reach = self.router.reach(start, max_m=RADIUS_M, slots=by_slot)
         lines_m = straight_line_m(*start, *self.positions[reach.slots].T)
