@@ -15,15 +15,16 @@ LONGEST_PHRASE_WORDS = 3
 REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
 _BUILT_IN = files("es_mappings") / "everyday_words.txt"
-_WORD = re.compile(r"\w+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0eff]+")  # with Indic and Thai vowel signs
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")  # as in the engine, Latin letters lose theirs
 _SHOP = re.compile(" (shop|store|office)$")
 _PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
 
 
 def fold(text: str) -> str:
     """Lower case, without accents, apostrophes or punctuation."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    apart = unicodedata.normalize("NFKD", text.casefold())
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", apart))
     return " ".join(_WORD.findall(re.sub("['’]", "", re.sub("[&+]", " and ", plain))))
 
 

@@ -6,7 +6,7 @@ from indexer.errors import InputError
 from indexer.records import Review
 from search_app import Worthwalk
 from search_app.ranking.weights import Weights
-from tests.support.searching import HERE, facts, found, opened
+from tests.support.searching import HERE, facts, found, ids, opened
 from tests.support.worlds import place, reviews_of
 
 PLACES = [
@@ -182,8 +182,10 @@ def test_weights_are_settings(town, monkeypatch):
 
 def test_an_operator_can_add_everyday_words_and_choose_a_language(settings, tmp_path):
     synonyms = tmp_path / "words.txt"
-    synonyms.write_text("Cafe: Kaffeehaus\n", encoding="utf-8-sig")
+    synonyms.write_text("Cafe: Kaffeehaus, кофейня, 카페, カフェバー, कॉफी\n", encoding="utf-8-sig")
     places = [place("juniper", categories=("cafe",)), place("alte", "Alte Brauerei", east_m=90)]
     with opened(settings, places, synonyms=synonyms, language="german") as worthwalk:
-        assert found(worthwalk, "kaffeehaus") == found(worthwalk, "coffee") == ["juniper"]
+        for word in ("kaffeehaus", "coffee", "кофейня", "카페", "カフェバー", "कॉफी"):
+            answer = worthwalk.search(word, **HERE)
+            assert (ids(answer), answer["searched_for"]) == (["juniper"], None)
         assert found(worthwalk, "alten", ranker="paper") == ["alte"]
