@@ -47,12 +47,15 @@ PLACES = [
     place("chain", "Moka Coffee", north_m=-2300),
     place("branch", "Moka", north_m=-3900),
     place("gem", "Gem Pest Oper", north_m=3000),
+    place("soggy", "Soggy", categories=("kebab",), east_m=190),
+    place("plain", "Plain", categories=("kebab",), east_m=320),
     place("far", "Quillfeather", north_m=9000),
 ]
 REVIEWS = [
     *reviews_of(
         "gossip", "Who knew it was going to be the best? Better than Zephyr, too.", stars=5
     ),
+    *reviews_of("soggy", "Cold kebab.", *["Never again, ever."] * 7, stars=1),
     *reviews_of("once", "Tasty.", stars=5),
     *reviews_of("often", *["Tasty."] * 140, stars=5),
     *(Review(id=f"four-{n}", place_id="often", text="Tasty.", stars=4) for n in range(60)),
@@ -96,6 +99,7 @@ def town(request, module_settings):
         ("pizza near me", "forno"),
         ("noodle", "often"),
         ("bar", "tap"),
+        ("kebab", "plain"),
         ("moka", "chain"),
         ("where can I get the best pizza open now", "forno"),
         ("juniper nest", "juniper"),
