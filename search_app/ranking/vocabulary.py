@@ -8,10 +8,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from indexer.errors import InputError
 from indexer.everyday_words import fold
 from search_app.ranking.clauses import Json, any_of, term
 from search_app.snapshot import Snapshot
 
+MAX_WORDS = 32  # keeps every ranker within the engine's 1,024 clauses
 MAX_REMEMBERED = 100_000
 COUNTED_FIELDS = ("text", "spelling", "kinds")
 OTHER_SPELLINGS = ("name_variants", "address.loose", "kinds", "guessed_kinds", "discussed_kinds")
@@ -66,6 +68,8 @@ class Vocabulary:
         for chunk in chunks:
             for word in known[chunk]:
                 distinct.setdefault(word.term, word)
+        if len(distinct) > MAX_WORDS:
+            raise InputError(f"The parameter q may hold at most {MAX_WORDS} different words.")
         return list(distinct.values())
 
     def _look_up(self, chunks: list[str]) -> dict[str, tuple[Word, ...]]:

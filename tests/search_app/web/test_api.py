@@ -57,6 +57,7 @@ def test_http_gives_what_python_gives(http, town):
         (f"/api/search?{AT}&self=1", 400, "no parameter self"),
         (f"/api/search?{AT}&algorithm=yen", 400, "no parameter algorithm"),
         (f"/api/search?{AT}&q={'a' * 201}", 400, "parameter q"),
+        (f"/api/search?{AT}&q={'+'.join(map(str, range(33)))}", 400, "32 different words"),
         (f"/api/search?{AT}&radius_m=50001", 400, "radius_m"),
         (f"/api/search?{AT}&limit=101", 400, "limit"),
         (f"/api/search?{AT}&offset=9901", 400, "offset"),
