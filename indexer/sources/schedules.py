@@ -71,13 +71,17 @@ def clock_periods(entries: Iterable[tuple[Any, Any, Any]], monday: int) -> list[
     for day, *clocks in entries:
         opens, closes = map(clock_minutes, clocks)
         if (number := values.count(day)) is not None and opens is not None and closes is not None:
-            periods.append(((number - monday) % 7, opens % MINUTES_PER_DAY, closes))
+            days_later, opens = divmod(opens, MINUTES_PER_DAY)
+            closes -= MINUTES_PER_DAY * (days_later and closes >= MINUTES_PER_DAY)
+            periods.append(((number - monday + days_later) % 7, opens, closes))
     return periods
 
 
 def clock_minutes(clock: Any) -> int | None:
-    found = re.fullmatch(r"\+?([01]\d|2[0-4]):?([0-5]\d)", values.label(clock))
-    return None if found is None else int(found[1]) * 60 + int(found[2])
+    found = re.fullmatch(r"(\+)?([01]\d|2[0-4]):?([0-5]\d)", values.label(clock))
+    if found is None:
+        return None
+    return MINUTES_PER_DAY * bool(found[1]) + int(found[2]) * 60 + int(found[3])
 
 
 def opening_hours_of(value: Any) -> str | None:

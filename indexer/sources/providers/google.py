@@ -68,7 +68,7 @@ def new_place(record: Record) -> Record | None:
 
 
 def takeout_review(record: Record) -> Record | None:
-    """A feature's properties, as Takeout writes them now or as it did before 2023."""
+    """A feature's properties, under Takeout's present names or its older, capitalised ones."""
     if not record.keys() & {"five_star_rating_published", "review_text_published", "Star Rating"}:
         return None
     location = record.get("location") or record.get("Location")

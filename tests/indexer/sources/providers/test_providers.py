@@ -88,6 +88,20 @@ def test_googles_always_open_and_closed_for_good():
     assert (place.opening_hours, place.closed) == ("24/7", True)
 
 
+@pytest.mark.parametrize(
+    ("opens", "closes", "expected"),
+    [
+        ("0000", "+0000", "Su 00:00-24:00"),
+        ("1300", "+0000", "Su 13:00-24:00"),
+        ("0000", "+0200", "Mo 00:00-02:00; Su 00:00-24:00"),
+        ("+0100", "+0500", "Mo 01:00-05:00"),
+    ],
+)
+def test_foursquares_plus_is_the_next_day(opens, closes, expected):
+    hours = {"regular": [{"day": 7, "open": opens, "close": closes}]}
+    assert read([[FOURSQUARE | {"hours": hours}]]).only.opening_hours == expected
+
+
 def test_yelps_reviews_find_their_business(tmp_path):
     review = {
         "id": "r", "url": "https://www.yelp.com/biz/juniper-town?hrid=r", "text": "Good",
@@ -132,6 +146,20 @@ def test_takeout_reviews_join_known_places_and_bring_new_ones(tmp_path):
             found.places[each.place_id].name: (each.text, each.stars) for each in found.all_reviews
         }
         assert (len(found.places), rated) == (2, {"Juniper": ("Good", 4), "Anvil": ("", 2)})
+
+
+def test_a_takeout_review_of_a_place_that_google_has_lost_spoils_no_other():
+    older = {
+        "Location": {"Business Name": "Juniper",
+                     "Geo Coordinates": {"Latitude": str(LAT), "Longitude": str(LON)}},
+        "Published": "2021-03-04T12:00:00Z", "Star Rating": 4, "Review Comment": "Good",
+    }  # fmt: skip
+    lost = {"five_star_rating_published": 1, "date": "2021-03-04T12:00:00Z"}
+    nowhere = {"type": "Point", "coordinates": [0, 0]}
+    found = read([[YELP]], [[{"geometry": nowhere, "properties": each} for each in (lost, older)]])
+    assert [(each.place_id, each.text, each.stars) for each in found.all_reviews] == [
+        ("j", "Good", 4)
+    ]
 
 
 def test_a_business_profiles_takeout():
