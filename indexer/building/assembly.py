@@ -42,7 +42,7 @@ class Assembly:
         self.id = new_generation_id()
         self.indices = {kind: index_name(session.name, self.id, kind) for kind in KINDS}
 
-    def run(self, journal_position: int, earlier: Generation | None) -> tuple[Manifest, Describer]:
+    def run(self, journal_position: int, earlier: Generation | None) -> Describer:
         """Returns once the generation is whole, checked and has its manifest."""
         with ThreadPoolExecutor(2) as engine:
             # The engine does its share of each stage while this thread does Python's.
@@ -68,7 +68,7 @@ class Assembly:
         root = local.generation_folder(self._session.settings, self.id)
         for folder in folders:
             bundles.keep(folder, stored[folder.name], root)
-        return manifest, describer
+        return describer
 
     def _create(self) -> None:
         create_indices(

@@ -15,7 +15,7 @@ from indexer.sources.export import write_catalog
 def export_index(
     settings: Settings, path: Path | str, *, progress: Progress = silent
 ) -> dict[str, int]:
-    """Write every place with its reviews, as .geojson, .csv or .parquet. Returns the counts.
+    """Write the places and reviews as .geojson, .jsonl, .csv or .parquet. Returns the counts.
 
     Takes no lock and needs read rights only. The file appears whole or not at all.
     """

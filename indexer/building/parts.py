@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,6 @@ class Part(Protocol):
         """`folder` exists and is empty."""
 
 
-@runtime_checkable
 class RevisablePart(Part, Protocol):
     """A part that follows updates. Any other stays as it was built until the next build.
 

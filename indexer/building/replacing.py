@@ -62,7 +62,7 @@ def replace_live(
         raise RefusedError(refusal)
     assembly = Assembly(session, plan, recipe, turn.scratch)
     try:
-        _, describer = assembly.run(before.live.journal_position if before.live else 0, reindexed)
+        describer = assembly.run(before.live.journal_position if before.live else 0, reindexed)
         turn.lease.confirm()
     except BaseException:
         # If the engine is gone, the next build clears these.

@@ -12,10 +12,10 @@ from elasticsearch.helpers import scan
 
 from indexer.documents import place_of, review_of
 from indexer.errors import EngineError
-from indexer.generations.journal import newest_first
 from indexer.generations.manifest import Manifest
 from indexer.generations.names import Kind, index_name
 from indexer.records import Place, Review
+from indexer.sources.review_ids import newest_first
 
 IDS_AT_ONCE = 500
 IDS_ONE_BY_ONE = 2_000

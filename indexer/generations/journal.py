@@ -14,7 +14,7 @@ from elasticsearch.helpers import scan
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.names import control_index
 from indexer.records import Place, Position, Review
-from indexer.sources.review_ids import key_of, twins
+from indexer.sources.review_ids import key_of, newest_first, twins
 
 MAPPINGS = {"dynamic": False, "properties": {"position": {"type": "long"}}}
 
@@ -116,10 +116,6 @@ class Changes:
             caught_up = twins(written, kept)
             kept += [replace(r, place_id=place.id) for r in written if r.id not in caught_up]
         return newest_first(kept)
-
-
-def newest_first(reviews: Iterable[Review]) -> list[Review]:
-    return sorted(reviews, key=lambda review: (review.date or "", review.id), reverse=True)
 
 
 def read_entries(client: Elasticsearch, name: str, *, after: int = 0) -> list[Entry]:

@@ -94,8 +94,8 @@ def make_live(client: Elasticsearch, name: str, manifest: Manifest, lease: Lease
     return manifest
 
 
-def remove_leftovers(client: Elasticsearch, settings: Settings, build_lease: Lease) -> list[str]:
-    """Remove unfinished generations and those before the previous one. Returns their ids."""
+def remove_leftovers(client: Elasticsearch, settings: Settings, build_lease: Lease) -> None:
+    """Remove unfinished generations and those before the previous one."""
     inventory = take_inventory(client, settings.name)
     leftovers = inventory.leftovers
     if any(each in inventory.whole for each in leftovers) and inventory.fallback is not None:
@@ -107,7 +107,6 @@ def remove_leftovers(client: Elasticsearch, settings: Settings, build_lease: Lea
     for generation_id in leftovers:
         delete_indices(client, inventory.indices[generation_id])
     local.prune(settings, lambda: {k: v for k, v in inventory.whole.items() if k not in leftovers})
-    return leftovers
 
 
 def delete_indices(client: Elasticsearch, indices: Sequence[str]) -> None:

@@ -38,7 +38,7 @@ class Manifest:
     replicas: int | None  # None: one wherever there is a node for it
     place_count: int
     review_count: int
-    uncovered_count: int  # places that no street reached when it was built
+    uncovered_count: int  # places that no street reached when they were added
     bounds: tuple[float, float, float, float]  # south, west, north, east; the streets' if any
     centre: Position  # of a place in the thick of the others
     time_zones: tuple[str, ...]

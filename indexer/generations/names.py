@@ -1,9 +1,9 @@
 """The names that a data set takes in the cluster.
 
-    places                            alias of the live places index
-    places.reviews                    alias of the live reviews index
-    places.control                    the writers' locks and the journal
-    places.20270102-031500-9f2c.KIND  a generation: places, reviews, streets and files
+    places                              alias of the live places index
+    places.reviews                      alias of the live reviews index
+    places.control                      the writers' locks and the journal
+    places.20270102-031500-9f2c4e.KIND  a generation: places, reviews, streets and files
 
 A data set's name holds no dot, so the names of two data sets never overlap.
 """

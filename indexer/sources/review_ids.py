@@ -5,6 +5,7 @@ the same whether a row names its place by id or by name, and its key outlasts a 
 """
 
 import re
+from collections.abc import Iterable
 
 from indexer.records import Review
 from indexer.sources import values
@@ -35,6 +36,11 @@ def content_of(id: str) -> str | None:
 def id_at(id: str, place_id: str) -> str:
     """The id that a review has at this place."""
     return f"{found[1]}.{values.digest(place_id)}" if (found := _DERIVED.fullmatch(id)) else id
+
+
+def newest_first(reviews: Iterable[Review]) -> list[Review]:
+    """Ids settle ties, so the order is the same wherever the reviews were read from."""
+    return sorted(reviews, key=lambda review: (review.date or "", review.id), reverse=True)
 
 
 def twins(ours: list[Review], theirs: list[Review]) -> set[str]:

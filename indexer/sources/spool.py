@@ -17,7 +17,7 @@ from indexer.sources import values
 from indexer.sources.dates import chosen_date
 from indexer.sources.ratings import Rating, stars
 from indexer.sources.report import FileReport
-from indexer.sources.review_ids import COINCIDENCE_LENGTH, content_of, id_at, key_of
+from indexer.sources.review_ids import COINCIDENCE_LENGTH, content_of, id_at, key_of, newest_first
 
 NO_PLACE = -1
 EMPTY = "no text or stars"
@@ -101,11 +101,8 @@ class ReviewSpool:
         return Draft._make(self._read(number))
 
     def reviews_of(self, place_number: int, place_id: str) -> list[Review]:
-        """Newest first, whatever order they were read in."""
         numbers = self._order[self._starts[place_number] : self._starts[place_number + 1]]
-        reviews = [self._review(number, place_id) for number in numbers.tolist()]
-        reviews.sort(key=lambda review: (review.date or "", review.id), reverse=True)
-        return reviews
+        return newest_first(self._review(number, place_id) for number in numbers.tolist())
 
     def starred_sample(self, limit: int, place_ids: Sequence[str]) -> list[Review]:
         """Places take turns in an order set by their ids, whatever the order of the rows."""

@@ -186,4 +186,4 @@ def reviewer_hash(user_id: Any) -> str | None:
         return None
     if text[:2] == "r-" and _HASHED_REVIEWER.fullmatch(text):
         return text
-    return f"r-{hashlib.blake2b(text.encode(), digest_size=8).hexdigest()}"
+    return f"r-{digest(text)}"
