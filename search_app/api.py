@@ -1,4 +1,4 @@
-"""The Python API. The HTTP API and the command line call this and nothing else."""
+"""The Python API. The HTTP API and the commands that query a data set are layers over it."""
 
 import importlib
 from collections.abc import Mapping
@@ -17,9 +17,10 @@ from search_app.evaluation.agreement import compare_rankings
 from search_app.inventory import Inventory
 from search_app.live import LiveData
 from search_app.places import place_details, route_answer, street_routes
-from search_app.queries import Algorithm, parse
+from search_app.queries import parse
 from search_app.ranking.packing import pack
 from search_app.ranking.weights import Weights
+from search_app.routing import Algorithm
 from search_app.routing.formats import to_gpx
 from search_app.routing.router import Router
 from search_app.search import search

@@ -17,6 +17,7 @@ from pydantic import (
 
 from indexer.errors import InputError
 from indexer.records import Mode, Position, Sentiment
+from search_app.routing import Algorithm
 
 MAX_QUERY_CHARACTERS = 200
 MAX_RADIUS_M = 50_000
@@ -25,7 +26,6 @@ MAX_OFFSET = 9_900  # with a full page, the 10,000 hits that the engine pages th
 MAX_MINUTES = 120
 
 RankerName = Literal["tuned", "paper", "distance"]
-Algorithm = Literal["dijkstra", "astar", "yen"]
 DEFAULT_RANKER: RankerName = "tuned"
 
 Latitude = Annotated[float, Field(ge=-90, le=90, description="Latitude in degrees.")]
@@ -35,9 +35,9 @@ PlaceId = Annotated[str, Field(min_length=1, max_length=512)]
 Limit = Annotated[int, Field(ge=1, le=MAX_LIMIT, description="How many to return.")]
 Offset = Annotated[int, Field(ge=0, le=MAX_OFFSET, description="How many to skip.")]
 Minutes = Annotated[float, Field(gt=0, le=MAX_MINUTES, description="Travel time from the start.")]
-_one_or_many = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Categories = Annotated[
-    tuple[Text, ...], Field(max_length=20, description="Any of these kinds."), _one_or_many
+    tuple[Text, ...], Field(max_length=20, description="Any of these kinds."), OneOrMany
 ]
 
 
@@ -84,6 +84,10 @@ class WithinReach(FromPosition):
         if self.open_at and not 2000 <= self.open_at.year < 2200:
             raise ValueError("open_at must be a date and time such as 2030-05-17T19:30.")
         return self
+
+    @property
+    def max_s(self) -> float | None:
+        return None if self.max_minutes is None else self.max_minutes * 60
 
 
 class SearchQuery(WithinReach):
@@ -150,7 +154,7 @@ class AutocompleteQuery(Query):
     lat: Latitude | None = None
     lon: Longitude | None = None
     limit: Limit = 8
-    kind: Annotated[tuple[CompletionKind, ...], Field(max_length=4), _one_or_many] = ()
+    kind: Annotated[tuple[CompletionKind, ...], Field(max_length=4), OneOrMany] = ()
 
     @model_validator(mode="after")
     def _whole_position(self) -> Self:

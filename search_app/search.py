@@ -8,7 +8,7 @@ import orjson
 from indexer.geometry import straight_line_m
 from search_app.answers import SearchAnswer
 from search_app.passages import passages
-from search_app.queries import MAX_RADIUS_M, Algorithm, SearchQuery
+from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.clauses import NOTHING, Json, all_of, stored_script
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
 from search_app.ranking.paper import FARTHEST_M, DistanceRanker, PaperRanker
@@ -18,6 +18,7 @@ from search_app.ranking.spelling import corrected
 from search_app.ranking.tuned import TunedRanker
 from search_app.ranking.vocabulary import Vocabulary
 from search_app.ranking.weights import Weights
+from search_app.routing import Algorithm
 from search_app.routing.router import Router
 from search_app.snapshot import Snapshot
 from search_app.surroundings import Surroundings
@@ -192,7 +193,7 @@ def _measured_again(
         query.origin,
         mode=query.mode,
         max_m=around.radius_m,
-        max_s=query.max_minutes and query.max_minutes * 60,
+        max_s=query.max_s,
         destination=query.destination,
         algorithm=algorithm,
         slots=snapshot.slots([around.packed.filter, ranker.matches()]),

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from elasticsearch import Elasticsearch
 
-from indexer.errors import EngineError, InputError
+from indexer.errors import EngineError
 from indexer.generations import Generation
 from search_app.answers import DistanceKind
-from search_app.ranking.clauses import Json
+from search_app.ranking.clauses import Json, everything
 from search_app.routing.router import Router
 from search_app.straight_lines import StraightLines
 
@@ -24,12 +24,7 @@ class Snapshot:
     def __init__(self, client: Elasticsearch, generation: Generation) -> None:
         self.client = client.options(request_timeout=ENGINE_TIMEOUT_S + 2)
         self.generation = generation
-        try:
-            streets, anchors = generation.streets(), generation.anchors()
-        except InputError as error:  # its message holds a path, and the visitor is not at fault
-            raise EngineError(
-                "The data set's street files cannot be read, so run `worthwalk doctor`."
-            ) from error
+        streets, anchors = generation.streets(), generation.anchors()
         self.router: Router | StraightLines = (
             StraightLines(generation.positions()) if streets is None else Router(streets, anchors)
         )
@@ -94,7 +89,7 @@ class Snapshot:
     def distinct_values(self, field: str, query: Json | None = None) -> dict[str, int]:
         """A keyword field's values with their counts of places, the commonest first."""
         values = {"terms": {"field": field, "size": MAX_DISTINCT_VALUES}}
-        body = {"size": 0, "query": query or {"match_all": {}}, "aggs": {"values": values}}
+        body = {"size": 0, "query": query or everything(), "aggs": {"values": values}}
         buckets = self.search(body)["aggregations"]["values"]["buckets"]
         return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
 

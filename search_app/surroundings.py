@@ -51,7 +51,7 @@ class Surroundings:
             query.origin,
             mode=query.mode,
             max_m=radius_m,
-            max_s=query.max_minutes and query.max_minutes * 60,
+            max_s=query.max_s,
             destination=destination,
         )
         return cls(reach, radius_m)

@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
+from indexer.attractions.classifiers import Reals
 from indexer.attractions.people import BEST_RATING, Person
 from indexer.attractions.store import Attractions
 from indexer.attractions.topics import scaled, unit_rows
 from indexer.attractions.vectors import Rows
-
-Reals = NDArray[np.floating[Any]]
 
 # The baseline, on the scale of a rating from 0 to 1.
 MIDDLE, USUAL_STARS = 0.5, 3.8

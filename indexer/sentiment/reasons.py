@@ -36,19 +36,12 @@ class Reason:
 Reasons = tuple[list[Reason], list[Reason]]
 
 
-def place_reasons(
-    reviews: Sequence[Review], labels: Sequence[int] | Array, model: SentimentModel
-) -> Reasons:
-    """Praise and complaints, each with the weightiest first."""
-    return reasons_of_places([reviews], [labels], model)[0]
-
-
 def reasons_of_places(
     review_lists: Sequence[Sequence[Review]],
     label_lists: Sequence[Sequence[int] | Array],
     model: SentimentModel,
 ) -> list[Reasons]:
-    """`place_reasons` for many places, at much less cost for each."""
+    """Each place's praise and complaints, the weightiest first. Many at once cost less."""
     # The paper's tables weigh whole keywords, and cannot tell which clause is the praise.
     reader = model if isinstance(model, MdlModel) else prior_model(model.language)
     read = [_to_read(*pair) for pair in zip(review_lists, label_lists, strict=True)]

@@ -38,7 +38,6 @@ ROUGH_BIKE_KMH = {
     "dirt": 8, "earth": 8, "grass": 6, "sand": 5, "mud": 5,
 }  # fmt: skip
 MOTORWAYS = {"motorway", "motorway_link"}
-TRUNKS = {"trunk", "trunk_link"}
 RIDEABLE = DRIVE_KMH.keys() - MOTORWAYS | {"cycleway", "track", "path"}
 WALKABLE = RIDEABLE | {"footway", "pedestrian", "steps", "platform", "corridor", "elevator"}
 BY_PERMISSION = {"bridleway", "busway"}

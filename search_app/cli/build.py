@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from indexer.errors import RefusedError
-from search_app.cli.options import existing_file
+from search_app.cli.options import existing_file, given_options, stacked
 from search_app.cli.reports import (
     ManyValuesCommand,
     counted,
     echo_summary,
     input_options,
     operation_options,
-    stacked,
 )
 
 if TYPE_CHECKING:
@@ -82,7 +81,7 @@ def index(as_json: bool, **options: Any) -> None:
     """
     from indexer.building.build import build_index
 
-    summary = build_index(**{name: value for name, value in options.items() if value is not None})
+    summary = build_index(**given_options(options))
     _finish(summary, as_json, options)
     if summary.refusal:
         raise RefusedError(summary.refusal)

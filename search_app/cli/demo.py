@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from search_app.cli.options import es_url_option, home_option
 from search_app.cli.progress import show_progress
 
 
@@ -15,8 +16,8 @@ from search_app.cli.progress import show_progress
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 @click.option("--rebuild", is_flag=True, help="Build the sample again even if it is up to date.")
 @click.option("--no-serve", is_flag=True, help="Only build it.")
-@click.option("--home", type=click.Path(file_okay=False), help="Where data is stored.")
-@click.option("--es-url", help="A cluster to use in place of the embedded engine.")
+@home_option
+@es_url_option
 def demo(
     host: str, port: int, rebuild: bool, no_serve: bool, home: str | None, es_url: str | None
 ) -> None:

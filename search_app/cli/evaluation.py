@@ -1,6 +1,5 @@
 """`worthwalk compare` and `worthwalk evaluate`."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from indexer.errors import InputError
-from search_app.cli.options import echo_json, existing_file, json_option, settings_options
+from search_app.cli.options import (
+    echo_json,
+    echo_table,
+    existing_file,
+    json_option,
+    settings_options,
+)
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -162,9 +167,3 @@ def format_estimate(estimate: "Estimate | None") -> str:
     if estimate is None or estimate.standard_error is None:
         return format_value(estimate.mean if estimate else None)
     return f"{estimate.mean:.4f} ± {estimate.standard_error:.3f}"
-
-
-def echo_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

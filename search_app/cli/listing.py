@@ -37,13 +37,17 @@ def distance_text(metres: float) -> str:
     return f"{metres:.0f} m" if metres < 1000 else f"{metres / 1000:.1f} km"
 
 
+def duration_text(seconds: float) -> str:
+    return f"{max(round(seconds / 60), 1)} min"
+
+
 def _describe(place: "FoundPlace", travel: str) -> Iterator[str]:
     name = click.style(plain(place["name"]), bold=True) + (" [sample]" if place["sample"] else "")
     way = distance_text(place["distance_m"])
     if place["distance_kind"] == "straight_line":
         way += " in a straight line"
     else:
-        way += f", {max(round(place['duration_s'] / 60), 1)} min {travel}"
+        way += f", {duration_text(place['duration_s'])} {travel}"
     if "detour_m" in place:
         way += f", a detour of {distance_text(place['detour_m'])}"
     yield f"{name}  {way}"

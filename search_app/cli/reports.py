@@ -5,20 +5,24 @@ from __future__ import annotations
 import functools
 import signal
 import sys
-from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from search_app.cli.options import echo_json, existing_file, json_option, settings_options
+from search_app.cli.options import (
+    Command,
+    echo_json,
+    existing_file,
+    json_option,
+    settings_options,
+    stacked,
+)
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
     from indexer.building.summary import BuildSummary, ChangeSummary
-
-Command = Callable[..., None]
 
 
 class ManyValuesCommand(click.Command):
@@ -41,10 +45,6 @@ class ManyValuesCommand(click.Command):
                 spread.append(current)
             spread.append(arg)
         return super().parse_args(ctx, spread)
-
-
-def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: functools.reduce(lambda f, wrap: wrap(f), reversed(decorators), command)
 
 
 def _columns(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:

@@ -6,8 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from search_app.cli.listing import distance_text, plain
-from search_app.cli.options import echo_json, existing_file, json_option, settings_options
+from search_app.cli.listing import distance_text, duration_text, plain
+from search_app.cli.options import (
+    echo_json,
+    existing_file,
+    given_options,
+    json_option,
+    settings_options,
+)
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -45,7 +51,7 @@ def route(
     from search_app import Worthwalk
     from search_app.routing.formats import route_feature, to_gpx
 
-    given = {name: value for name, value in options.items() if value is not None}
+    given = given_options(options)
     answer: Any
     if streets:
         routes = _routes_on(streets, given)
@@ -87,8 +93,8 @@ def _echo_route(title: str, facts: Mapping[str, Any]) -> None:
     if facts["distance_kind"] == "straight_line":
         click.echo(f"{length} in a straight line: this data set has no streets.")
         return
-    minutes = max(round(facts["duration_s"] / 60), 1)
-    click.echo(click.style(f"{title}: {length}, {minutes} min", bold=True))
+    duration = duration_text(facts["duration_s"])
+    click.echo(click.style(f"{title}: {length}, {duration}", bold=True))
     for step in facts["steps"]:
         length = distance_text(step["distance_m"]) if step["distance_m"] else ""
         click.echo(f"{length:>9}  {plain(step['instruction'])}")

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from search_app.cli.listing import echo_places
-from search_app.cli.options import echo_json, json_option, reach_options, settings_options
+from search_app.cli.options import (
+    echo_json,
+    given_options,
+    json_option,
+    reach_options,
+    settings_options,
+)
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -39,7 +45,7 @@ def search(settings: "Settings", query: tuple[str, ...], as_json: bool, **option
     """
     from search_app import Worthwalk
 
-    given = {name: value for name, value in options.items() if value is not None}
+    given = given_options(options)
     given["passages"] |= not as_json
     with Worthwalk(settings, progress=show_progress) as worthwalk:
         answer = worthwalk.search(" ".join(query), **given)

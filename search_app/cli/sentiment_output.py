@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from search_app.cli.options import echo_table
+
 if TYPE_CHECKING:
     from indexer.sentiment.evaluation.experiments import Outcome
     from indexer.sentiment.krimp.code_table import CodeTable
@@ -94,7 +96,7 @@ def echo_compression(summary: dict[str, Any], top: int) -> None:
     rows = [
         (" ".join(map(str, c["items"])), f"{c['usage']:,}", f"{c['bits']:.2f}") for c in patterns
     ]
-    _echo_table(("Pattern", "Usage", "Bits"), rows, names=1)
+    _echo_section(("Pattern", "Usage", "Bits"), rows, names=1)
 
 
 def echo_outcomes(labels: list[int], outcomes: Sequence["Outcome"]) -> None:
@@ -108,7 +110,7 @@ def echo_outcomes(labels: list[int], outcomes: Sequence["Outcome"]) -> None:
         )
         for one in outcomes
     ]
-    _echo_table(("Method", "Rows", "Folds", "Cut", *measures, "CPU s"), rows, names=2)
+    _echo_section(("Method", "Rows", "Folds", "Cut", *measures, "CPU s"), rows, names=2)
     described = {one.method: one for one in reversed(outcomes) if one.code_tables}
     sizes = (
         "Rows",
@@ -127,16 +129,12 @@ def echo_outcomes(labels: list[int], outcomes: Sequence["Outcome"]) -> None:
         for method, one in reversed(described.items())
         for table in one.code_tables
     ]
-    _echo_table(("First fold", "Class", *sizes), rows, names=2)
+    _echo_section(("First fold", "Class", *sizes), rows, names=2)
     for method, one in reversed(described.items()):
         click.echo(f"Database dissimilarity under {method}: {one.dissimilarity:.3f}")
 
 
-def _echo_table(header: Sequence[str], rows: Sequence[Sequence[str]], *, names: int) -> None:
-    """The first `names` columns are set to the left, and the numbers after them to the right."""
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    for row in [[], header, *rows] if rows else []:
-        cells = (
-            (cell.ljust if at < names else cell.rjust)(widths[at]) for at, cell in enumerate(row)
-        )
-        click.echo("  ".join(cells))
+def _echo_section(header: Sequence[str], rows: Sequence[Sequence[str]], *, names: int) -> None:
+    if rows:
+        click.echo()
+        echo_table([header, *rows], names=names)

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from search_app.cli.listing import echo_places, plain
-from search_app.cli.options import echo_json, json_option, reach_options, settings_options
+from search_app.cli.options import (
+    echo_json,
+    given_options,
+    json_option,
+    reach_options,
+    settings_options,
+)
 from search_app.cli.progress import show_progress
 from search_app.cli.reports import ManyValuesCommand
 from search_app.cli.trec import model_option
@@ -38,7 +44,7 @@ def suggest(settings: "Settings", as_json: bool, **options: Any) -> None:
     """
     from search_app import Worthwalk
 
-    given = {name: value for name, value in options.items() if value is not None}
+    given = given_options(options)
     with Worthwalk(settings, progress=show_progress) as worthwalk:
         answer = worthwalk.suggest(**given)
     if as_json:

@@ -12,7 +12,7 @@ from search_app.api import Worthwalk
 from search_app.evaluation.agreement import MEASURES, Agreement, compare_rankings
 from search_app.evaluation.estimates import Estimate, estimate
 from search_app.evaluation.query_files import Query
-from search_app.queries import Algorithm
+from search_app.routing import Algorithm
 
 ALGORITHMS: dict[str, Algorithm] = {name: name for name in get_args(Algorithm)}
 # The paper's five intervals of overlap, each named by its least value, greatest first.

@@ -14,9 +14,10 @@ from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Streets
 from indexer.streets.snapping import Preference, Spot, nearest
 from indexer.streets.weights import FAR, UNITS_PER_DEGREE, Array, unpack
+from search_app.routing import Algorithm
 from search_app.routing.paths import Path, draw, hierarchy_path, hierarchy_paths, trace
 from search_app.routing.route import Route
-from search_app.routing.trip import Algorithm, Trip
+from search_app.routing.trip import Trip
 
 MOST_GAP_M = 1_000.0
 NEAREST = Preference(MOST_GAP_M)

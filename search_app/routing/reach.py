@@ -21,11 +21,10 @@ from indexer.streets.weights import (
     ranges,
     unpack,
 )
-from search_app.routing import sweep
+from search_app.routing import Algorithm, sweep
 from search_app.routing.navigator import Navigator
 from search_app.routing.paths import spot_point
 from search_app.routing.route import Route
-from search_app.routing.trip import Algorithm
 
 MOST_HALF = (FAR >> 32) - 1
 

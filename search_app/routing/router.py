@@ -13,11 +13,12 @@ from indexer.streets.model import MODES, Streets
 from indexer.streets.rules import BIKE_KMH, TOWN_DRIVE_KMH, WALK_KMH
 from indexer.streets.snapping import Spot
 from indexer.streets.weights import UNITS_PER_DEGREE, Array
+from search_app.routing import Algorithm
 from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST, Navigator
 from search_app.routing.paths import Path, draw, spot_point
 from search_app.routing.reach import Reach, ReachSearch, door_spot
 from search_app.routing.route import Route
-from search_app.routing.trip import GUESSES, Algorithm
+from search_app.routing.trip import GUESSES
 
 SPEED_M_PER_S: dict[Mode, float] = {
     "walk": WALK_KMH / 3.6,

@@ -4,7 +4,6 @@ import heapq
 import itertools
 import math
 from collections.abc import Generator, Iterator
-from typing import Literal
 
 import numpy as np
 
@@ -14,11 +13,10 @@ from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import BACKWARD, FORWARD, Network, Streets
 from indexer.streets.snapping import Spot
 from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, Array, minimises_length
-from search_app.routing import search
+from search_app.routing import Algorithm, search
 from search_app.routing.paths import Path, draw
 from search_app.routing.search import BLIND, INFORMED, LANE, STRAIGHT_LINE, WEIGHT, Goal
 
-Algorithm = Literal["dijkstra", "astar", "yen"]
 # Centimetres used of each (tail, head, length), so that two ways drawn on one line count as one.
 Stretches = dict[tuple[int, ...], float]
 GUESSES = {"dijkstra": BLIND, "astar": STRAIGHT_LINE, "yen": INFORMED}

@@ -99,7 +99,7 @@ def warm_up(snapshot: Snapshot) -> None:
     """Load the models and kernels that a first request would otherwise wait for."""
     suggester = snapshot.part(_suggester)
     attractions = suggester.attractions
-    slots = attractions.slots_of([""])[:0]
+    slots = attractions.slots_of([""])[:0]  # a look-up sorts the ids' keys
     person = Person(rows=slots, ratings=np.zeros(0, np.int8), trip={"season": "summer"})
     varied(attractions, slots, open_scores(suggester, "default", person, slots)[1], 1)
 

@@ -2,16 +2,15 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from indexer.attractions.people import MAX_AGE, Gender
 from indexer.attractions.track import MAX_RATINGS, MAX_TAGS, Choice, Tag, TrackRequest, Trip
-from search_app.queries import Categories, Limit, PlaceId, Query, WithinReach
+from search_app.queries import Categories, Limit, OneOrMany, PlaceId, Query, WithinReach
 
 ModelName = Literal["default", "irkm1", "irkm2", "end", "smo"]
 
-_one_or_many = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-PlaceIds = Annotated[tuple[PlaceId, ...], Field(max_length=MAX_RATINGS // 2), _one_or_many]
+PlaceIds = Annotated[tuple[PlaceId, ...], Field(max_length=MAX_RATINGS // 2), OneOrMany]
 
 
 class SuggestRequest(Trip, WithinReach):
@@ -21,7 +20,7 @@ class SuggestRequest(Trip, WithinReach):
 
     like: PlaceIds = Field((), description="Ids of places that the person likes.")
     dislike: PlaceIds = Field((), description="Ids of places that the person dislikes.")
-    tags: Annotated[tuple[Tag, ...], _one_or_many] = Field(
+    tags: Annotated[tuple[Tag, ...], OneOrMany] = Field(
         (), max_length=MAX_TAGS, description="Interests in the person's words: seafood, live music."
     )
     category: Categories = ()

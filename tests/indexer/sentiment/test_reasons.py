@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from indexer.records import Review
 from indexer.sentiment import reasons
-from indexer.sentiment.reasons import Reason, place_reasons, reasons_of_places
+from indexer.sentiment.reasons import Reason, reasons_of_places
 from indexer.sentiment.training import train
 from tests.support.opinions import opinions
 
@@ -16,7 +16,8 @@ def reviews(*texts, **fields):
 
 
 def reasons_of(written, model=MODEL):
-    return place_reasons(written, model.label([review.text for review in written])[0], model)
+    labels, _ = model.label([review.text for review in written])
+    return reasons_of_places([written], [labels], model)[0]
 
 
 def phrases(found):
