@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from indexer.everyday_words import EverydayWords
 from indexer.hours import varies_by_date, weekly_minutes
 from indexer.records import Place, Position, Review
+from indexer.sentiment.model import SENTIMENT_OF
 
 if TYPE_CHECKING:
     from indexer.sentiment.places import PlaceSentiment
@@ -29,7 +30,6 @@ _STORED_AS_GIVEN = (
     "closed",
     "sample",
 )
-_SENTIMENT_OF_LABEL = {1: "positive", -1: "negative", 0: None}
 # Sorting by rating adds a few middling votes, so that one five-star review is not the best.
 _PRIOR_RATING, _PRIOR_VOTES = 3.5, 3
 _VOTES_BEHIND_A_BARE_RATING = 10
@@ -113,7 +113,7 @@ def review_document(review: Review, label: int, bits: float) -> Document:
         "stars": review.stars,
         "reviewer": review.reviewer,
         "date": review.date,
-        "sentiment": _SENTIMENT_OF_LABEL[int(label)],
+        "sentiment": SENTIMENT_OF[int(label)],
         "sentiment_bits": round(float(bits), 2),
     }
 

@@ -85,7 +85,7 @@ class EverydayWords:
         known: set[str] = set()
         guessed: set[str] = set()
         for category in categories:
-            known.add(_closed_up(category))
+            known.add(close_up(category))
             key = _singular(category)
             if words := self._of_category.get(key) or self._of_category.get(_SHOP.sub("", key)):
                 known |= words
@@ -128,13 +128,13 @@ class EverydayWords:
                 raise InputError(
                     f"{source}, line {number}: write it as 'category: word, another word'."
                 )
-            words = {_closed_up(each) for each in (categories[0], *_phrases(rest))}
+            words = {close_up(each) for each in (categories[0], *_phrases(rest))}
             for category in categories:
                 self._of_category[_singular(category)] |= words
             implied = {
                 word
                 for each in (categories[0], *_phrases(broader))
-                for word in (*each.split(), _closed_up(each))
+                for word in (*each.split(), close_up(each))
             }
             for phrase in (categories[0], *_phrases(same)):
                 self._implied_by[_singular(phrase)] |= implied
@@ -149,5 +149,6 @@ def _singular(phrase: str) -> str:
     return _PLURAL.sub("", fold(phrase))
 
 
-def _closed_up(phrase: str) -> str:
+def close_up(phrase: str) -> str:
+    """A phrase as the index holds it: folded, and in one word."""
     return fold(phrase).replace(" ", "")

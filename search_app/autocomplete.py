@@ -8,8 +8,7 @@ from indexer.records import Position
 from search_app.answers import Collection, Completion, Feature, collection, feature, point
 from search_app.inventory import Inventory
 from search_app.queries import AutocompleteQuery
-from search_app.ranking.clauses import Json, all_of, any_of
-from search_app.ranking.filters import STILL_TRADING
+from search_app.ranking.clauses import STILL_TRADING, Json, all_of, any_of
 from search_app.snapshot import Snapshot
 
 MOST_CATEGORIES = 3

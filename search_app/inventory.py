@@ -3,13 +3,13 @@
 from bisect import bisect_left
 
 from indexer.everyday_words import fold
-from search_app.ranking.clauses import none_of, term
+from search_app.ranking.clauses import STILL_TRADING, term
 from search_app.snapshot import Snapshot
 
 
 class Inventory:
     def __init__(self, snapshot: Snapshot) -> None:
-        self.category_counts = snapshot.distinct_values("categories", none_of(term("closed", True)))
+        self.category_counts = snapshot.distinct_values("categories", STILL_TRADING)
         # The commonest comes last, and so wins where two fold alike.
         self.category_by_folded_name = {fold(name): name for name in reversed(self.category_counts)}
         self.has_samples = snapshot.counts([term("sample", True)]) != [0]

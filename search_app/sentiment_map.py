@@ -6,8 +6,8 @@ import numpy as np
 
 from search_app.answers import Collection, Feature, MapCell, collection, feature
 from search_app.queries import SentimentMapQuery
-from search_app.ranking.clauses import Json, all_of
-from search_app.ranking.filters import STILL_TRADING, category_filters
+from search_app.ranking.clauses import STILL_TRADING, Json, all_of
+from search_app.ranking.filters import category_filters
 from search_app.snapshot import Snapshot
 
 CELLS_ACROSS = 24

@@ -8,6 +8,7 @@ from indexer.schema import script_id
 Json = dict[str, Any]
 
 NOTHING: Json = {"match_none": {}}
+STILL_TRADING: Json = {"bool": {"must_not": [{"term": {"closed": True}}]}}
 # Under any real score, and over the 0 that scripts give a place out of reach.
 _LEAST_SCORE = 1e-20
 
@@ -22,10 +23,6 @@ def any_of(clauses: Iterable[Json], at_least: int = 1) -> Json:
 
 def all_of(clauses: Iterable[Json]) -> Json:
     return {"bool": {"filter": list(clauses)}}
-
-
-def none_of(*clauses: Json) -> Json:
-    return {"bool": {"must_not": list(clauses)}}
 
 
 def stored_script(name: str, params: Json) -> Json:

@@ -4,14 +4,12 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from indexer.everyday_words import fold
+from indexer.everyday_words import close_up, fold
 from indexer.hours import MINUTES_PER_DAY, is_open
 from search_app.inventory import Inventory
 from search_app.queries import SearchQuery, WithinReach
-from search_app.ranking.clauses import Json, all_of, any_of, none_of, term
+from search_app.ranking.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.snapshot import Snapshot
-
-STILL_TRADING = none_of(term("closed", True))
 
 
 def availability_filters(snapshot: Snapshot, query: WithinReach) -> list[Json]:
@@ -50,7 +48,7 @@ def category_filters(snapshot: Snapshot, categories: tuple[str, ...]) -> list[Js
 
 def _of_kind(folded: str) -> Json:
     in_a_category = {"match": {"categories.words": {"query": folded, "operator": "and"}}}
-    return any_of([in_a_category, {"match": {"kinds": folded.replace(" ", "")}}])
+    return any_of([in_a_category, {"match": {"kinds": close_up(folded)}}])
 
 
 class OpenHours:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from indexer.errors import InputError
-from indexer.everyday_words import fold
+from indexer.everyday_words import close_up
 from search_app.ranking.clauses import Json, any_of, term
 from search_app.snapshot import Snapshot
 
@@ -102,7 +102,7 @@ class Vocabulary:
             findable = places[row] or otherwise[typed[row]]
             word = Word(
                 typed=typed[row],
-                folded=fold(typed[row]).replace(" ", ""),
+                folded=close_up(typed[row]),
                 term=token.term,
                 places=places[row],
                 findable=findable,

@@ -11,7 +11,7 @@ from indexer.attractions.people import Person
 from indexer.attractions.store import Attractions
 from indexer.attractions.vectors import Field, Rows
 from indexer.attractions.words import stems_of
-from indexer.everyday_words import EverydayWords, fold
+from indexer.everyday_words import EverydayWords, close_up
 from indexer.records import Place
 
 KIND_WEIGHT, REVIEWS_WEIGHT = 1.2, 1.5  # on the scale of a rating from 0 to 1
@@ -33,7 +33,7 @@ class CategoryNames:
                 self._by_word[word].append(category)
 
     def meant_by(self, tag: str) -> tuple[str, ...]:
-        word = fold(tag).replace(" ", "")
+        word = close_up(tag)
         spellings = (word.removesuffix(ending) for ending in ("", "s", "food", "cuisine"))
         found = next((self._by_word[each] for each in spellings if each in self._by_word), [])
         return tuple(found[:MOST_CATEGORIES])

@@ -15,8 +15,8 @@ from indexer.attractions.store import PART_NAME, Attractions
 from indexer.errors import EngineError
 from search_app.answers import SearchAnswer, TrecAnswer
 from search_app.inventory import Inventory
-from search_app.ranking.clauses import Json, all_of, everything, scored_by, times_all
-from search_app.ranking.filters import STILL_TRADING, availability_filters, category_filters
+from search_app.ranking.clauses import STILL_TRADING, Json, all_of, everything, scored_by, times_all
+from search_app.ranking.filters import availability_filters, category_filters
 from search_app.ranking.packing import pack
 from search_app.routing.router import SPEED_M_PER_S
 from search_app.snapshot import Snapshot
