@@ -26,12 +26,12 @@ from benchmarks.cluster import LocalCluster
 from benchmarks.generated import generate_places, generate_reviews
 from benchmarks.harness import WORTHWALK, flags_for, print_table, serving
 from benchmarks.indexing import PLACE_COLUMNS, REVIEW_COLUMNS, write_csv
+from indexer.engine.schema import stored_script_ids
 from indexer.generations import live_generation
 from indexer.generations.inventory import take_inventory
 from indexer.generations.lifecycle import delete_indices
 from indexer.geometry import straight_line_m
 from indexer.records import Place
-from indexer.schema import stored_script_ids
 from indexer.settings import Settings
 
 PLACES, REVIEWS, START = 300, 600, {"lat": 45.46, "lon": 9.19}

@@ -22,20 +22,20 @@ from elasticsearch import Elasticsearch
 
 from benchmarks.generated import generate_places, generate_reviews
 from benchmarks.harness import WORTHWALK, flags_for, print_table, scratch_data_set
-from indexer.building.describing import Describer
-from indexer.building.models import stored_models
 from indexer.building.plan import make_plan
 from indexer.engine import connect
+from indexer.engine.schema import create_indices
 from indexer.generations import live_generation
 from indexer.generations.bulk import bulk_writer, index_action
 from indexer.generations.journal import Changes
 from indexer.generations.lifecycle import delete_indices
 from indexer.progress import silent
 from indexer.records import Place, Review
-from indexer.schema import create_indices
 from indexer.settings import Settings
 from indexer.sources import read_catalog
 from indexer.streets.build import build_streets
+from indexer.writing.descriptions import Describer
+from indexer.writing.models import stored_models
 from search_app import Worthwalk
 
 MOST_PLACES = 150_000

@@ -22,7 +22,7 @@ from benchmarks.harness import print_table, scratch_data_set
 from indexer import build_index
 from indexer.demo import demo_sources
 from indexer.errors import InputError
-from indexer.everyday_words import fold
+from indexer.kinds.everyday_words import fold
 from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources import read_catalog

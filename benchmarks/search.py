@@ -16,7 +16,7 @@ from benchmarks.city import add_city_options, generated_city, starts
 from benchmarks.generated import generate_queries
 from benchmarks.harness import Visitor, print_table, race, serving
 from benchmarks.search_peers import MOST_MATCHES
-from indexer.building.stored import StoredCatalog
+from indexer.generations.stored import StoredCatalog
 from indexer.records import Position
 from search_app import Worthwalk
 

@@ -18,10 +18,10 @@ from indexer.records import Position
 from indexer.settings import Settings
 from indexer.streets.weights import FAR
 from search_app import Worthwalk
-from search_app.ranking.clauses import STILL_TRADING, Json, all_of
+from search_app.dataset.clauses import STILL_TRADING, Json, all_of
+from search_app.dataset.vocabulary import Vocabulary
 from search_app.ranking.paper import PaperRanker
 from search_app.ranking.tuned import TunedRanker
-from search_app.ranking.vocabulary import Vocabulary
 from search_app.routing.navigator import LEAVING
 from search_app.web.server import serve
 

@@ -12,12 +12,12 @@ from typing import get_args
 import numpy as np
 
 from benchmarks.harness import print_table
-from indexer.attractions.collection import read_attractions
-from indexer.attractions.facts import city_of
-from indexer.attractions.part import SuggestionsPart
-from indexer.attractions.people import LOWEST_LIKE, Person
-from indexer.attractions.track import read_requests
 from indexer.sources import read_catalog
+from indexer.suggestions.facts import city_of
+from indexer.suggestions.part import SuggestionsPart
+from indexer.suggestions.people import LOWEST_LIKE, Person
+from indexer.suggestions.requests import read_requests
+from indexer.trec.collection import read_attractions
 from search_app.evaluation import read_qrels, read_run, score_run
 from search_app.evaluation.effectiveness import ndcg
 from search_app.evaluation.estimates import estimate

@@ -14,10 +14,10 @@ from benchmarks import suggestion_quality as quality
 from benchmarks.generated import generate_places, generate_queries, generate_reviews
 from benchmarks.harness import print_table, race, scratch_data_set
 from indexer import build_index
-from indexer.attractions.features import COMPARED, profile_counts
-from indexer.attractions.people import Person
-from indexer.attractions.store import PART_NAME, Attractions
-from indexer.attractions.topics import scaled
+from indexer.suggestions.features import COMPARED, profile_counts
+from indexer.suggestions.people import Person
+from indexer.suggestions.store import PART_NAME, Attractions
+from indexer.suggestions.vectors.topics import scaled
 from search_app import Worthwalk
 from search_app.suggestions.models import INTERPOLATION, Suggester
 from search_app.suggestions.taste import taste_weights, wish_vector

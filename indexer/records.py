@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Mode = Literal["walk", "bike", "drive"]
+Algorithm = Literal["dijkstra", "astar", "yen"]
 Sentiment = Literal["positive", "negative"]
 Wheelchair = Literal["yes", "limited", "no"]
 

@@ -9,23 +9,23 @@ import numpy as np
 
 from indexer.engine import engine_info
 from indexer.progress import Progress, silent
+from indexer.records import Algorithm
 from indexer.settings import Settings
 from search_app import answers, queries
 from search_app.answers import Collection
-from search_app.autocomplete import autocomplete
+from search_app.dataset.inventory import Inventory
+from search_app.dataset.live import LiveData
+from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
-from search_app.inventory import Inventory
-from search_app.live import LiveData
-from search_app.places import place_details, route_answer, street_routes
 from search_app.queries import parse
 from search_app.ranking.packing import pack
 from search_app.ranking.weights import Weights
-from search_app.routing import Algorithm
 from search_app.routing.formats import to_gpx
 from search_app.routing.router import Router
-from search_app.search import search
-from search_app.sentiment_map import sentiment_map
-from search_app.snapshot import Snapshot
+from search_app.search.autocomplete import autocomplete
+from search_app.search.places import place_details, route_answer, street_routes
+from search_app.search.sentiment_map import sentiment_map
+from search_app.search.steps import search
 
 STATUS_CATEGORIES = 100
 

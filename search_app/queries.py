@@ -16,8 +16,7 @@ from pydantic import (
 )
 
 from indexer.errors import InputError
-from indexer.records import Mode, Position, Sentiment
-from search_app.routing import Algorithm
+from indexer.records import Algorithm, Mode, Position, Sentiment
 
 MAX_QUERY_CHARACTERS = 200
 MAX_RADIUS_M = 50_000

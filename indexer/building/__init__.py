@@ -1,1 +1,1 @@
-"""The writers: build, update, delete, reindex, rollback, export, and their checks."""
+"""Making a whole new generation, from files or from the live one."""

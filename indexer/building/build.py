@@ -8,18 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from indexer.building.ground import fetch_streets, read_ground
-from indexer.building.inputs import Sources, check_rejects_path, listed, save_rejects
-from indexer.building.models import check_model_files
 from indexer.building.plan import make_plan
-from indexer.building.recipe import Recipe
-from indexer.building.replacing import look_without_writing, make_room, replace_live
-from indexer.building.session import open_session
-from indexer.building.summary import BuildSummary
+from indexer.building.replacement import look_without_writing, make_room, replace_live
 from indexer.errors import InputError
 from indexer.generations.local import disk_errors
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import read_catalog
+from indexer.writing.inputs import Sources, check_rejects_path, listed, save_rejects
+from indexer.writing.models import check_model_files
+from indexer.writing.recipe import Recipe
+from indexer.writing.session import open_session
+from indexer.writing.summary import BuildSummary
 
 
 def build_index(

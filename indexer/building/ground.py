@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from indexer.building.inputs import paths_in
 from indexer.errors import InputError
 from indexer.progress import Progress
 from indexer.records import Position
 from indexer.settings import Settings
-from indexer.sources.files import is_osm_file
+from indexer.sources.formats.files import is_osm_file
 from indexer.streets.model import Streets
+from indexer.writing.inputs import paths_in
 
 
 @dataclass(frozen=True)

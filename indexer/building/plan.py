@@ -7,18 +7,18 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.building.describing import Placed
 from indexer.building.ground import Ground
 from indexer.building.guard import loss_from
-from indexer.building.layout import in_slot_order, positions_of
-from indexer.building.summary import BuildSummary
 from indexer.errors import InputError
 from indexer.generations.journal import Changes
 from indexer.generations.manifest import Manifest
 from indexer.progress import Progress
 from indexer.records import Place, Review
-from indexer.sources.recognising import counterparts
+from indexer.sources.merging.counterparts import counterparts
 from indexer.streets.anchors import Anchors, snap_places
+from indexer.writing.descriptions import Placed
+from indexer.writing.slots import in_slot_order, positions_of
+from indexer.writing.summary import BuildSummary
 
 
 class Source(Protocol):

@@ -5,18 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from indexer.building.ground import Ground, fetch_streets, read_ground
-from indexer.building.inputs import Sources, listed
-from indexer.building.models import MODELS_PART, SENTIMENT_FILE, stored_synonyms
 from indexer.building.plan import make_plan
-from indexer.building.recipe import Recipe
-from indexer.building.replacing import make_room, replace_live
-from indexer.building.session import open_session
-from indexer.building.stored import StoredCatalog
-from indexer.building.summary import BuildSummary
+from indexer.building.replacement import make_room, replace_live
 from indexer.generations import live_generation
 from indexer.generations.generation import live_manifest
+from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
+from indexer.writing.inputs import Sources, listed
+from indexer.writing.models import MODELS_PART, SENTIMENT_FILE, stored_synonyms
+from indexer.writing.recipe import Recipe
+from indexer.writing.session import open_session
+from indexer.writing.summary import BuildSummary
 
 
 def reindex(

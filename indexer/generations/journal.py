@@ -14,7 +14,7 @@ from elasticsearch.helpers import scan
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.names import control_index
 from indexer.records import Place, Position, Review
-from indexer.sources.review_ids import key_of, newest_first, twins
+from indexer.sources.merging.review_ids import key_of, newest_first, twins
 
 MAPPINGS = {"dynamic": False, "properties": {"position": {"type": "long"}}}
 

@@ -12,7 +12,7 @@ from indexer.sentiment.krimp.classifier import KrimpClassifier
 from indexer.sentiment.krimp.itemsets import Array, Itemsets, starts_of
 from indexer.sentiment.label_values import Reading, classes_of
 from indexer.sentiment.training import train
-from indexer.sources import values
+from indexer.sources.rows import values
 
 
 class SentimentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

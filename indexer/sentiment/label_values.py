@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from indexer.sentiment.training import class_of_stars
-from indexer.sources import values
-from indexer.sources.ratings import RatingScale, stars
+from indexer.sources.rows import values
+from indexer.sources.rows.ratings import RatingScale, stars
 
 _CLASS_OF_WORD = {
     **dict.fromkeys(("positive", "pos", "+", "good", "like", "liked", "true", "yes", "y"), 1),

@@ -18,9 +18,9 @@ import numpy as np
 from indexer.errors import InputError
 from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.label_values import Reading, classes_of
-from indexer.sources import values
-from indexer.sources.files import bounded_lines, format_of, open_text
-from indexer.sources.tables import column_key, read_table
+from indexer.sources.formats.files import bounded_lines, format_of, open_text
+from indexer.sources.formats.tables import column_key, read_table
+from indexer.sources.rows import values
 
 STANDARD_INPUT = Path("-")
 _TEXT_NAMES = """text reviewtext reviewstext review reviewbody reviewcontent sentence comment

@@ -69,27 +69,6 @@ class SentimentModel(ABC):
                 unfinished.unlink()
             raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
-    @staticmethod
-    def load(path: str | os.PathLike[str]) -> "SentimentModel":
-        from indexer.sentiment.mdl import MdlModel
-        from indexer.sentiment.paper import PaperModel
-
-        damaged = InputError(
-            f"{path} is not a whole sentiment model: make one with `worthwalk sentiment train`."
-        )
-        try:
-            stored = orjson.loads(Path(path).read_bytes())
-            if stored["format"] != FORMAT:
-                raise damaged
-            if stored["version"] > VERSION:
-                raise InputError(f"{path} was made by a newer Worthwalk: upgrade to use it.")
-            readers = {"mdl": MdlModel.from_contents, "paper": PaperModel.from_contents}
-            return readers[stored["method"]](stored)
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
-            raise damaged from error
-
 
 def check_replaceable(path: Path) -> None:
     """A slip on the command line must not put a model in the place of someone's reviews."""

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from indexer.sources.catalog import Catalog
+    from indexer.sources.intake.catalog import Catalog
     from indexer.sources.reading import Source, read_catalog
 
 __all__ = ["Catalog", "Source", "read_catalog"]

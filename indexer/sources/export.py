@@ -10,9 +10,9 @@ import orjson
 
 from indexer.errors import InputError
 from indexer.records import Place, Review
-from indexer.sources.files import Record, format_of
+from indexer.sources.formats.files import Record, format_of
+from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_whole
 from indexer.sources.providers.own import VERSION, VERSION_FIELD
-from indexer.sources.writing import csv_rows, spreadsheet_safe, written_whole
 
 PlacesWithReviews = Iterable[tuple[Place, list[Review]]]
 

@@ -10,17 +10,17 @@ from typing import Any
 from indexer.errors import InputError
 from indexer.progress import Advance, Progress, silent
 from indexer.records import Place, Position, Review
-from indexer.sources import positions
-from indexer.sources.assembling import assemble
-from indexer.sources.catalog import Catalog
-from indexer.sources.categories import category_filter
-from indexer.sources.collecting import Collector, Origin, Reference
-from indexer.sources.columns import ColumnChoices, Role
-from indexer.sources.files import Unreadable, is_osm_file
-from indexer.sources.joining import UNKNOWN_PLACE, NoMatch, PlaceFinder
-from indexer.sources.objects import collect_objects, collect_osm
-from indexer.sources.sheets import SheetReader
-from indexer.sources.tables import Sheet, dict_records, frame_records, is_frame, open_sheets
+from indexer.sources.formats.files import Unreadable, is_osm_file
+from indexer.sources.formats.tables import Sheet, dict_records, frame_records, is_frame, open_sheets
+from indexer.sources.intake.assembly import assemble
+from indexer.sources.intake.catalog import Catalog
+from indexer.sources.intake.collector import Collector, Origin, Reference
+from indexer.sources.intake.objects import collect_objects, collect_osm
+from indexer.sources.intake.references import UNKNOWN_PLACE, NoMatch, PlaceFinder
+from indexer.sources.intake.sheets import SheetReader
+from indexer.sources.rows import positions
+from indexer.sources.rows.categories import category_filter
+from indexer.sources.rows.columns import ColumnChoices, Role
 
 __all__ = ["Catalog", "Source", "read_catalog"]
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
-from indexer.sources.writing import csv_rows, spreadsheet_safe, written_whole
+from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_whole
 
 Kind = Literal["place", "review"]
 

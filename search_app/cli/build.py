@@ -18,7 +18,7 @@ from search_app.cli.reports import (
 )
 
 if TYPE_CHECKING:
-    from indexer.building.summary import BuildSummary
+    from indexer.writing.summary import BuildSummary
 
 recipe_options = stacked(
     click.option(

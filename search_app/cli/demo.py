@@ -29,8 +29,8 @@ def demo(
     Example:
       worthwalk demo --port 8080
     """
-    from indexer.building.demo import prepare_demo
     from indexer.demo import demo_sources
+    from indexer.demo.data_set import prepare_demo
     from indexer.settings import Settings
 
     settings = Settings.from_environment(home=home, es_url=es_url)

@@ -17,7 +17,7 @@ def status(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk status --name porto --json
     """
-    from indexer.building.status import index_status
+    from indexer.maintenance.status import index_status
 
     found = index_status(**options)
     if as_json:
@@ -57,7 +57,7 @@ def doctor(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk doctor --repair
     """
-    from indexer.building.doctor import diagnose
+    from indexer.maintenance.doctor import diagnose
 
     findings = diagnose(**options)
     is_healthy = all(each.severity != "error" for each in findings)

@@ -17,7 +17,7 @@ from search_app.cli.reports import (
 )
 
 if TYPE_CHECKING:
-    from indexer.building.summary import ChangeSummary
+    from indexer.writing.summary import ChangeSummary
 
 
 @click.command(cls=ManyValuesCommand)
@@ -33,7 +33,7 @@ def update(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk update --places new-hours.csv --reviews today.csv
     """
-    from indexer.building.update import update_index
+    from indexer.editing.update import update_index
 
     summary = update_index(**options)
     echo_summary(summary, _describe(summary), as_json)
@@ -54,7 +54,7 @@ def delete(as_json: bool, ids: tuple[str, ...], places: tuple[str, ...], **optio
       worthwalk delete osm-n123 osm-w456
       worthwalk delete --review r-789
     """
-    from indexer.building.delete import delete_from_index
+    from indexer.editing.delete import delete_from_index
 
     summary = delete_from_index(places=ids + places, **options)
     echo_summary(summary, _describe(summary), as_json)
@@ -69,7 +69,7 @@ def rollback(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk rollback --name porto
     """
-    from indexer.building.rollback import rollback_index
+    from indexer.maintenance.rollback import rollback_index
 
     summary = rollback_index(**options)
     if as_json:
@@ -92,7 +92,7 @@ def export(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk export places.parquet
     """
-    from indexer.building.export import export_index
+    from indexer.maintenance.export import export_index
 
     counts = export_index(**options)
     if as_json:
@@ -121,7 +121,7 @@ def list_entries(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk journal list --json
     """
-    from indexer.building.editing import list_journal
+    from indexer.editing.live import list_journal
 
     entries = list_journal(**options)
     if as_json:
@@ -146,7 +146,7 @@ def clear(as_json: bool, ids: tuple[str, ...], **options: Any) -> None:
     Example:
       worthwalk journal clear osm-n123
     """
-    from indexer.building.editing import clear_journal
+    from indexer.editing.live import clear_journal
 
     count = clear_journal(ids=ids or None, **options)
     if as_json:

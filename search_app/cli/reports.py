@@ -22,7 +22,7 @@ from search_app.cli.options import (
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
-    from indexer.building.summary import BuildSummary, ChangeSummary
+    from indexer.writing.summary import BuildSummary, ChangeSummary
 
 
 class ManyValuesCommand(click.Command):

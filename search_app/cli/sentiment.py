@@ -22,7 +22,7 @@ _text_column_option = click.option("--text-column", metavar="NAME", help="The co
 
 def _check_language(context: click.Context, option: click.Parameter, language: str) -> str:
     if (language := language.lower()) != option.default:
-        from indexer.schema import check_language
+        from indexer.engine.schema import check_language
 
         check_language(language)
     return language
@@ -141,10 +141,10 @@ def label(
       worthwalk sentiment label reviews.csv --model model.json --json
     """
     from indexer.sentiment.labelled import STANDARD_INPUT, read_texts
-    from indexer.sentiment.model import SentimentModel
+    from indexer.sentiment.loading import load_sentiment_model
     from indexer.sentiment.prior import prior_model
 
-    model = SentimentModel.load(model_path) if model_path else prior_model("english")
+    model = load_sentiment_model(model_path) if model_path else prior_model("english")
     for path in files or [STANDARD_INPUT]:
         rows = read_texts(path, text_column)
         while batch := list(islice(rows, _BATCH_ROWS)):

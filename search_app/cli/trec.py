@@ -96,7 +96,7 @@ def prepare(output: Path, **options: Any) -> None:
           --pages crawl.warc.gz --output attractions.jsonl
       worthwalk index --places attractions.jsonl --profiles requests.jsonl
     """
-    from indexer.attractions.preparing import prepare_attractions
+    from indexer.trec.attractions import prepare_attractions
 
     for what, count in prepare_attractions(output, progress=show_progress, **options).items():
         click.echo(f"{count:>9,} {what}")

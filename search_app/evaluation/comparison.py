@@ -3,20 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import get_args
+from typing import Any, Protocol, get_args
 
 from indexer.errors import EngineError, InputError
 from indexer.progress import Progress, silent
-from search_app.answers import SearchAnswer
-from search_app.api import Worthwalk
+from indexer.records import Algorithm
+from search_app.answers import SearchAnswer, Status
 from search_app.evaluation.agreement import MEASURES, Agreement, compare_rankings
 from search_app.evaluation.estimates import Estimate, estimate
 from search_app.evaluation.query_files import Query
-from search_app.routing import Algorithm
 
 ALGORITHMS: dict[str, Algorithm] = {name: name for name in get_args(Algorithm)}
 # The paper's five intervals of overlap, each named by its least value, greatest first.
 OVERLAP_BANDS = {0.8: "0.8–1", 0.6: "0.6–0.8", 0.4: "0.4–0.6", 0.2: "0.2–0.4", 0.0: "0–0.2"}
+
+
+class Searcher(Protocol):
+    """What a comparison needs of a `Worthwalk`."""
+
+    def search(self, *arguments: Any, **options: Any) -> SearchAnswer: ...
+
+    def status(self) -> Status: ...
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,7 @@ def parse_side(name: str, rankers: Sequence[str]) -> Side:
 
 
 def compare_sides(
-    worthwalk: Worthwalk,
+    worthwalk: Searcher,
     names: Sequence[str],
     queries: Sequence[Query],
     *,
@@ -92,7 +99,7 @@ def compare_sides(
     ]
 
 
-def search(worthwalk: Worthwalk, side: Side, query: Query, k: int) -> SearchAnswer:
+def search(worthwalk: Searcher, side: Side, query: Query, k: int) -> SearchAnswer:
     try:
         return worthwalk.search(
             query.text,

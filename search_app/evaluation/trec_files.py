@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
-from indexer.sources import values
-from indexer.sources.files import bounded_lines, check_exists, format_of, open_text
-from indexer.sources.tables import PARQUET, WORKBOOKS, read_table
+from indexer.sources.formats.files import bounded_lines, check_exists, format_of, open_text
+from indexer.sources.formats.tables import PARQUET, WORKBOOKS, read_table
+from indexer.sources.rows import values
 from search_app.evaluation.effectiveness import Qrels, Run
 
 QRELS_COLUMNS = ("query", "iteration", "document", "grade")

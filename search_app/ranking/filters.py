@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from indexer.everyday_words import close_up, fold
 from indexer.hours import MINUTES_PER_DAY, is_open
-from search_app.inventory import Inventory
+from indexer.kinds.everyday_words import close_up, fold
+from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
+from search_app.dataset.inventory import Inventory
+from search_app.dataset.snapshot import Snapshot
 from search_app.queries import SearchQuery, WithinReach
-from search_app.ranking.clauses import STILL_TRADING, Json, all_of, any_of, term
-from search_app.snapshot import Snapshot
 
 
 def availability_filters(snapshot: Snapshot, query: WithinReach) -> list[Json]:

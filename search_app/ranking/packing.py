@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from indexer.compiling import kernel
 from indexer.streets.weights import Array
-from search_app.ranking.clauses import NOTHING, Json, any_of
+from search_app.dataset.clauses import NOTHING, Json, any_of
 
 MAX_RANGES = 6
 SHORTEST_GAP = 512  # fewer slots than this are cheaper to send than to skip

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from search_app.answers import Explanation, TermShare
-from search_app.ranking.clauses import (
+from search_app.dataset.clauses import (
     Json,
     all_of,
     any_of,
@@ -21,8 +21,8 @@ from search_app.ranking.clauses import (
     times_all,
     times_first,
 )
+from search_app.dataset.vocabulary import Word, idf
 from search_app.ranking.ranker import Probe, factor
-from search_app.ranking.vocabulary import Word, idf
 
 FARTHEST_M = 5_000
 

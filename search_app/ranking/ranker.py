@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from search_app.answers import Explanation, Factor
-from search_app.ranking.clauses import Json
-from search_app.ranking.vocabulary import Word
+from search_app.dataset.clauses import Json
+from search_app.dataset.vocabulary import Word
 
 # Runs queries on the places being explained. For each query: its hits, by the place's id.
 Probe = Callable[[Sequence[Json]], list[dict[str, Json]]]

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from indexer.everyday_words import fold
+from indexer.kinds.everyday_words import fold
 from indexer.records import Mode
 from search_app.answers import Explanation, TermShare
-from search_app.ranking.clauses import (
+from search_app.dataset.clauses import (
     NOTHING,
     Json,
     all_of,
@@ -24,13 +24,18 @@ from search_app.ranking.clauses import (
     times_all,
     times_first,
 )
+from search_app.dataset.vocabulary import Word, compounds, idf
 from search_app.ranking.ranker import Probe, factor
-from search_app.ranking.small_words import SMALL_WORDS
-from search_app.ranking.vocabulary import Word, idf
 from search_app.ranking.weights import Weights
+from search_app.understanding.small_words import SMALL_WORDS
 
 OWN_ANALYSIS = {"name_variants", "address.loose", "completion"}  # other fields share `Word.term`
-CLOSED_UP = {"name_variants", "kinds", "guessed_kinds", "discussed_kinds"}  # hold phrases so
+CLOSED_UP = {
+    "name_variants",
+    "kinds",
+    "guessed_kinds",
+    "discussed_kinds",
+}  # "ice cream" is "icecream" there
 
 
 @dataclass(frozen=True)
@@ -168,15 +173,6 @@ class TunedRanker:
             "sentiment": self.weights.sentiment,
         }
         return scored_by("tuned_place", weights | distances)
-
-
-def compounds(words: Sequence[Word], row: int) -> list[str]:
-    """A word closed up with each of its neighbours: "brewhouse", and so also phrases."""
-    return [
-        words[first].folded + words[first + 1].folded
-        for first in (row - 1, row)
-        if 0 <= first < len(words) - 1
-    ]
 
 
 def _best_of(clauses: list[Json]) -> Json:

@@ -1,5 +1,1 @@
-"""Distances, routes and outlines over the street graph."""
-
-from typing import Literal
-
-Algorithm = Literal["dijkstra", "astar", "yen"]
+"""Distances, routes and outlines: along the streets, or in straight lines."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from indexer.errors import NotFoundError
 from indexer.geometry import METRES_PER_DEGREE
+from indexer.records import Algorithm
 from indexer.streets.anchors import Blocks, Doors
 from indexer.streets.model import BACKWARD, FORWARD
 from indexer.streets.snapping import Spot
@@ -21,7 +22,7 @@ from indexer.streets.weights import (
     ranges,
     unpack,
 )
-from search_app.routing import Algorithm, sweep
+from search_app.routing import sweep
 from search_app.routing.navigator import Navigator
 from search_app.routing.paths import spot_point
 from search_app.routing.route import Route

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from indexer.attractions.classifiers import CLASSIFIERS
-from indexer.attractions.collection import has_positions, read_attractions
-from indexer.attractions.facts import city_of
-from indexer.attractions.part import SuggestionsPart
-from indexer.attractions.store import Attractions
-from indexer.attractions.track import TrackRequest, read_requests
 from indexer.errors import InputError
 from indexer.records import Place, Review
+from indexer.suggestions.classifiers import CLASSIFIERS
+from indexer.suggestions.facts import city_of
+from indexer.suggestions.part import SuggestionsPart
+from indexer.suggestions.requests import TrackRequest, read_requests
+from indexer.suggestions.store import Attractions
+from indexer.trec.collection import has_positions, read_attractions
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.requests import ModelName
 from search_app.suggestions.track import rank_candidates, suggest_in_city

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.attractions.kernels import Floats
-from indexer.attractions.people import Person
-from indexer.attractions.store import Attractions
-from indexer.attractions.vectors import Field, Rows
-from indexer.attractions.words import stems_of
-from indexer.everyday_words import EverydayWords, close_up
+from indexer.kinds.everyday_words import EverydayWords, close_up
 from indexer.records import Place
+from indexer.suggestions.people import Person
+from indexer.suggestions.store import Attractions
+from indexer.suggestions.vectors.field import Field, Rows
+from indexer.suggestions.vectors.kernels import Floats
+from indexer.suggestions.vectors.terms import stems_of
 
 KIND_WEIGHT, REVIEWS_WEIGHT = 1.2, 1.5  # on the scale of a rating from 0 to 1
 # Past this a match is a match, so that appeal and variety choose and each interest gets its turn.

@@ -10,23 +10,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.attractions.people import BEST_RATING, WORST_RATING, Person
-from indexer.attractions.store import PART_NAME, Attractions
 from indexer.errors import EngineError
+from indexer.suggestions.people import BEST_RATING, WORST_RATING, Person
+from indexer.suggestions.store import PART_NAME, Attractions
 from search_app.answers import SearchAnswer, TrecAnswer
-from search_app.inventory import Inventory
-from search_app.ranking.clauses import STILL_TRADING, Json, all_of, everything, scored_by, times_all
+from search_app.dataset.clauses import STILL_TRADING, Json, all_of, everything, scored_by, times_all
+from search_app.dataset.inventory import Inventory
+from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.filters import availability_filters, category_filters
 from search_app.ranking.packing import pack
+from search_app.ranking.surroundings import Surroundings
 from search_app.routing.router import SPEED_M_PER_S
-from search_app.snapshot import Snapshot
 from search_app.suggestions.interests import CategoryNames
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.reasons import most_like, reasons
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
 from search_app.suggestions.track import MAX_SUGGESTIONS, rank_candidates, suggest_in_city
 from search_app.suggestions.variety import open_scores, varied
-from search_app.surroundings import Surroundings
 
 PER_SECOND_AWAY = 0.2 / 3600  # what travel takes off the default model's score
 TIE_BREAK_PER_M = 1e-9  # the paper's models know no distance, but the nearer of equals is first

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.attractions.classifiers import CLASSIFIERS
-from indexer.attractions.features import DomainPreference, similarities, triplet_features
-from indexer.attractions.people import Person
-from indexer.attractions.store import Attractions, load_model
-from indexer.attractions.vectors import Method, Rows
 from indexer.errors import InputError
+from indexer.suggestions.classifiers import CLASSIFIERS
+from indexer.suggestions.features import DomainPreference, similarities, triplet_features
+from indexer.suggestions.people import Person
+from indexer.suggestions.store import Attractions, load_model
+from indexer.suggestions.vectors.field import Method, Rows
 from search_app.suggestions.requests import ModelName
 from search_app.suggestions.taste import default_scores
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from indexer.attractions.people import Person
-from indexer.attractions.store import Attractions
-from indexer.attractions.vectors import Rows
+from indexer.suggestions.people import Person
+from indexer.suggestions.store import Attractions
+from indexer.suggestions.vectors.field import Rows
 from search_app.suggestions.interests import interest_in
 
 LEAST_LIKENESS = 0.2  # the cosine from which two places are called alike

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from indexer.attractions.people import MAX_AGE, Gender
-from indexer.attractions.track import MAX_RATINGS, MAX_TAGS, Choice, Tag, TrackRequest, Trip
+from indexer.suggestions.people import MAX_AGE, Gender
+from indexer.suggestions.requests import MAX_RATINGS, MAX_TAGS, Choice, Tag, TrackRequest, Trip
 from search_app.queries import Categories, Limit, OneOrMany, PlaceId, Query, WithinReach
 
 ModelName = Literal["default", "irkm1", "irkm2", "end", "smo"]

@@ -7,10 +7,10 @@ costs a single sparse product.
 
 import numpy as np
 
-from indexer.attractions.kernels import Floats
-from indexer.attractions.people import BEST_RATING, Person
-from indexer.attractions.store import Attractions
-from indexer.attractions.vectors import Rows, unit
+from indexer.suggestions.people import BEST_RATING, Person
+from indexer.suggestions.store import Attractions
+from indexer.suggestions.vectors.field import Rows, unit
+from indexer.suggestions.vectors.kernels import Floats
 from search_app.suggestions.interests import interest_in
 
 # Weights on the scale of a rating from 0 to 1.

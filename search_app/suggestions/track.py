@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.attractions.facts import kind_appeal
-from indexer.attractions.people import BEST_RATING
-from indexer.attractions.profiles import person_of
-from indexer.attractions.track import CITY_RADIUS_M, Body, Candidate, City
 from indexer.errors import InputError
 from indexer.geometry import METRES_PER_DEGREE, straight_line_m
+from indexer.suggestions.facts import kind_appeal
+from indexer.suggestions.people import BEST_RATING
+from indexer.suggestions.profiles import person_of
+from indexer.suggestions.requests import CITY_RADIUS_M, Body, Candidate, City
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.requests import ModelName
 from search_app.suggestions.variety import open_scores, varied

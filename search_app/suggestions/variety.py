@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.attractions import kernels
-from indexer.attractions.kernels import Floats, Integers
-from indexer.attractions.people import Person
-from indexer.attractions.store import NO_ROW, Attractions
-from indexer.attractions.vectors import Rows
 from indexer.compiling import kernel
+from indexer.suggestions.people import Person
+from indexer.suggestions.store import NO_ROW, Attractions
+from indexer.suggestions.vectors import kernels
+from indexer.suggestions.vectors.field import Rows
+from indexer.suggestions.vectors.kernels import Floats, Integers
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.requests import ModelName
 

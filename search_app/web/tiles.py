@@ -14,7 +14,7 @@ from search_app.web.assets import FOR_GOOD, gzip_response
 from search_app.web.context import worthwalk
 
 if TYPE_CHECKING:
-    from search_app.snapshot import Snapshot
+    from search_app.dataset.snapshot import Snapshot
 
 _CACHED_TILES = 512  # a dense tile is about 50 kB
 

@@ -1,25 +1,54 @@
+import os
 import subprocess
 import sys
 
-from tests.support.routing import place_at, router_for
-from tests.support.streets import way
+import pytest
 
-REQUEST = """
-import sys
-from indexer.streets.anchors import Anchors
-from indexer.streets.model import Streets
-from search_app.routing.router import Router
+FILES = {
+    "__init__": "",
+    "constants": "SCALE = 2",
+    "offsets": "import numpy as np\nOFFSETS = np.array([1])",
+    "helpers": """
+from indexer.compiling import helper
+from sums import offsets
 
-router = Router(Streets.load(sys.argv[1]), Anchors.load(sys.argv[1]))
-print(round(router.reach((48, 11), max_m=500).routes([0])[0].distance_m))
-print([name for name in ("numba.np.arraymath", "shapely", "osmium") if name in sys.modules])
-"""
+@helper
+def shifted(x):
+    return x + offsets.OFFSETS[0]
+""",
+    "kernels": """
+from indexer.compiling import kernel
+from sums.constants import SCALE
+from sums.helpers import shifted
+
+@kernel
+def total(x):
+    return SCALE * shifted(x)
+""",
+}
+RUN = "from sums.kernels import total; print(total(10), len(total.stats.cache_hits))"
 
 
-def test_a_new_process_answers_from_stored_kernels_without_the_compiler(tmp_path):
-    router = router_for(tmp_path, [way((0, 0), (300, 0))], [place_at(200, 0)])
-    router.warm_up()
-    router.streets.save(tmp_path)
-    router.anchors.save(tmp_path)
-    output = subprocess.check_output([sys.executable, "-c", REQUEST, tmp_path], text=True)
-    assert output.splitlines() == ["200", "[]"]
+@pytest.mark.parametrize(
+    ("module", "old", "new", "expected"),
+    [
+        ("constants", "SCALE = 2", "SCALE = 2\nUNUSED = 5", "22 1"),
+        ("constants", "2", "3", "33 0"),
+        ("helpers", "x +", "x -", "18 0"),
+        ("offsets", "[1]", "[5]", "30 0"),
+    ],
+)
+def test_a_stored_kernel_is_used_until_something_compiled_into_it_changes(
+    tmp_path, module, old, new, expected
+):
+    def run():
+        paths = {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+        command = [sys.executable, "-B", "-c", RUN]
+        return subprocess.check_output(command, env=os.environ | paths, text=True).strip()
+
+    (tmp_path / "sums").mkdir()
+    for name, text in FILES.items():
+        (tmp_path / "sums" / f"{name}.py").write_text(text)
+    assert run() == "22 0"
+    (tmp_path / "sums" / f"{module}.py").write_text(FILES[module].replace(old, new))
+    assert run() == expected

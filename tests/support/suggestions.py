@@ -5,10 +5,10 @@ import random
 
 import numpy as np
 
-from indexer.attractions.part import SuggestionsPart
-from indexer.attractions.people import Person
-from indexer.attractions.store import Attractions
 from indexer.records import Place
+from indexer.suggestions.part import SuggestionsPart
+from indexer.suggestions.people import Person
+from indexer.suggestions.store import Attractions
 
 KINDS = ("museum", "pizza", "park", "sushi", "bank", "pub")
 

@@ -3,8 +3,8 @@
 from math import cos, radians
 
 from indexer import build_index
-from indexer.building.stored import StoredCatalog
 from indexer.generations import live_generation
+from indexer.generations.stored import StoredCatalog
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Place, Position, Review
 

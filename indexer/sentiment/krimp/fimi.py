@@ -6,7 +6,7 @@ import numpy as np
 
 from indexer.errors import InputError
 from indexer.sentiment.krimp.itemsets import Array, Itemsets, owners_of, starts_of
-from indexer.sources.files import bounded_lines, check_exists, open_text
+from indexer.sources.formats.files import bounded_lines, check_exists, open_text
 
 _SEPARATORS = str.maketrans(",;", "  ")
 

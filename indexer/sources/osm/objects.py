@@ -14,7 +14,7 @@ from osmium.osm import NODE, RELATION, WAY
 from indexer.errors import InputError
 from indexer.osm_files import read_objects
 from indexer.records import Position
-from indexer.sources.files import check_exists
+from indexer.sources.formats.files import check_exists
 from indexer.sources.osm.tags import is_entrance, is_place
 
 MAX_ENTRANCES = 50

@@ -9,13 +9,13 @@ import shapely
 
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Place, Position
-from indexer.sources import names
-from indexer.sources.categories import groups_of
-from indexer.sources.combining import combined
+from indexer.sources.merging.merged_place import combined
 from indexer.sources.osm.objects import map_objects
 from indexer.sources.osm.tags import BUILDING, place_from_tags
-from indexer.sources.positions import NO_POSITION, centre_of
 from indexer.sources.report import FileReport
+from indexer.sources.rows import names
+from indexer.sources.rows.categories import groups_of
+from indexer.sources.rows.positions import NO_POSITION, centre_of
 
 # A point is often put at the door or on the pavement, just outside its outline.
 TOUCHING_M = 20.0

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from indexer.hours import time_zone_of
 from indexer.records import Place, Position
-from indexer.sources import values
-from indexer.sources.categories import categories_of
-from indexer.sources.schedules import opening_hours_of
+from indexer.sources.rows import values
+from indexer.sources.rows.categories import categories_of
+from indexer.sources.rows.schedules import opening_hours_of
 
 Tags = Mapping[str, str]
 

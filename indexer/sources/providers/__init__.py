@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from indexer.sources.files import Record
-from indexer.sources.json_records import LIST_MEMBERS
+from indexer.sources.formats.files import Record
+from indexer.sources.formats.json_records import LIST_MEMBERS
 from indexer.sources.providers import foursquare, google, overpass, overture, own, yelp
 from indexer.sources.providers.nested import dig, objects
 

@@ -5,9 +5,9 @@ Rows of Foursquare OS Places are plain rows with usual column names.
 
 from typing import Any
 
-from indexer.sources import schedules, values
-from indexer.sources.files import Record
+from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, joined, objects
+from indexer.sources.rows import schedules, values
 
 
 def place(record: Record) -> Record | None:

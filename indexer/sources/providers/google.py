@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from indexer.hours import MINUTES_PER_DAY
-from indexer.sources import schedules, values
-from indexer.sources.files import Record
+from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, objects
+from indexer.sources.rows import schedules, values
 
 
 def place(record: Record) -> Record | None:

@@ -4,11 +4,11 @@ import re
 from dataclasses import asdict
 
 from indexer.records import Position
-from indexer.sources import values
-from indexer.sources.files import Record
+from indexer.sources.formats.files import Record
 from indexer.sources.osm.tags import place_from_tags
-from indexer.sources.positions import position_of
 from indexer.sources.providers.nested import dig
+from indexer.sources.rows import values
+from indexer.sources.rows.positions import position_of
 
 
 def place(record: Record) -> Record | None:

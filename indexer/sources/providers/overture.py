@@ -1,6 +1,6 @@
 """Places from Overture Maps, as GeoParquet rows or GeoJSON features."""
 
-from indexer.sources.files import Record
+from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, joined, objects
 
 

@@ -6,9 +6,9 @@ The data set's reviews and tips are plain rows with usual column names.
 import re
 from urllib.parse import unquote
 
-from indexer.sources import schedules, values
-from indexer.sources.files import Record
+from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, joined, objects
+from indexer.sources.rows import schedules, values
 
 
 def dataset_business(record: Record) -> Record | None:

@@ -7,11 +7,11 @@ import orjson
 import pytest
 
 from indexer import delete_from_index, diagnose, rollback_index, update_index
-from indexer.building import assembly
+from indexer.building import new_generation
+from indexer.engine.schema import stored_script_ids
 from indexer.errors import EngineError, WorthwalkError
 from indexer.generations import bulk, live_generation, live_version
 from indexer.generations.inventory import take_inventory
-from indexer.schema import stored_script_ids
 from tests.support.commands import environment_for
 from tests.support.proxy import is_write, refusal, relayed
 from tests.support.worlds import index_world, place, reviews_of, stored_world
@@ -150,7 +150,7 @@ def test_a_full_local_disk_is_named(client, settings, monkeypatch):
         raise OSError(28, "No space left on device", str(path))
 
     first = index_world(settings, [A]).generation
-    monkeypatch.setattr(assembly.np, "save", no_room)
+    monkeypatch.setattr(new_generation.np, "save", no_room)
     with pytest.raises(WorthwalkError, match="No space left on device"):
         index_world(settings, [B])
     assert set(take_inventory(client, settings.name).indices) == {first}

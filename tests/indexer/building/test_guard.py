@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from indexer.building.guard import loss_from
-from indexer.building.layout import bounds_of, centre_of
 from indexer.generations.manifest import Bundle, Manifest
 from indexer.records import Position
+from indexer.writing.slots import bounds_of, centre_of
 
 MUNICH, MILAN = Position(48.137, 11.575), Position(45.464, 9.19)
 LIVE = Manifest(

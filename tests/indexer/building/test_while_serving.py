@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from indexer import build_index, delete_from_index, rollback_index, update_index
-from indexer.building import catching_up
+from indexer.writing import catch_up
 from search_app import Worthwalk
 from tests.support.overpass import stand_in
 from tests.support.streets import grid_town, write_osm
@@ -51,7 +51,7 @@ def test_no_answer_mixes_two_generations(settings, tmp_path):
 
 
 def test_a_moved_place_never_drops_out_of_sight(settings, tmp_path, monkeypatch):
-    monkeypatch.setattr(catching_up, "SERVERS_NOTICE_S", 2.5)
+    monkeypatch.setattr(catch_up, "SERVERS_NOTICE_S", 2.5)
     index_world(settings, [place("a", north_m=100)])
     with searched(replace(settings, home=tmp_path)) as answers:
         update_index(settings, places=[place("a", north_m=300)])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from indexer.errors import InputError
 from indexer.records import Review
 from indexer.sentiment import training
-from indexer.sentiment.model import SentimentModel
+from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.paper import truncated
 from indexer.sentiment.training import train, train_on_reviews
 from tests.support.opinions import ENGLISH, INVENTED, TOPICS, opinions
@@ -150,7 +150,7 @@ def test_the_paper_method_survives_long_alike_reviews():
 def test_a_saved_model_labels_alike(model, tmp_path):
     model.save(tmp_path / "model.json")
     texts = opinions(30, seed=2)[0]
-    loaded = SentimentModel.load(tmp_path / "model.json")
+    loaded = load_sentiment_model(tmp_path / "model.json")
     assert loaded.label(texts)[1].tolist() == model.label(texts)[1].tolist()
 
 
@@ -168,4 +168,4 @@ def test_a_newer_or_damaged_model_is_refused(model, tmp_path, change, message):
     model.save(path)
     path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
     with pytest.raises(InputError, match=message):
-        SentimentModel.load(path)
+        load_sentiment_model(path)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from indexer.errors import InputError
 from indexer.records import Place, Position, Review
-from indexer.sources import values
 from indexer.sources.export import write_catalog
+from indexer.sources.rows import values
 from tests.support.catalogs import read
 
 ENDINGS = ["geojson", "jsonl", "csv", "csv.gz", "parquet"]

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from indexer.building import demo
+from indexer.demo import data_set
 from indexer.errors import RefusedError
 from indexer.generations import live_version
 from search_app.cli.main import main
@@ -86,15 +86,15 @@ def test_a_log_gets_plain_lines(settings, tmp_path):
 
 def test_the_demo_is_built_once_and_never_over_a_users_data(client, settings, monkeypatch):
     index_world(settings, [place("mine")])
-    monkeypatch.setattr(demo, "DEMO_NAME", settings.name)
+    monkeypatch.setattr(data_set, "DEMO_NAME", settings.name)
     with pytest.raises(RefusedError, match="leaves it alone"):
-        demo.prepare_demo(settings)
+        data_set.prepare_demo(settings)
 
-    monkeypatch.setattr(demo, "DEMO_NAME", f"{settings.name}-demo")
-    monkeypatch.setattr(demo, "_fingerprint", lambda same=demo._fingerprint(): same)  # noqa: B008
-    prepared = demo.prepare_demo(settings)
+    monkeypatch.setattr(data_set, "DEMO_NAME", f"{settings.name}-demo")
+    monkeypatch.setattr(data_set, "_fingerprint", lambda same=data_set._fingerprint(): same)  # noqa: B008
+    prepared = data_set.prepare_demo(settings)
     built = live_version(client, prepared)
-    assert demo.prepare_demo(settings) == prepared == replace(settings, name=demo.DEMO_NAME)
+    assert data_set.prepare_demo(settings) == prepared == replace(settings, name=data_set.DEMO_NAME)
     assert live_version(client, prepared) == built
 
     places, reviews = stored_world(client, prepared)

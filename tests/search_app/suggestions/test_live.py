@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from indexer import delete_from_index, update_index
-from indexer.attractions.preparing import prepare_attractions
 from indexer.errors import InputError
+from indexer.trec.attractions import prepare_attractions
 from search_app import Worthwalk
 from search_app.suggestions import live
 from search_app.suggestions.batch import batch_run

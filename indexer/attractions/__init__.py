@@ -1,1 +1,0 @@
-"""What suggestions know of places before a request: texts, text models and general appeal."""

@@ -1,0 +1,174 @@
+"""Writing a new generation beside the live one. Nothing here touches the alias."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from indexer.building.plan import Plan
+from indexer.engine.schema import create_indices, install_scripts
+from indexer.errors import EngineError
+from indexer.generations import bundles, local
+from indexer.generations.bulk import BulkWriter, bulk_writer
+from indexer.generations.documents import street_document
+from indexer.generations.generation import POSITIONS_FILE, Generation
+from indexer.generations.lifecycle import create_files_index, write_manifest
+from indexer.generations.manifest import Bundle, Manifest, meta_for
+from indexer.generations.names import KINDS, index_name, new_generation_id
+from indexer.generations.verification import missing_from
+from indexer.kinds.everyday_words import EverydayWords
+from indexer.sentiment.loading import load_sentiment_model
+from indexer.sentiment.training import train_on_reviews
+from indexer.streets.names import street_names
+from indexer.writing.descriptions import Describer
+from indexer.writing.models import MODELS_PART, Models, new_parts, save_models
+from indexer.writing.parts import Part
+from indexer.writing.recipe import Recipe
+from indexer.writing.session import Session
+from indexer.writing.slots import bounds_of, centre_of
+
+TRAINING_REVIEWS = 40_000
+MERGE_TIMEOUT_S = 4 * 3600
+REPLICAS_TIMEOUT_S = 100
+
+
+class NewGeneration:
+    def __init__(self, session: Session, plan: Plan, recipe: Recipe, scratch: Path) -> None:
+        self._session, self._plan, self._recipe, self._scratch = session, plan, recipe, scratch
+        self._client, self._progress = session.client, session.progress
+        self.id = new_generation_id()
+        self.indices = {kind: index_name(session.name, self.id, kind) for kind in KINDS}
+
+    def run(self, journal_position: int, earlier: Generation | None) -> Describer:
+        """Returns once the generation is whole, checked and has its manifest."""
+        with ThreadPoolExecutor(2) as engine:
+            # The engine does its share of each stage while this thread does Python's.
+            created = [engine.submit(self._create), engine.submit(self._create_the_rest)]
+            parts = new_parts(self._recipe, self._scratch, earlier)
+            describer = Describer(self._models())
+            for job in created:
+                job.result()
+            with bulk_writer(self._client) as writer:
+                self._load(writer, describer, parts)
+            with self._progress("Storing models and merging"):
+                merged = engine.submit(self._merge)
+                self._write_files(parts)
+                folders = sorted((self._scratch / "files").iterdir())
+                with bulk_writer(self._client) as writer:
+                    files = self.indices["files"]
+                    stored = {each.name: bundles.upload(writer, files, each) for each in folders}
+                merged.result()
+        manifest = self._manifest(describer, stored, journal_position)
+        with self._progress("Checking"):
+            self._check(manifest)
+        write_manifest(self._client, self._session.name, manifest)
+        root = local.generation_folder(self._session.settings, self.id)
+        for folder in folders:
+            bundles.keep(folder, stored[folder.name], root)
+        return describer
+
+    def _create(self) -> None:
+        create_indices(
+            self._client,
+            self.indices["places"],
+            self.indices["reviews"],
+            self.indices["streets"],
+            language=self._recipe.language,
+            shards=self._recipe.shards,
+            replicas=self._recipe.replicas,
+            meta=meta_for(self._session.name),
+        )
+
+    def _create_the_rest(self) -> None:
+        create_files_index(self._client, self._session.name, self.id, self._recipe.replicas)
+        install_scripts(self._client)
+
+    def _models(self) -> Models:
+        everyday_words = EverydayWords(self._recipe.synonyms)
+        if self._recipe.sentiment_model is not None:
+            sentiment = load_sentiment_model(self._recipe.sentiment_model)
+        else:
+            with self._progress("Learning sentiment"):
+                sample = self._plan.source.starred_sample(TRAINING_REVIEWS)
+                sentiment = train_on_reviews(sample, language=self._recipe.language)
+        models = Models(sentiment, everyday_words)
+        save_models(models, self._recipe, self._folder(MODELS_PART))
+        return models
+
+    def _load(self, writer: BulkWriter, describer: Describer, parts: Sequence[Part]) -> None:
+        plan, places_index, reviews_index = (
+            self._plan,
+            self.indices["places"],
+            self.indices["reviews"],
+        )
+        with self._progress("Indexing", len(plan.places) + plan.source.review_count) as advance:
+            for each in describer.describe(plan.placed()):
+                writer.index(places_index, each.place.id, each.document)
+                for review, document in each.review_documents():
+                    writer.index(reviews_index, review.id, document)
+                for part in parts:
+                    part.add(each.slot, each.place, each.reviews, each.labels)
+                advance(1 + len(each.reviews))
+            for number, street in enumerate(
+                street_names(plan.ground.streets) if plan.ground else ()
+            ):
+                writer.index(self.indices["streets"], str(number), street_document(*street))
+            writer.flush()
+
+    def _merge(self) -> None:
+        """One segment is the quickest to search, and holds no document sent twice."""
+        patient = self._client.options(request_timeout=MERGE_TIMEOUT_S)
+        patient.indices.refresh(index=self.indices["places"])
+        patient.indices.forcemerge(index=self.indices["places"], max_num_segments=1)
+        patient.indices.refresh(index=[self.indices[k] for k in ("places", "reviews", "streets")])
+
+    def _write_files(self, parts: Sequence[Part]) -> None:
+        plan = self._plan
+        np.save(self._folder("slots") / POSITIONS_FILE, plan.positions)
+        if plan.ground is not None and plan.anchors is not None:
+            plan.ground.streets.save(self._folder("streets"))
+            plan.anchors.save(self._folder("anchors"))
+            plan.ground.draw_basemap(self._folder("basemap"))
+        for part in parts:
+            part.write(self._folder(part.name))
+
+    def _folder(self, part: str) -> Path:
+        folder = self._scratch / "files" / part
+        folder.mkdir(parents=True)
+        return folder
+
+    def _manifest(
+        self, describer: Describer, stored: dict[str, Bundle], journal_position: int
+    ) -> Manifest:
+        plan, recipe = self._plan, self._recipe
+        bounds = plan.ground.streets.bounds if plan.ground else bounds_of(plan.positions)
+        return Manifest(
+            id=self.id,
+            built_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            built_by=version("worthwalk"),
+            journal_position=journal_position,
+            demo=recipe.demo,
+            language=recipe.language,
+            shards=recipe.shards,
+            replicas=recipe.replicas,
+            place_count=len(plan.places),
+            review_count=describer.review_count,
+            uncovered_count=plan.uncovered_count or 0,
+            bounds=bounds,
+            centre=centre_of(plan.positions, bounds),
+            time_zones=tuple(sorted(describer.time_zones)),
+            bundles=stored,
+        )
+
+    def _check(self, manifest: Manifest) -> None:
+        # Replicas that have a node are given time to fill. A 408 says that they needed more.
+        self._client.options(ignore_status=408).cluster.health(
+            index=list(self.indices.values()),
+            wait_for_no_initializing_shards=True,
+            timeout=f"{REPLICAS_TIMEOUT_S}s",
+        )
+        if missing := missing_from(self._client, self._session.name, manifest, exact=True):
+            raise EngineError(f"The new generation was not made live, because {missing[0]}.")

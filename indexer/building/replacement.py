@@ -1,0 +1,88 @@
+"""The steps that `index` and `reindex` share, from clearing up to going live."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from elasticsearch import ApiError, TransportError
+
+from indexer.building.new_generation import NewGeneration
+from indexer.building.plan import Plan
+from indexer.engine import engine_errors
+from indexer.errors import EngineError, RefusedError
+from indexer.generations import Generation
+from indexer.generations.inventory import take_inventory
+from indexer.generations.journal import Changes, read_entries
+from indexer.generations.lifecycle import delete_indices, refuse_if_taken, remove_leftovers
+from indexer.generations.local import data_set_folder
+from indexer.generations.manifest import Manifest
+from indexer.progress import Progress
+from indexer.settings import Settings
+from indexer.writing.catch_up import publish
+from indexer.writing.recipe import Recipe
+from indexer.writing.session import Session, Turn, open_session
+from indexer.writing.summary import BuildSummary
+
+
+@dataclass(frozen=True)
+class Before:
+    live: Manifest | None
+    changes: Changes
+
+
+def _look(session: Session) -> Before:
+    # In this order: every entry up to the manifest's position is then certain to be read.
+    inventory = take_inventory(session.client, session.name)
+    refuse_if_taken(inventory)
+    entries = read_entries(session.client, session.name)
+    return Before(inventory.live or inventory.fallback, Changes(entries))
+
+
+def look_without_writing(settings: Settings, progress: Progress) -> Before:
+    """A dry run does not install the embedded engine only to find it empty."""
+    if settings.es_url is None and not data_set_folder(settings).exists():
+        return Before(None, Changes(()))
+    with open_session(settings, progress) as session:
+        return _look(session)
+
+
+def make_room(session: Session, turn: Turn) -> Before:
+    remove_leftovers(session.client, session.settings, turn.lease)
+    return _look(session)
+
+
+def replace_live(
+    session: Session,
+    turn: Turn,
+    plan: Plan,
+    recipe: Recipe,
+    before: Before,
+    reindexed: Generation | None = None,
+) -> BuildSummary:
+    if not recipe.force and (refusal := plan.refusal(session.name, before.live)):
+        raise RefusedError(refusal)
+    new = NewGeneration(session, plan, recipe, turn.scratch)
+    try:
+        describer = new.run(before.live.journal_position if before.live else 0, reindexed)
+        turn.lease.confirm()
+    except BaseException:
+        # If the engine is gone, the next build clears these.
+        with suppress(ApiError, TransportError):
+            delete_indices(session.client, list(new.indices.values()))
+        raise
+    with session.progress("Going live"):
+        live, _ = publish(session, new.id, "index")
+    notes = []
+    try:
+        with engine_errors():
+            remove_leftovers(session.client, session.settings, turn.lease)
+    except EngineError as error:
+        notes.append(f"An old generation could not be removed. {error}")
+    return replace(
+        plan.summary(session.name),
+        generation=live.id,
+        places=live.place_count,
+        reviews=live.review_count,
+        positive_places=describer.sentiments["positive"],
+        negative_places=describer.sentiments["negative"],
+        notes=tuple(notes),
+    )

@@ -1,0 +1,67 @@
+"""The demo's own data set, built once and then reused."""
+
+import hashlib
+from dataclasses import replace
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from indexer.engine.schema import install_scripts
+from indexer.errors import RefusedError
+from indexer.generations.inventory import take_inventory
+from indexer.generations.verification import missing_from
+from indexer.progress import Progress, silent
+from indexer.settings import Settings
+from indexer.writing.session import open_session
+
+DEMO_NAME = "worthwalk-demo"
+
+
+def prepare_demo(
+    settings: Settings, *, rebuild: bool = False, progress: Progress = silent
+) -> Settings:
+    """The settings of the demo's data set, whatever name `settings` has. Builds it if need be."""
+    settings = replace(settings, name=DEMO_NAME)
+    fingerprint = _fingerprint()
+    with open_session(settings, progress) as session:
+        inventory = take_inventory(session.client, DEMO_NAME)
+        if any(each.demo is None for each in inventory.whole.values()):
+            raise RefusedError(
+                f"The data set '{DEMO_NAME}' was not built by the demo, so the demo leaves it "
+                "alone: run it with another --home or cluster."
+            )
+        live = inventory.live
+        is_current = live is not None and live.demo == fingerprint
+        if (
+            live
+            and is_current
+            and not rebuild
+            and not missing_from(session.client, DEMO_NAME, live)
+        ):
+            install_scripts(session.client)
+            return settings
+    from indexer.building.build import build_index
+    from indexer.demo import demo_sources
+
+    sources = demo_sources()
+    build_index(
+        settings,
+        places=sources.places,
+        reviews=sources.reviews,
+        streets=[sources.streets],
+        force=True,
+        demo=fingerprint,
+        progress=progress,
+    )
+    return settings
+
+
+def _fingerprint() -> str:
+    """Changes with the sample, and with any code or mapping that goes into a build."""
+    digest = hashlib.sha256(version("pyrosm").encode())
+    for package in ("indexer", "es_mappings", "painless_scripts"):
+        for entry in sorted(files(package).iterdir(), key=str):
+            for path in sorted([Path(str(entry)), *Path(str(entry)).rglob("*")]):
+                if path.is_file() and "__pycache__" not in path.parts:
+                    digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

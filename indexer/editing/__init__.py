@@ -1,0 +1,1 @@
+"""Updates and take-downs in the live generation."""

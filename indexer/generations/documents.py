@@ -1,0 +1,163 @@
+"""Places, reviews and streets as the engine stores them, and back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import pairwise
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from indexer.hours import varies_by_date, weekly_minutes
+from indexer.kinds.everyday_words import EverydayWords
+from indexer.records import Place, Position, Review
+from indexer.sentiment.model import SENTIMENT_OF
+
+if TYPE_CHECKING:
+    from indexer.sentiment.places import PlaceSentiment
+    from indexer.sentiment.reasons import Reason
+
+Document = dict[str, Any]
+
+_STORED_AS_GIVEN = (
+    "address",
+    "description",
+    "price",
+    "opening_hours",
+    "wheelchair",
+    "website",
+    "closed",
+    "sample",
+)
+# Sorting by rating adds a few middling votes, so that one five-star review is not the best.
+_PRIOR_RATING, _PRIOR_VOTES = 3.5, 3
+_VOTES_BEHIND_A_BARE_RATING = 10
+_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_APOSTROPHE = re.compile(r"['’‘ʼ´`](?!s\b)", re.IGNORECASE)
+_WORD = re.compile(r"\w[\w'’]*")
+
+
+def place_document(
+    place: Place,
+    *,
+    slot: int,
+    reviews: Sequence[Review],
+    sentiment: PlaceSentiment,
+    praise: Sequence[Reason],
+    complaints: Sequence[Reason],
+    time_zone: str,
+    everyday_words: EverydayWords,
+) -> Document:
+    """The whole document. Part of it is indexed but not kept, so it cannot be updated in part."""
+    closed_up = "".join(_WORD.findall(place.name))
+    kinds = everyday_words.kinds(place)
+    document = {
+        "id": place.id,
+        "slot": slot,
+        "name": place.name,
+        "other_names": place.other_names,
+        "other_ids": place.other_ids,
+        "location": {"lat": place.lat, "lon": place.lon},
+        "entrances": [list(entrance) for entrance in place.entrances],
+        "categories": place.categories,
+        **{field: getattr(place, field) for field in _STORED_AS_GIVEN},
+        "given_rating": place.rating,
+        "given_rating_count": place.rating_count,
+        **_rating(place, [review.stars for review in reviews if review.stars is not None]),
+        "review_count": len(reviews),
+        "time_zone": time_zone,
+        **_hours(place.opening_hours),
+        "sentiment": sentiment.label,
+        "sentiment_confidence": round(sentiment.confidence, 3),
+        "sentiment_score": _signed_by_label(sentiment),
+        "praise": [asdict(reason) for reason in praise],
+        "complaints": [asdict(reason) for reason in complaints],
+        "review_text": "\n".join([place.description, *(review.text for review in reviews)]).strip(),
+        "name_variants": _name_variants(place),
+        "whole_names": sorted(
+            set().union(*map(everyday_words.whole_names, (place.name, *place.other_names)))
+        ),
+        "kinds": kinds,
+        "guessed_kinds": everyday_words.guessed_kinds(place),
+        "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
+        "completion": [*place.other_names, *_split_at_apostrophes(place.name), closed_up],
+        "spelling": [*place.other_names, *kinds],
+    }
+    return {key: value for key, value in document.items() if value not in (None, "", (), [])}
+
+
+def place_of(source: Document) -> Place:
+    """The place exactly as it was given to `place_document`."""
+    return Place(
+        id=source["id"],
+        name=source["name"],
+        lat=source["location"]["lat"],
+        lon=source["location"]["lon"],
+        other_names=tuple(source.get("other_names", ())),
+        other_ids=tuple(source.get("other_ids", ())),
+        categories=tuple(source.get("categories", ())),
+        entrances=tuple(Position(*entrance) for entrance in source.get("entrances", ())),
+        rating=source.get("given_rating"),
+        rating_count=source.get("given_rating_count"),
+        **{field: source[field] for field in _STORED_AS_GIVEN if field in source},
+    )
+
+
+def review_document(review: Review, label: int, bits: float) -> Document:
+    """`label` is +1, -1 or 0, and `bits` the margin by which the code tables chose it."""
+    return {
+        "id": review.id,
+        "place_id": review.place_id,
+        "text": review.text,
+        "stars": review.stars,
+        "reviewer": review.reviewer,
+        "date": review.date,
+        "sentiment": SENTIMENT_OF[int(label)],
+        "sentiment_bits": round(float(bits), 2),
+    }
+
+
+def review_of(source: Document) -> Review:
+    return Review(**{field: source[field] for field in Review.__dataclass_fields__})
+
+
+def street_document(name: str, positions: Sequence[Position]) -> Document:
+    return {"name": name, "location": [{"lat": lat, "lon": lon} for lat, lon in positions]}
+
+
+def _rating(place: Place, stars: Sequence[float]) -> Document:
+    rating = place.rating or (round(fmean(stars), 2) if stars else None)
+    if rating is None:
+        return {}
+    count = place.rating_count if place.rating else len(stars)
+    votes = count or _VOTES_BEHIND_A_BARE_RATING
+    trusted = (rating * votes + _PRIOR_RATING * _PRIOR_VOTES) / (votes + _PRIOR_VOTES)
+    return {"rating": rating, "rating_count": count or None, "trusted_rating": round(trusted, 4)}
+
+
+def _signed_by_label(sentiment: PlaceSentiment) -> float:
+    """Scripts read the label from this number's sign, so the two must never disagree."""
+    sign = {"positive": 1, "negative": -1, None: 0}[sentiment.label]
+    return sign * max(round(abs(sentiment.score), 3), 0.001)
+
+
+def _hours(opening_hours: str | None) -> Document:
+    if varies_by_date(opening_hours):
+        return {"irregular_hours": opening_hours}
+    spans = weekly_minutes(opening_hours) or ()
+    return {"open_minutes": [{"gte": start, "lt": end} for start, end in spans]}
+
+
+def _name_variants(place: Place) -> list[str]:
+    """Each name: as it is, split at apostrophes, with words closed up, and by CJK character."""
+    variants = []
+    for name in (place.name, *place.other_names):
+        joined = (first + second for first, second in pairwise(_WORD.findall(name)))
+        variants += [name, *_split_at_apostrophes(name), *joined, *_CJK.findall(name)]
+    return variants
+
+
+def _split_at_apostrophes(name: str) -> list[str]:
+    split, count = _APOSTROPHE.subn(" ", name)
+    return [split] if count else []

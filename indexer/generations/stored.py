@@ -1,0 +1,118 @@
+"""Places and reviews read back from a generation's indices."""
+
+from collections import defaultdict
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from elasticsearch import Elasticsearch
+from elasticsearch.helpers import scan
+
+from indexer.errors import EngineError
+from indexer.generations.documents import place_of, review_of
+from indexer.generations.manifest import Manifest
+from indexer.generations.names import Kind, index_name
+from indexer.records import Place, Review
+from indexer.sources.merging.review_ids import newest_first
+
+IDS_AT_ONCE = 500
+IDS_ONE_BY_ONE = 2_000
+HITS_AT_ONCE = 5_000
+CIRCLES_AT_ONCE = 200  # well under the engine's 1,024 clauses
+
+
+class StoredCatalog:
+    """Offers a build what a catalog of files does, and an update what it is about to change."""
+
+    def __init__(self, client: Elasticsearch, name: str, manifest: Manifest) -> None:
+        self._client, self._name, self._id = client, name, manifest.id
+        self.review_count = manifest.review_count
+        self._outlines: list[Place] | None = None
+        self._has: dict[object, bool] = {}
+
+    @cached_property
+    def places(self) -> list[Place]:
+        """In slot order."""
+        sources = [hit["_source"] for hit in self._scan("places", {"match_all": {}})]
+        return [place_of(each) for each in sorted(sources, key=lambda each: each["slot"])]
+
+    def outlines(self) -> list[Place]:
+        """Every place, with only the fields by which a review may name it."""
+        if self._outlines is None:
+            fields = ["id", "other_ids", "name", "other_names", "address", "location"]
+            hits = self._scan("places", {"match_all": {}}, source_includes=fields)
+            self._outlines = [place_of(hit["_source"]) for hit in hits]
+            self._has = {key: True for p in self._outlines for key in (p.id, *p.other_ids)}
+        return self._outlines
+
+    def __contains__(self, place_id: object) -> bool:
+        """Asks the engine about a few ids, and reads them all once there are many."""
+        if len(self._has) >= IDS_ONE_BY_ONE:
+            self.outlines()
+        elif place_id not in self._has:
+            self._has[place_id] = bool(self.find_places([str(place_id)]))
+        return self._has.get(place_id, False)
+
+    def reviews_of(self, place_ids: Sequence[str]) -> Iterator[list[Review]]:
+        for some in _in_batches(place_ids):
+            found = defaultdict(list)
+            for hit in self._scan("reviews", {"terms": {"place_id": some}}):
+                review = review_of(hit["_source"])
+                found[review.place_id].append(review)
+            yield from (newest_first(found[each]) for each in some)
+
+    def starred_sample(self, limit: int) -> list[Review]:
+        draw = {
+            "query": {"exists": {"field": "stars"}},
+            "random_score": {"seed": 0, "field": "_seq_no"},
+        }
+        hits = self._scan("reviews", {"function_score": draw}, preserve_order=True)
+        with closing(hits):
+            return [review_of(hit["_source"]) for hit in islice(hits, limit)]
+
+    def find_places(self, ids: Collection[str]) -> dict[str, tuple[int, Place]]:
+        """The slot and record of each place that is stored under, or was merged from, an id."""
+        found = {key: (each["slot"], place_of(each)) for key, each in self._get("places", ids)}
+        missing = set(ids) - found.keys()
+        for some in _in_batches(list(missing)):
+            for hit in self._scan("places", {"terms": {"other_ids": some}}):
+                place = place_of(hit["_source"])
+                found |= dict.fromkeys(
+                    missing & {*place.other_ids}, (hit["_source"]["slot"], place)
+                )
+        return found
+
+    def places_near(self, places: Sequence[Place], within_m: float) -> list[Place]:
+        found = {}
+        for first in range(0, len(places), CIRCLES_AT_ONCE):
+            circles = [
+                {"geo_distance": {"distance": f"{within_m}m", "location": [each.lon, each.lat]}}
+                for each in places[first : first + CIRCLES_AT_ONCE]
+            ]
+            for hit in self._scan("places", {"bool": {"should": circles}}):
+                found[hit["_id"]] = place_of(hit["_source"])
+        return [found[id] for id in sorted(found)]
+
+    def find_reviews(self, ids: Collection[str]) -> dict[str, Review]:
+        return {key: review_of(each) for key, each in self._get("reviews", ids)}
+
+    def _get(self, kind: Kind, ids: Collection[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+        index = index_name(self._name, self._id, kind)
+        for some in _in_batches(list(ids)):
+            for document in self._client.mget(index=index, ids=some)["docs"]:
+                if "error" in document:
+                    raise EngineError(f"A shard of {index} cannot be read: run `worthwalk doctor`.")
+                if document["found"]:
+                    yield document["_id"], document["_source"]
+
+    def _scan(
+        self, kind: Kind, query: dict[str, Any], **options: Any
+    ) -> Generator[dict[str, Any], None, None]:
+        index = index_name(self._name, self._id, kind)
+        yield from scan(self._client, {"query": query}, size=HITS_AT_ONCE, index=index, **options)
+
+
+def _in_batches(ids: Sequence[str]) -> Iterator[list[str]]:
+    return (list(ids[first : first + IDS_AT_ONCE]) for first in range(0, len(ids), IDS_AT_ONCE))

@@ -1,0 +1,1 @@
+"""Looking after a data set: its status, its health, rollback and export."""

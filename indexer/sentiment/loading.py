@@ -1,0 +1,29 @@
+"""Reading a saved sentiment model, of either method."""
+
+import os
+from pathlib import Path
+
+import orjson
+
+from indexer.errors import InputError
+from indexer.sentiment.mdl import MdlModel
+from indexer.sentiment.model import FORMAT, VERSION, SentimentModel
+from indexer.sentiment.paper import PaperModel
+
+
+def load_sentiment_model(path: str | os.PathLike[str]) -> SentimentModel:
+    damaged = InputError(
+        f"{path} is not a whole sentiment model: make one with `worthwalk sentiment train`."
+    )
+    try:
+        stored = orjson.loads(Path(path).read_bytes())
+        if stored["format"] != FORMAT:
+            raise damaged
+        if stored["version"] > VERSION:
+            raise InputError(f"{path} was made by a newer Worthwalk: upgrade to use it.")
+        readers = {"mdl": MdlModel.from_contents, "paper": PaperModel.from_contents}
+        return readers[stored["method"]](stored)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+        raise damaged from error

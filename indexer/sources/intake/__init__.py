@@ -1,0 +1,1 @@
+"""Gathering the places and reviews of every source into one catalog."""

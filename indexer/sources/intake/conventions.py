@@ -1,0 +1,69 @@
+"""What only a whole file shows: its scales of ratings, its order of dates, its odd values."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from indexer.records import Place
+from indexer.sources.intake.collector import Collector, Origin
+from indexer.sources.rows import values
+from indexer.sources.rows.columns import Layout
+from indexer.sources.rows.dates import DateOrder
+from indexer.sources.rows.places import Cell
+from indexer.sources.rows.ratings import Rating, RatingScale, stars
+
+
+class Conventions:
+    def __init__(self) -> None:
+        self._place_scale, self._review_scale = RatingScale(), RatingScale()
+        self._dates = DateOrder()
+        self._place_ratings: dict[int, Rating] = {}
+        self._ratings: dict[Rating, Rating] = {}  # a million places share a few dozen
+        self._not_understood: Counter[str] = Counter()
+        self._first_lines: dict[str, int] = {}
+
+    def see_header(self, layout: Layout) -> None:
+        columns, hints = layout.columns, layout.hints
+        self._place_scale.read_header(columns.get("rating", ""), hints.get("rating"))
+        self._review_scale.read_header(columns.get("stars", ""), hints.get("stars"))
+        self._dates.read_header(columns.get("date", ""), hints.get("date"))
+
+    def see_place(self, number: int, place: Place, cell: Cell, line: int) -> None:
+        """`number` is the entry that gets the rating when the scale is known."""
+        if rating := self._place_scale.see(cell("rating")):
+            self._place_ratings.setdefault(number, self._ratings.setdefault(rating, rating))
+        else:
+            self._see_odd("rating", cell("rating"), line)
+        for field in ("price", "rating_count", "wheelchair", "website"):
+            if getattr(place, field) is None:
+                self._see_odd(field, cell(field), line)
+
+    def see_review(self, cell: Cell, line: int) -> tuple[Rating | None, str | None]:
+        """The review's rating and date, as far as its own row tells."""
+        rating, date = self._review_scale.see(cell("stars")), self._dates.see(cell("date"), line)
+        if rating is None:
+            self._see_odd("stars", cell("stars"), line)
+        if date is None:
+            self._see_odd("date", cell("date"), line)
+        return rating, date
+
+    def _see_odd(self, field: str, value: Any, line: int) -> None:
+        if value and values.optional(value) and values.number(value) != 0:
+            self._not_understood[field] += 1
+            self._first_lines.setdefault(field, line)
+
+    def apply(self, collector: Collector, origin: Origin) -> None:
+        spooled, top = collector.spool.files[origin.number], self._place_scale.top
+        spooled.top_rating = self._review_scale.top
+        spooled.day_first = self._dates.day_first(origin.report.file)
+        for number, rating in self._place_ratings.items():
+            entry = collector.entries[number]
+            entry.place = replace(entry.place, rating=stars(rating, top))
+        self._place_ratings.clear()
+        notes = origin.report.notes
+        notes += self._place_scale.notes("places’") + self._review_scale.notes("reviews’")
+        notes += (
+            f"The {field} was not understood, and left out, in {count:,} of its rows "
+            f"(first on line {self._first_lines[field]})."
+            for field, count in self._not_understood.items()
+        )

@@ -1,0 +1,241 @@
+"""Reads one table of places, of reviews, or of reviews that each repeat their place."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from indexer.errors import InputError
+from indexer.progress import Advance
+from indexer.records import Place, Position
+from indexer.sources.formats.files import Record, Unreadable
+from indexer.sources.formats.tables import Sheet, no_column
+from indexer.sources.intake.collector import Collector, Reference
+from indexer.sources.intake.conventions import Conventions
+from indexer.sources.intake.references import UNKNOWN_PLACE
+from indexer.sources.intake.spool import Draft
+from indexer.sources.merging.duplicates import Entry, IdKind
+from indexer.sources.merging.review_ids import derived_key
+from indexer.sources.providers import flattened, is_plain, plain_rows
+from indexer.sources.rows import positions, values
+from indexer.sources.rows.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
+from indexer.sources.rows.places import Cell, address_from, place_from
+
+# A JSON record may lack a field that the next one has; this many in a row lack it for good.
+ROWS_TO_FIND_COLUMNS = 1000
+PROGRESS_ROWS = 5000
+NAMES_TO_TELL_PEOPLE = 1000
+
+_ID_KINDS = {"": IdKind.OWN, "export": IdKind.OWN, "osm": IdKind.OPENSTREETMAP}
+
+
+class SheetReader:
+    def __init__(
+        self,
+        collector: Collector,
+        choices: ColumnChoices,
+        sheet: Sheet,
+        role: Role,
+        is_unknown: Callable[[Reference], bool],
+        indexed: Callable[[str], Place | None] | None = None,
+    ) -> None:
+        """With `indexed`, a row that has a place's id may leave out its name and position."""
+        self._is_unknown, self._indexed = is_unknown, indexed
+        self._doubtful_column = ""
+        self._doubtful_names: dict[str, bool] = {}  # whether a place has each
+        self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
+        self.origin = collector.begin(sheet.label)
+        self._report = self.origin.report
+        self._conventions = Conventions()
+        self.is_export = False
+        self._lacking: str | None = f"{sheet.label} has no rows"
+        self._latest_place: tuple[list[Any], int | None, str] = ([], None, "")
+        self._layout = lru_cache(1024)(self._lay_out)
+
+    def read(self, advance: Advance) -> None:
+        count = 0
+        for count, (line, record) in enumerate(self._sheet.records, 1):
+            if isinstance(record, Unreadable):
+                self._reject(line, record.cause)
+                self._lacking = (
+                    self._lacking and f"{self._sheet.label}, line {line}: {record.cause}"
+                )
+            elif is_plain(record):
+                self._read_row(line, record, "")
+            else:
+                for provider, row in plain_rows(record):
+                    self._read_row(line, row, provider)
+            if self._lacking and count == ROWS_TO_FIND_COLUMNS:
+                break
+            if count % PROGRESS_ROWS == 0:
+                advance(PROGRESS_ROWS)
+        advance(count % PROGRESS_ROWS)
+        if self._lacking:
+            raise InputError(f"{self._lacking}.")
+        self._conventions.apply(self._collector, self.origin)
+
+    def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
+        layout = self._choices.layout(names, role, is_providers=is_providers)
+        self._conventions.see_header(layout)
+        return layout
+
+    def _read_row(self, line: int, row: Record, provider: str) -> None:
+        layout = self._layout(tuple(row), self._role, bool(provider))
+        cells = layout.cells(row)
+        cell = cells.get
+        is_partial = self._is_partial(layout)
+        if self._lacking:
+            missing = [] if is_partial else layout.missing(self._role)
+            self._lacking = (
+                f"{no_column(self._sheet.label, missing, row)}; name yours with "
+                f"--column {missing[0]}=YOUR_COLUMN"
+                if missing
+                else None
+            )
+            if self._role == "places" and not provider:
+                self._note_comments(row)
+        is_review = "text" in layout.columns
+        given_id = values.identifier(cell("place_id"))
+        if is_partial and self._indexed:
+            if (stored := self._indexed(given_id)) is None:
+                self._report.places.read += 1
+                self._report.reject(line, "place", UNKNOWN_PLACE, given_id)
+                return
+            given_id = stored.id
+            cells.setdefault("name", stored.name)
+            if "lat" not in layout.place_fields:
+                cells |= {"lat": stored.lat, "lon": stored.lon}
+        reference = None if self._role == "places" else self._reference(cell, given_id)
+        if layout.may_name_people and not provider and isinstance(reference, Reference):
+            self._see_doubtful(layout.columns["name"], reference.name)
+        # A review that says where its place is brings the place along, if no source has it.
+        if self._role == "places" or (
+            isinstance(reference, Reference) and reference.position and self._is_unknown(reference)
+        ):
+            target, place = self._place(line, cell, layout, given_id, provider)
+        else:
+            target, place = self._target(reference)
+        if self._role == "places":
+            has_review = is_review and bool(cell("text") or cell("stars"))
+        else:
+            has_review = is_review or not layout.nested
+        if has_review:
+            self._review(line, cell, target, place, is_nested=False)
+        for field in layout.nested:
+            for nested in self._nested_reviews(cell, field):
+                self._review(line, nested, target, place, is_nested=True)
+
+    def _note_comments(self, row: Record) -> None:
+        if comments := self._choices.unread_comments(tuple(row), self._sheet.label):
+            self._report.notes.append(
+                f"The column “{comments}” was not read as part of the places; if it holds reviews, "
+                f'add --column "text={comments}".'
+            )
+
+    def _is_partial(self, layout: Layout) -> bool:
+        return (
+            self._indexed is not None
+            and self._role == "places"
+            and "place_id" in layout.columns
+            and bool(layout.missing("places"))
+            and ("lat" in layout.columns) == ("lon" in layout.columns)
+        )
+
+    def _see_doubtful(self, column: str, name: str) -> None:
+        self._doubtful_column = column
+        if len(self._doubtful_names) < NAMES_TO_TELL_PEOPLE:
+            self._doubtful_names[name] = not self._is_unknown(Reference("", name))
+
+    def may_name_people(self) -> str | None:
+        """The column that was taken for places' names, if hardly any place has one of them."""
+        known = self._doubtful_names.values()
+        return self._doubtful_column if 10 * sum(known) < len(known) else None
+
+    def _reference(self, cell: Cell, given_id: str) -> Reference | str | None:
+        if cell("name") is None or not (name := values.label(cell("name"))):
+            return given_id or None
+        found = positions.position_of(cell("lat"), cell("lon"), cell("position"))
+        address, position = address_from(cell), found if isinstance(found, Position) else None
+        if given_id and not (address or position or given_id in self._collector.shared_ids):
+            return given_id
+        return Reference(given_id, name, address, position)
+
+    def _target(self, reference: Reference | str | None) -> tuple[int | None, str]:
+        if reference is None:
+            return None, ""
+        if isinstance(reference, str):
+            return self._collector.target_of(reference), reference
+        called = reference.id or ", ".join(filter(None, (reference.name, reference.address)))
+        return self._collector.target_of(reference), called
+
+    def _place(
+        self, line: int, cell: Cell, layout: Layout, given_id: str, provider: str
+    ) -> tuple[int | None, str]:
+        """The target for the row's reviews, if it has one, and what the row calls the place."""
+        is_review = "text" in layout.columns
+        self._report.places.read += 1
+        if is_review:
+            written = [cell(field) for field in layout.columns if field not in REVIEW_FIELDS]
+            if written == self._latest_place[0] and self._latest_place[1] is not None:
+                self._report.places.merged += 1
+                return self._latest_place[1:]
+        place = place_from(cell, given_id)
+        if isinstance(place, str):
+            name = values.label(cell("name"))
+            self._report.reject(line, "place", place, given_id, name)
+            # Another row or file may yet say where the place is.
+            by_name = Reference("", name, address_from(cell)) if is_review and name else None
+            return self._target(given_id or by_name) if given_id or by_name else (None, name)
+        self.is_export = provider == "export"
+        is_known = provider not in ("", "export", "takeout")
+        entry = Entry(
+            place,
+            _ID_KINDS.get(provider, IdKind.PROVIDER) if given_id else IdKind.DERIVED,
+            provider if is_known else self.origin.number,
+            self._report,
+            line,
+            # Beside a review, a lone "id" may be the review's.
+            is_loose=not given_id or (is_review and cell("id") is not None),
+            fields=layout.place_fields if provider in ("", "export") else None,
+        )
+        number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)
+        if number is not None:
+            self._conventions.see_place(number, place, cell, line)
+        if is_review:
+            self._latest_place = written, number, place.id
+        return number, place.id
+
+    def _nested_reviews(self, cell: Cell, field: str) -> Iterator[Cell]:
+        written = cell(field)
+        for nested in values.items(written) or ():
+            row = flattened(nested) if isinstance(nested, dict) else {"text": nested}
+            yield self._layout(tuple(row), "nested", False).cells(row).get
+        if field == "reviews" and _is_prose(written):  # a column headed "Reviews", of one each
+            own = {"text": written, "stars": cell("rating") if self._role == "reviews" else None}
+            yield (own | {each: cell(each) for each in ("review_id", "user_id", "date")}).get
+
+    def _review(
+        self, line: int, cell: Cell, target: int | None, place: str, *, is_nested: bool
+    ) -> None:
+        self._report.reviews.read += 1
+        text = values.prose(cell("text"))
+        rating, date = self._conventions.see_review(cell, line)
+        reviewer = values.reviewer_hash(cell("user_id"))
+        given_id = values.identifier(cell("review_id"))
+        if target is None:
+            cause = "its place was rejected" if place else "no place given"
+            self._report.reject(line, "review", cause, given_id, place)
+            return
+        id = given_id or derived_key(text, rating, reviewer, date)
+        draft = Draft(id, place, text, rating, reviewer, date, line, self.origin.number, is_nested)
+        self._collector.add_review(self.origin, draft, target)
+
+    def _reject(self, line: int, cause: str) -> None:
+        is_place = self._role == "places"
+        (self._report.places if is_place else self._report.reviews).read += 1
+        self._report.reject(line, "place" if is_place else "review", cause)
+
+
+def _is_prose(value: Any) -> bool:
+    """Not a list of reviews, and not their number."""
+    text = values.optional(value) if isinstance(value, str) else ""
+    return bool(text) and not text.startswith("[") and values.count(text) is None

@@ -1,0 +1,1 @@
+"""From a record's cells, as people type them, to our values."""

@@ -1,0 +1,170 @@
+"""Which of a file's columns hold which of our fields. No other column is ever read."""
+
+import re
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+from indexer.errors import InputError
+from indexer.sources.formats.tables import column_key, match_columns
+from indexer.sources.usual_names import ANYONES_NAME, IN_PLACES, IN_REVIEWS
+
+Role = Literal["places", "reviews", "nested"]  # "nested": a review in its place's record
+
+FIELDS = ("name", *(field for field in IN_PLACES if field != "name"))
+REVIEW_FIELDS = frozenset({"review_id", "text", "stars", "user_id", "date"})
+
+_OTHER_WORDS_FOR_FIELDS = {
+    "latitude": "lat", "longitude": "lon", "lng": "lon", "category": "categories",
+    "hours": "opening_hours", "review": "text", "reviewer": "user_id", "geometry": "position",
+}  # fmt: skip
+_READING_HINT = re.compile(r"(.+)/(dmy|mdy|[1-9]\d{0,2})")
+# The fields of a Place that a column sets, where that is not just its own.
+_SETS = {
+    "position": ("lat", "lon"), "cuisine": ("categories",), "status": ("closed",),
+    "is_open": ("closed",), "place_id": ("id",), "city": (), "postcode": (), "house_number": (),
+    "reviews": (), "tips": (), **dict.fromkeys(REVIEW_FIELDS, ()),
+}  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    columns: dict[str, str]  # their column for each of our fields that the record has
+    hints: dict[str, str]  # how the user says a field is written: "dmy", or "10" for out of ten
+    nested: tuple[str, ...]  # the fields that may hold lists of reviews
+    place_fields: frozenset[str]
+    may_name_people: bool  # a review would find or add its place by a bare "Name"
+
+    def cells(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        return {field: row[column] for field, column in self.columns.items()}
+
+    def missing(self, role: Role) -> list[str]:
+        if role == "places":
+            needed = ["name"] if "position" in self.columns else ["name", "lat", "lon"]
+        else:
+            needed = [] if "name" in self.columns else ["place_id"]
+            needed += [] if self.nested else ["text"]
+        return [field for field in needed if field not in self.columns]
+
+
+class ColumnChoices:
+    """The usual names, overruled by the user's own `{our field: their column}`."""
+
+    def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
+        self._hints: dict[str, str] = {}
+        self._chosen: dict[str, str] = {}
+        self._found: set[str] = set()
+        for written, column in (chosen or {}).items():
+            field = "_".join(written.lower().replace("-", " ").split())
+            field = _OTHER_WORDS_FOR_FIELDS.get(field, field)
+            if field not in FIELDS:
+                raise InputError(
+                    f"--column takes OUR_FIELD=YOUR_COLUMN, and “{written}” is not one of our "
+                    f"fields ({', '.join(FIELDS)})."
+                )
+            if field in ("date", "rating", "stars") and (hinted := _READING_HINT.fullmatch(column)):
+                column, self._hints[field] = hinted.groups()
+            self._chosen[field] = column
+        self._known_keys = {key for keys in IN_REVIEWS.values() for key in keys}
+        self._known_keys.update(map(column_key, self._chosen.values()))
+        self._layout_of_known = lru_cache(4096)(self._lay_out)
+
+    @property
+    def names_both_coordinates(self) -> bool:
+        return "lat" in self._chosen and "lon" in self._chosen
+
+    def layout(self, names: Sequence[str], role: Role, *, is_providers: bool = False) -> Layout:
+        """A provider's rows already have our names: the user may leave fields out, no more."""
+        known = tuple(name for name in names if column_key(name) in self._known_keys)
+        return self._layout_of_known(known, role, is_providers)
+
+    def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
+        wanted = {
+            field: [column_key(column)]
+            for field, column in self._chosen.items()
+            if column and not is_providers
+        }
+        chosen = match_columns(names, wanted)
+        chosen |= {field: self._chosen[field] for field in wanted if self._chosen[field] in names}
+        self._found.update(chosen)
+        rest = [name for name in names if name not in chosen.values()]
+        usual = IN_PLACES if role == "places" else IN_REVIEWS
+        found = self._usual_columns(rest, usual, chosen)
+        if role == "places" and ("text" in found or "text" in chosen):
+            found = self._usual_columns(rest, usual | {"name": IN_REVIEWS["name"]}, chosen)
+        columns = chosen | found
+        if {"totalScore", "title"} <= set(rest) and "name" not in chosen:
+            columns["name"] = "title"  # as Google Maps scrapers have it; "name" is the reviewer's
+        hinted = {chosen[field]: hint for field, hint in self._hints.items() if field in chosen}
+        _settle_shared_names(columns, role, chosen)
+        return Layout(
+            columns,
+            hints={field: hinted[column] for field, column in columns.items() if column in hinted},
+            nested=tuple(field for field in ("reviews", "tips") if field in columns),
+            place_fields=frozenset(each for field in columns for each in _SETS.get(field, [field])),
+            may_name_people=role == "reviews"
+            and "name" not in chosen
+            and "text" in columns
+            and ("place_id" not in columns or "lat" in columns or "position" in columns)
+            and column_key(columns.get("name", "")) in ANYONES_NAME,
+        )
+
+    def _usual_columns(
+        self, names: Sequence[str], usual: Mapping[str, Sequence[str]], chosen: Container[str]
+    ) -> dict[str, str]:
+        open_fields = (
+            each for each in usual if each not in chosen and self._chosen.get(each) != ""
+        )
+        return match_columns(names, {field: usual[field] for field in open_fields})
+
+    def unread_comments(self, names: Sequence[str], label: str) -> str | None:
+        """In a table of places, a column that may hold reviews, or just as well private notes.
+
+        Raises InputError if it leaves open whether the rows' names are of places or of people.
+        """
+        ours, as_reviews = self.layout(names, "places"), self.layout(names, "reviews")
+        comments = as_reviews.columns.get("text")
+        if not comments or "text" in ours.columns or ours.missing("places"):
+            return None
+        name, other = ours.columns["name"], as_reviews.columns["name"]
+        if name != other and column_key(other) != "shop":  # which is a map's word for a category
+            raise InputError(
+                f"In {label}, either “{name}” or “{other}” could name the place; say which with "
+                f'--column "name={other}", and add --column "text={comments}" if it holds reviews.'
+            )
+        return comments
+
+    def header_score(self, role: Role) -> Callable[[Sequence[str]], int]:
+        """Counts known columns, and counts for much more a row that has all the needed ones."""
+
+        def score(names: Sequence[str]) -> int:
+            layout = self.layout(names, role)
+            return len(layout.columns) + (0 if layout.missing(role) else 2 * len(FIELDS))
+
+        return score
+
+    def check_all_found(self) -> None:
+        for field, column in self._chosen.items():
+            if column and field not in self._found:
+                raise InputError(
+                    f"No file has the column “{column}” that --column gives for {field}."
+                )
+
+
+def _settle_shared_names(columns: dict[str, str], role: Role, chosen: Container[str]) -> None:
+    """An "id", a "rating" or "stars" may be the place's or the review's; the row's rest tells."""
+    has_nested = "reviews" in columns or "tips" in columns
+    is_review = "text" in columns or role == "nested" or (role == "reviews" and not has_nested)
+    rating = columns.get("rating", "")
+    if not is_review and not rating and "stars" in columns:
+        columns["rating"] = columns.pop("stars")
+    is_reviews_own = column_key(rating) == "rating" or (role != "places" and "rating" in chosen)
+    if is_review and is_reviews_own and "stars" not in columns:
+        columns["stars"] = columns.pop("rating")
+    if "id" not in columns:
+        return
+    if is_review and (role != "places" or "place_id" in columns):
+        columns.setdefault("review_id", columns.pop("id"))
+    elif "place_id" not in columns or "id" in chosen:
+        columns["place_id"] = columns["id"]

@@ -1,0 +1,115 @@
+"""A plain row's cells, made into a place."""
+
+from collections.abc import Callable
+from typing import Any
+
+from indexer.records import Place, Position
+from indexer.sources.rows import values
+from indexer.sources.rows.categories import categories_of
+from indexer.sources.rows.names import name_key
+from indexer.sources.rows.positions import position_of
+from indexer.sources.rows.schedules import opening_hours_of
+
+MAX_ID_BYTES = 400  # the engine takes 512, and an id may gain a suffix
+MAX_NAME_LENGTH = 500
+MAX_TEXT_LENGTH = 100_000
+MAX_LIST_LENGTH = 100
+
+Cell = Callable[[str], Any]  # a field's value in one row, None if the file lacks the field
+
+_CLOSED_FOR_GOOD = frozenset(
+    {"closed", "closed permanently", "permanently closed", "out of business", "closed for good"}
+)
+
+
+def place_from(cell: Cell, given_id: str) -> Place | str:
+    """The place, still without its rating, or the reason why the row is not one."""
+    name = values.label(cell("name"))
+    if not name:
+        return "no name"
+    position = position_of(cell("lat"), cell("lon"), cell("position"))
+    if isinstance(position, str):
+        return position
+    categories = categories_of(cell("categories"))
+    if (cuisines := cell("cuisine")) is not None:
+        categories = categories_of([*categories, *categories_of(cuisines)])
+    place = Place(
+        id=given_id or derived_id(name, position),
+        name=name,
+        lat=position.lat,
+        lon=position.lon,
+        address=address_from(cell),
+        other_ids=_texts(cell("other_ids"), besides=given_id),
+        other_names=_texts(cell("other_names"), besides=name),
+        categories=categories,
+        description=values.prose(cell("description"))
+        if values.optional(cell("description"))
+        else "",
+        rating_count=values.count(
+            cell("reviews") if cell("rating_count") is None else cell("rating_count")
+        ),
+        price=values.price(cell("price")),
+        opening_hours=opening_hours_of(cell("opening_hours")),
+        wheelchair=values.wheelchair(cell("wheelchair")),
+        website=values.website(cell("website")),
+        entrances=_entrances(cell("entrances")),
+        closed=_is_closed(cell),
+        sample=bool(values.flag(cell("sample"))),
+    )
+    return past_limits(place) or place
+
+
+def past_limits(place: Place) -> str | None:
+    if is_too_long(place.id):
+        return "id too long"
+    if max(len(place.name), len(place.address)) > MAX_NAME_LENGTH:
+        return "name or address too long"
+    return "text too long" if len(place.description) > MAX_TEXT_LENGTH else None
+
+
+def is_too_long(id: str) -> bool:
+    return len(id) > MAX_ID_BYTES // 4 and len(id.encode(errors="replace")) > MAX_ID_BYTES
+
+
+def derived_id(name: str, position: Position) -> str:
+    """For a row without one: the same in every build, wherever the row stands in its file."""
+    return f"p-{values.digest(name_key(name), round(position.lat, 5), round(position.lon, 5))}"
+
+
+def address_from(cell: Cell) -> str:
+    address = values.optional(cell("address"))
+    if (number := values.optional(cell("house_number"))) and number not in address.split():
+        address = f"{number} {address}".strip()
+    for part in map(values.optional, (cell("city"), cell("postcode"))):
+        if part and part.lower() not in address.lower().partition(",")[2]:
+            address = f"{address}, {part}" if address else part
+    return address
+
+
+def _texts(value: Any, besides: str) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    texts = (text for text in values.listed(value, "[;|]") if text != besides)
+    return tuple(text for text in texts if len(text) <= MAX_NAME_LENGTH)[:MAX_LIST_LENGTH]
+
+
+def _entrances(value: Any) -> tuple[Position, ...]:
+    if value is None:
+        return ()
+    points = (values.items(pair) for pair in (values.items(value) or [])[:MAX_LIST_LENGTH])
+    found = (position_of(None, None, point) for point in points)
+    return tuple(position for position in found if isinstance(position, Position))
+
+
+def _is_closed(cell: Cell) -> bool:
+    if values.flag(cell("is_open")) is False:
+        return True
+    if cell("status") is not None and values.keyword(cell("status")) in _CLOSED_FOR_GOOD:
+        return True
+    # A date is when it closed; "Mondays" is something else.
+    closed = values.keyword(cell("closed"))
+    return (
+        bool(values.flag(closed))
+        or closed in _CLOSED_FOR_GOOD
+        or (closed[:4].isdigit() and closed[4:5] in "-/")
+    )

@@ -1,0 +1,159 @@
+"""Opening hours as providers and people write them, put into OpenStreetMap's syntax."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from indexer.hours import MAX_HOURS_LENGTH, MINUTES_PER_DAY, is_readable
+from indexer.sources.rows import values
+
+DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
+MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
+
+# The weekday (0 is Monday), and the minutes after its midnight of opening and of closing.
+Period = tuple[int, int, int]
+
+_TIME = r"(\d\d?)(?:[:.h](\d\d?))? ?(?:([ap])\.?m\b\.?)?"
+_TYPED_SPAN = re.compile(rf"(?<![\d:]){_TIME}-{_TIME}(?![\d:])")
+_TYPED_DAY = re.compile(
+    r"\b(mon?|tue?s?|wed?(?:nes)?|thu?r?s?|fri?|sat?(?:ur)?|sun?)(?:days?)?\b[.:]?"
+)
+_TYPED_PHRASES = (
+    (r" ?(?:[-–—‑]|\bto\b|\bthrough\b|\buntil\b) ?", "-"),
+    (r"\bnoon\b", "12pm"),
+    (r"\bmidnight\b", "12am"),
+    (r"(?:open )?24 ?h(?:ou)?r?s?\b|always open", "00:00-24:00"),
+    (r"\b(?:open )?(?:daily|every ?day)\b:?", "mo-su"),
+    (r"\bweekdays\b", "mo-fr"),
+    (r"\bweekends?\b", "sa-su"),
+    (r" (?:and|&) ", ","),
+    (r"\bph\b", "PH"),
+    (r"(?<=[a-z])(?=\d\d?:)", " "),
+    (r" ?[|\n] ?", "; "),
+)
+
+
+def from_periods(periods: Iterable[Period], unknown_days: Collection[int] = ()) -> str | None:
+    """A closing time at or before the opening time is on the next day. Other days are closed."""
+    spans: list[set[tuple[int, int]]] = [set() for _ in DAYS]
+    for day, opens, closes in periods:
+        closes += MINUTES_PER_DAY * (closes <= opens)
+        while closes - opens > MINUTES_PER_DAY:  # open round the clock for some days
+            spans[day % 7].add((opens, MINUTES_PER_DAY))
+            day, opens, closes = day + 1, 0, closes - MINUTES_PER_DAY
+        spans[day % 7].add((opens, closes))
+    if not any(spans):
+        return None
+    times = [
+        "unknown" if day in unknown_days else ",".join(map(_clock_span, sorted(spans[day])))
+        for day in range(7)
+    ]
+    rules = []
+    for text, alike in groupby(range(7), times.__getitem__):
+        first, *rest = (DAYS[day] for day in alike)
+        if text:
+            rules.append(f"{first}-{rest[-1]} {text}" if rest else f"{first} {text}")
+    return "24/7" if rules == ["Mo-Su 00:00-24:00"] else "; ".join(rules)
+
+
+def _clock_span(span: tuple[int, int]) -> str:
+    opens, closes = span
+    closes -= MINUTES_PER_DAY * (closes > MINUTES_PER_DAY)
+    return f"{opens // 60:02}:{opens % 60:02}-{closes // 60:02}:{closes % 60:02}"
+
+
+def clock_periods(entries: Iterable[tuple[Any, Any, Any]], monday: int) -> list[Period]:
+    """From days numbered with `monday` first, and times like "0930" or "+0200" (the next day)."""
+    periods = []
+    for day, *clocks in entries:
+        opens, closes = map(clock_minutes, clocks)
+        if (number := values.count(day)) is not None and opens is not None and closes is not None:
+            days_later, opens = divmod(opens, MINUTES_PER_DAY)
+            closes -= MINUTES_PER_DAY * (days_later and closes >= MINUTES_PER_DAY)
+            periods.append(((number - monday + days_later) % 7, opens, closes))
+    return periods
+
+
+def clock_minutes(clock: Any) -> int | None:
+    found = re.fullmatch(r"(\+)?([01]\d|2[0-4]):?([0-5]\d)", values.label(clock))
+    if found is None:
+        return None
+    return MINUTES_PER_DAY * bool(found[1]) + int(found[2]) * 60 + int(found[3])
+
+
+def opening_hours_of(value: Any) -> str | None:
+    """From text, a list of lines, or Yelp's table of days. Unreadable text is kept to be shown."""
+    if value is None:
+        return None
+    if isinstance(value, dict):
+        return _from_days(tuple(zip(map(str, value), map(str, value.values()), strict=True)))
+    if isinstance(value, str) and value.startswith("{"):  # that table, saved in a cell
+        return _from_days(
+            tuple(re.findall(r"""(\w+)['"]: ?['"]([^'"]*)""", value[:MAX_HOURS_LENGTH]))
+        )
+    text = "\n".join(map(values.label, value)) if isinstance(value, list) else values.prose(value)
+    return _from_text(text[:MAX_HOURS_LENGTH])
+
+
+@lru_cache(maxsize=16_384)
+def _from_days(days: tuple[tuple[str, str], ...]) -> str | None:
+    periods, midnight_to_midnight = [], []
+    for name, text in days:
+        if name[:2].title() not in DAYS:
+            continue
+        day = DAYS.index(name[:2].title())
+        for found in _TYPED_SPAN.finditer(_plainly(text[:MAX_HOURS_LENGTH])):
+            if (span := _typed_span(found)) is None:
+                return None
+            periods.append((day, *span))
+            if text == "0:0-0:0":
+                midnight_to_midnight.append(day)
+    # Yelp writes this for a day open round the clock, and also for a holiday in the week it
+    # collected its data. Beside ordinary hours, nobody can tell which.
+    unknown_days = midnight_to_midnight if len(midnight_to_midnight) < len(periods) else []
+    return from_periods(periods, unknown_days)
+
+
+@lru_cache(maxsize=16_384)
+def _from_text(text: str) -> str | None:
+    written = values.optional(text)
+    if not written or is_readable(written):
+        return written or None
+    if any(_typed_span(found) is None for found in _TYPED_SPAN.finditer(_plainly(text))):
+        return written
+    rules = _TYPED_SPAN.sub(lambda found: _clock_span(_typed_span(found) or (0, 0)), _plainly(text))
+    rules = _TYPED_DAY.sub(lambda day: day[1][:2].title(), rules)
+    rules = re.sub(r"(?<=[a-z]), (?=[A-Z])", ",", rules.replace("closed,", "closed;"))
+    rules = re.sub(r"(^|[;,] ?)closed (?:on )?([A-Z][\w,-]*)", r"\1\2 closed", rules)
+    rules = re.sub(r"^([\d:,-]+) ([A-Z][\w,-]*)", r"\2 \1", rules)
+    rules = re.sub(r"(?<=\d),? ?(?=[A-Z])", "; ", rules).rstrip(".; ")
+    return rules if is_readable(rules) else written
+
+
+@lru_cache(maxsize=4096)
+def _plainly(text: str) -> str:
+    text = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text).lower())
+    for phrase, plain in _TYPED_PHRASES:
+        text = re.sub(phrase, plain, text)
+    return text
+
+
+def _typed_span(found: re.Match[str]) -> tuple[int, int] | None:
+    """None where the text leaves a doubt, as `9-5` does: five in the evening, or in the night?"""
+    opens, closes = (int(found[at]) * 60 + int(found[at + 1] or 0) for at in (1, 4))
+    noon = MINUTES_PER_DAY // 2
+    if max(opens, closes) > MINUTES_PER_DAY:
+        return None
+    if found[6]:
+        closes = closes % noon + noon * (found[6] == "p")
+    if found[3]:
+        opens = opens % noon + noon * (found[3] == "p")
+    elif found[6] and opens <= noon + 59:  # "5-10pm" opens in the afternoon, "11-2pm" before it
+        opens = opens % noon + noon * (opens % noon + noon < closes or closes <= opens % noon)
+    is_bare = not (found[6] or (found[2] and found[5]) or found[4].startswith("0"))
+    if is_bare and closes <= opens <= noon:
+        return None
+    return opens % MINUTES_PER_DAY, closes or MINUTES_PER_DAY

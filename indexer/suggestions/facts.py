@@ -1,0 +1,123 @@
+"""What is known of a place besides its texts, as one record of numbers."""
+
+import hashlib
+import re
+import tomllib
+import zlib
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.records import Place, Review
+from indexer.suggestions.vectors.terms import stems_of
+
+FACTS = np.dtype(
+    [
+        ("key", "<u8"),  # stands for the id
+        ("chain", "<u4"),  # the same for places of one name
+        ("domain", "<u4"),  # stands for the website's host; 0 for none
+        ("city", "<i4"),  # the track's context, from an id of the track; 0 for none
+        ("stars", "<f4"),  # 1 to 5, from ratings or else from sentiment; 0 for none
+        ("evidence", "<f4"),  # how many opinions the stars rest on
+        ("category_appeal", "<f4"),  # -1 to 1, from data/appeal.toml
+        ("name_appeal", "<f4"),
+        ("appeal", "<f4"),  # how much people like it in general: about 0 to 1
+        ("closed", "?"),
+        ("poorly_rated", "?"),
+    ]
+)
+Facts = NDArray[np.void]
+
+LOWEST_SUGGESTED_RATING = 3
+UNCOUNTED_RATING_EVIDENCE = 4
+# A sentiment label counts as half an opinion: 4.6 stars if positive, 1.8 if negative.
+LABEL_EVIDENCE, LABEL_MIDDLE_STARS, LABEL_SPREAD_STARS = 0.5, 3.2, 1.4
+
+_TRACK_ID = re.compile(r"TRECCS-\d+-(\d{1,9})")
+_HOST = re.compile(r"(?:[a-z]+://)?(?:www\.)?([^/:?#]*)")
+
+
+def key_of(place_id: str) -> int:
+    digest = hashlib.blake2b(place_id.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest)
+
+
+def city_of(place_id: str) -> int:
+    return int(match[1]) if (match := _TRACK_ID.fullmatch(place_id)) else 0
+
+
+def domain_of(url: str) -> str:
+    match = _HOST.match(url.strip().lower())
+    return match[1] if match else ""
+
+
+def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) -> tuple[Any, ...]:
+    """A record of FACTS, its appeal still to be learnt."""
+    given = [review.stars for review in reviews if review.stars is not None]
+    stars, evidence = 0.0, 0.0
+    if place.rating is not None:
+        stars, evidence = (
+            place.rating,
+            place.rating_count or len(given) or UNCOUNTED_RATING_EVIDENCE,
+        )
+    elif given:
+        stars, evidence = sum(given) / len(given), len(given)
+    poorly_rated = 0 < stars < LOWEST_SUGGESTED_RATING
+    if not evidence and (labelled := np.count_nonzero(labels)):
+        stars = LABEL_MIDDLE_STARS + LABEL_SPREAD_STARS * int(labels.sum()) / int(labelled)
+        evidence = LABEL_EVIDENCE * int(labelled)
+    name = stems_of(place.name, "english")
+    in_name = _listed_appeals(name)
+    return (
+        key_of(place.id),
+        zlib.crc32((" ".join(name) or place.name).encode(errors="replace")),
+        zlib.crc32(domain_of(place.website).encode(errors="replace")) if place.website else 0,
+        city_of(place.id),
+        stars,
+        evidence,
+        kind_appeal(place.categories),
+        sum(in_name) / (len(in_name) + 0.5),
+        0.0,
+        place.closed,
+        poorly_rated,
+    )
+
+
+@lru_cache(maxsize=50_000)
+def kind_appeal(categories: tuple[str, ...]) -> float:
+    """The listed appeal of these categories, the first counting most. 0 if none is listed."""
+    appeals = [appeal for each in categories if (appeal := _category_appeal(each)) is not None]
+    weights = [1 / rank for rank in range(1, len(appeals) + 1)]
+    return sum(map(float.__mul__, weights, appeals)) / sum(weights) if appeals else 0.0
+
+
+@lru_cache(maxsize=10_000)
+def _category_appeal(category: str) -> float | None:
+    appeals = _listed_appeals(stems_of(category, "english"))
+    return sum(appeals) / len(appeals) if appeals else None
+
+
+def _listed_appeals(stems: list[str]) -> list[float]:
+    listed, found, position = _appeal_by_kind(), [], 0
+    while position < len(stems):
+        kind = " ".join(stems[position : position + 2])
+        position += 2 if kind in listed else 1
+        if (appeal := listed.get(kind, listed.get(kind.partition(" ")[0]))) is not None:
+            found.append(appeal)
+    return found
+
+
+@cache
+def _appeal_by_kind() -> dict[str, float]:
+    levels = tomllib.loads((files(__package__) / "data" / "appeal.toml").read_text("utf-8"))
+    return {
+        " ".join(stems_of(spelling, "english")): level["appeal"]
+        for level in levels["level"]
+        for kind in level["kinds"].split(",")
+        # Some sources write a category as one word: "themepark".
+        for spelling in (kind, kind.replace(" ", ""))
+    }

@@ -1,0 +1,145 @@
+"""The step of a build that prepares suggestions. A batch run takes it too, with no engine."""
+
+import json
+import shutil
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.errors import InputError
+from indexer.records import Place, Review
+from indexer.suggestions import store
+from indexer.suggestions.appeal import AppealModel, general_appeal, learn_appeal
+from indexer.suggestions.classifiers import CLASSIFIERS
+from indexer.suggestions.encoding import FieldWriter
+from indexer.suggestions.facts import FACTS, facts_of, key_of
+from indexer.suggestions.features import DomainPreference
+from indexer.suggestions.people import Person
+from indexer.suggestions.profiles import Reviewers, people_of
+from indexer.suggestions.requests import TrackRequest, read_requests
+from indexer.suggestions.store import NO_ROW, PART_NAME, Attractions
+from indexer.suggestions.trips import read_dictionary
+from indexer.suggestions.vectors.texts import texts_of
+
+# Without profiles, `end` and `smo` learn from a sample of the reviewers who rate several places.
+REGULAR_REVIEWS, MAX_REGULAR_REVIEWS, MAX_REGULARS = 5, 20, 60
+MIN_REGULARS = 20
+MIN_TRAINING_RATINGS, MAX_TRAINING_PEOPLE = 10, 1_000
+
+PROFILES_FILE, DICTIONARY_FILE = "profiles.jsonl", "context.toml"
+
+
+class SuggestionsPart:
+    """`profiles` are requests of the track, or their file. A build that is given the `previous`
+    build's folder keeps its profiles and dictionary. Both are read at once, to fail early."""
+
+    name = PART_NAME
+
+    def __init__(
+        self,
+        *,
+        language: str = "english",
+        profiles: Path | Sequence[TrackRequest] | None = None,
+        context_dictionary: Path | None = None,
+        previous: Path | None = None,
+        scratch: Path | None = None,
+        classifiers: Collection[str] = tuple(CLASSIFIERS),
+    ) -> None:
+        self._must_match = isinstance(profiles, Path)
+        if previous and profiles is None and (previous / PROFILES_FILE).exists():
+            profiles = previous / PROFILES_FILE
+        if previous and context_dictionary is None and (previous / DICTIONARY_FILE).exists():
+            context_dictionary = previous / DICTIONARY_FILE
+        self._requests = read_requests(profiles) if isinstance(profiles, Path) else profiles or ()
+        self._dictionary = read_dictionary(context_dictionary)
+        self._dictionary_bytes = context_dictionary.read_bytes() if context_dictionary else None
+        self._language, self._scratch, self._classifiers = language, scratch, classifiers
+        self._base: Attractions | None = None
+        self._vacated: Sequence[int] = ()
+        self._fields = FieldWriter(language, scratch, None)
+        self._reviewers = Reviewers()
+        self._slots: list[int] = []
+        self._facts = bytearray()
+
+    def resume(self, folder: Path, vacated_slots: Sequence[int]) -> None:
+        base = self._base = Attractions.load(folder)
+        self._language, self._dictionary = base.language, base.dictionary
+        self._fields = FieldWriter(base.language, self._scratch, base)
+        self._vacated = vacated_slots
+
+    def add(
+        self, slot: int, place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]
+    ) -> None:
+        self._reviewers.add(len(self._slots), reviews)
+        self._slots.append(slot)
+        self._facts += np.array(facts_of(place, reviews, labels), FACTS).data
+        self._fields.add(texts_of(place, reviews, labels))
+
+    def write(self, folder: Path) -> None:
+        base = self._base
+        if base:
+            shutil.copytree(base.folder, folder, dirs_exist_ok=True)
+        store.write_meta(folder, self._language, self._dictionary, self._fields.write(folder))
+        facts = np.frombuffer(self._facts, FACTS)
+        if base:
+            facts = np.concatenate([base.facts, facts])
+        else:
+            self._reviewers.adjust(facts)
+        new_rows = np.arange(len(facts) - len(self._slots), len(facts), dtype=np.int32)
+        np.save(folder / "facts.npy", facts)
+        np.save(folder / "row_of_slot.npy", self._row_of_slot(new_rows))
+        attractions = Attractions.load(folder)
+        model = (
+            store.load_model(folder, "appeal", AppealModel) if base else self._learn(attractions)
+        )
+        stored = np.load(folder / "facts.npy", mmap_mode="r+")
+        stored["appeal"][new_rows] = general_appeal(model, attractions, new_rows)
+        stored.flush()
+
+    def _row_of_slot(self, new_rows: NDArray[np.int32]) -> NDArray[np.int32]:
+        old = self._base.row_of_slot if self._base else np.zeros(0, np.int32)
+        slot_count = max(len(old), max(self._slots, default=-1) + 1)
+        rows = np.full(slot_count, NO_ROW, np.int32)
+        rows[: len(old)] = old
+        rows[list(self._vacated)] = NO_ROW
+        rows[self._slots] = new_rows
+        return rows
+
+    def _learn(self, attractions: Attractions) -> AppealModel:
+        folder, people = attractions.folder, people_of(self._requests, attractions)
+        if self._must_match and not people:
+            raise InputError("The profiles rate none of these places, so check their ids.")
+        model = learn_appeal(attractions, people)
+        store.save_model(folder, "appeal", model)
+        self._train_classifiers(attractions, people[:MAX_TRAINING_PEOPLE] or self._regulars())
+        if self._requests:
+            lines = map(_profile_line, self._requests)
+            (folder / PROFILES_FILE).write_text("".join(lines), "utf-8")
+        if self._dictionary_bytes:
+            (folder / DICTIONARY_FILE).write_bytes(self._dictionary_bytes)
+        return model
+
+    def _regulars(self) -> list[Person]:
+        regulars = self._reviewers.regulars(
+            least=REGULAR_REVIEWS, most=MAX_REGULAR_REVIEWS, limit=MAX_REGULARS
+        )
+        return regulars if len(regulars) >= MIN_REGULARS else []
+
+    def _train_classifiers(self, attractions: Attractions, people: Sequence[Person]) -> None:
+        if not self._classifiers or sum(len(each.rows) for each in people) < MIN_TRAINING_RATINGS:
+            return
+        from indexer.suggestions.training import train_classifier, training_examples
+
+        examples = training_examples(attractions, people)
+        store.save_model(attractions.folder, "domains", DomainPreference.of(attractions, people))
+        for name in self._classifiers:
+            store.save_model(attractions.folder, name, train_classifier(name, examples))
+
+
+def _profile_line(request: TrackRequest) -> str:
+    """What a later reindex needs of a request: its person, under a hash of their id."""
+    person = request.body.person.model_dump(by_alias=True)
+    person["id"] = person["id"] and f"{key_of(person['id']):x}"
+    return json.dumps({"body": {"person": person, **request.body.pieces()}}) + "\n"

@@ -1,0 +1,49 @@
+"""A person on a trip, as every model sees them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.suggestions.vectors.field import Rows
+
+Gender = Literal["female", "male", "other"]
+MAX_AGE = 120
+
+# The track's scale. 2 is neither.
+BEST_RATING, LOWEST_LIKE, HIGHEST_DISLIKE, WORST_RATING = 4, 3, 1, 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Person:
+    rows: Rows  # the places they rated
+    ratings: NDArray[np.int8]
+    # Whether they picked these to say "more like this" and "less like this", which says more
+    # than a rating of whatever they were shown or happened to visit.
+    gave_examples: bool = False
+    rating_tags: tuple[tuple[str, ...], ...] = ()  # what they said of each, or nothing at all
+    tags: tuple[str, ...] = ()  # what they ask for now
+    tag_categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what each may mean
+    trip: dict[str, str] = field(default_factory=dict)  # {"season": "summer", ...}
+    age: float | None = None
+    gender: Gender | None = None
+
+    @property
+    def liked(self) -> Rows:
+        return self.rows[self.ratings >= LOWEST_LIKE]
+
+    @property
+    def disliked(self) -> Rows:
+        return self.rows[self.ratings <= HIGHEST_DISLIKE]
+
+    @property
+    def liked_tags(self) -> list[str]:
+        """The tags they gave to places they liked."""
+        pairs = zip(self.rating_tags, self.ratings.tolist(), strict=False)
+        return [tag for tags, rating in pairs if rating >= LOWEST_LIKE for tag in tags]
+
+    def only(self, kept: NDArray[np.bool_]) -> Self:
+        """The same person, had they given only these ratings."""
+        tags = tuple(tags for tags, keep in zip(self.rating_tags, kept, strict=False) if keep)
+        return replace(self, rows=self.rows[kept], ratings=self.ratings[kept], rating_tags=tags)

@@ -1,0 +1,151 @@
+"""The folder that suggestions read: arrays that are mapped into memory, and small models.
+
+Arrays have a row for each version of a place. An update appends rows and points slots at them.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from indexer.errors import EngineError
+from indexer.suggestions.facts import Facts, key_of
+from indexer.suggestions.trips import Dictionary
+from indexer.suggestions.vectors.field import Field, Rows, TextModel
+from indexer.suggestions.vectors.kernels import TOPICS, Floats
+from indexer.suggestions.vectors.terms import stems_of
+
+PART_NAME = "suggestions"
+FORMAT_VERSION = 1
+MAX_TERMS = 2**16  # term numbers are stored in two bytes
+NO_ROW = -1
+
+PAPER_FIELDS = ("orititle", "title", "content", "positive", "negative")
+FIELDS = (*PAPER_FIELDS, "kind")
+COLUMNS: dict[str, np.dtype[Any]] = {
+    "starts": np.dtype("<i8"),
+    "terms": np.dtype("<u2"),
+    "counts": np.dtype("u1"),
+    "norms": np.dtype("<f4"),
+    "lsi": np.dtype("i1"),
+    "lda": np.dtype("i1"),
+}
+
+Model = TypeVar("Model")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attractions:
+    folder: Path
+    language: str
+    dictionary: Dictionary
+    terms: Mapping[str, int]
+    fields: Mapping[str, Field]
+    facts: Facts
+    row_of_slot: Rows  # NO_ROW for a slot whose place is gone
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        meta = orjson.loads((folder / "meta.json").read_bytes())
+        if meta["version"] > FORMAT_VERSION:
+            raise EngineError("A newer Worthwalk built these suggestions, so upgrade this one.")
+        return cls(
+            folder=folder,
+            language=meta["language"],
+            dictionary=meta["dictionary"],
+            terms={term: number for number, term in enumerate(meta["terms"])},
+            fields={name: _load_field(folder, name) for name in FIELDS},
+            facts=np.asarray(np.load(folder / "facts.npy", mmap_mode="r")),
+            row_of_slot=np.load(folder / "row_of_slot.npy"),
+        )
+
+    # The facts that a request reads of every candidate, packed close.
+
+    @cached_property
+    def appeal(self) -> Floats:
+        return np.ascontiguousarray(self.facts["appeal"])
+
+    @cached_property
+    def kind_appeal(self) -> Floats:
+        by_category, by_name = self.facts["category_appeal"], self.facts["name_appeal"]
+        return np.where(by_category != 0, by_category, by_name)
+
+    @cached_property
+    def chains(self) -> NDArray[np.uint32]:
+        return np.ascontiguousarray(self.facts["chain"])
+
+    @cached_property
+    def is_offered(self) -> NDArray[np.bool_]:
+        return np.asarray(~(self.facts["closed"] | self.facts["poorly_rated"]))
+
+    def slots_of(self, place_ids: Sequence[str]) -> NDArray[np.int32]:
+        """Each id's slot, or -1 if there is no such place."""
+        keys, slots = self._by_key
+        wanted = np.fromiter(map(key_of, place_ids), np.uint64, len(place_ids))
+        found = np.searchsorted(keys[:-1], wanted)
+        return np.where(keys[found] == wanted, slots[found], np.int32(-1))
+
+    def count(self, texts: Iterable[str]) -> Floats:
+        """How often each known term stands in the texts."""
+        counts = np.zeros(len(self.terms), np.float32)
+        stems = stems_of("\n".join(texts), self.language)
+        np.add.at(counts, [self.terms[stem] for stem in stems if stem in self.terms], 1)
+        return counts
+
+    def trip_terms(self, piece: str, value: str) -> NDArray[np.int64]:
+        """The known terms that the context dictionary lists for one piece of a trip."""
+        return self._trip_terms[piece, value]
+
+    @cached_property
+    def _trip_terms(self) -> dict[tuple[str, str], NDArray[np.int64]]:
+        return {
+            (piece, value): np.flatnonzero(self.count([words]))
+            for piece, values in self.dictionary.items()
+            for value, words in values.items()
+        }
+
+    @cached_property
+    def _by_key(self) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:
+        """Keys in order with their slots, and one more pair for ids that sort past the end."""
+        slots = np.flatnonzero(self.row_of_slot != NO_ROW)
+        keys = self.facts["key"][self.row_of_slot[slots]]
+        order = np.argsort(keys)
+        return np.append(keys[order], np.uint64(0)), np.append(slots[order], -1).astype(np.int32)
+
+
+def write_meta(folder: Path, language: str, dictionary: Dictionary, terms: Sequence[str]) -> None:
+    meta = {"version": FORMAT_VERSION, "language": language, "dictionary": dictionary}
+    (folder / "meta.json").write_bytes(orjson.dumps(meta | {"terms": terms}))
+
+
+def append_columns(folder: Path, field: str, columns: Mapping[str, NDArray[Any]]) -> None:
+    for column, values in columns.items():
+        with (folder / f"{field}.{column}.bin").open("ab") as file:
+            file.write(np.ascontiguousarray(values, COLUMNS[column]).data)
+
+
+def save_model(folder: Path, name: str, model: Any) -> None:
+    """`model` is a dataclass of arrays."""
+    arrays = {each.name: getattr(model, each.name) for each in fields(model)}
+    np.savez(folder / f"{name}.npz", allow_pickle=False, **arrays)
+
+
+def load_model(folder: Path, name: str, kind: type[Model]) -> Model:
+    with np.load(folder / f"{name}.npz") as arrays:
+        return kind(**arrays)
+
+
+def _load_field(folder: Path, name: str) -> Field:
+    columns = {}
+    for column, dtype in COLUMNS.items():
+        path = folder / f"{name}.{column}.bin"
+        # An empty file cannot be mapped.
+        values = np.memmap(path, dtype, "r") if path.stat().st_size else np.frombuffer(b"", dtype)
+        shape = (-1, TOPICS) if column in ("lsi", "lda") else (-1,)
+        columns[column] = np.asarray(values).reshape(shape)
+    return Field(load_model(folder, name, TextModel), **columns)

@@ -1,0 +1,1 @@
+"""The texts of places as term counts, tf-idf, LSI and LDA vectors."""

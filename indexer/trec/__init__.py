@@ -1,0 +1,1 @@
+"""The TREC Contextual Suggestion track's collection, joined with saved answers and pages."""

@@ -1,0 +1,143 @@
+"""The track's attractions and contexts, and the paper's rules for their URLs."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from indexer.errors import InputError
+from indexer.records import Place, Position
+from indexer.sources.formats.tables import read_table
+from indexer.sources.rows import values
+from indexer.sources.rows.categories import categories_of
+from indexer.sources.rows.ratings import Rating, RatingScale, stars
+from indexer.suggestions.facts import city_of, domain_of
+
+UrlKind = Literal["tourist", "home", "noisy", "none"]
+
+TOURIST_PAGES = ("foursquare.com/v/", "yelp.com/biz/", "tripadvisor.com/attraction")
+MAX_HOME_PAGE_SLASHES = 3  # two of them follow the scheme
+FOURSQUARE_TOP_RATING = 10
+
+_COLUMNS = {
+    "id": ("attraction id", "document id", "doc id", "docno"),
+    "context": ("context id", "city id", "location id", "city"),
+    "url": ("link",),
+    "title": ("name",),
+    "rating": ("average rating", "stars"),
+    "rating_count": ("review count",),
+    "categories": ("category", "tags"),
+    "description": ("content", "summary"),
+}
+_CONTEXT_COLUMNS = {
+    "id": ("context", "context id", "city id"),
+    "name": ("city",),
+    "state": (),
+    "lat": ("latitude",),
+    "lng": ("lon", "long", "longitude"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Attraction:
+    place: Place  # with no position yet: its lat and lon are NaN
+    city: int  # 0 if the file does not say
+    url_kind: UrlKind
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    name: str
+    state: str
+    centre: Position
+
+
+def bare_url(url: str) -> str:
+    """The same for the spellings of one page's address."""
+    bare = re.sub(r"^([a-z]+://)?(www\.)?|#.*", "", url.strip().lower())
+    return re.sub(r"/(index\.\w{3,4})?$", "", bare)
+
+
+def url_kind(url: str) -> UrlKind:
+    if not url:
+        return "none"
+    if bare_url(url).startswith(TOURIST_PAGES):
+        return "tourist"
+    slashes = url.count("/") + (0 if "://" in url else 2)
+    return "home" if slashes <= MAX_HOME_PAGE_SLASHES else "noisy"
+
+
+def has_positions(path: Path) -> bool:
+    """Whether this is an ordinary file of places, and not one in the track's form."""
+    columns = {"position": ("lat", "latitude", "geometry"), "context": _COLUMNS["context"][:3]}
+    try:
+        first = next(read_table(path, columns)).cells
+    except InputError:
+        return False  # reading it in the track's form will say what is wrong
+    return first["position"] is not None and first["context"] is None
+
+
+def read_attractions(path: Path) -> list[Attraction]:
+    """The collection (id, context, URL, title; no header needed), or a table with more columns."""
+    scale = RatingScale()
+    found: dict[str, tuple[Attraction, Rating | None]] = {}
+    for line, cells in read_table(
+        path, _COLUMNS, required=["id", "title"], headerless=["id", "context", "url", "title"]
+    ):
+        if not any(value for name, value in cells.items() if name != "id"):
+            continue  # a title above the table, or a word below it
+        attraction = _attraction(cells, f"{path}, line {line}")
+        found.setdefault(attraction.place.id, (attraction, _rating(cells, scale)))
+    top = scale.top
+    return [
+        replace(each, place=replace(each.place, rating=stars(rating, top))) if rating else each
+        for each, rating in found.values()
+    ]
+
+
+def read_contexts(path: Path) -> dict[int, Context]:
+    return dict(_contexts(path))
+
+
+def _contexts(path: Path) -> Iterator[tuple[int, Context]]:
+    for line, cells in read_table(
+        path, _CONTEXT_COLUMNS, required=["id", "lat", "lng"], headerless=list(_CONTEXT_COLUMNS)
+    ):
+        number, lat, lon = (
+            values.count(cells["id"]),
+            *map(values.number, (cells["lat"], cells["lng"])),
+        )
+        if number is None or lat is None or lon is None or abs(lat) > 90 or abs(lon) > 180:
+            raise InputError(f"{path}, line {line}: a context needs a number, a lat and a lng.")
+        name, state = values.label(cells["name"]), values.label(cells["state"])
+        yield number, Context(name, state, Position(lat, lon))
+
+
+def _attraction(cells: dict[str, Any], where: str) -> Attraction:
+    place_id, url = values.label(cells["id"]), values.optional(cells["url"])
+    if not place_id:
+        raise InputError(f"{where}: the attraction has no id.")
+    city = values.count(cells["context"]) or city_of(place_id)
+    if not city and values.optional(cells["context"]):
+        raise InputError(f"{where}: the context is not a number.")
+    place = Place(
+        id=place_id,
+        name=html.unescape(values.label(cells["title"])) or domain_of(url) or place_id,
+        lat=float("nan"),
+        lon=float("nan"),
+        categories=categories_of(cells["categories"]),
+        description=values.prose(cells["description"]),
+        rating_count=values.count(cells["rating_count"]),
+        website=values.website(url),
+    )
+    return Attraction(place, city, url_kind(url))
+
+
+def _rating(cells: dict[str, Any], scale: RatingScale) -> Rating | None:
+    """One file may hold ratings from sites with different scales."""
+    plain = values.number(cells["rating"])
+    if plain and plain > 0 and domain_of(values.optional(cells["url"])) == "foursquare.com":
+        return plain, FOURSQUARE_TOP_RATING
+    return scale.see(cells["rating"])

@@ -1,0 +1,202 @@
+"""Applying journal entries to a generation, which may be answering searches meanwhile.
+
+Every step can be repeated, and the manifest records the journal's position last. So when a writer
+is killed on the way, the next one simply does it all again.
+"""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from indexer.errors import EngineError
+from indexer.generations import bundles, local
+from indexer.generations.bulk import bulk_writer
+from indexer.generations.generation import POSITIONS_FILE, VACATED_FILE, Generation, open_generation
+from indexer.generations.inventory import take_inventory
+from indexer.generations.journal import Changes, read_entries
+from indexer.generations.lifecycle import make_live, write_manifest
+from indexer.generations.manifest import Manifest
+from indexer.generations.stored import StoredCatalog
+from indexer.generations.verification import count_documents
+from indexer.records import Place, Review
+from indexer.writing.descriptions import Described, Describer
+from indexer.writing.models import revisable_parts, stored_models
+from indexer.writing.session import Session, Turn
+from indexer.writing.slots import bounds_of, in_slot_order, positions_of
+
+# Servers must hold a moved place's new slot before its document leaves the old one.
+SERVERS_NOTICE_S = 2.5
+# Up to this size, rewriting the places index to drop replaced documents takes about a second.
+CHEAP_MERGE_BYTES = 32 << 20
+
+
+def publish(session: Session, generation_id: str, purpose: str) -> tuple[Manifest, int]:
+    """Bring a generation up to date with the journal and make it live, with no change between.
+
+    Returns its manifest and the number of entries applied.
+    """
+    with session.turn("change", purpose) as turn:
+        inventory = take_inventory(session.client, session.name)
+        manifest = inventory.whole[generation_id]
+        entries = read_entries(session.client, session.name, after=manifest.journal_position)
+        manifest = apply_changes(session, turn, manifest, Changes(entries), is_live=False)
+        # Positions must go on rising even where the entries that had them were cleared.
+        position = max(each.journal_position for each in (manifest, *inventory.whole.values()))
+        manifest = replace(manifest, journal_position=position)
+        return make_live(session.client, session.name, manifest, turn.lease), len(entries)
+
+
+def apply_changes(
+    session: Session, turn: Turn, manifest: Manifest, changes: Changes, *, is_live: bool = True
+) -> Manifest:
+    if not changes.entries:
+        return manifest
+    client = session.client
+    generation = open_generation(client, session.settings, manifest)
+    both = [generation.places_index, generation.reviews_index]
+    client.indices.refresh(index=both)
+    stored = StoredCatalog(client, session.name, manifest)
+    touched = {each for entry in changes.entries for each in entry.place_ids}
+    touched |= {each.place_id for each in stored.find_reviews(changes.review_ids).values()}
+    before = {place.id: (slot, place) for slot, place in stored.find_places(touched).values()}
+    touched |= before.keys()
+    after = changes.on_places(place for _, place in before.values())
+    old_reviews = dict(zip(sorted(touched), stored.reviews_of(sorted(touched)), strict=True))
+
+    slots = {
+        place.id: before[place.id][0]
+        for place in after
+        if place.id in before and _stands(place) == _stands(before[place.id][1])
+    }
+    arrivals = in_slot_order(place for place in after if place.id not in slots)
+    vacated = sorted(slot for key, (slot, _) in before.items() if key not in slots)
+    first_free = len(generation.positions())
+    slots |= {place.id: slot for slot, place in enumerate(arrivals, first_free)}
+    describer = Describer(stored_models(generation))
+    described = list(
+        describer.describe(
+            (slots[place.id], place, changes.on_reviews(place, old_reviews[place.id]))
+            for place in sorted(after, key=lambda place: slots[place.id])
+        )
+    )
+
+    manifest = replace(
+        manifest, time_zones=tuple(sorted({*manifest.time_zones, *describer.time_zones}))
+    )
+    manifest = _publish_files(session, turn, generation, manifest, arrivals, described, vacated)
+    if is_live and any(place.id in before for place in arrivals):
+        time.sleep(SERVERS_NOTICE_S)
+    turn.lease.confirm()
+    _write_documents(session, generation, described, before.keys() - slots.keys(), old_reviews)
+    client.indices.refresh(index=both)
+    _drop_replaced_documents(session, generation.places_index)
+    place_count, review_count = (count_documents(client, index) for index in both)
+    if place_count is None or review_count is None:
+        raise EngineError(f"A shard of '{session.name}' cannot be read: run `worthwalk doctor`.")
+    manifest = replace(
+        manifest,
+        revision=manifest.revision + 1,
+        journal_position=max(entry.position for entry in changes.entries),
+        place_count=place_count,
+        review_count=review_count,
+    )
+    turn.lease.confirm()
+    write_manifest(client, session.name, manifest)
+    return manifest
+
+
+def _stands(place: Place) -> tuple[object, ...]:
+    return place.lat, place.lon, place.entrances
+
+
+def _publish_files(
+    session: Session,
+    turn: Turn,
+    generation: Generation,
+    manifest: Manifest,
+    arrivals: Sequence[Place],
+    described: Sequence[Described],
+    vacated: Sequence[int],
+) -> Manifest:
+    """Replace the arrays and models that the change touches. No document names a new slot yet."""
+    folders: list[Path] = []
+
+    def new_folder(part: str) -> Path:
+        folders.append(turn.scratch / "files" / part)
+        folders[-1].mkdir(parents=True)
+        return folders[-1]
+
+    if arrivals or vacated:
+        positions = np.concatenate([generation.positions(), positions_of(arrivals).reshape(-1, 2)])
+        folder = new_folder("slots")
+        np.save(folder / POSITIONS_FILE, positions)
+        gone = np.union1d(generation.vacated_slots(), np.array(vacated, np.int64))
+        np.save(folder / VACATED_FILE, gone)
+    if arrivals:
+        streets, anchors = generation.streets(), generation.anchors()
+        if streets is not None and anchors is not None:
+            from indexer.streets.anchors import snap_places
+
+            more = snap_places(streets, arrivals)
+            anchors.appended(more).save(new_folder("anchors"))
+            manifest = replace(manifest, uncovered_count=manifest.uncovered_count + more.uncovered)
+        else:
+            manifest = replace(manifest, bounds=bounds_of(positions))
+    for part in revisable_parts(generation, turn.scratch, vacated):
+        for each in described:
+            part.add(each.slot, each.place, each.reviews, each.labels)
+        part.write(new_folder(part.name))
+    if not folders:
+        return manifest
+
+    files_index = generation.index("files")
+    with bulk_writer(session.client) as writer:
+        fresh = {folder.name: bundles.upload(writer, files_index, folder) for folder in folders}
+    manifest = replace(
+        manifest, revision=manifest.revision + 1, bundles={**generation.bundles, **fresh}
+    )
+    turn.lease.confirm()
+    write_manifest(session.client, session.name, manifest)
+    for folder in folders:
+        bundles.keep(folder, fresh[folder.name], generation.root)
+    with bulk_writer(session.client) as writer:
+        for part_name in fresh:
+            for chunk_id in bundles.chunk_ids(generation.bundles[part_name]):
+                writer.delete(files_index, chunk_id)
+    local.prune(session.settings, lambda: take_inventory(session.client, session.name).whole)
+    return manifest
+
+
+def _write_documents(
+    session: Session,
+    generation: Generation,
+    described: Sequence[Described],
+    deleted_places: set[str],
+    old_reviews: Mapping[str, Sequence[Review]],
+) -> None:
+    unwritten = {review.id: review for reviews in old_reviews.values() for review in reviews}
+    with bulk_writer(session.client) as writer:
+        for place_id in deleted_places:
+            writer.delete(generation.places_index, place_id)
+        for each in described:
+            writer.index(generation.places_index, each.place.id, each.document)
+        # Reviews last: they are how a second attempt finds the places that it must rewrite.
+        writer.flush()
+        for each in described:
+            for review, document in each.review_documents():
+                if unwritten.pop(review.id, None) != review:
+                    writer.index(generation.reviews_index, review.id, document)
+        for review_id in unwritten:
+            writer.delete(generation.reviews_index, review_id)
+
+
+def _drop_replaced_documents(session: Session, index: str) -> None:
+    """They count in idf until they are merged away."""
+    stats = session.client.indices.stats(index=index, metric="docs,store")["_all"]["primaries"]
+    if stats["docs"]["deleted"] and stats["store"]["size_in_bytes"] <= CHEAP_MERGE_BYTES:
+        session.client.indices.flush(index=index)
+        session.client.indices.forcemerge(index=index, max_num_segments=1)
+        session.client.indices.refresh(index=index)

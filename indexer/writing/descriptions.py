@@ -1,0 +1,80 @@
+"""From a place and its reviews to their documents. Builds and updates both come through here."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.generations.documents import Document, place_document, review_document
+from indexer.hours import time_zone_of
+from indexer.records import Place, Review
+from indexer.sentiment.places import judge_place
+from indexer.sentiment.reasons import reasons_of_places
+from indexer.writing.models import Models
+
+# Labelling is far quicker on many texts at once.
+RECORDS_AT_ONCE = 4_000
+
+Placed = tuple[int, Place, Sequence[Review]]  # slot first
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    slot: int
+    place: Place
+    reviews: Sequence[Review]
+    labels: NDArray[np.int8]
+    bits: NDArray[np.floating]
+    document: Document
+
+    def review_documents(self) -> Iterator[tuple[Review, Document]]:
+        rows = zip(self.reviews, self.labels.tolist(), self.bits.tolist(), strict=True)
+        return ((review, review_document(review, label, bits)) for review, label, bits in rows)
+
+
+class Describer:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self.time_zones: set[str] = set()
+        self.sentiments: Counter[str | None] = Counter()
+        self.review_count = 0
+
+    def describe(self, places: Iterable[Placed]) -> Iterator[Described]:
+        batch, size = [], 0
+        for placed in places:
+            batch.append(placed)
+            size += 1 + len(placed[2])
+            if size >= RECORDS_AT_ONCE:
+                yield from self._describe(batch)
+                batch, size = [], 0
+        if batch:
+            yield from self._describe(batch)
+
+    def _describe(self, batch: Sequence[Placed]) -> Iterator[Described]:
+        model = self._models.sentiment
+        review_lists = [reviews for _, _, reviews in batch]
+        labels, bits = model.label([each.text for reviews in review_lists for each in reviews])
+        self.review_count += len(labels)
+        spans = [slice(*ends) for ends in pairwise(accumulate(map(len, review_lists), initial=0))]
+        reasons = reasons_of_places(review_lists, [labels[own] for own in spans], model)
+        for (slot, place, reviews), own, (praise, complaints) in zip(
+            batch, spans, reasons, strict=True
+        ):
+            sentiment = judge_place(place, reviews, labels[own])
+            time_zone = time_zone_of(place.lat, place.lon)
+            self.time_zones.add(time_zone)
+            self.sentiments[sentiment.label] += 1
+            document = place_document(
+                place,
+                slot=slot,
+                reviews=reviews,
+                sentiment=sentiment,
+                praise=praise,
+                complaints=complaints,
+                time_zone=time_zone,
+                everyday_words=self._models.everyday_words,
+            )
+            yield Described(slot, place, reviews, labels[own], bits[own], document)

@@ -1,0 +1,35 @@
+"""How a generation is to be built, apart from its places and reviews."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from indexer.engine.schema import check_language
+from indexer.errors import InputError
+
+MOST_SHARDS = 64
+MOST_REPLICAS = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    language: str
+    synonyms: Path | None
+    sentiment_model: Path | None  # None: train one on the starred reviews
+    profiles: Path | None
+    context_dictionary: Path | None
+    shards: int
+    replicas: int | None
+    force: bool
+    demo: str | None
+
+    def __post_init__(self) -> None:
+        check_language(self.language)
+        if not 1 <= self.shards <= MOST_SHARDS:
+            raise InputError(f"shards must be from 1 to {MOST_SHARDS}, not {self.shards}.")
+        if not 0 <= (self.replicas or 0) <= MOST_REPLICAS:
+            raise InputError(f"replicas must be from 0 to {MOST_REPLICAS}, not {self.replicas}.")
+        for name in ("synonyms", "sentiment_model", "profiles", "context_dictionary"):
+            if (given := getattr(self, name)) is not None:
+                object.__setattr__(self, name, Path(given))
+                if not Path(given).exists():
+                    raise InputError(f"The file {given} given as {name} does not exist.")

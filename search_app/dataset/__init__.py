@@ -1,0 +1,1 @@
+"""The live generation, and every call to the engine."""

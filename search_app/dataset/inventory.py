@@ -1,0 +1,29 @@
+"""What kinds of place a data set holds."""
+
+from bisect import bisect_left
+
+from indexer.kinds.everyday_words import fold
+from search_app.dataset.clauses import STILL_TRADING, term
+from search_app.dataset.snapshot import Snapshot
+
+
+class Inventory:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.category_counts = snapshot.distinct_values("categories", STILL_TRADING)
+        # The commonest comes last, and so wins where two fold alike.
+        self.category_by_folded_name = {fold(name): name for name in reversed(self.category_counts)}
+        self.has_samples = snapshot.counts([term("sample", True)]) != [0]
+        self._endings = sorted(
+            (" ".join(words[start:]), name)
+            for name in self.category_counts
+            for words in [fold(name).split()]
+            for start in range(len(words))
+        )
+
+    def categories_starting(self, folded: str) -> list[str]:
+        """Categories with a word that starts so, the commonest first."""
+        first, last = (
+            bisect_left(self._endings, (each,)) for each in (folded, folded + "\U0010ffff")
+        )
+        names = {name for _, name in self._endings[first:last]}
+        return sorted(names, key=lambda name: (-self.category_counts[name], name))

@@ -1,0 +1,1 @@
+"""Finding places: searches, completions, one place in full, and the sentiment map."""

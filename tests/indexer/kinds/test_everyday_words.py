@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.errors import InputError
+from indexer.kinds.everyday_words import EverydayWords, fold
+from tests.support.worlds import place, reviews_of
+
+WORDS = EverydayWords()
+
+
+def test_a_known_category_brings_its_words_and_stops_all_guessing():
+    cinema = place("x", "Church Street Dental", categories=("cinemas",))
+    assert "movietheater" in WORDS.kinds(cinema)
+    assert WORDS.guessed_kinds(cinema) == []
+    assert WORDS.discussed_kinds(cinema, reviews_of("x", "Tacos!", "Tacos!")) == []
+
+
+def test_the_longest_phrase_in_a_name_wins():
+    guessed = WORDS.guessed_kinds(place("x", "Elm Animal Hospital"))
+    assert "vet" in guessed
+    assert "hospital" not in guessed
+
+
+def test_one_review_suggests_no_kind():
+    assert WORDS.discussed_kinds(place("x"), reviews_of("x", "Tacos!", "Nice.")) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"# mine\n\ncafe kahvila\n", "line 3"), ("cafe: x".encode("utf-16"), "UTF-8")],
+)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
+    (path := tmp_path / "words.txt").write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        EverydayWords(path)
+
+
+@given(st.text(), st.lists(st.text(), max_size=3))
+def test_any_name_and_categories_give_single_words(name, categories):
+    some = place("x", name or "x", categories=tuple(categories))
+    assert not any(" " in word for word in WORDS.kinds(some) + WORDS.guessed_kinds(some))
+    assert fold(name) == fold(name).strip()
