@@ -57,7 +57,7 @@ def _stamp(namespace: Mapping[str, Any]) -> bytes:
         if isinstance(value, ModuleType):
             if value.__name__.partition(".")[0] in (own.partition(".")[0], __package__):
                 digest.update(_stamp_of_imported(value.__name__))
-        elif is_jitted(value):  # type: ignore[no-untyped-call]
+        elif is_jitted(value):
             if value.__module__ != own:
                 digest.update(_stamp_of_imported(value.__module__))
         elif not name.startswith("__"):
