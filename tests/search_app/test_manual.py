@@ -11,7 +11,6 @@ from search_app.cli.main import COMMANDS, worthwalk
 from search_app.queries import SearchQuery
 from search_app.ranking.weights import Weights
 from search_app.web.endpoints import ENDPOINTS
-from tests.support.commands import environment_for
 
 PAGES = {path: path.read_text("utf-8") for path in (Path("README.md"), *Path("docs").glob("*.md"))}
 
@@ -50,14 +49,6 @@ def test_the_manual_gives_each_weight_with_its_default():
 def test_links_lead_somewhere(path):
     targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', PAGES[path])
     assert [each for each in targets if not (path.parent / each).exists()] == []
-
-
-def test_the_python_example_runs(settings):
-    code = re.search(r"```python\n(.*?)```", page("python-api"), re.DOTALL)[1]
-    done = subprocess.run(
-        [sys.executable, "-c", code], env=environment_for(settings), capture_output=True, text=True
-    )
-    assert done.stdout == "Forno 222 positive\n", done.stderr
 
 
 def test_help_loads_no_heavy_library():

@@ -1,0 +1,61 @@
+"""What a release stored opens whole, and behaves as it did for that release."""
+
+import json
+import re
+
+import pytest
+
+import indexer
+from tests.released.archives import requests_sent
+from tests.released.facts import catalog_of, facts_of, labels_by
+from tests.released.scenarios import SCENARIOS
+
+# A better ranker may find more for these, but must not find less, nor what was taken down.
+OPEN_ENDED = ("tuned", "autocomplete")
+
+
+def assert_holds(settings, expected):
+    facts = facts_of(settings)
+    deleted = {id for _, id, _ in expected["journal"].values() if id not in expected["export"]}
+    for topic, answers in expected.items():
+        for question, answer in answers.items():
+            given = facts[topic].get(question)
+            if topic in OPEN_ENDED:
+                given = {key: value for key, value in given.items() if key in {*answer, *deleted}}
+            assert given == answer, f"{topic}: {question}"
+        assert facts[topic].keys() == answers.keys(), topic
+    assert indexer.diagnose(settings) == []
+
+
+@pytest.mark.parametrize("local_files", [True, False], ids=["same host", "fresh host"])
+def test_it_answers_as_it_did(release, client, settings, local_files):
+    release.restore(client, settings, local_files=local_files)
+    with requests_sent() as sent:
+        assert_holds(settings, release.facts["stored"])
+
+    # Other tests store today's scripts in this cluster, but an operator's has only the release's.
+    everything = [*release.requests(settings.name), *sent]
+    stored = {
+        target.removeprefix("/_scripts/") for method, target, _ in everything if method != "GET"
+    }
+    used = set(re.findall(r'"id": "(worthwalk-[\w-]+)"', json.dumps(sent, default=str)))
+    assert used
+    assert used - stored == set()
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_writing_to_it_keeps_ids_pins_and_take_downs(release, restored, scenario):
+    SCENARIOS[scenario](restored, release.inputs)
+    assert_holds(restored, release.facts[scenario])
+
+
+@pytest.mark.parametrize("ending", ["geojson", "jsonl", "csv", "parquet"])
+def test_its_exports_import_whole(release, settings, ending):
+    indexer.build_index(settings, places=release.outputs / f"export.{ending}")
+    assert catalog_of(settings) == release.facts["stored"]["export"]
+
+
+@pytest.mark.parametrize("method", ["mdl", "paper"])
+def test_its_sentiment_models_label_as_they_did(release, method):
+    labels = labels_by(indexer.Settings.from_environment(), release.outputs / f"{method}.json")
+    assert labels == release.facts["labels"][method]
