@@ -136,7 +136,7 @@ class RouteStep(TypedDict):
     street: str | None
     distance_m: float
     duration_s: float
-    location: tuple[float, float]
+    location: list[float]  # lon, lat
 
 
 class RouteFacts(TypedDict):

@@ -1,6 +1,5 @@
 """The Python API. The HTTP API and the commands that query a data set are layers over it."""
 
-import importlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, Self, get_args
@@ -18,12 +17,11 @@ from search_app.dataset.live import LiveData
 from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
 from search_app.queries import parse
-from search_app.ranking.packing import pack
+from search_app.ranking.signals import pack
 from search_app.ranking.weights import Weights
-from search_app.routing.formats import to_gpx
-from search_app.routing.router import Router
+from search_app.routing.formats import route_feature, to_gpx
 from search_app.search.autocomplete import autocomplete
-from search_app.search.places import place_details, route_answer, street_routes
+from search_app.search.places import place_details, routes
 from search_app.search.sentiment_map import sentiment_map
 from search_app.search.steps import search
 
@@ -71,11 +69,12 @@ class Worthwalk:
     def route(self, **options: Any) -> Collection[answers.RouteFacts]:
         """The best route, then any alternatives, each with its steps. See `RouteQuery`."""
         query = parse(queries.RouteQuery, options)
-        return self._live.answer(lambda snapshot: route_answer(snapshot, query))
+        found = self._live.answer(lambda snapshot: routes(snapshot, query))
+        return answers.collection([route_feature(each) for each in found])
 
     def route_gpx(self, **options: Any) -> str:
         query = parse(queries.RouteQuery, options)
-        return self._live.answer(lambda snapshot: to_gpx(street_routes(snapshot, query)))
+        return self._live.answer(lambda snapshot: to_gpx(routes(snapshot, query)))
 
     def reach(self, **options: Any) -> Collection[answers.ReachFacts]:
         """The outline of what can be reached in `max_minutes`."""
@@ -84,7 +83,7 @@ class Worthwalk:
         facts: answers.ReachFacts = {
             "mode": query.mode,
             "max_minutes": query.max_minutes,
-            "distance_kind": snapshot.distance_kind,
+            "distance_kind": snapshot.router.distance_kind,
         }
         return answers.collection([answers.feature(shape, facts)])
 
@@ -156,10 +155,8 @@ class Worthwalk:
 def _warm_up(snapshot: Snapshot) -> None:
     from search_app.suggestions import live
 
-    if isinstance(snapshot.router, Router):
-        snapshot.router.warm_up()
-        importlib.import_module("search_app.routing.outline")
-    pack(np.zeros(1, np.int32), np.zeros(1))
+    snapshot.router.warm_up()
+    pack(np.zeros(1, np.int32), metres=np.zeros(1))
     live.warm_up(snapshot)
     snapshot.part(_status)
 
@@ -177,7 +174,7 @@ def _status(snapshot: Snapshot) -> answers.Status:
         "reviews": generation.review_count,
         "has_streets": generation.has_streets,
         "has_samples": inventory.has_samples,
-        "distance_kind": snapshot.distance_kind,
+        "distance_kind": snapshot.router.distance_kind,
         "bounds": (west, south, east, north),
         "centre": generation.centre._asdict(),
         "rankers": list(get_args(queries.RankerName)),

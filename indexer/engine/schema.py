@@ -14,7 +14,14 @@ from indexer.errors import InputError
 
 Json = dict[str, Any]
 
-_STORED_SCRIPTS = ("nearness", "paper_distance", "paper_match", "paper_term", "tuned_place")
+_STORED_SCRIPTS = (
+    "by_signal",
+    "nearness",
+    "paper_distance",
+    "paper_match",
+    "paper_term",
+    "tuned_place",
+)
 # Where each scripted similarity's sources go. The engine takes these inline only.
 _SIMILARITY_SCRIPTS = {
     ("paper", "weight_script"): "paper_term_weight",

@@ -8,6 +8,7 @@ from typing import TypeVar
 import elasticsearch
 
 from indexer.engine import connect, engine_errors
+from indexer.engine.schema import install_scripts
 from indexer.errors import EngineError
 from indexer.generations import live_generation, live_version
 from indexer.progress import Progress
@@ -15,6 +16,7 @@ from indexer.settings import Settings
 from search_app.dataset.snapshot import Snapshot
 
 CHECK_INTERVAL_S = 1.0
+MISSING_SCRIPT = "unable to find script"  # in the words of both engines
 
 Answer = TypeVar("Answer")
 
@@ -48,7 +50,7 @@ class LiveData:
                 self._checked_at = time.monotonic()
 
     def answer(self, ask: Callable[[Snapshot], Answer]) -> Answer:
-        """`ask` a snapshot, and ask the next one if that was removed in the meantime."""
+        """`ask` a snapshot, and again if it has been replaced or its scripts were missing."""
         snapshot = self.snapshot()
         try:
             with engine_errors():
@@ -56,7 +58,10 @@ class LiveData:
         except EngineError as error:
             if isinstance(error.__cause__, elasticsearch.TransportError):
                 raise
-            if (newer := self.refresh()) is snapshot:
+            newer = self.refresh()
+            if MISSING_SCRIPT in str(error):
+                _store_scripts(newer.client)
+            elif newer is snapshot:
                 raise
         with engine_errors():
             return ask(newer)
@@ -88,3 +93,15 @@ class LiveData:
             self._prepare(fresh)
         self._snapshot = fresh
         return fresh
+
+
+@engine_errors()
+def _store_scripts(client: elasticsearch.Elasticsearch) -> None:
+    """A cluster lacks this release's scripts after an upgrade, and all of them after a restore."""
+    try:
+        install_scripts(client)
+    except elasticsearch.AuthorizationException:
+        raise EngineError(
+            "The cluster lacks this release's scripts, and this account may not store them: "
+            "run `worthwalk doctor --repair` as the account that builds."
+        ) from None

@@ -8,8 +8,8 @@ from elasticsearch import Elasticsearch
 
 from indexer.errors import EngineError
 from indexer.generations import Generation
-from search_app.answers import DistanceKind
 from search_app.dataset.clauses import Json, everything
+from search_app.routing.protocol import RouterProtocol
 from search_app.routing.router import Router
 from search_app.routing.straight_lines import StraightLines
 
@@ -25,10 +25,9 @@ class Snapshot:
         self.client = client.options(request_timeout=ENGINE_TIMEOUT_S + 2)
         self.generation = generation
         streets, anchors = generation.streets(), generation.anchors()
-        self.router: Router | StraightLines = (
+        self.router: RouterProtocol = (
             StraightLines(generation.positions()) if streets is None else Router(streets, anchors)
         )
-        self.distance_kind: DistanceKind = "straight_line" if streets is None else "street"
         # Term statistics are per shard unless they are gathered first.
         self.search_type = "dfs_query_then_fetch" if generation.shards > 1 else "query_then_fetch"
         self._parts: dict[Callable[[Snapshot], Any], Any] = {}

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 from xml.etree import ElementTree
 
+from indexer.errors import InputError
+from search_app.answers import Feature, RouteFacts, RouteStep
 from search_app.routing.route import Route
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def route_feature(route: Route) -> dict[str, Any]:
-    steps = [
+def route_feature(route: Route) -> Feature[RouteFacts]:
+    steps: list[RouteStep] = [
         {
             "instruction": step.instruction,
             "maneuver": step.maneuver,
@@ -30,7 +31,7 @@ def route_feature(route: Route) -> dict[str, Any]:
             "duration_s": round(route.duration_s, 1),
             "start_gap_m": route.start_gap_m,
             "end_gap_m": route.end_gap_m,
-            "distance_kind": "street",
+            "distance_kind": "street" if route.streets else "straight_line",
             "steps": steps,
         },
     }
@@ -38,6 +39,8 @@ def route_feature(route: Route) -> dict[str, Any]:
 
 def to_gpx(routes: Sequence[Route]) -> str:
     """GPX 1.1: a waypoint for each step of the first route, and a track for each route."""
+    if not all(route.streets for route in routes):
+        raise InputError("format=gpx needs streets, and this data set has none.")
     gpx = ElementTree.Element(
         "gpx", version="1.1", creator="Worthwalk", xmlns="http://www.topografix.com/GPX/1/1"
     )

@@ -25,9 +25,11 @@ from indexer.streets.weights import (
 from search_app.routing import sweep
 from search_app.routing.navigator import Navigator
 from search_app.routing.paths import spot_point
+from search_app.routing.protocol import Approach
 from search_app.routing.route import Route
 
 MOST_HALF = (FAR >> 32) - 1
+NOTABLE_GAP_M = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,24 @@ class Reach:
     @cached_property
     def duration_s(self) -> Array:
         return np.asarray(unpack(self._search.navigator.mode, self._weights[self._rows])[1])
+
+    @property
+    def notes(self) -> list[str]:
+        if (gap_m := self.origin_gap_m) < NOTABLE_GAP_M:
+            return []
+        return [f"Distances are from the nearest usable street, {gap_m:.0f} m from the start."]
+
+    def approaches(self, rows: Array) -> list[Approach]:
+        slots = self.slots[rows].tolist()
+        routes = self.routes(slots)
+        # With a destination a route goes on past the place, and its own time is too long.
+        durations_s = (
+            [route.duration_s for route in routes]
+            if self.detour_m is None
+            else self.duration_s[rows].tolist()
+        )
+        lines = [route.coordinates for route in routes]
+        return list(map(Approach, durations_s, self.gaps_m(slots), lines))
 
     def gaps_m(self, slots: Iterable[int]) -> list[float]:
         """How far each place, or its entrance, lies from the street."""

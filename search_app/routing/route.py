@@ -18,10 +18,10 @@ class Route:
     start_gap_m: float  # from the origin to the line's first point
     end_gap_m: float
     mode: Mode
-    legs: tuple[Path, ...] = field(repr=False)  # two when it passes through a place
-    streets: Streets = field(repr=False)
+    legs: tuple[Path, ...] = field(default=(), repr=False)  # two when it passes through a place
+    streets: Streets | None = field(default=None, repr=False)  # None for a straight line
 
     @cached_property
     def steps(self) -> list[Step]:
         """Turn-by-turn directions, worked out when first asked for."""
-        return describe(self.streets, self.mode, self.legs)
+        return describe(self.streets, self.mode, self.legs) if self.streets else []

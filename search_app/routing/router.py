@@ -1,5 +1,6 @@
 """Routes, places in range and outlines. One Router serves any number of threads."""
 
+import importlib
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,6 +14,7 @@ from indexer.streets.model import MODES, Streets
 from indexer.streets.rules import BIKE_KMH, TOWN_DRIVE_KMH, WALK_KMH
 from indexer.streets.snapping import Spot
 from indexer.streets.weights import UNITS_PER_DEGREE, Array
+from search_app.answers import DistanceKind
 from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST, Navigator
 from search_app.routing.paths import Path, draw, spot_point
 from search_app.routing.reach import Reach, ReachSearch, door_spot
@@ -33,6 +35,8 @@ class Router:
 
     Every method raises InputError for a position outside the data, or a mode it has no streets for.
     """
+
+    distance_kind: DistanceKind = "street"
 
     def __init__(self, streets: Streets, anchors: Anchors | None = None) -> None:
         self.streets, self.anchors = streets, anchors
@@ -114,6 +118,7 @@ class Router:
         here = Position(*shapes.point[shapes.first_point[edge]] / UNITS_PER_DEGREE)
         self.route(here, here, mode=mode, alternatives=1, max_overlap=1)
         spot_point(shapes, int(edge), 0)
+        importlib.import_module("search_app.routing.outline")
         if self.anchors is not None:
             for algorithm in (None, "dijkstra"):
                 self.reach(here, mode=mode, max_m=1, max_s=1, algorithm=algorithm)

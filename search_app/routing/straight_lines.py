@@ -1,5 +1,6 @@
 """Distances for a data set that has no streets, with the same calls as the street router."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,10 @@ from numpy.typing import NDArray
 
 from indexer.errors import InputError
 from indexer.geometry import METRES_PER_DEGREE, straight_line_m
-from indexer.records import Mode, Position
+from indexer.records import Algorithm, Mode, Position
+from search_app.answers import DistanceKind
+from search_app.routing.protocol import Approach
+from search_app.routing.route import Route
 from search_app.routing.router import SPEED_M_PER_S
 
 BLOCK = 256  # slots that share a bounding circle; they are neighbours on the map
@@ -23,8 +27,19 @@ class StraightReach:
     duration_s: NDArray[np.float64]
     detour_m: NDArray[np.float64] | None
 
+    @property
+    def notes(self) -> list[str]:
+        return ["This data has no streets, so distances are straight lines."]
+
+    def approaches(self, rows: NDArray[np.intp]) -> list[Approach]:
+        return list(map(Approach, self.duration_s[rows].tolist()))
+
 
 class StraightLines:
+    """There is one way to each place, so `algorithm` and `alternatives` change nothing."""
+
+    distance_kind: DistanceKind = "straight_line"
+
     def __init__(self, positions: NDArray[np.float64]) -> None:
         self._lat, self._lon = np.ascontiguousarray(positions.T)
         firsts = np.arange(0, len(positions), BLOCK)
@@ -42,32 +57,56 @@ class StraightLines:
         max_m: float,
         max_s: float | None = None,
         destination: Position | None = None,
+        algorithm: Algorithm | None = None,
+        slots: Iterable[int] | None = None,
     ) -> StraightReach:
         """The places within `max_m` or, with a destination, within a detour of `max_m`."""
-        self.check_inside(origin)
+        self._check_inside(origin)
         direct_m = 0.0
         if destination is not None:
-            self.check_inside(destination, "destination")
+            self._check_inside(destination, "destination")
             direct_m = float(straight_line_m(*origin, *destination))
-        slots = self._near(origin, max_m + direct_m)
-        lat, lon = self._lat[slots], self._lon[slots]
+        near = self._near(origin, max_m + direct_m)
+        if slots is not None:
+            near = near[np.isin(near, list(slots))]
+        lat, lon = self._lat[near], self._lon[near]
         distance_m = cost_m = straight_line_m(*origin, lat, lon)
         if destination is not None:
             cost_m = np.maximum(distance_m + straight_line_m(lat, lon, *destination) - direct_m, 0)
         duration_s = distance_m / SPEED_M_PER_S[mode]
         kept = (cost_m <= max_m) & (duration_s <= (max_s or np.inf))
         detour_m = None if destination is None else cost_m[kept]
-        return StraightReach(slots[kept], distance_m[kept], duration_s[kept], detour_m)
+        return StraightReach(near[kept], distance_m[kept], duration_s[kept], detour_m)
+
+    def route(
+        self,
+        origin: Position,
+        destination: Position | int,
+        *,
+        mode: Mode = "walk",
+        algorithm: Algorithm | None = None,
+        alternatives: int = 0,
+    ) -> list[Route]:
+        if isinstance(destination, int):
+            destination = Position(self._lat[destination], self._lon[destination])
+        self._check_inside(origin, "start")
+        self._check_inside(destination, "destination")
+        distance_m = float(straight_line_m(*origin, *destination))
+        line = np.array([origin[::-1], destination[::-1]])
+        return [Route(line, round(distance_m, 1), distance_m / SPEED_M_PER_S[mode], 0, 0, mode)]
+
+    def warm_up(self) -> None:
+        """Nothing here is compiled."""
 
     def outline(self, origin: Position, *, mode: Mode = "walk", max_s: float) -> dict[str, Any]:
-        self.check_inside(origin)
+        self._check_inside(origin)
         radius = max_s * SPEED_M_PER_S[mode] / METRES_PER_DEGREE
         turn = np.arange(CIRCLE_POINTS + 1) % CIRCLE_POINTS * 2 * np.pi / CIRCLE_POINTS
         lat = np.clip(origin.lat + radius * np.sin(turn), -90, 90)
         lon = origin.lon + radius * np.cos(turn) / max(np.cos(np.radians(origin.lat)), 0.01)
         return {"type": "Polygon", "coordinates": [np.column_stack([lon, lat]).round(6).tolist()]}
 
-    def check_inside(self, position: Position, role: str = "position") -> None:
+    def _check_inside(self, position: Position, role: str = "position") -> None:
         if self._is_inside(position):
             return
         swapped = Position(position.lon, position.lat)

@@ -1,25 +1,19 @@
 """One place in full, and the way to it."""
 
-from indexer.errors import InputError, NotFoundError
-from indexer.geometry import straight_line_m
+from indexer.errors import NotFoundError
 from indexer.records import Position
 from search_app.answers import (
     Collection,
-    Feature,
     PlaceDetails,
-    RouteFacts,
     collection,
     feature,
     point,
 )
 from search_app.dataset.clauses import Json, any_of, term
 from search_app.dataset.snapshot import Snapshot
+from search_app.presenting import place_facts, this_minute
 from search_app.queries import PlaceQuery, RouteQuery
-from search_app.ranking.surroundings import place_facts, this_minute
-from search_app.routing.formats import route_feature
 from search_app.routing.route import Route
-from search_app.routing.router import SPEED_M_PER_S, Router
-from search_app.routing.straight_lines import StraightLines
 
 _SHOWN_OF_A_REVIEW = ["text", "stars", "date", "sentiment"]  # never the reviewer
 
@@ -46,55 +40,25 @@ def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDeta
     return collection([{**feature(point(source["location"]), details), "id": source["id"]}])
 
 
-def route_answer(snapshot: Snapshot, query: RouteQuery) -> Collection[RouteFacts]:
-    if isinstance(snapshot.router, StraightLines):
-        return collection(
-            [_straight_line(snapshot.router, query, _destination(snapshot, query)[0])]
-        )
-    features = [route_feature(route) for route in street_routes(snapshot, query)]
-    return collection([feature(each["geometry"], each["properties"]) for each in features])
-
-
-def street_routes(snapshot: Snapshot, query: RouteQuery) -> list[Route]:
-    if not isinstance(snapshot.router, Router):
-        raise InputError("format=gpx needs streets, and this data set has none.")
-    position, slot = _destination(snapshot, query)
-    routes = snapshot.router.route(
+def routes(snapshot: Snapshot, query: RouteQuery) -> list[Route]:
+    found = snapshot.router.route(
         Position(query.from_lat, query.from_lon),
-        position if slot is None else slot,
+        _destination(snapshot, query),
         mode=query.mode,
         algorithm=query.algorithm,
         alternatives=query.alternatives,
     )
     if query.only is None:
-        return routes
-    if query.only >= len(routes):
-        raise NotFoundError(f"only must be under {len(routes)}, the number of routes found.")
-    return [routes[query.only]]
+        return found
+    if query.only >= len(found):
+        raise NotFoundError(f"only must be under {len(found)}, the number of routes found.")
+    return [found[query.only]]
 
 
-def _destination(snapshot: Snapshot, query: RouteQuery) -> tuple[Position, int | None]:
+def _destination(snapshot: Snapshot, query: RouteQuery) -> Position | int:
     if query.to_lat is not None and query.to_lon is not None:
-        return Position(query.to_lat, query.to_lon), None
-    source = _stored_place(snapshot, query.to_place or "")
-    return Position(**source["location"]), source["slot"]
-
-
-def _straight_line(lines: StraightLines, query: RouteQuery, end: Position) -> Feature[RouteFacts]:
-    start = Position(query.from_lat, query.from_lon)
-    lines.check_inside(start, "start")
-    lines.check_inside(end, "destination")
-    distance_m = float(straight_line_m(*start, *end))
-    facts: RouteFacts = {
-        "distance_m": round(distance_m, 1),
-        "duration_s": round(distance_m / SPEED_M_PER_S[query.mode], 1),
-        "distance_kind": "straight_line",
-        "start_gap_m": 0,
-        "end_gap_m": 0,
-        "steps": [],
-    }
-    line = [[start.lon, start.lat], [end.lon, end.lat]]
-    return feature({"type": "LineString", "coordinates": line}, facts)
+        return Position(query.to_lat, query.to_lon)
+    return int(_stored_place(snapshot, query.to_place or "")["slot"])
 
 
 def _stored_place(snapshot: Snapshot, place_id: str) -> Json:

@@ -17,8 +17,9 @@ from search_app.answers import SearchAnswer, TrecAnswer
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, everything, scored_by, times_all
 from search_app.dataset.inventory import Inventory
 from search_app.dataset.snapshot import Snapshot
+from search_app.presenting import found_places
 from search_app.ranking.filters import availability_filters, category_filters
-from search_app.ranking.packing import pack
+from search_app.ranking.signals import pack
 from search_app.ranking.surroundings import Surroundings
 from search_app.routing.router import SPEED_M_PER_S
 from search_app.suggestions.interests import CategoryNames
@@ -31,7 +32,6 @@ from search_app.suggestions.variety import open_scores, varied
 PER_SECOND_AWAY = 0.2 / 3600  # what travel takes off the default model's score
 TIE_BREAK_PER_M = 1e-9  # the paper's models know no distance, but the nearer of equals is first
 FILTERED_POOL = 150
-SCORE_STEPS = 1_900  # few enough that each packs into two bytes of UTF-8
 
 
 def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
@@ -65,23 +65,14 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
             break
         slots, scores, total = np.delete(slots, gone), np.delete(scores, gone), total - len(gone)
     places = [stored[slot] for slot in best]
-    features = around.features(places, scores[chosen].round(6).tolist())
+    best_scores = scores[chosen].round(6).tolist()
+    answer = found_places(snapshot, around, places, best_scores, total=total, ranker=request.model)
     whys = reasons(attractions, person, rows, places, [stored.get(slot) for slot in alike])
-    for feature, why in zip(features, whys, strict=True):
+    for feature, why in zip(answer["features"], whys, strict=True):
         feature["properties"]["reason"] = why
     given = dict.fromkeys((*request.like, *request.dislike))
-    return {
-        "type": "FeatureCollection",
-        "features": features,
-        "total": total,
-        "ranker": request.model,
-        "mode": request.mode,
-        "distance_kind": snapshot.distance_kind,
-        "searched_for": None,
-        "notes": around.notes,
-        "generation": snapshot.generation.id,
-        "unknown_ids": [each for each in given if each not in slot_of],
-    }
+    answer["unknown_ids"] = [each for each in given if each not in slot_of]
+    return answer
 
 
 def answer_trec(snapshot: Snapshot, request: TrecRequest) -> TrecAnswer:
@@ -149,12 +140,10 @@ def _candidates(
     ]
     if filters == [STILL_TRADING] or not len(slots):
         return slots, scores, len(slots)
-    # Scores travel as a search's distances do, the best as the nearest, so that the engine
-    # filters every candidate and still sends back only the best.
-    packed = pack(slots, (scores.max() - scores) * SCORE_STEPS / max(np.ptp(scores), 1e-12))
-    query = times_all(
-        everything(), [packed.filter, *filters], [scored_by("nearness", packed.params)]
-    )
+    # Given the scores, the engine filters every candidate and still sends back only the best.
+    signals = pack(slots, suggestion=(scores - scores.min()) / max(np.ptp(scores), 1e-12))
+    best_first = scored_by("by_signal", signals.params | {"by": "suggestion"})
+    query = times_all(everything(), [signals.filter, *filters], [best_first])
     hits = snapshot.search(
         {
             "query": query,

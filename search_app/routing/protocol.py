@@ -1,0 +1,69 @@
+"""What a search needs of any router. The streets and straight lines both provide it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from indexer.records import Algorithm, Mode, Position
+from indexer.streets.weights import Array
+from search_app.answers import DistanceKind
+from search_app.routing.route import Route
+
+
+class Approach(NamedTuple):
+    """How one place is reached. Without streets there is no gap to them, and no line to draw."""
+
+    duration_s: float
+    street_gap_m: float | None = None
+    coordinates: Array | None = None  # rows of lon, lat
+
+
+class ReachProtocol(Protocol):
+    """The places in range, a row each, by ascending slot."""
+
+    @property
+    def slots(self) -> Array: ...
+
+    @property
+    def distance_m(self) -> Array: ...
+
+    @property
+    def detour_m(self) -> Array | None:
+        """What passing through each place adds. None without a destination."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What a visitor should know about these distances."""
+
+    def approaches(self, rows: Array) -> Sequence[Approach]: ...
+
+
+class RouterProtocol(Protocol):
+    """Each method raises InputError for a position outside the data."""
+
+    distance_kind: DistanceKind
+
+    def reach(
+        self,
+        origin: Position,
+        *,
+        mode: Mode,
+        max_m: float,
+        max_s: float | None,
+        destination: Position | None,
+        algorithm: Algorithm | None,
+        slots: Iterable[int] | None,
+    ) -> ReachProtocol: ...
+
+    def route(
+        self,
+        origin: Position,
+        destination: Position | int,
+        *,
+        mode: Mode,
+        algorithm: Algorithm | None,
+        alternatives: int,
+    ) -> list[Route]: ...
+
+    def outline(self, origin: Position, *, mode: Mode, max_s: float) -> dict[str, Any]: ...
+
+    def warm_up(self) -> None: ...

@@ -1,0 +1,65 @@
+"""What an answer may add to its places: passages, factors, and a match further off."""
+
+from collections.abc import Sequence
+
+from indexer.geometry import straight_line_m
+from search_app.answers import SearchAnswer
+from search_app.dataset.clauses import Json
+from search_app.dataset.passages import passages
+from search_app.dataset.snapshot import Snapshot
+from search_app.queries import SearchQuery
+from search_app.ranking.ranker import Ranker
+from search_app.ranking.signals import Signals
+from search_app.understanding.small_words import SMALL_WORDS
+
+
+def out_of_reach(snapshot: Snapshot, query: SearchQuery, matches: Json) -> list[str]:
+    """Nothing was found. If something matches further off, say so."""
+    nearest = {"_geo_distance": {"location": {"lat": query.lat, "lon": query.lon}}}
+    request = {"query": matches, "sort": [nearest], "size": 1}
+    for hit in snapshot.search(request)["hits"]["hits"]:
+        place = hit["_source"]
+        away_m = straight_line_m(*query.origin, place["location"]["lat"], place["location"]["lon"])
+        name = place["name"] + (" (a sample)" if place["sample"] else "")
+        cause = (
+            "too far"
+            if snapshot.router.distance_kind == "straight_line"
+            else "too far or off the streets"
+        )
+        return [
+            f"The nearest match is {name}, {away_m / 1000:.1f} km away in a straight line: "
+            f"{cause} for this search."
+        ]
+    return []
+
+
+def add_passages(snapshot: Snapshot, answer: SearchAnswer, ranker: Ranker) -> None:
+    places = [feature["properties"] for feature in answer["features"]]
+    terms = [word.term for word in ranker.words if word.places and word.typed not in SMALL_WORDS]
+    found = passages(snapshot, [place["id"] for place in places if place["review_count"]], terms)
+    for place in places:
+        place["passage"] = found.get(place["id"])
+
+
+def add_explanations(
+    snapshot: Snapshot, answer: SearchAnswer, ranker: Ranker, signals: Signals
+) -> None:
+    places = [feature["properties"] for feature in answer["features"]]
+    ids = [place["id"] for place in places]
+
+    def probe(queries: Sequence[Json]) -> list[dict[str, Json]]:
+        among = [{"ids": {"values": ids}}, signals.filter]
+        requests = [
+            {
+                "query": {"bool": {"must": each, "filter": among}},
+                "size": len(ids),
+                "_source": False,
+                "explain": "term" in each,
+            }
+            for each in queries
+        ]
+        answers = snapshot.search_each(requests)
+        return [{hit["_id"]: hit for hit in each["hits"]["hits"]} for each in answers]
+
+    for place, why in zip(places, ranker.explain(ids, signals.params, probe), strict=True):
+        place["explain"] = why
