@@ -31,8 +31,8 @@ def found_places(
     for source, score, row, (duration_s, gap_m, line) in zip(
         sources, scores, rows.tolist(), reach.approaches(rows), strict=True
     ):
-        place: FoundPlace = {  # type: ignore[typeddict-item]
-            **place_facts(source, now),
+        place: FoundPlace = {
+            **place_facts(source, now),  # type: ignore[typeddict-item]
             "score": score,
             "duration_s": round(duration_s),
             "distance_kind": distance_kind,
