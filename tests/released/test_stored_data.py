@@ -49,6 +49,13 @@ def test_writing_to_it_keeps_ids_pins_and_take_downs(release, restored, scenario
     assert_holds(restored, release.facts[scenario])
 
 
+def test_todays_build_rolls_back_to_the_releases(release, restored):
+    SCENARIOS["build"](restored, release.inputs)
+    SCENARIOS["change"](restored, release.inputs)
+    indexer.rollback_index(restored)
+    assert_holds(restored, release.facts["change"])
+
+
 @pytest.mark.parametrize("ending", ["geojson", "jsonl", "csv", "parquet"])
 def test_its_exports_import_whole(release, settings, ending):
     indexer.build_index(settings, places=release.outputs / f"export.{ending}")
