@@ -1,12 +1,22 @@
-"""What every reader gives and every later stage takes."""
+"""What every reader gives and every later stage takes, and the table of a place's plain fields."""
 
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from indexer import values
 
 Mode = Literal["walk", "bike", "drive"]
 Algorithm = Literal["dijkstra", "astar", "yen"]
 Sentiment = Literal["positive", "negative"]
 Wheelchair = Literal["yes", "limited", "no"]
+
+_PRICE_WORDS = {
+    "free": 1, "cheap": 1, "inexpensive": 1, "moderate": 2, "expensive": 3, "very expensive": 4,
+}  # fmt: skip
+_WEB_ADDRESS = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)*\.[\w-]{2,}(:\d+)?([/?#]\S*)?", re.I)
 
 
 class Position(NamedTuple):
@@ -46,3 +56,87 @@ class Review:
     stars: float | None = None  # 1 to 5
     reviewer: str | None = None  # a hash of the source's user id; never served
     date: str | None = None  # YYYY-MM-DD
+
+
+def place_from_json(stored: Mapping[str, Any]) -> Place:
+    """The place that these keys describe. Keys that are not its fields are passed over."""
+    given = {name: each for name, each in stored.items() if name in PLACE_FIELDS}
+    given |= {name: tuple(each) for name, each in given.items() if isinstance(each, list)}
+    given["entrances"] = tuple(Position(*each) for each in given.get("entrances", ()))
+    return Place(**given)
+
+
+def first_given(found: Sequence[Any]) -> Any:
+    return next((each for each in found if each not in (None, "", ())), found[0])
+
+
+class Plain(NamedTuple):
+    """How to read and merge a field that is then stored, exported and shown as it is."""
+
+    holds: type  # str, int, float, bool, or tuple for several texts
+    columns: str  # its usual names, best first, in lower case and without spaces or signs
+    # From a cell or a tag. None as its result counts as "not understood". A field has no parser
+    # if the readers put it together themselves, as they do an address from several columns.
+    parse: Callable[[Any], Any] | None = None
+    osm_keys: tuple[str, ...] = ()  # best first
+    merge: Callable[[Sequence[Any]], Any] = first_given  # over its sources, the leading one first
+
+
+def description_of(value: Any) -> str:
+    return values.prose(value) if values.optional(value) else ""
+
+
+def wheelchair_of(value: Any) -> Wheelchair | None:
+    if values.keyword(value) in ("limited", "partial", "partly"):
+        return "limited"
+    answer = values.flag(value)
+    return None if answer is None else "yes" if answer else "no"
+
+
+def price_of(value: Any) -> int | None:
+    """1 to 4, from a level, a word or a row of currency signs."""
+    word = values.keyword(value).removeprefix("price level ")
+    if word and all(unicodedata.category(sign) == "Sc" for sign in word):
+        return min(len(word), 4)
+    level = values.number(word) if word else None
+    return max(1, int(level)) if level in (0, 1, 2, 3, 4) else _PRICE_WORDS.get(word)
+
+
+def website_of(value: Any) -> str | None:
+    """An http or https address, since pages link to it."""
+    if value is None:
+        return None
+    first = next(iter(values.listed(value, r";\s*(?=http|www)")), "")
+    found = _WEB_ADDRESS.fullmatch(first) if len(first) <= 2000 else None
+    return None if found is None else first if found[1] else f"https://{first}"
+
+
+PLACE_FIELDS = frozenset(Place.__dataclass_fields__)
+PLAIN_FIELDS = {
+    "address": Plain(
+        str,
+        """businessaddress placeaddress restaurantaddress address fulladdress formattedaddress
+        streetaddress locationaddress address1 addressline1 addr addrfull street addrstreet
+        addressstreet adresse direccion indirizzo osoite 地址""",
+    ),
+    "description": Plain(str, "description about summary beschreibung", description_of),
+    "price": Plain(int, "price pricelevel pricerange attributesrestaurantspricerange2", price_of),
+    "opening_hours": Plain(
+        str, "openinghours hours openhours businesshours workinghours openingtimes offnungszeiten"
+    ),
+    "wheelchair": Plain(
+        str,
+        "wheelchair wheelchairaccessible wheelchairaccess attributeswheelchairaccessible",
+        wheelchair_of,
+        osm_keys=("wheelchair",),
+    ),
+    "website": Plain(
+        str,
+        "website websites homepage web contactwebsite url",
+        website_of,
+        osm_keys=("website", "contact:website", "url"),
+    ),
+    # Sources say when a place has closed, but few say that it is still open.
+    "closed": Plain(bool, "permanentlyclosed closed isclosed dateclosed", merge=any),
+}
+PARSERS = {name: field.parse for name, field in PLAIN_FIELDS.items() if field.parse}

@@ -18,7 +18,7 @@ from indexer.sources.intake.collector import suffixed_id
 from indexer.sources.merging.counterparts import counterparts
 from indexer.sources.merging.duplicates import SAME_ADDRESS_WITHIN_M
 from indexer.sources.merging.review_ids import id_at, key_of, twins
-from indexer.sources.rows.values import unpadded
+from indexer.values import unpadded
 from indexer.writing.inputs import Sources, check_rejects_path, listed, save_rejects
 from indexer.writing.summary import ChangeSummary
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from indexer.hours import varies_by_date, weekly_minutes
 from indexer.kinds.everyday_words import EverydayWords
-from indexer.records import Place, Position, Review
+from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_json
 from indexer.sentiment.model import SENTIMENT_OF
 
 if TYPE_CHECKING:
@@ -20,16 +20,6 @@ if TYPE_CHECKING:
 
 Document = dict[str, Any]
 
-_STORED_AS_GIVEN = (
-    "address",
-    "description",
-    "price",
-    "opening_hours",
-    "wheelchair",
-    "website",
-    "closed",
-    "sample",
-)
 # Sorting by rating adds a few middling votes, so that one five-star review is not the best.
 _PRIOR_RATING, _PRIOR_VOTES = 3.5, 3
 _VOTES_BEHIND_A_BARE_RATING = 10
@@ -61,7 +51,8 @@ def place_document(
         "location": {"lat": place.lat, "lon": place.lon},
         "entrances": [list(entrance) for entrance in place.entrances],
         "categories": place.categories,
-        **{field: getattr(place, field) for field in _STORED_AS_GIVEN},
+        **{field: getattr(place, field) for field in PLAIN_FIELDS},
+        "sample": place.sample,
         "given_rating": place.rating,
         "given_rating_count": place.rating_count,
         **_rating(place, [review.stars for review in reviews if review.stars is not None]),
@@ -89,19 +80,8 @@ def place_document(
 
 def place_of(source: Document) -> Place:
     """The place exactly as it was given to `place_document`."""
-    return Place(
-        id=source["id"],
-        name=source["name"],
-        lat=source["location"]["lat"],
-        lon=source["location"]["lon"],
-        other_names=tuple(source.get("other_names", ())),
-        other_ids=tuple(source.get("other_ids", ())),
-        categories=tuple(source.get("categories", ())),
-        entrances=tuple(Position(*entrance) for entrance in source.get("entrances", ())),
-        rating=source.get("given_rating"),
-        rating_count=source.get("given_rating_count"),
-        **{field: source[field] for field in _STORED_AS_GIVEN if field in source},
-    )
+    given = {name: source.get(f"given_{name}") for name in ("rating", "rating_count")}
+    return place_from_json(source | source["location"] | given)
 
 
 def review_document(review: Review, label: int, bits: float) -> Document:

@@ -13,7 +13,7 @@ from elasticsearch.helpers import scan
 
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.names import control_index
-from indexer.records import Place, Position, Review
+from indexer.records import Place, Review, place_from_json
 from indexer.sources.merging.review_ids import key_of, newest_first, twins
 
 MAPPINGS = {"dynamic": False, "properties": {"position": {"type": "long"}}}
@@ -61,12 +61,8 @@ class Entry:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         record = stored["record"]
-        if record is not None and stored["kind"] == "review":
-            record = Review(**record)
-        elif record is not None:
-            tuples = {name: tuple(each) for name, each in record.items() if isinstance(each, list)}
-            tuples["entrances"] = tuple(Position(*each) for each in record["entrances"])
-            record = Place(**record | tuples)
+        if record is not None:
+            record = Review(**record) if stored["kind"] == "review" else place_from_json(record)
         lists = {name: tuple(stored[name]) for name in ("fields", "other_ids")}
         return cls(**{**stored, **lists, "record": record})
 

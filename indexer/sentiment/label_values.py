@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from indexer import values
 from indexer.sentiment.training import class_of_stars
-from indexer.sources.rows import values
 from indexer.sources.rows.ratings import RatingScale, stars
 
 _CLASS_OF_WORD = {

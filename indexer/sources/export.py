@@ -9,7 +9,7 @@ from typing import IO, Any
 import orjson
 
 from indexer.errors import InputError
-from indexer.records import Place, Review
+from indexer.records import PLAIN_FIELDS, Place, Review
 from indexer.sources.formats.files import Record, format_of
 from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_whole
 from indexer.sources.providers.own import VERSION, VERSION_FIELD
@@ -18,10 +18,17 @@ PlacesWithReviews = Iterable[tuple[Place, list[Review]]]
 
 PARQUET_GROUP_PLACES = 2000
 
-_TEXTS = ("name", "address", "description", "opening_hours", "wheelchair", "website")
-_TEXT_LISTS = ("categories", "other_names", "other_ids")
-_FLOATS = ("lat", "lon", "rating")
-_INTEGERS = ("rating_count", "price")
+
+def _holding(kind: type) -> list[str]:
+    return [name for name, field in PLAIN_FIELDS.items() if field.holds is kind]
+
+
+_TEXTS = ("id", "name", *_holding(str))
+_TEXT_LISTS = ("categories", "other_names", "other_ids", *_holding(tuple))
+_FLOATS = ("lat", "lon", "rating", *_holding(float))
+_INTEGERS = ("rating_count", *_holding(int))
+_FLAGS = _holding(bool)
+_COLUMNS = ("id", "name", "address", *_FLOATS, *_INTEGERS, *_TEXTS, *_TEXT_LISTS, *_FLAGS)
 _REVIEW_COLUMNS = ("review_id", "text", "stars", "user_id", "date")
 
 
@@ -36,10 +43,8 @@ def write_catalog(path: str | PathLike[str], places_with_reviews: PlacesWithRevi
 
 
 def _place_record(place: Place) -> Record:
-    fields = ("name", "address", *_FLOATS, *_INTEGERS, *_TEXTS, *_TEXT_LISTS, "closed")
     return {
-        "id": place.id,
-        **{field: getattr(place, field) for field in fields},
+        **{field: getattr(place, field) for field in _COLUMNS},
         "entrances": [[door.lon, door.lat] for door in place.entrances],
         "worthwalk_sample": place.sample,
         VERSION_FIELD: VERSION,
@@ -109,11 +114,11 @@ def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
     }
     schema = pa.schema(
         [
-            *((name, pa.string()) for name in ("id", *_TEXTS)),
+            *((name, pa.string()) for name in _TEXTS),
             *((name, pa.float64()) for name in _FLOATS),
             *((name, pa.int32()) for name in (*_INTEGERS, VERSION_FIELD)),
             *((name, pa.list_(pa.string())) for name in _TEXT_LISTS),
-            *((name, pa.bool_()) for name in ("closed", "worthwalk_sample")),
+            *((name, pa.bool_()) for name in (*_FLAGS, "worthwalk_sample")),
             ("entrances", pa.list_(pa.list_(pa.float64()))),
             ("reviews", pa.list_(review)),
             ("geometry", pa.binary()),

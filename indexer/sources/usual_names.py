@@ -3,6 +3,8 @@
 A nested value goes by its path, so {"location": {"lat": 1}} is "locationlat".
 """
 
+from indexer.records import PLAIN_FIELDS
+
 _ANYWHERE = {
     "place_id": """placeid businessid venueid restaurantid poiid locationid storeid shopid hotelid
         listingid gmapid fsqplaceid fsqid""",
@@ -15,9 +17,6 @@ _ANYWHERE = {
         businesslongitude gpslon gpslongitude londd langengrad longitud x""",
     "position": """geometry coordinates coords latlon latlng latlong latitudelongitude position geom
         thegeom wkt geopoint gps location""",
-    "address": """businessaddress placeaddress restaurantaddress address fulladdress
-        formattedaddress streetaddress locationaddress address1 addressline1 addr addrfull street
-        addrstreet addressstreet adresse direccion indirizzo osoite 地址""",
     "house_number": "housenumber addrhousenumber streetnumber",
     "city": "city town locality addrcity addresscity businesscity stadt ville ciudad",
     "postcode": """postcode postalcode zip zipcode addrpostcode addresspostcode businesspostalcode
@@ -27,18 +26,12 @@ _ANYWHERE = {
     "cuisine": "cuisine cuisines cuisinetype",
     "other_names": "othernames altname altnames alternatenames akaname aka",
     "other_ids": "otherids",
-    "description": "description about summary beschreibung",
     "rating": "averagerating avgrating placerating businessstars aggregaterating totalscore rating",
     "stars": "reviewstars reviewrating reviewsrating stars starrating starsrating bewertung",
     "rating_count": """ratingcount reviewcount reviewscount ratingscount userratingstotal numreviews
         numberofreviews numofreviews totalreviews votes""",
-    "price": "price pricelevel pricerange attributesrestaurantspricerange2",
-    "opening_hours": """openinghours hours openhours businesshours workinghours openingtimes
-        offnungszeiten""",
-    "wheelchair": "wheelchair wheelchairaccessible wheelchairaccess attributeswheelchairaccessible",
-    "website": "website websites homepage web contactwebsite url",
+    **{name: field.columns for name, field in PLAIN_FIELDS.items()},
     "entrances": "entrances",
-    "closed": "permanentlyclosed closed isclosed dateclosed",
     "status": "businessstatus operatingstatus status",
     "is_open": "isopen open",
     "sample": "worthwalksample",

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from indexer import values
 from indexer.errors import InputError
-from indexer.records import Place, Position
+from indexer.records import Place, Position, website_of
 from indexer.sources.formats.tables import read_table
-from indexer.sources.rows import values
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.ratings import Rating, RatingScale, stars
 from indexer.suggestions.facts import city_of, domain_of
@@ -130,7 +130,7 @@ def _attraction(cells: dict[str, Any], where: str) -> Attraction:
         categories=categories_of(cells["categories"]),
         description=values.prose(cells["description"]),
         rating_count=values.count(cells["rating_count"]),
-        website=values.website(url),
+        website=website_of(url),
     )
     return Attraction(place, city, url_kind(url))
 

@@ -12,10 +12,10 @@ from lxml.html import HtmlElement
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
+from indexer import values
 from indexer.errors import InputError
 from indexer.records import Position
 from indexer.sources.formats.files import open_bytes, read_errors
-from indexer.sources.rows import values
 from indexer.sources.rows.ratings import stars
 
 with warnings.catch_warnings():

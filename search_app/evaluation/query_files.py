@@ -6,7 +6,7 @@ from os import PathLike
 from indexer.errors import InputError
 from indexer.sources.formats.tables import read_table
 from indexer.sources.rows.positions import position_of
-from indexer.sources.rows.values import keyword
+from indexer.values import keyword
 from search_app.evaluation.trec_files import identifier
 
 COLUMNS = {

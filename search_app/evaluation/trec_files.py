@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from indexer import values
 from indexer.errors import InputError
 from indexer.sources.formats.files import bounded_lines, check_exists, format_of, open_text
 from indexer.sources.formats.tables import PARQUET, WORKBOOKS, read_table
-from indexer.sources.rows import values
 from search_app.evaluation.effectiveness import Qrels, Run
 
 QRELS_COLUMNS = ("query", "iteration", "document", "grade")

@@ -1,15 +1,12 @@
 """The places and reviews of all sources together."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Self
 
-from indexer.records import Place, Review
+from indexer.records import PLACE_FIELDS, Place, Review
 from indexer.sources.intake.spool import ReviewSpool
 from indexer.sources.report import Report
-
-PLACE_FIELDS = frozenset(field.name for field in dataclasses.fields(Place))
 
 
 def given_fields(place: Place, columns: frozenset[str] | None) -> frozenset[str]:

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from indexer.records import Place
+from indexer import values
+from indexer.records import PARSERS, Place
 from indexer.sources.intake.collector import Collector, Origin
-from indexer.sources.rows import values
 from indexer.sources.rows.columns import Layout
 from indexer.sources.rows.dates import DateOrder
 from indexer.sources.rows.places import Cell
@@ -34,7 +34,7 @@ class Conventions:
             self._place_ratings.setdefault(number, self._ratings.setdefault(rating, rating))
         else:
             self._see_odd("rating", cell("rating"), line)
-        for field in ("price", "rating_count", "wheelchair", "website"):
+        for field in ("rating_count", *PARSERS):
             if getattr(place, field) is None:
                 self._see_odd(field, cell(field), line)
 

@@ -4,16 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from indexer import values
 from indexer.errors import InputError
 from indexer.progress import Advance
-from indexer.records import Place, Review
-from indexer.sources.intake.catalog import PLACE_FIELDS
+from indexer.records import PLACE_FIELDS, Place, Review
 from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.intake.sheets import PROGRESS_ROWS
 from indexer.sources.intake.spool import Draft
 from indexer.sources.merging.duplicates import Entry, IdKind
 from indexer.sources.merging.review_ids import derived_key
-from indexer.sources.rows import values
 from indexer.sources.rows.places import derived_id, past_limits
 from indexer.sources.rows.positions import position_of
 

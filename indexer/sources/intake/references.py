@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Container, Iterable, Mapping, 
 from functools import cached_property
 from typing import NamedTuple
 
+from indexer import values
 from indexer.geometry import METRES_PER_DEGREE, straight_line_m
 from indexer.records import Place
 from indexer.sources.intake.collector import Reference
-from indexer.sources.rows import names, values
+from indexer.sources.rows import names
 
 UNKNOWN_PLACE = "unknown place"
 AMBIGUOUS_PLACE = "ambiguous place"

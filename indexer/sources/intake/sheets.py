@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from indexer import values
 from indexer.errors import InputError
 from indexer.progress import Advance
 from indexer.records import Place, Position
@@ -16,7 +17,7 @@ from indexer.sources.intake.spool import Draft
 from indexer.sources.merging.duplicates import Entry, IdKind
 from indexer.sources.merging.review_ids import derived_key
 from indexer.sources.providers import flattened, is_plain, plain_rows
-from indexer.sources.rows import positions, values
+from indexer.sources.rows import positions
 from indexer.sources.rows.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
 from indexer.sources.rows.places import Cell, address_from, place_from
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer import values
 from indexer.records import Review
 from indexer.sources.merging.review_ids import (
     COINCIDENCE_LENGTH,
@@ -21,7 +22,6 @@ from indexer.sources.merging.review_ids import (
     newest_first,
 )
 from indexer.sources.report import FileReport
-from indexer.sources.rows import values
 from indexer.sources.rows.dates import chosen_date
 from indexer.sources.rows.ratings import Rating, stars
 

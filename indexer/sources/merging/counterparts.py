@@ -7,7 +7,7 @@ from indexer.records import Place
 from indexer.sources.merging.duplicates import Entry, IdKind, clusters
 from indexer.sources.report import FileReport
 from indexer.sources.rows.names import name_key
-from indexer.sources.rows.values import unpadded
+from indexer.values import unpadded
 
 _MAPS_ID = re.compile(r"osm-[nwr]\d+")
 _DERIVED_ID = re.compile(r"p-[0-9a-f]{16}(-[0-9a-f]{4})?")

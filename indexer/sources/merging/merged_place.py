@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from indexer.records import Place
-from indexer.sources.rows import values
+from indexer import values
+from indexer.records import PLAIN_FIELDS, Place, first_given
 from indexer.sources.rows.categories import categories_of
 
 
@@ -19,7 +19,6 @@ def combined(places: Sequence[Place]) -> Place:
     other_ids = (id for place in places for id in (place.id, *place.other_ids))
     return replace(
         first,
-        address=next((place.address for place in places if place.address), ""),
         other_ids=tuple(sorted(set(other_ids) - {first.id})),
         other_names=tuple(
             name
@@ -27,14 +26,11 @@ def combined(places: Sequence[Place]) -> Place:
             if name.casefold() != first.name.casefold()
         ),
         categories=categories_of([each for place in places for each in place.categories]),
-        description=next((place.description for place in places if place.description), ""),
         rating=best_rated.rating,
         rating_count=best_rated.rating_count,
-        price=next((place.price for place in places if place.price), None),
-        opening_hours=next((place.opening_hours for place in places if place.opening_hours), None),
-        wheelchair=next((place.wheelchair for place in places if place.wheelchair), None),
-        website=next((place.website for place in places if place.website), None),
-        entrances=next((place.entrances for place in places if place.entrances), ()),
-        # Sources say when a place has closed, but few say that it is still open.
-        closed=any(place.closed for place in places),
+        entrances=first_given([place.entrances for place in places]),
+        **{
+            name: field.merge([getattr(place, name) for place in places])
+            for name, field in PLAIN_FIELDS.items()
+        },
     )

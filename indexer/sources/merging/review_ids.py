@@ -7,8 +7,8 @@ the same whether a row names its place by id or by name, and its key outlasts a 
 import re
 from collections.abc import Iterable
 
+from indexer import values
 from indexer.records import Review
-from indexer.sources.rows import values
 from indexer.sources.rows.ratings import Rating
 
 # Two people may well write this little alike; more than this is one review given twice.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from indexer import values
 from indexer.hours import time_zone_of
-from indexer.records import Place, Position
-from indexer.sources.rows import values
+from indexer.records import PARSERS, PLAIN_FIELDS, Place, Position
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.schedules import opening_hours_of
 
@@ -121,7 +121,6 @@ def place_from_tags(
     is_closed = bool(former) or (
         any(tags.get(key) == "yes" for key in _FORMER) and "historic" not in tags
     )
-    hours = opening_hours_of(tags.get("opening_hours"))
     return Place(
         id=id,
         name=name,
@@ -133,13 +132,14 @@ def place_from_tags(
             ";".join([*kinds, *former, *_details(tags)] if kinds or former else _building(tags))
         ),
         description=values.prose(tags.get("description:en") or tags.get("description")),
-        opening_hours=hours,
-        wheelchair=values.wheelchair(tags.get("wheelchair")),
-        website=values.website(
-            tags.get("website") or tags.get("contact:website") or tags.get("url")
-        ),
+        opening_hours=opening_hours_of(tags.get("opening_hours")),
         entrances=entrances,
         closed=is_closed,
+        **{
+            field: parse(tag)
+            for field, parse in PARSERS.items()
+            if (tag := next(filter(None, map(tags.get, PLAIN_FIELDS[field].osm_keys)), None))
+        },
     )
 
 

@@ -5,9 +5,10 @@ Rows of Foursquare OS Places are plain rows with usual column names.
 
 from typing import Any
 
+from indexer import values
 from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, joined, objects
-from indexer.sources.rows import schedules, values
+from indexer.sources.rows import schedules
 
 
 def place(record: Record) -> Record | None:

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
+from indexer import values
 from indexer.hours import MINUTES_PER_DAY
 from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, objects
-from indexer.sources.rows import schedules, values
+from indexer.sources.rows import schedules
 
 
 def place(record: Record) -> Record | None:

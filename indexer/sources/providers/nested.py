@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from indexer import values
 from indexer.sources.formats.files import Record
-from indexer.sources.rows import values
 
 
 def dig(value: Any, *path: str) -> Any:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import asdict
 
+from indexer import values
 from indexer.records import Position
 from indexer.sources.formats.files import Record
 from indexer.sources.osm.tags import place_from_tags
 from indexer.sources.providers.nested import dig
-from indexer.sources.rows import values
 from indexer.sources.rows.positions import position_of
 
 

@@ -1,9 +1,9 @@
 """Our own exports, which carry a format version in every row."""
 
+from indexer import values
 from indexer.errors import InputError
 from indexer.sources.formats.files import Record
 from indexer.sources.formats.output import as_written
-from indexer.sources.rows import values
 
 VERSION_FIELD = "worthwalk_format"
 VERSION = 1

@@ -6,9 +6,10 @@ The data set's reviews and tips are plain rows with usual column names.
 import re
 from urllib.parse import unquote
 
+from indexer import values
 from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, joined, objects
-from indexer.sources.rows import schedules, values
+from indexer.sources.rows import schedules
 
 
 def dataset_business(record: Record) -> Record | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from indexer.sources.rows import values
+from indexer import values
 from indexer.sources.rows.names import words_of
 
 MAX_CATEGORIES = 50

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from indexer.errors import InputError
+from indexer.records import PLACE_FIELDS
 from indexer.sources.formats.tables import column_key, match_columns
 from indexer.sources.usual_names import ANYONES_NAME, IN_PLACES, IN_REVIEWS
 
@@ -23,8 +24,7 @@ _READING_HINT = re.compile(r"(.+)/(dmy|mdy|[1-9]\d{0,2})")
 # The fields of a Place that a column sets, where that is not just its own.
 _SETS = {
     "position": ("lat", "lon"), "cuisine": ("categories",), "status": ("closed",),
-    "is_open": ("closed",), "place_id": ("id",), "city": (), "postcode": (), "house_number": (),
-    "reviews": (), "tips": (), **dict.fromkeys(REVIEW_FIELDS, ()),
+    "is_open": ("closed",), "place_id": ("id",),
 }  # fmt: skip
 
 
@@ -102,7 +102,7 @@ class ColumnChoices:
             columns,
             hints={field: hinted[column] for field, column in columns.items() if column in hinted},
             nested=tuple(field for field in ("reviews", "tips") if field in columns),
-            place_fields=frozenset(each for field in columns for each in _SETS.get(field, [field])),
+            place_fields=PLACE_FIELDS & {each for key in columns for each in _SETS.get(key, [key])},
             may_name_people=role == "reviews"
             and "name" not in chosen
             and "text" in columns

@@ -8,8 +8,8 @@ from typing import Any
 
 from dateutil import parser
 
+from indexer import values
 from indexer.errors import InputError
-from indexer.sources.rows import values
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")

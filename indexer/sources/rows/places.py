@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from indexer.records import Place, Position
-from indexer.sources.rows import values
+from indexer import values
+from indexer.records import PARSERS, Place, Position
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.names import name_key
 from indexer.sources.rows.positions import position_of
@@ -42,19 +42,14 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
         other_ids=_texts(cell("other_ids"), besides=given_id),
         other_names=_texts(cell("other_names"), besides=name),
         categories=categories,
-        description=values.prose(cell("description"))
-        if values.optional(cell("description"))
-        else "",
         rating_count=values.count(
             cell("reviews") if cell("rating_count") is None else cell("rating_count")
         ),
-        price=values.price(cell("price")),
         opening_hours=opening_hours_of(cell("opening_hours")),
-        wheelchair=values.wheelchair(cell("wheelchair")),
-        website=values.website(cell("website")),
         entrances=_entrances(cell("entrances")),
         closed=_is_closed(cell),
         sample=bool(values.flag(cell("sample"))),
+        **{key: parse(raw) for key, parse in PARSERS.items() if (raw := cell(key)) is not None},
     )
     return past_limits(place) or place
 

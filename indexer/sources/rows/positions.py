@@ -10,10 +10,10 @@ import numpy as np
 import orjson
 import shapely
 
+from indexer import values
 from indexer.geometry import straight_line_m
 from indexer.hours import time_zone_of
 from indexer.records import Position
-from indexer.sources.rows import values
 
 NO_POSITION = "no position"
 UNREADABLE_POSITION = "unreadable position"

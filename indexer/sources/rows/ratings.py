@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from indexer.sources.rows import values
+from indexer import values
 
 Rating = tuple[float, float | None]  # as written, and out of how many if the cell says so
 

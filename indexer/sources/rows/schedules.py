@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+from indexer import values
 from indexer.hours import MAX_HOURS_LENGTH, MINUTES_PER_DAY, is_readable
-from indexer.sources.rows import values
 
 DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from indexer import values
 from indexer.errors import InputError
 from indexer.records import Place, Position, Review
 from indexer.sources.export import write_catalog
-from indexer.sources.rows import values
 from tests.support.catalogs import read
 
 ENDINGS = ["geojson", "jsonl", "csv", "csv.gz", "parquet"]

@@ -5,9 +5,11 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
+from indexer import values
 from indexer.errors import InputError
 from indexer.hours import MINUTES_PER_DAY, weekly_minutes
-from indexer.sources.rows import positions, values
+from indexer.records import price_of, website_of
+from indexer.sources.rows import positions
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.dates import DateOrder, chosen_date
 from indexer.sources.rows.ratings import RatingScale, stars
@@ -133,13 +135,13 @@ def test_categories_are_plain_words_with_the_broad_ones_last():
 
 
 def test_only_web_addresses_are_websites():
-    assert values.website("example.org/menu") == "https://example.org/menu"
-    assert values.website(["http://example.org"]) == "http://example.org"
-    assert values.website("javascript:alert(1)") is values.website("owner@example.org") is None
+    assert website_of("example.org/menu") == "https://example.org/menu"
+    assert website_of(["http://example.org"]) == "http://example.org"
+    assert website_of("javascript:alert(1)") is website_of("owner@example.org") is None
 
 
 def test_small_values():
-    assert [values.price(each) for each in ("€€", "PRICE_LEVEL_MODERATE", 2.0, "25")] == [
+    assert [price_of(each) for each in ("€€", "PRICE_LEVEL_MODERATE", 2.0, "25")] == [
         2,
         2,
         2,

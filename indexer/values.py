@@ -11,8 +11,6 @@ from typing import Any
 
 import orjson
 
-from indexer.records import Wheelchair
-
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _SPREADSHEET_ERRORS = frozenset(
     {"#n/a", "#value!", "#ref!", "#name?", "#div/0!", "#null!", "#num!"}
@@ -20,16 +18,7 @@ _SPREADSHEET_ERRORS = frozenset(
 _NOTHING = _SPREADSHEET_ERRORS | {"", "-", "–", "?", "n/a", "na", "nan", "none", "null", "\\n"}
 _YES = frozenset({"true", "t", "yes", "y", "1", "x", "✓", "designated"})
 _NO = frozenset({"false", "f", "no", "n", "0"})
-_PRICE_WORDS = {
-    "free": 1,
-    "cheap": 1,
-    "inexpensive": 1,
-    "moderate": 2,
-    "expensive": 3,
-    "very expensive": 4,
-}
 _HASHED_REVIEWER = re.compile(r"r-[0-9a-f]{16}")
-_WEB_ADDRESS = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)*\.[\w-]{2,}(:\d+)?([/?#]\S*)?", re.I)
 
 
 def prose(value: Any) -> str:
@@ -112,31 +101,6 @@ def count(value: Any) -> int | None:
 def flag(value: Any) -> bool | None:
     word = keyword(value)
     return True if word in _YES else False if word in _NO else None
-
-
-def wheelchair(value: Any) -> Wheelchair | None:
-    if keyword(value) in ("limited", "partial", "partly"):
-        return "limited"
-    answer = flag(value)
-    return None if answer is None else "yes" if answer else "no"
-
-
-def price(value: Any) -> int | None:
-    """1 to 4, from a level, a word or a row of currency signs."""
-    word = keyword(value).removeprefix("price level ")
-    if word and all(unicodedata.category(sign) == "Sc" for sign in word):
-        return min(len(word), 4)
-    level = number(word) if word else None
-    return max(1, int(level)) if level in (0, 1, 2, 3, 4) else _PRICE_WORDS.get(word)
-
-
-def website(value: Any) -> str | None:
-    """An http or https address, since pages link to it."""
-    if value is None:
-        return None
-    first = next(iter(listed(value, r";\s*(?=http|www)")), "")
-    found = _WEB_ADDRESS.fullmatch(first) if len(first) <= 2000 else None
-    return None if found is None else first if found[1] else f"https://{first}"
 
 
 def items(value: Any) -> list[Any] | None:
