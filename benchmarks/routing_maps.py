@@ -11,9 +11,10 @@ import routingkit_cch
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial import KDTree
 
+from indexer.osm_files import UNSHARED
 from indexer.streets import rules
 from indexer.streets.model import Network
-from indexer.streets.osm import read_osm
+from indexer.streets.osm import StreetReader
 from indexer.streets.ways import Ways
 from indexer.streets.weights import UNITS_PER_DEGREE, Array
 
@@ -25,7 +26,7 @@ LINKS_PER_SIDE = 12
 def tiled(path: Path, columns: int, rows: int) -> Ways:
     """Copies of an extract side by side, joined by main roads. The first stays where it is."""
     one = Ways()
-    read_osm(path, one)
+    UNSHARED.read(path, StreetReader(path, one))
     ids, lon_lat = np.array(one.node_ids), np.array(one.lon_lat).reshape(-1, 2)
     shifts = [TILE_DEGREES * tile for tile in itertools.product(range(columns), range(rows))]
     by_way = ("node_counts", "profile_numbers", "name_numbers", "lengths_m", "durations_s")

@@ -7,9 +7,10 @@ import numpy as np
 import shapely
 
 from indexer.basemap.kinds import ROADS
-from indexer.basemap.osm import read_drawing
+from indexer.basemap.osm import Drawing
 from indexer.basemap.outlines import sea_beside
 from indexer.basemap.packing import Shapes, pack
+from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.streets.model import FERRY, Streets
 from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE
 
@@ -17,10 +18,15 @@ from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE
 _MAIN_ROAD_SPEEDUP = 1.3
 
 
-def build_basemap(osm_paths: Sequence[Path], folder: Path, streets: Streets | None = None) -> None:
+def build_basemap(
+    osm_paths: Sequence[Path],
+    folder: Path,
+    streets: Streets | None = None,
+    passes: SharedPasses = UNSHARED,
+) -> None:
     """Draws the OpenStreetMap files. Where they hold no roads, draws `streets` too."""
-    drawing = read_drawing(list(dict.fromkeys(osm_paths)))
-    shapes = Shapes.of(drawing.kinds, drawing.names, shapely.from_wkb(drawing.shapes))
+    drawn = (passes.read(path, Drawing()).shapes() for path in dict.fromkeys(osm_paths))
+    shapes = sum(drawn, Drawing().shapes())
     if streets is not None and not shapes.having(*ROADS).any():
         shapes += _edges_of(streets)
     coasts, roads = shapes[shapes.having("coastline")], shapes[shapes.having(*ROADS)]

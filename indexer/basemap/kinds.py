@@ -1,7 +1,7 @@
 """What the base map draws, from which zoom, and which OpenStreetMap tags mean it."""
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
 
 Layer = Literal["areas", "lines", "labels"]
 
@@ -78,18 +78,14 @@ LABELS = _rules(
 KEYS = sorted({key for key, _ in LINES | AREAS} | {"building"})
 
 
-class Tags(Protocol):
-    def get(self, key: str, /) -> str | None: ...
-
-
-def _first_match(rules: Rules, keys: Iterable[str], tags: Tags) -> str | None:
+def _first_match(rules: Rules, keys: Iterable[str], tags: Mapping[str, str]) -> str | None:
     for key in keys:
         if (value := tags.get(key)) and (kind := rules.get((key, value))):
             return kind
     return None
 
 
-def line_kind(tags: Tags) -> str | None:
+def line_kind(tags: Mapping[str, str]) -> str | None:
     kind = _first_match(LINES, ("highway", "railway", "waterway", "natural", "route"), tags)
     if kind in ("path", "service", "rail", "river", "stream"):
         # Pavements double every street, and what runs underground is not seen.
@@ -99,7 +95,7 @@ def line_kind(tags: Tags) -> str | None:
     return kind
 
 
-def area_kind(tags: Tags) -> str | None:
+def area_kind(tags: Mapping[str, str]) -> str | None:
     """For a closed way or a multipolygon."""
     if tags.get("location") == "underground":
         return None
@@ -111,5 +107,5 @@ def area_kind(tags: Tags) -> str | None:
     return _first_match(AREAS, ("natural", "waterway", "leisure", "landuse"), tags)
 
 
-def label_kind(tags: Tags) -> str | None:
+def label_kind(tags: Mapping[str, str]) -> str | None:
     return _first_match(LABELS, ("place", "railway"), tags)

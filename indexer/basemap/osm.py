@@ -1,91 +1,77 @@
 """Reads what the base map draws from OpenStreetMap files."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
-from pathlib import Path
+import sys
+from array import array
+from itertools import groupby, pairwise
 
 import osmium
 import shapely
-from osmium.filter import IdFilter, KeyFilter
-from osmium.osm import NODE, RELATION, WAY, Way
+from osmium.osm import Node, Relation, Way
 
 from indexer.basemap import kinds
 from indexer.basemap.outlines import area_within
-from indexer.osm_files import read_objects
-
-_WKB = osmium.geom.WKBFactory()
-
-
-@dataclass
-class Drawing:
-    """Shapes in degrees as hexadecimal WKB, which osmium makes without a Python loop."""
-
-    kinds: list[str] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
-    shapes: list[str] = field(default_factory=list)
-
-    def add(self, kind: str, name: str, shape: str) -> None:
-        self.kinds.append(kind)
-        self.names.append(name)
-        self.shapes.append(shape)
+from indexer.basemap.packing import Shapes
+from indexer.osm_files import WKB, Consumer, Tags
 
 
-def read_drawing(paths: Sequence[Path]) -> Drawing:
+class Drawing(Consumer):
     """Areas that are a single way come as their outline, a line."""
-    drawing = Drawing()
-    for path in paths:
-        # Nodes are read in a pass of their own, since not every file has them first.
-        locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
-        locations.ignore_errors()
-        for node in read_objects(path, NODE, locations, KeyFilter("place", "railway")):
-            kind, name = kinds.label_kind(node.tags), node.tags.get("name")
-            if kind and name and node.location.valid():
-                drawing.add(kind, name, _WKB.create_point(node))
-        for way in read_objects(path, WAY, KeyFilter(*kinds.KEYS), locations):
-            _add_way(drawing, way)
-        _add_multipolygons(drawing, path, locations)
-    return drawing
+
+    node_keys = ("place", "railway")
+    way_keys = kinds.KEYS
+    relation_types = ("multipolygon",)
+
+    def __init__(self) -> None:
+        self._kinds: list[str] = []
+        self._names: list[str] = []
+        # The shapes wait while the rest is built, so they lie end to end as WKB, in degrees.
+        self._wkb, self._ends = bytearray(), array("q", [0])
+        self._areas: list[tuple[str, str, set[int]]] = []
+
+    def node(self, node: Node, tags: Tags) -> None:
+        if (kind := kinds.label_kind(tags)) and tags.get("name") and node.location.valid():
+            self._add(kind, tags["name"], WKB.create_point(node))
+
+    def relation(self, relation: Relation, tags: Tags, way_ids: list[int]) -> bool:
+        if kind := kinds.area_kind(tags):
+            self._areas.append((kind, tags.get("name", ""), set(way_ids)))
+        return bool(kind)
+
+    def way(self, way: Way, tags: Tags) -> None:
+        area = len(way.nodes) > 3 and way.is_closed() and kinds.area_kind(tags)
+        if kind := area or kinds.line_kind(tags):
+            pieces = self.outline(way)
+            for piece in [_area(pieces)] if area and len(pieces) > 1 else pieces:
+                self._add(kind, tags.get("name", ""), piece)
+
+    def outline(self, way: Way) -> list[str]:
+        """The way as a line, or as several where the extract lacks some of its nodes."""
+        try:
+            return [WKB.create_linestring(way)]
+        except (osmium.InvalidLocationError, RuntimeError):
+            runs = (
+                [(node.lon, node.lat) for node in run]
+                for located, run in groupby(way.nodes, lambda node: node.location.valid())
+                if located
+            )
+            return [shapely.LineString(run).wkb_hex for run in runs if len(set(run)) > 1]
+
+    def finish(self, outlines: dict[int, list[str]]) -> None:
+        """osmium's own assembler drops a lake or a park that the extract cuts through."""
+        for kind, name, way_ids in self._areas:
+            if outline := [piece for id in way_ids for piece in outlines.get(id, ())]:
+                self._add(kind, name, _area(outline))
+
+    def shapes(self) -> Shapes:
+        each = [bytes(self._wkb[start:end]) for start, end in pairwise(self._ends)]
+        return Shapes.of(self._kinds, self._names, shapely.from_wkb(each))
+
+    def _add(self, kind: str, name: str, wkb_hex: str) -> None:
+        self._kinds.append(kind)
+        self._names.append(sys.intern(name))
+        self._wkb += bytes.fromhex(wkb_hex)
+        self._ends.append(len(self._wkb))
 
 
-def _add_way(drawing: Drawing, way: Way) -> None:
-    tags = way.tags
-    if len(way.nodes) > 3 and way.is_closed() and (kind := kinds.area_kind(tags)):
-        pieces = _pieces(way)
-        if len(pieces) > 1:
-            pieces = [area_within(list(shapely.from_wkb(pieces))).wkb_hex]
-    elif kind := kinds.line_kind(tags):
-        pieces = _pieces(way)
-    else:
-        return
-    for piece in pieces:
-        drawing.add(kind, tags.get("name") or "", piece)
-
-
-def _pieces(way: Way) -> list[str]:
-    """The way as a line, or as several where the extract lacks some of its nodes."""
-    try:
-        return [_WKB.create_linestring(way)]
-    except (osmium.InvalidLocationError, RuntimeError):
-        runs = (
-            [(node.lon, node.lat) for node in run]
-            for located, run in groupby(way.nodes, lambda node: node.location.valid())
-            if located
-        )
-        return [shapely.LineString(run).wkb_hex for run in runs if len(set(run)) > 1]
-
-
-def _add_multipolygons(drawing: Drawing, path: Path, locations: object) -> None:
-    """osmium's own assembler drops a lake or a park that the extract cuts through."""
-    areas = []
-    for relation in read_objects(path, RELATION, KeyFilter(*kinds.KEYS)):
-        if relation.tags.get("type") == "multipolygon" and (kind := kinds.area_kind(relation.tags)):
-            way_ids = {each.ref for each in relation.members if each.type == "w" and each.ref > 0}
-            areas.append((kind, relation.tags.get("name") or "", way_ids))
-    if not areas:
-        return
-    wanted = IdFilter([way_id for _, _, way_ids in areas for way_id in way_ids])
-    pieces = {way.id: _pieces(way) for way in read_objects(path, WAY, wanted, locations)}
-    for kind, name, way_ids in areas:
-        if outline := [piece for way_id in way_ids for piece in pieces.get(way_id, ())]:
-            drawing.add(kind, name, area_within(list(shapely.from_wkb(outline))).wkb_hex)
+def _area(pieces: list[str]) -> str:
+    return str(area_within(list(shapely.from_wkb(pieces))).wkb_hex)

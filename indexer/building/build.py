@@ -12,6 +12,7 @@ from indexer.building.plan import make_plan
 from indexer.building.replacement import look_without_writing, make_room, replace_live
 from indexer.errors import InputError
 from indexer.generations.local import disk_errors
+from indexer.osm_files import UNSHARED
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import read_catalog
@@ -78,7 +79,7 @@ def build_index(
             scratch, before = turn.scratch, make_room(session, turn)
         streets = fetch_streets(settings, streets, area, progress)
         places = places or (streets if area else [])
-        ground = read_ground(streets, places, progress)
+        ground = read_ground(streets, places, progress, draw=not dry_run)
         near_live = [before.live.centre] if before.live and not force else []
         catalog = stack.enter_context(
             read_catalog(
@@ -88,6 +89,7 @@ def build_index(
                 categories=categories,
                 near=ground.landmarks if ground else near_live,
                 scratch=scratch,
+                passes=ground.passes if ground else UNSHARED,
                 progress=progress,
             )
         )

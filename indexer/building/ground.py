@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Progress
 from indexer.records import Position
 from indexer.settings import Settings
@@ -20,6 +21,7 @@ class Ground:
     streets: Streets
     osm_paths: Sequence[Path] = ()  # what the base map is drawn from
     basemap: Path | None = None  # or one that is drawn already
+    passes: SharedPasses = UNSHARED  # holds what was read along with the streets
 
     @property
     def landmarks(self) -> list[Position]:
@@ -34,16 +36,22 @@ class Ground:
         else:
             from indexer.basemap.build import build_basemap
 
-            build_basemap(self.osm_paths, folder, self.streets)
+            build_basemap(self.osm_paths, folder, self.streets, self.passes)
 
 
-def read_ground(streets: list[Any], places: list[Any], progress: Progress) -> Ground | None:
+def read_ground(
+    streets: list[Any], places: list[Any], progress: Progress, *, draw: bool = True
+) -> Ground | None:
     if not streets:
         return None
+    from indexer.basemap.osm import Drawing
+    from indexer.sources.osm.objects import MapObjects
     from indexer.streets.build import build_streets
 
-    osm_paths = [path for path in paths_in(streets + places) if is_osm_file(path)]
-    return Ground(build_streets(streets, progress=progress), osm_paths)
+    drawn = [path for path in paths_in(streets + places) if draw and is_osm_file(path)]
+    mapped = [path for path in paths_in(places) if is_osm_file(path)]
+    passes = SharedPasses({Drawing: drawn, MapObjects: mapped})
+    return Ground(build_streets(streets, passes=passes, progress=progress), drawn, passes=passes)
 
 
 def fetch_streets(

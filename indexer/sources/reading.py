@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Advance, Progress, silent
 from indexer.records import Place, Position, Review
 from indexer.sources.formats.files import Unreadable, is_osm_file
@@ -39,6 +40,7 @@ def read_catalog(
     completing: bool = False,
     near: Sequence[Position] = (),
     scratch: Path | None = None,
+    passes: SharedPasses = UNSHARED,
     progress: Progress = silent,
 ) -> Catalog:
     """Reads, checks, merges and joins. Close the catalog, or use it in a `with`.
@@ -57,7 +59,7 @@ def read_catalog(
     collector = Collector(scratch)
     try:
         choices = ColumnChoices(columns)
-        reader = _SourceReader(collector, choices, indexed, known_place_ids, completing)
+        reader = _SourceReader(collector, choices, indexed, known_place_ids, completing, passes)
         for role, sources in (("places", places), ("reviews", reviews)):
             with progress(f"Reading {role}") as advance:
                 for number, source in enumerate(_each_of(sources), 1):
@@ -95,8 +97,9 @@ class _SourceReader:
         known_places: Callable[[], Iterable[Place]],
         known_ids: Container[str],
         completing: bool,
+        passes: SharedPasses,
     ) -> None:
-        self._completing = completing
+        self._completing, self._passes = completing, passes
         self._collector, self._choices = collector, choices
         self._known_places, self._known_ids = known_places, known_ids
         self._tables: list[tuple[Origin, range]] = []
@@ -137,7 +140,7 @@ class _SourceReader:
                         self._workbooks[path] = origin
         elif role == "reviews":
             raise InputError(f"{path} is a map and holds no reviews; give it as --places.")
-        elif not collect_osm(self._collector, path, advance):
+        elif not collect_osm(self._collector, path, self._passes, advance):
             self._empty_maps.append(path)
 
     def read_other_sheets(self, advance: Advance) -> None:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Progress, silent
 from indexer.records import Mode
 from indexer.streets.edges import cut_into_edges
 from indexer.streets.model import MODES, Network, Streets
 from indexer.streets.network import build_network
-from indexer.streets.osm import read_osm
+from indexer.streets.osm import StreetReader
 from indexer.streets.ways import Ways
 from indexer.streets.weights import FAR, UNITS_PER_DEGREE
 
@@ -21,7 +22,11 @@ GRAPHML_ENDINGS = (".graphml", ".graphml.gz", ".graphml.bz2")
 
 
 def build_streets(
-    sources: Sequence[Any], *, modes: Sequence[Mode] = MODES, progress: Progress = silent
+    sources: Sequence[Any],
+    *,
+    modes: Sequence[Mode] = MODES,
+    passes: SharedPasses = UNSHARED,
+    progress: Progress = silent,
 ) -> Streets:
     """Join OpenStreetMap files, GraphML files and networkx graphs into one street graph.
 
@@ -30,7 +35,7 @@ def build_streets(
     ways = Ways()
     with progress("Reading streets", len(sources)) as advance:
         for source in sources:
-            _read(source, ways)
+            _read(source, ways, passes)
             advance(1)
     streets = assemble(ways, modes, overlapping=len(sources) > 1, progress=progress)
     if streets is None:
@@ -67,13 +72,14 @@ def assemble(
     return Streets(edges.shapes, edges.labels, networks, (south, west, north, east), summary)
 
 
-def _read(source: Any, ways: Ways) -> None:
+def _read(source: Any, ways: Ways, passes: SharedPasses) -> None:
     if isinstance(source, str | os.PathLike):
         path = Path(source)
         if not path.is_file():
             raise InputError(f"The street file {path} does not exist.")
         if path.name.lower().endswith(OSM_ENDINGS):
-            return read_osm(path, ways)
+            passes.read(path, StreetReader(path, ways))
+            return
         if not path.name.lower().endswith(GRAPHML_ENDINGS):
             raise InputError(
                 f"{path} is not named like a street file: give .osm.pbf, .osm, .osm.gz, .osm.bz2 "
@@ -81,4 +87,4 @@ def _read(source: Any, ways: Ways) -> None:
             )
     from indexer.streets.graphs import read_graph
 
-    return read_graph(source, ways)
+    read_graph(source, ways)

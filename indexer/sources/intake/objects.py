@@ -6,8 +6,10 @@ from pathlib import Path
 
 from indexer import values
 from indexer.errors import InputError
+from indexer.osm_files import SharedPasses
 from indexer.progress import Advance
 from indexer.records import PLACE_FIELDS, Place, Review
+from indexer.sources.formats.files import check_exists
 from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.intake.sheets import PROGRESS_ROWS
 from indexer.sources.intake.spool import Draft
@@ -37,12 +39,14 @@ def collect_objects(
     collector.end(origin)
 
 
-def collect_osm(collector: Collector, path: Path, advance: Advance) -> int:
+def collect_osm(collector: Collector, path: Path, passes: SharedPasses, advance: Advance) -> int:
     """Returns how many places the map has."""
+    from indexer.sources.osm.objects import MapObjects
     from indexer.sources.osm.places import read_osm_places
 
+    check_exists(path)
     origin = collector.begin(str(path))
-    for place in read_osm_places(path, origin.report):
+    for place in read_osm_places(passes.read(path, MapObjects()).found, origin.report):
         _add_place(collector, origin, place, 0, IdKind.OPENSTREETMAP)
     advance(origin.report.places.read)
     collector.end(origin)

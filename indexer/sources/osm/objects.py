@@ -1,20 +1,13 @@
 """The nodes, ways and multipolygons of a map that are places, each with its shape and doors."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-import osmium
 import shapely
-from osmium.filter import IdFilter, KeyFilter, TagFilter
-from osmium.osm import NODE, RELATION, WAY
+from osmium.osm import Node, Relation, Way
 
-from indexer.errors import InputError
-from indexer.osm_files import read_objects
+from indexer.osm_files import Consumer, Tags
 from indexer.records import Position
-from indexer.sources.formats.files import check_exists
 from indexer.sources.osm.tags import is_entrance, is_place
 
 MAX_ENTRANCES = 50
@@ -25,62 +18,47 @@ _Vertex = tuple[int, float, float]  # node id, lon, lat
 @dataclass(frozen=True, slots=True)
 class MapObject:
     id: str
-    tags: dict[str, str]
+    tags: Tags
     shape: shapely.Geometry | None  # None when the extract holds none of its nodes
     entrances: tuple[Position, ...] = ()
 
 
-def map_objects(path: Path) -> Iterator[MapObject]:
-    """Reads nodes and relations before ways, so the order of the file does not matter."""
-    check_exists(path)
-    try:
-        yield from _Map(path).objects()
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise InputError(f"{path} is not a whole OpenStreetMap file ({error}).") from None
+class MapObjects(Consumer):
+    node_keys = ("name", "entrance", "barrier", "building")
+    way_keys = ("name",)
+    relation_types = ("multipolygon", "boundary")
+    complaint = "not a whole OpenStreetMap file"
 
-
-class _Map:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._index = osmium.index.create_map("flex_mem")
-        self._locations = osmium.NodeLocationsForWays(self._index)
-        self._locations.ignore_errors()
+    def __init__(self) -> None:
+        self.found: list[MapObject] = []
         self._doors: dict[int, bool] = {}  # whether each is a main entrance
+        self._relations: list[tuple[int, Tags, list[int]]] = []
 
-    def objects(self) -> Iterator[MapObject]:
-        relations: list[tuple[int, dict[str, str], list[int]]] = []
-        wanted = KeyFilter("name", "entrance", "barrier", "building")
-        areas = TagFilter(("type", "multipolygon"), ("type", "boundary"))
-        areas.enable_for(RELATION)
-        for found in read_objects(self._path, NODE | RELATION, self._locations, wanted, areas):
-            tags = dict(found.tags)
-            if found.is_node() and is_entrance(tags):
-                self._doors[found.id] = tags.get("entrance") == "main"
-            if not (tags.get("name", "").strip() and is_place(tags)):
-                continue
-            if found.is_node():
-                point = shapely.Point(found.lon, found.lat) if found.location.valid() else None
-                yield MapObject(f"osm-n{found.id}", tags, point)
-            else:
-                ways = [member.ref for member in found.members if member.type == "w"]
-                relations.append((found.id, tags, ways))
-        for way in read_objects(self._path, WAY, KeyFilter("name"), self._locations):
-            tags = dict(way.tags)
-            if tags["name"].strip() and is_place(tags):
-                yield self._outlined(f"osm-w{way.id}", tags, [_vertices(way)])
-        if member_ids := [id for *_, ways in relations for id in ways if id > 0]:
-            members = {
-                way.id: _vertices(way)
-                for way in read_objects(self._path, WAY, IdFilter(member_ids), self._locations)
-            }
-        else:
-            members = {}
-        for id, tags, ways in relations:
-            yield self._outlined(
-                f"osm-r{id}", tags, [members[way] for way in ways if way in members]
-            )
+    def node(self, node: Node, tags: Tags) -> None:
+        if is_entrance(tags):
+            self._doors[node.id] = tags.get("entrance") == "main"
+        if _is_named_place(tags):
+            point = shapely.Point(node.lon, node.lat) if node.location.valid() else None
+            self.found.append(MapObject(f"osm-n{node.id}", tags, point))
 
-    def _outlined(self, id: str, tags: dict[str, str], lines: list[list[_Vertex]]) -> MapObject:
+    def relation(self, relation: Relation, tags: Tags, way_ids: list[int]) -> bool:
+        if wanted := _is_named_place(tags):
+            self._relations.append((relation.id, tags, way_ids))
+        return wanted
+
+    def way(self, way: Way, tags: Tags) -> None:
+        if _is_named_place(tags):
+            self.found.append(self._outlined(f"osm-w{way.id}", tags, [self.outline(way)]))
+
+    def outline(self, way: Way) -> list[_Vertex]:
+        return [(node.ref, node.lon, node.lat) for node in way.nodes if node.location.valid()]
+
+    def finish(self, outlines: dict[int, list[_Vertex]]) -> None:
+        for id, tags, way_ids in self._relations:
+            lines = [outlines.get(way_id, []) for way_id in way_ids]
+            self.found.append(self._outlined(f"osm-r{id}", tags, lines))
+
+    def _outlined(self, id: str, tags: Tags, lines: list[list[_Vertex]]) -> MapObject:
         vertices = [vertex for line in lines for vertex in line]
         if not vertices:
             return MapObject(id, tags, None)
@@ -96,5 +74,5 @@ class _Map:
         return MapObject(id, tags, shape, tuple(entrances[:MAX_ENTRANCES]))
 
 
-def _vertices(way: Any) -> list[_Vertex]:
-    return [(node.ref, node.lon, node.lat) for node in way.nodes if node.location.valid()]
+def _is_named_place(tags: Tags) -> bool:
+    return bool(tags.get("name", "").strip()) and is_place(tags)

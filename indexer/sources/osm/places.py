@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import shapely
@@ -10,7 +9,7 @@ import shapely
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Place, Position
 from indexer.sources.merging.merged_place import combined
-from indexer.sources.osm.objects import map_objects
+from indexer.sources.osm.objects import MapObject
 from indexer.sources.osm.tags import BUILDING, place_from_tags
 from indexer.sources.report import FileReport
 from indexer.sources.rows import names
@@ -21,10 +20,10 @@ from indexer.sources.rows.positions import NO_POSITION, centre_of
 TOUCHING_M = 20.0
 
 
-def read_osm_places(path: Path, report: FileReport) -> Iterator[Place]:
+def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Place]:
     """The caller counts the places that this yields; `report` gains the rest."""
     by_name: dict[str, list[tuple[Place, shapely.Geometry]]] = defaultdict(list)
-    for found in map_objects(path):
+    for found in objects:
         shape = found.shape
         if shape is None:
             report.places.read += 1
