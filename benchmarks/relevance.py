@@ -22,10 +22,10 @@ from benchmarks.harness import print_table, scratch_data_set
 from indexer import build_index
 from indexer.demo import demo_sources
 from indexer.errors import InputError
-from indexer.kinds.everyday_words import fold
 from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources import read_catalog
+from indexer.text.folding import fold
 from search_app import Worthwalk
 from search_app.evaluation.effectiveness import ndcg
 from search_app.evaluation.estimates import estimate

@@ -1,7 +1,6 @@
 """The words people use for a kind of place, such as "coffee" for a cafe."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
@@ -10,28 +9,20 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.records import Place, Review
+from indexer.text.folding import close_up, fold, words_of
 
 LONGEST_PHRASE_WORDS = 3
 REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
 _BUILT_IN = files("es_mappings") / "everyday_words.txt"
-_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0eff]+")  # with Indic and Thai vowel signs
-_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")  # as in the engine, Latin letters lose theirs
 _SHOP = re.compile(" (shop|store|office)$")
 _PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents, apostrophes or punctuation."""
-    apart = unicodedata.normalize("NFKD", text.casefold())
-    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", apart))
-    return " ".join(_WORD.findall(re.sub("['’]", "", re.sub("[&+]", " and ", plain))))
 
 
 @cache
 def listed_words() -> frozenset[str]:
     """Every word of the built-in list: real words, even where no place has them."""
-    return frozenset(fold(_BUILT_IN.read_text(encoding="utf-8")).split())
+    return frozenset(words_of(_BUILT_IN.read_text(encoding="utf-8")))
 
 
 class EverydayWords:
@@ -68,14 +59,14 @@ class EverydayWords:
         read = reviews[:REVIEWS_READ]
         votes: Counter[str] = Counter()
         for review in read:
-            said = self._single_words.keys() & _WORD.findall(review.text[:OPENING_LENGTH].lower())
+            said = self._single_words.keys() & words_of(review.text[:OPENING_LENGTH])
             votes.update(set().union(*(self._single_words[word] for word in said)))
         needed = max(2, SHARE_OF_REVIEWS * len(read))
         return sorted(word for word, count in votes.items() if count >= needed)
 
     def whole_names(self, name: str) -> set[str]:
         """The name closed up into one word, with and without an ending such as "Coffee"."""
-        words = fold(name).split()
+        words = words_of(name)
         names = {"".join(words)}
         while len(words) > 1 and words.pop() in self._single_words:
             names.add("".join(words))
@@ -91,7 +82,7 @@ class EverydayWords:
                 known |= words
             else:
                 guessed |= self._guess(category)
-        return sorted(known), sorted(guessed - known - {*fold(" ".join(categories)).split()})
+        return sorted(known), sorted(guessed - known - {*words_of(" ".join(categories))})
 
     def _guess(self, text: str) -> set[str]:
         """The last telling word decides: Fuel Coffee Bar sells no petrol."""
@@ -147,8 +138,3 @@ def _phrases(text: str) -> list[str]:
 
 def _singular(phrase: str) -> str:
     return _PLURAL.sub("", fold(phrase))
-
-
-def close_up(phrase: str) -> str:
-    """A phrase as the index holds it: folded, and in one word."""
-    return fold(phrase).replace(" ", "")

@@ -13,7 +13,7 @@ from indexer.compiling import kernel
 from indexer.sentiment.key_table import find, key_table
 from indexer.sentiment.krimp.itemsets import Array, owners_of, starts_of
 from indexer.sentiment.lexicon import NEGATED, ROLES
-from indexer.sentiment.tokens import (
+from indexer.text.tokens import (
     FULL_STOP,
     KEY_STEP,
     PAUSE,

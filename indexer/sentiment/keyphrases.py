@@ -19,7 +19,7 @@ from indexer.sentiment.clauses import (
 )
 from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.mdl import Encoding
-from indexer.sentiment.tokens import KEY_STEP, SYMBOL
+from indexer.text.tokens import KEY_STEP, SYMBOL
 
 MIN_CLAUSE_BITS = 1.5  # a clause with a smaller margin is neither praise nor complaint
 MAX_TERMS, MAX_UNSPACED_CHARACTERS, MIN_CHARACTERS, MAX_CHARACTERS = 3, 8, 3, 32

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from indexer.text.word_lists import STOP_WORDS, sections_of
+
 NEGATED = "¬"  # before a term's name: the term as it reads after a negation
 ROLES = ("stop", "negation", "contrast", "aside", "joint", "vague", "filler")
 _VADER_TRUST = 0.6  # its ratings are for social media at large, not for reviews of places
@@ -21,15 +23,10 @@ class Lexicon:
 def lexicon_of(language: str) -> Lexicon:
     """English has ratings and roles, a few languages have roles, and all share the emoji."""
     ratings = _ratings("symbols.txt")
-    roles: dict[str, list[str]] = {role: [] for role in ROLES}
     if language == "english":
         ratings |= _vader_ratings() | _ratings("english-opinions.txt")
-        for role, term in _entries("english-roles.txt"):
-            roles[role].append(term)
-    for section, term in _entries("other-roles.txt"):
-        if section.startswith(f"{language} "):
-            roles[section.split()[1]].append(term)
-    return Lexicon(ratings, roles)
+    listed = _terms("roles.txt") | {f"{language} stop": STOP_WORDS.get(language, [])}
+    return Lexicon(ratings, {role: listed.get(f"{language} {role}", []) for role in ROLES})
 
 
 def _vader_ratings() -> dict[str, float]:
@@ -44,17 +41,14 @@ def _vader_ratings() -> dict[str, float]:
 
 
 def _ratings(name: str) -> dict[str, float]:
-    return {term: float(section) for section, term in _entries(name)}
+    return {term: float(rating) for rating, terms in _terms(name).items() for term in terms}
 
 
-def _entries(name: str) -> Iterator[tuple[str, str]]:
-    section = ""
-    for line in files(__package__).joinpath("words", name).read_text("utf-8").splitlines():
-        if line.startswith("["):
-            section = line.strip("[]")
-        elif not line.startswith("#"):
-            for entry in filter(None, map(str.strip, line.split(","))):
-                yield from ((section, term) for term in _spellings(entry))
+def _terms(name: str) -> dict[str, list[str]]:
+    return {
+        heading: [term for entry in entries for term in _spellings(entry)]
+        for heading, entries in sections_of(files(__package__) / "words" / name).items()
+    }
 
 
 def _spellings(entry: str) -> Iterator[str]:

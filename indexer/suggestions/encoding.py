@@ -13,9 +13,9 @@ from scipy.sparse import csr_array, load_npz, save_npz, vstack
 from indexer.suggestions import store
 from indexer.suggestions.store import FIELDS, MAX_TERMS, PAPER_FIELDS, Attractions
 from indexer.suggestions.vectors.field import TextModel
-from indexer.suggestions.vectors.terms import Vocabulary
 from indexer.suggestions.vectors.texts import Texts, count_terms
 from indexer.suggestions.vectors.topics import encode, fit_text_model, inverse_frequencies
+from indexer.text.terms import Vocabulary
 
 BATCH_PLACES = 2_000
 MAX_SEEN_TERMS = 1_000_000

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.records import Place, Review
-from indexer.suggestions.vectors.terms import stems_of
+from indexer.text.terms import stems_of
 
 FACTS = np.dtype(
     [

@@ -18,7 +18,7 @@ from indexer.suggestions.facts import Facts, key_of
 from indexer.suggestions.trips import Dictionary
 from indexer.suggestions.vectors.field import Field, Rows, TextModel
 from indexer.suggestions.vectors.kernels import TOPICS, Floats
-from indexer.suggestions.vectors.terms import stems_of
+from indexer.text.terms import stems_of
 
 PART_NAME = "suggestions"
 FORMAT_VERSION = 1

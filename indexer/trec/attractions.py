@@ -11,8 +11,8 @@ from indexer.progress import Progress, silent
 from indexer.records import Place, Position, Review
 from indexer.sources import read_catalog
 from indexer.sources.export import write_catalog
-from indexer.sources.rows.names import words_of
 from indexer.suggestions.vectors.textrank import summarize
+from indexer.text.folding import loose_words
 from indexer.trec.collection import Attraction, Context, read_attractions, read_contexts
 from indexer.trec.matching import Matcher
 from indexer.trec.pages import Page, read_pages
@@ -166,14 +166,14 @@ class _Joined:
         if page.position:
             numbers = self._matcher.near(numbers, page.position)
         elif numbers:
-            said = f" {' '.join(words_of(' '.join(page.tree.itertext())))} "
+            said = f" {' '.join(loose_words(' '.join(page.tree.itertext())))} "
             numbers = [each for each in numbers if _is_named_in(said, self.places[each].address)]
         return numbers if len(numbers) == 1 else []
 
 
 def _is_named_in(said: str, address: str) -> bool:
     """Whether a page's words hold the first part of an address: its street, or else its city."""
-    words = words_of(address.partition(",")[0])
+    words = loose_words(address.partition(",")[0])
     return bool(words) and f" {' '.join(words)} " in said
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from indexer.kinds.everyday_words import fold
+from indexer.text.folding import fold
 from search_app.dataset.clauses import STILL_TRADING, term
 from search_app.dataset.snapshot import Snapshot
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from indexer.errors import InputError
-from indexer.kinds.everyday_words import close_up
+from indexer.text.folding import close_up
 from search_app.dataset.clauses import Json, any_of, term
 from search_app.dataset.snapshot import Snapshot
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from indexer.hours import MINUTES_PER_DAY, is_open
-from indexer.kinds.everyday_words import close_up, fold
+from indexer.text.folding import close_up, fold
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.inventory import Inventory
 from search_app.dataset.snapshot import Snapshot

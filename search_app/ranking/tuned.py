@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from indexer.kinds.everyday_words import fold
 from indexer.records import Mode
+from indexer.text.folding import fold
+from indexer.text.word_lists import SMALL_WORDS
 from search_app.answers import Explanation, TermShare
 from search_app.dataset.clauses import (
     NOTHING,
@@ -27,7 +28,6 @@ from search_app.dataset.clauses import (
 from search_app.dataset.vocabulary import Word, compounds, idf
 from search_app.ranking.ranker import Probe, factor
 from search_app.ranking.weights import Weights
-from search_app.understanding.small_words import SMALL_WORDS
 
 OWN_ANALYSIS = {"name_variants", "address.loose", "completion"}  # other fields share `Word.term`
 CLOSED_UP = {

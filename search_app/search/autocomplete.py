@@ -3,8 +3,8 @@
 import numpy as np
 
 from indexer.geometry import straight_line_m
-from indexer.kinds.everyday_words import fold
 from indexer.records import Position
+from indexer.text.folding import fold
 from search_app.answers import Collection, Completion, Feature, collection, feature, point
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of
 from search_app.dataset.inventory import Inventory

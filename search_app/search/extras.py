@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from indexer.geometry import straight_line_m
+from indexer.text.word_lists import SMALL_WORDS
 from search_app.answers import SearchAnswer
 from search_app.dataset.clauses import Json
 from search_app.dataset.passages import passages
@@ -10,7 +11,6 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.queries import SearchQuery
 from search_app.ranking.ranker import Ranker
 from search_app.ranking.signals import Signals
-from search_app.understanding.small_words import SMALL_WORDS
 
 
 def out_of_reach(snapshot: Snapshot, query: SearchQuery, matches: Json) -> list[str]:

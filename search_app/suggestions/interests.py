@@ -6,13 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.kinds.everyday_words import EverydayWords, close_up
+from indexer.kinds.everyday_words import EverydayWords
 from indexer.records import Place
 from indexer.suggestions.people import Person
 from indexer.suggestions.store import Attractions
 from indexer.suggestions.vectors.field import Field, Rows
 from indexer.suggestions.vectors.kernels import Floats
-from indexer.suggestions.vectors.terms import stems_of
+from indexer.text.folding import close_up
+from indexer.text.terms import stems_of
 
 KIND_WEIGHT, REVIEWS_WEIGHT = 1.2, 1.5  # on the scale of a rating from 0 to 1
 # Past this a match is a match, so that appeal and variety choose and each interest gets its turn.

@@ -1,12 +1,14 @@
 """What was typed, read once. Later steps look only at the Question."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
-from search_app.understanding.small_words import NEAR_ME
 from search_app.understanding.spelling import corrected
+
+NEAR_ME = re.compile(r"\b(near ?by|(near|around|close to) (me|here|us)|nearest|closest)\b", re.I)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.kinds.everyday_words import listed_words
+from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, term
 from search_app.dataset.passages import spelling_in_reviews
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import OTHER_SPELLINGS, Word, compounds
-from search_app.understanding.small_words import SMALL_WORDS
 
 SHORTEST_WORD = 3
 LONG_WORD = 7  # letters; it may have two mistakes

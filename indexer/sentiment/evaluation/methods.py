@@ -11,8 +11,8 @@ from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.mdl import MdlModel
 from indexer.sentiment.model import SentimentModel
 from indexer.sentiment.paper import PaperModel, truncated
-from indexer.sentiment.tokens import FULL_STOP, PAUSE, tokenize
 from indexer.sentiment.training import train
+from indexer.text.tokens import FULL_STOP, PAUSE, tokenize
 
 MAX_KERNEL_ROWS = 3_000  # an RBF SVM's time grows with the square of its training rows
 UNTRAINED = ("mdl", "vader")  # these work from no rows

@@ -1,7 +1,6 @@
 """The one reader of tables: separated text, workbooks, JSON, JSON Lines, Parquet and DataFrames."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from os import PathLike
@@ -20,6 +19,7 @@ from indexer.sources.formats.files import (
     read_errors,
 )
 from indexer.sources.formats.json_records import json_records
+from indexer.text.folding import unaccented
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".geoparquet", ".pq")
@@ -91,8 +91,7 @@ def read_table(
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """What is left of a column's name without case, accents, punctuation and a unit or scale."""
-    folded = unicodedata.normalize("NFKD", name[:200]).casefold().strip()
-    return "".join(filter(str.isalnum, _UNIT.sub("", folded)))
+    return "".join(filter(str.isalnum, _UNIT.sub("", unaccented(name[:200]).strip())))
 
 
 def match_columns(names: Iterable[str], spellings: Mapping[str, Sequence[str]]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from indexer.sources.merging.duplicates import Entry, IdKind
 from indexer.sources.merging.merged_place import combined
 from indexer.sources.report import FileReport, Report
 from indexer.sources.rows.categories import could_be_one_place
+from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.names import SIMILAR, name_key, name_similarity
 from indexer.sources.rows.places import MAX_TEXT_LENGTH, is_too_long
 
@@ -134,7 +135,7 @@ class Collector:
 
 def suffixed_id(place: Place) -> str:
     """The id that a place gets when an earlier file has given its own to another."""
-    suffix = values.digest(name_key(place.name), round(place.lat, 3), round(place.lon, 3))
+    suffix = values.digest(id_spelling(place.name), round(place.lat, 3), round(place.lon, 3))
     return f"{place.id}-{suffix[:8]}"
 
 

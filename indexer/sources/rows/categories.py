@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from indexer import values
-from indexer.sources.rows.names import words_of
+from indexer.text.folding import loose_words
 
 MAX_CATEGORIES = 50
 MAX_CATEGORY_LENGTH = 100
@@ -79,7 +79,7 @@ def _stems(phrase: str) -> str:
     """The words without plural endings, so that "bakeries" is "bakery"."""
     return " ".join(
         word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s").removesuffix("e")
-        for word in words_of(phrase)
+        for word in loose_words(phrase)
     ).replace("ie ", "y ")
 
 

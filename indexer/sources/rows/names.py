@@ -1,24 +1,15 @@
 """Telling whether two spellings are one name, or one address."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
-_ACCENTS = re.compile(r"[\u0300-\u036f'’`´ʼ]")
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u00a0-\u00bf\u2000-\u206f\u3000-\u3004]+")
-_LETTERS = str.maketrans(
-    {"&": " and ", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"}
-)
+from indexer.text.folding import loose_words
+from indexer.text.word_lists import STOP_WORDS
 
 _BRANCH_NUMBER = re.compile(r"# ?\d{3,}")
-# What one source adds to a name and another leaves out.
-_GENERIC = frozenset(
-    """the and la le el il restaurant restaurante ristorante ravintola cafe caffe kahvila coffee
-    bar pub hotel hostel pizzeria trattoria bistro bakery grill shop store inc llc ltd co gmbh
-    oy company corp corporation""".split()  # noqa: SIM905
-)
+_GENERIC = frozenset(STOP_WORDS["name"])
 _STREET_WORDS = {
     "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr",
     "lane": "ln", "place": "pl", "square": "sq", "court": "ct", "highway": "hwy", "north": "n",
@@ -32,24 +23,16 @@ RELATED = 0.7
 SPELLING_SIMILARITY = 0.88
 
 
-def words_of(text: str) -> list[str]:
-    """The words without case, accents, apostrophes and punctuation."""
-    if text.isascii():
-        return _WORD.findall(text.lower().replace("'", "").replace("&", " and "))
-    decomposed = unicodedata.normalize("NFKD", _ACCENTS.sub("", text)).casefold()
-    return _WORD.findall(_ACCENTS.sub("", decomposed).translate(_LETTERS))
-
-
 def name_key(name: str) -> str:
     """Equal for `Rosie’s Diner` and `ROSIES DINER`, and for `Brew House` and `The Brewhouse`."""
-    words = words_of(name)
+    words = loose_words(name)
     return "".join(words[1:] if len(words) > 1 and words[0] == "the" else words) or name
 
 
 @lru_cache(maxsize=4096)
 def core_words(name: str) -> tuple[str, ...]:
-    words = words_of(name)
-    telling = words_of(_BRANCH_NUMBER.sub("", name)) if "#" in name else words
+    words = loose_words(name)
+    telling = loose_words(_BRANCH_NUMBER.sub("", name)) if "#" in name else words
     return tuple(
         [_STREET_WORDS.get(word, word) for word in telling if word not in _GENERIC] or words
     )
@@ -64,7 +47,7 @@ def name_similarity(ours: str, theirs: str) -> float:
     if not short_text or re.findall(r"\d+", short_text) != re.findall(r"\d+", long_text):
         return 0.0  # "Pier 1" is not "Pier 7"
     if short_text == long_text:
-        our_words, their_words = (set(words_of(name)) & _GENERIC for name in (ours, theirs))
+        our_words, their_words = (set(loose_words(name)) & _GENERIC for name in (ours, theirs))
         # "Rose" may be the Rose Hotel, but the Rose Cafe is another matter.
         is_shortened = our_words <= their_words or their_words <= our_words
         return SAME_BUT_GENERIC_WORDS if is_shortened else SIMILAR
@@ -82,7 +65,7 @@ def name_similarity(ours: str, theirs: str) -> float:
 
 @lru_cache(maxsize=65_536)
 def address_words(address: str) -> frozenset[str]:
-    words = (_STREET_WORDS.get(word, word) for word in words_of(address))
+    words = (_STREET_WORDS.get(word, word) for word in loose_words(address))
     return frozenset(word.lstrip("0").replace("strasse", "str") for word in words)
 
 
@@ -104,6 +87,6 @@ def _street(address: str) -> frozenset[str]:
 @lru_cache(maxsize=65_536)
 def house_number(address: str) -> str:
     numbers = (
-        word for word in words_of(address.partition(",")[0]) if re.fullmatch(r"\d+[a-z]?", word)
+        word for word in loose_words(address.partition(",")[0]) if re.fullmatch(r"\d+[a-z]?", word)
     )
     return next(numbers, "").lstrip("0").rstrip("abcdefghijklmnopqrstuvwxyz")

@@ -6,7 +6,7 @@ from typing import Any
 from indexer import values
 from indexer.records import PARSERS, Place, Position
 from indexer.sources.rows.categories import categories_of
-from indexer.sources.rows.names import name_key
+from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.positions import position_of
 from indexer.sources.rows.schedules import opening_hours_of
 
@@ -68,7 +68,7 @@ def is_too_long(id: str) -> bool:
 
 def derived_id(name: str, position: Position) -> str:
     """For a row without one: the same in every build, wherever the row stands in its file."""
-    return f"p-{values.digest(name_key(name), round(position.lat, 5), round(position.lon, 5))}"
+    return "p-" + values.digest(id_spelling(name), round(position.lat, 5), round(position.lon, 5))
 
 
 def address_from(cell: Cell) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.compiling import float_kernel, kernel
-from indexer.suggestions.vectors.terms import TEXT_END, Vocabulary
+from indexer.text.terms import TEXT_END, Vocabulary
 
 DAMPING = 0.85
 ITERATIONS = 20

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from indexer.records import Place, Review
-from indexer.suggestions.vectors.terms import TEXT_END, Vocabulary
 from indexer.suggestions.vectors.textrank import in_summary
+from indexer.text.terms import TEXT_END, Vocabulary
 
 MAX_TITLE_CHARS = 200
 MAX_DESCRIPTION_CHARS = 1_500

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.errors import InputError
-from indexer.kinds.everyday_words import EverydayWords, fold
+from indexer.kinds.everyday_words import EverydayWords
+from indexer.text.folding import fold
 from tests.support.worlds import place, reviews_of
 
 WORDS = EverydayWords()

@@ -10,7 +10,7 @@ from indexer.suggestions import encoding
 from indexer.suggestions.part import SuggestionsPart
 from indexer.suggestions.store import NO_ROW, Attractions
 from indexer.suggestions.vectors.field import unit
-from indexer.suggestions.vectors.terms import stems_of
+from indexer.text.terms import stems_of
 from tests.support.suggestions import rows, spot, stored
 
 

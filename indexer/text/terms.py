@@ -1,9 +1,11 @@
-"""Text to terms: lower case, no accents, no stop words, stemmed."""
+"""Text to terms, in bulk: lower case, no accents, no stop words, stemmed.
+
+Letters such as ø stay, because the stemmers read them and stored vocabularies hold them.
+"""
 
 import html
 import re
 import string
-import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -11,23 +13,16 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
+from indexer.text.folding import is_in_word, unaccented
+from indexer.text.word_lists import STOP_WORDS
+
 # What stands in a stream of term numbers where there is no term.
 SKIPPED, SENTENCE_END, TEXT_END = -1, -2, -3
 MAX_CACHED_WORDS = 500_000
 MAX_WORD_BYTES = 40
 
-STOP_WORDS = frozenset(
-    re.findall(
-        rb"\w+",
-        b"""a about after again all also am an and any are as at be because been before being both
-        but by can could did didnt do does dont each even for from get got had has have he her here
-        him his how i if im in into is it its ive just me more most my no not of on one only or
-        other our out over she so some such than that the their them then there these they this
-        those to too us very was wasnt we were what when where which while who why will with would
-        you your""",
-    )
-)
-
+_STOP_WORDS = frozenset(map(str.encode, STOP_WORDS["topic"]))
+_SNOWBALL_LANGUAGES = frozenset(Stemmer.algorithms())
 _SEPARATORS = (string.punctuation.translate(str.maketrans("", "", ".!?")) + "\t\r").encode()
 _MARKS = bytes.maketrans(b"!?\n" + _SEPARATORS, b"..." + b" " * len(_SEPARATORS))
 _BETWEEN_TEXTS = b"\xff"  # a byte that UTF-8 never holds
@@ -55,10 +50,9 @@ def _folded(character: str) -> str:
         return ""
     if character == "。":
         return "."
-    if unicodedata.category(character)[0] not in "LMN" and character not in "！？":
+    if not is_in_word(character) and character not in "！？":
         return " "
-    parts = unicodedata.normalize("NFKD", character.casefold())
-    bare = "".join(part for part in parts if not "\u0300" <= part <= "\u036f")
+    bare = unaccented(character)
     return f" {bare} " if character >= _FIRST_UNSPACED_SCRIPT else bare
 
 
@@ -66,11 +60,8 @@ def _stemmer(language: str) -> Stemmer.Stemmer | None:
     return Stemmer.Stemmer(language, 0) if language in _SNOWBALL_LANGUAGES else None
 
 
-_SNOWBALL_LANGUAGES = frozenset(Stemmer.algorithms())
-
-
 def _stem(word: bytes, stemmer: Stemmer.Stemmer | None) -> str | None:
-    if not 1 < len(word) <= MAX_WORD_BYTES or word in STOP_WORDS:
+    if not 1 < len(word) <= MAX_WORD_BYTES or word in _STOP_WORDS:
         return None
     return str(stemmer.stemWord(word.decode())) if stemmer else word.decode()
 

@@ -1,18 +1,22 @@
 """Text to tokens, in any script, without making a Python string for each.
 
 A token is known by a 64-bit key of its letters, in lower case. Chinese, Japanese and Thai are
-written without spaces, so there each character is a token.
+written without spaces, so there each character is a token. Accents stay, since they change a
+word's meaning, and stored sentiment models rely on that.
 """
 
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from indexer.compiling import kernel
-from indexer.sentiment.krimp.itemsets import Array, starts_of
+
+Array = NDArray[Any]
 
 # Kinds of character. A token has the kind of its first, and digits make words.
 SPACE, WORD, UNSPACED, SYMBOL, PAUSE, FULL_STOP, DIGIT, APOSTROPHE = range(8)
@@ -45,7 +49,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     keys, kinds = np.empty(len(points), np.int64), np.empty(len(points), np.uint8)
     begins, ends = np.empty(len(points), np.int64), np.empty(len(points), np.int64)
     text_starts = np.zeros(len(texts) + 1, np.int64)
-    offsets = starts_of([len(text) + 1 for text in texts])
+    offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
     _scan(points, offsets, *_character_tables(), keys, kinds, begins, ends, text_starts)
     count = text_starts[-1]
     return Tokens(joined, keys[:count], kinds[:count], begins[:count], ends[:count], text_starts)

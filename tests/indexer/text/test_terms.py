@@ -5,8 +5,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.suggestions.vectors.terms import TEXT_END, Vocabulary, stems_of
 from indexer.suggestions.vectors.textrank import sentence_scores, summarize
+from indexer.text.terms import TEXT_END, Vocabulary, stems_of
 
 
 def test_case_accents_apostrophes_and_endings_do_not_count():
