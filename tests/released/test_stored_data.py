@@ -1,12 +1,10 @@
 """What a release stored opens whole, and behaves as it did for that release."""
 
-import json
-import re
-
 import pytest
 
 import indexer
-from tests.released.archives import requests_sent
+from indexer.engine import schema
+from search_app.dataset import clauses
 from tests.released.facts import catalog_of, facts_of, labels_by
 from tests.released.scenarios import SCENARIOS
 
@@ -27,20 +25,21 @@ def assert_holds(settings, expected):
     assert indexer.diagnose(settings) == []
 
 
-@pytest.mark.parametrize("local_files", [True, False], ids=["same host", "fresh host"])
-def test_it_answers_as_it_did(release, client, settings, local_files):
-    release.restore(client, settings, local_files=local_files)
-    with requests_sent() as sent:
-        assert_holds(settings, release.facts["stored"])
+@pytest.fixture
+def unseen_scripts(client, settings, monkeypatch):
+    """Other tests store today's scripts in this cluster, but an operator's has only the old."""
+    for module in (schema, clauses):
+        monkeypatch.setattr(module, "script_id", lambda name: f"{settings.name}-{name}")
+    monkeypatch.setattr(schema, "_templates", dict)
+    yield
+    for id in schema.stored_script_ids():
+        client.delete_script(id=id)
 
-    # Other tests store today's scripts in this cluster, but an operator's has only the release's.
-    everything = [*release.requests(settings.name), *sent]
-    stored = {
-        target.removeprefix("/_scripts/") for method, target, _ in everything if method != "GET"
-    }
-    used = set(re.findall(r'"id": "(worthwalk-[\w-]+)"', json.dumps(sent, default=str)))
-    assert used
-    assert used - stored == set()
+
+@pytest.mark.parametrize("local_files", [True, False], ids=["same host", "fresh host"])
+def test_it_answers_as_it_did(release, client, settings, local_files, unseen_scripts):
+    release.restore(client, settings, local_files=local_files)
+    assert_holds(settings, release.facts["stored"])
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)

@@ -3,11 +3,9 @@ import orjson
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.engine import schema
-from search_app.dataset import clauses
 from search_app.dataset.clauses import everything, scored_by, times_all
 from search_app.ranking.signals import MAX_RANGES, pack
-from tests.support.searching import found, opened
+from tests.support.searching import opened
 from tests.support.worlds import place
 
 
@@ -51,17 +49,3 @@ def test_any_signal_reaches_the_engine_beside_the_distances(settings):
         assert order("by_signal", by="meaning") == [1, 0, 4, 3]
         assert order("by_signal", by="taste") == [3, 4, 1, 0]
         assert order("nearness") == [4, 3, 1, 0]
-
-
-def test_a_search_stores_the_scripts_that_the_cluster_lacks(settings, client, monkeypatch):
-    with opened(settings, [place("cafe")]) as worthwalk:
-        # As after an upgrade: this release's scripts have ids that the cluster has not seen.
-        def new_id(name):
-            return f"{settings.name}-{name}"
-
-        monkeypatch.setattr(schema, "script_id", new_id)
-        monkeypatch.setattr(clauses, "script_id", new_id)
-        monkeypatch.setattr(schema, "_templates", dict)
-        assert found(worthwalk, "cafe") == ["cafe"]
-        for id in schema.stored_script_ids():
-            client.delete_script(id=id)
