@@ -1,1 +1,1 @@
-"""The one vocabulary of kinds of place."""
+"""The one vocabulary of kinds: a category's tags, groups, everyday words and appeal."""

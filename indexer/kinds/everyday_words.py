@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from indexer.errors import InputError
+from indexer.kinds.vocabulary import singular
 from indexer.records import Place, Review
 from indexer.text.folding import close_up, fold, words_of
 
@@ -16,7 +17,6 @@ REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
 _BUILT_IN = files("es_mappings") / "everyday_words.txt"
 _SHOP = re.compile(" (shop|store|office)$")
-_PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
 
 
 @cache
@@ -77,7 +77,7 @@ class EverydayWords:
         guessed: set[str] = set()
         for category in categories:
             known.add(close_up(category))
-            key = _singular(category)
+            key = singular(fold(category))
             if words := self._of_category.get(key) or self._of_category.get(_SHOP.sub("", key)):
                 known |= words
             else:
@@ -86,7 +86,7 @@ class EverydayWords:
 
     def _guess(self, text: str) -> set[str]:
         """The last telling word decides: Fuel Coffee Bar sells no petrol."""
-        phrases = list(self._telling_phrases(_singular(text).split()))
+        phrases = list(self._telling_phrases(singular(fold(text)).split()))
         return {
             word
             for phrase in phrases
@@ -121,20 +121,16 @@ class EverydayWords:
                 )
             words = {close_up(each) for each in (categories[0], *_phrases(rest))}
             for category in categories:
-                self._of_category[_singular(category)] |= words
+                self._of_category[singular(category)] |= words
             implied = {
                 word
                 for each in (categories[0], *_phrases(broader))
                 for word in (*each.split(), close_up(each))
             }
             for phrase in (categories[0], *_phrases(same)):
-                self._implied_by[_singular(phrase)] |= implied
-                self._alike[_singular(phrase)] |= words
+                self._implied_by[singular(phrase)] |= implied
+                self._alike[singular(phrase)] |= words
 
 
 def _phrases(text: str) -> list[str]:
     return [phrase for each in re.split(r"[,;/|\t]", text) if (phrase := fold(each))]
-
-
-def _singular(phrase: str) -> str:
-    return _PLURAL.sub("", fold(phrase))

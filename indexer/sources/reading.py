@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.kinds.groups import category_filter
 from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Advance, Progress, silent
 from indexer.records import Place, Position, Review
@@ -20,7 +21,6 @@ from indexer.sources.intake.objects import collect_objects, collect_osm
 from indexer.sources.intake.references import UNKNOWN_PLACE, NoMatch, PlaceFinder
 from indexer.sources.intake.sheets import SheetReader
 from indexer.sources.rows import positions
-from indexer.sources.rows.categories import category_filter
 from indexer.sources.rows.columns import ColumnChoices, Role
 
 __all__ = ["Catalog", "Source", "read_catalog"]

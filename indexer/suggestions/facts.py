@@ -2,16 +2,14 @@
 
 import hashlib
 import re
-import tomllib
 import zlib
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.kinds.appeal import kind_appeal, name_appeal
 from indexer.records import Place, Review
 from indexer.text.terms import stems_of
 
@@ -23,7 +21,7 @@ FACTS = np.dtype(
         ("city", "<i4"),  # the track's context, from an id of the track; 0 for none
         ("stars", "<f4"),  # 1 to 5, from ratings or else from sentiment; 0 for none
         ("evidence", "<f4"),  # how many opinions the stars rest on
-        ("category_appeal", "<f4"),  # -1 to 1, from data/appeal.toml
+        ("category_appeal", "<f4"),  # -1 to 1, as kinds/appeal.py has it
         ("name_appeal", "<f4"),
         ("appeal", "<f4"),  # how much people like it in general: about 0 to 1
         ("closed", "?"),
@@ -71,7 +69,6 @@ def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) 
         stars = LABEL_MIDDLE_STARS + LABEL_SPREAD_STARS * int(labels.sum()) / int(labelled)
         evidence = LABEL_EVIDENCE * int(labelled)
     name = stems_of(place.name, "english")
-    in_name = _listed_appeals(name)
     return (
         key_of(place.id),
         zlib.crc32((" ".join(name) or place.name).encode(errors="replace")),
@@ -80,44 +77,8 @@ def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) 
         stars,
         evidence,
         kind_appeal(place.categories),
-        sum(in_name) / (len(in_name) + 0.5),
+        name_appeal(name),
         0.0,
         place.closed,
         poorly_rated,
     )
-
-
-@lru_cache(maxsize=50_000)
-def kind_appeal(categories: tuple[str, ...]) -> float:
-    """The listed appeal of these categories, the first counting most. 0 if none is listed."""
-    appeals = [appeal for each in categories if (appeal := _category_appeal(each)) is not None]
-    weights = [1 / rank for rank in range(1, len(appeals) + 1)]
-    return sum(map(float.__mul__, weights, appeals)) / sum(weights) if appeals else 0.0
-
-
-@lru_cache(maxsize=10_000)
-def _category_appeal(category: str) -> float | None:
-    appeals = _listed_appeals(stems_of(category, "english"))
-    return sum(appeals) / len(appeals) if appeals else None
-
-
-def _listed_appeals(stems: list[str]) -> list[float]:
-    listed, found, position = _appeal_by_kind(), [], 0
-    while position < len(stems):
-        kind = " ".join(stems[position : position + 2])
-        position += 2 if kind in listed else 1
-        if (appeal := listed.get(kind, listed.get(kind.partition(" ")[0]))) is not None:
-            found.append(appeal)
-    return found
-
-
-@cache
-def _appeal_by_kind() -> dict[str, float]:
-    levels = tomllib.loads((files(__package__) / "data" / "appeal.toml").read_text("utf-8"))
-    return {
-        " ".join(stems_of(spelling, "english")): level["appeal"]
-        for level in levels["level"]
-        for kind in level["kinds"].split(",")
-        # Some sources write a category as one word: "themepark".
-        for spelling in (kind, kind.replace(" ", ""))
-    }

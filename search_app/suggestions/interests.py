@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.kinds.everyday_words import EverydayWords
+from indexer.kinds.vocabulary import singular
 from indexer.records import Place
 from indexer.suggestions.people import Person
 from indexer.suggestions.store import Attractions
@@ -35,7 +36,7 @@ class CategoryNames:
 
     def meant_by(self, tag: str) -> tuple[str, ...]:
         word = close_up(tag)
-        spellings = (word.removesuffix(ending) for ending in ("", "s", "food", "cuisine"))
+        spellings = (word, singular(word), word.removesuffix("food"), word.removesuffix("cuisine"))
         found = next((self._by_word[each] for each in spellings if each in self._by_word), [])
         return tuple(found[:MOST_CATEGORIES])
 

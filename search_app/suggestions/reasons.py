@@ -13,7 +13,7 @@ from search_app.suggestions.interests import interest_in
 LEAST_LIKENESS = 0.2  # the cosine from which two places are called alike
 LEAST_TRIP_FIT = 0.3
 GOOD_STARS = 4.0
-SOUGHT_OUT_APPEAL = 0.6  # see data/appeal.toml
+SOUGHT_OUT_APPEAL = 0.6  # see indexer/kinds/data/appeal.txt
 
 TRIPS = {
     ("trip_type", "business"): "a business trip",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from indexer.errors import InputError
 from indexer.geometry import METRES_PER_DEGREE, straight_line_m
-from indexer.suggestions.facts import kind_appeal
+from indexer.kinds.appeal import kind_appeal
 from indexer.suggestions.people import BEST_RATING
 from indexer.suggestions.profiles import person_of
 from indexer.suggestions.requests import CITY_RADIUS_M, Body, Candidate, City

@@ -14,7 +14,7 @@ from indexer.suggestions.vectors.kernels import Floats, Integers
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.requests import ModelName
 
-# A dentist may be well liked and still be no place to visit. See data/appeal.toml.
+# A dentist may be well liked and still be no place to visit. See indexer/kinds/data/appeal.txt.
 ERRAND_APPEAL, ERRAND_PENALTY = -0.5, 0.35
 # A branch of a liked chain is the closest match there is, and the least news.
 KNOWN_CHAIN_PENALTY = 0.35

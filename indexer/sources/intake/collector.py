@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from indexer import values
 from indexer.geometry import straight_line_m
+from indexer.kinds.groups import could_be_one_place
 from indexer.records import Place, Position
 from indexer.sources.intake.spool import EMPTY, Draft, ReviewSpool, SpooledFile
 from indexer.sources.merging.duplicates import Entry, IdKind
 from indexer.sources.merging.merged_place import combined
 from indexer.sources.report import FileReport, Report
-from indexer.sources.rows.categories import could_be_one_place
 from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.names import SIMILAR, name_key, name_similarity
 from indexer.sources.rows.places import MAX_TEXT_LENGTH, is_too_long

@@ -7,10 +7,10 @@ from enum import IntEnum
 import numpy as np
 
 from indexer.geometry import EARTH_RADIUS_M
+from indexer.kinds.groups import could_be_one_place, groups_of
 from indexer.records import Place
 from indexer.sources.report import FileReport
 from indexer.sources.rows import names
-from indexer.sources.rows.categories import could_be_one_place, groups_of
 
 # How far apart two sources may put one place: the less alike the names, the nearer they must be.
 WITHIN_M = {names.SAME: 100.0, names.SAME_BUT_GENERIC_WORDS: 60.0, names.SIMILAR: 30.0}
