@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import Any, TypeVar, cast, get_origin
 
 import numpy as np
 
 from indexer.hours import is_open
-from search_app.answers import Feature, FoundPlace, PlaceFacts, SearchAnswer, point
+from search_app.answers import Feature, FoundPlace, PlaceDetails, PlaceFacts, SearchAnswer, point
 from search_app.dataset.clauses import Json
 from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.surroundings import Surroundings
 
+Facts = TypeVar("Facts", bound=PlaceFacts)
+
+# A document leaves out empty values. Answers show them as null, but for texts and lists.
+_HINTS: dict[str, Any] = PlaceDetails.__annotations__
+_EMPTY = {key: hint for key, hint in _HINTS.items() if hint is str or get_origin(hint) is list}
 _is_open = lru_cache(maxsize=4_096)(is_open)
 
 
@@ -32,7 +38,7 @@ def found_places(
         sources, scores, rows.tolist(), reach.approaches(rows), strict=True
     ):
         place: FoundPlace = {
-            **place_facts(source, now),  # type: ignore[typeddict-item]
+            **place_facts(source, now, PlaceFacts),  # type: ignore[typeddict-item]
             "score": score,
             "duration_s": round(duration_s),
             "distance_kind": distance_kind,
@@ -63,22 +69,10 @@ def this_minute() -> datetime:
     return datetime.now(UTC).replace(second=0, microsecond=0)
 
 
-def place_facts(source: Json, now: datetime) -> PlaceFacts:
-    hours = source.get("opening_hours")
-    return {
-        "id": source["id"],
-        "name": source["name"],
-        "address": source.get("address", ""),
-        "categories": source.get("categories", []),
-        "rating": source.get("rating"),
-        "rating_count": source.get("rating_count"),
-        "review_count": source["review_count"],
-        "price": source.get("price"),
-        "wheelchair": source.get("wheelchair"),
-        "website": source.get("website"),
-        "opening_hours": hours,
-        "open_now": False if source["closed"] else _is_open(hours, source["time_zone"], now),
-        "sentiment": source.get("sentiment"),
-        "sentiment_confidence": source["sentiment_confidence"],
-        "sample": source["sample"],
-    }
+def place_facts(source: Json, now: datetime, shape: type[Facts]) -> Facts:
+    """The stored value for each key of `shape`."""
+    facts = {key: source.get(key) for key in shape.__annotations__}
+    facts |= {key: empty() for key, empty in _EMPTY.items() if key in facts and key not in source}
+    hours, zone = source.get("opening_hours"), source["time_zone"]
+    facts["open_now"] = False if source["closed"] else _is_open(hours, zone, now)
+    return cast(Facts, facts)

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -38,6 +39,15 @@ OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else
 Categories = Annotated[
     tuple[Text, ...], Field(max_length=20, description="Any of these kinds."), OneOrMany
 ]
+
+
+@dataclass(frozen=True)
+class Keeps:
+    """Marks a parameter as a filter on a stored field. With several values, all must hold."""
+
+    field: str
+    bound: Literal["gte", "lte"] | None = None  # without one, the field must have the value
+    value: str | None = None  # what a parameter that is only a switch asks for
 
 
 class Query(BaseModel):
@@ -96,10 +106,16 @@ class SearchQuery(WithinReach):
     ranker: RankerName = DEFAULT_RANKER
     sort: Literal["best", "nearest", "rating"] = "best"
     category: Categories = ()
-    min_rating: float | None = Field(None, ge=0, le=5, description="Stars out of five.")
-    max_price: int | None = Field(None, ge=1, le=4, description="1 is cheap, 4 is dear.")
-    sentiment: Sentiment | None = None
-    wheelchair: bool = Field(False, description="Only places with full wheelchair access.")
+    min_rating: Annotated[float | None, Keeps("rating", "gte")] = Field(
+        None, ge=0, le=5, description="Stars out of five."
+    )
+    max_price: Annotated[int | None, Keeps("price", "lte")] = Field(
+        None, ge=1, le=4, description="1 is cheap, 4 is dear."
+    )
+    sentiment: Annotated[Sentiment | None, Keeps("sentiment")] = None
+    wheelchair: Annotated[bool, Keeps("wheelchair", value="yes")] = Field(
+        False, description="Only places with full wheelchair access."
+    )
     to_lat: Latitude | None = None
     to_lon: Longitude | None = None
     explain: bool = Field(False, description="List the factors of each score.")

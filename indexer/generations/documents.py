@@ -87,12 +87,7 @@ def place_of(source: Document) -> Place:
 def review_document(review: Review, label: int, bits: float) -> Document:
     """`label` is +1, -1 or 0, and `bits` the margin by which the code tables chose it."""
     return {
-        "id": review.id,
-        "place_id": review.place_id,
-        "text": review.text,
-        "stars": review.stars,
-        "reviewer": review.reviewer,
-        "date": review.date,
+        **{field: getattr(review, field) for field in Review.__dataclass_fields__},
         "sentiment": SENTIMENT_OF[int(label)],
         "sentiment_bits": round(float(bits), 2),
     }

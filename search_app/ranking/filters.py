@@ -1,7 +1,7 @@
 """Which places may be offered at all."""
 
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
 
 from indexer.hours import MINUTES_PER_DAY, is_open
@@ -9,7 +9,7 @@ from indexer.text.folding import close_up, fold
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.inventory import Inventory
 from search_app.dataset.snapshot import Snapshot
-from search_app.queries import SearchQuery, WithinReach
+from search_app.queries import Keeps, Query, WithinReach
 
 
 def availability_filters(snapshot: Snapshot, query: WithinReach) -> list[Json]:
@@ -20,17 +20,19 @@ def availability_filters(snapshot: Snapshot, query: WithinReach) -> list[Json]:
     return [STILL_TRADING, snapshot.part(OpenHours).at(moment.replace(second=0, microsecond=0))]
 
 
-def attribute_filters(query: SearchQuery) -> list[Json]:
-    filters = []
-    if query.min_rating:
-        filters.append({"range": {"rating": {"gte": query.min_rating}}})
-    if query.max_price:
-        filters.append({"range": {"price": {"lte": query.max_price}}})
-    if query.sentiment:
-        filters.append(term("sentiment", query.sentiment))
-    if query.wheelchair:
-        filters.append(term("wheelchair", "yes"))
-    return filters
+def attribute_filters(query: Query) -> list[Json]:
+    return [
+        {"range": {keeps.field: {keeps.bound: each}}} if keeps.bound else term(keeps.field, each)
+        for name, keeps in filters_of(type(query))
+        if (asked := getattr(query, name))
+        for each in (asked if isinstance(asked, tuple) else [keeps.value or asked])
+    ]
+
+
+@cache
+def filters_of(model: type[Query]) -> list[tuple[str, Keeps]]:
+    marks = ((name, mark) for name, field in model.model_fields.items() for mark in field.metadata)
+    return [(name, mark) for name, mark in marks if isinstance(mark, Keeps)]
 
 
 def category_filters(snapshot: Snapshot, categories: tuple[str, ...]) -> list[Json]:

@@ -28,15 +28,8 @@ def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDeta
         "_source": _SHOWN_OF_A_REVIEW,
     }
     reviews = snapshot.search(page, index=snapshot.generation.reviews_index)["hits"]["hits"]
-    details: PlaceDetails = {
-        **place_facts(source, this_minute()),
-        "description": source.get("description", ""),
-        "time_zone": source["time_zone"],
-        "closed": source["closed"],
-        "praise": source.get("praise", []),
-        "complaints": source.get("complaints", []),
-        "reviews": [hit["_source"] for hit in reviews],
-    }
+    details = place_facts(source, this_minute(), PlaceDetails)
+    details["reviews"] = [hit["_source"] for hit in reviews]
     return collection([{**feature(point(source["location"]), details), "id": source["id"]}])
 
 
