@@ -11,12 +11,13 @@ import routingkit_cch
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial import KDTree
 
+from indexer.arrays import Array
 from indexer.osm_files import UNSHARED
 from indexer.streets import rules
 from indexer.streets.model import Network
 from indexer.streets.osm import StreetReader
 from indexer.streets.ways import Ways
-from indexer.streets.weights import UNITS_PER_DEGREE, Array
+from indexer.streets.weights import UNITS_PER_DEGREE
 
 TILE_DEGREES = np.array([0.42, 0.21])  # lon, lat: a little more than the Milan extract
 ID_STRIDE = 1 << 40

@@ -14,13 +14,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import print_table
+from indexer.arrays import Array
 from indexer.records import Review
 from indexer.sentiment.evaluation.experiments import Plan, evaluate
 from indexer.sentiment.evaluation.measures import Measures
 from indexer.sentiment.evaluation.methods import pipeline_of
 from indexer.sentiment.krimp.compress import krimp
 from indexer.sentiment.krimp.fimi import read_fimi
-from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.krimp.slim import slim
 from indexer.sentiment.labelled import read_labelled
 from indexer.sentiment.reasons import reasons_of_places

@@ -1,5 +1,7 @@
 """Failures a user can act on. Each message is one sentence that says what to do next."""
 
+from pathlib import Path
+
 
 class WorthwalkError(Exception):
     """The command line prints these as one line, and the HTTP API answers them as JSON."""
@@ -33,3 +35,27 @@ class RefusedError(WorthwalkError):
 
     exit_status = 4
     http_status = 409
+
+
+class DamagedError(EngineError):
+    """A file in this host's copy of a data set is missing, or not as it was written."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is missing or damaged: delete its folder to fetch it again.")
+        self.folder = path.parent
+
+
+class TooNewError(WorthwalkError):
+    """A later release wrote it. Also an InputError for a user's file, and else an EngineError."""
+
+
+class _TooNewFileError(TooNewError, InputError): ...
+
+
+class _TooNewDataError(TooNewError, EngineError): ...
+
+
+def check_version(what: str, found: float, known: int, *, users_file: bool = False) -> None:
+    if found > known:
+        error = _TooNewFileError if users_file else _TooNewDataError
+        raise error(f"{what} is in format {found:g}, from a newer Worthwalk, so upgrade this one.")

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
+from indexer.arrays import starts_of
 from indexer.basemap.kinds import KINDS, MAX_ZOOM
 from indexer.basemap.store import FEATURE, WORLD, Basemap, to_world
 
@@ -121,11 +122,11 @@ def _arrays(shapes: Shapes, zooms: NDArray[np.float64]) -> Basemap:
     edges = shapely.bounds(shapes.geometries).T
     features["left"], features["top"], features["right"], features["bottom"] = edges
     features["ring_count"] = np.bincount(rows, minlength=len(features))
-    features["first_ring"] = np.cumsum(features["ring_count"]) - features["ring_count"]
+    features["first_ring"] = starts_of(features["ring_count"])[:-1]
     features["min_zoom"] = zooms
     kinds, features["kind"] = _numbered(shapes.kinds)
     names, features["name"] = _numbered(shapes.names)
-    ring_starts = np.concatenate([[0], np.cumsum(shapely.get_num_coordinates(rings))])
+    ring_starts = starts_of(shapely.get_num_coordinates(rings))
     points = np.rint(shapely.get_coordinates(rings)).astype(np.int32)
     return Basemap(features, ring_starts, points, kinds, names)
 

@@ -5,12 +5,10 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
-from indexer.errors import RefusedError
+from indexer.arrays import load_array, load_facts, save_arrays, save_facts
 
-FORMAT_VERSION = 1
 WORLD = 1 << 30  # units around the equator: about 4 cm each
 MAX_LATITUDE = 85.051129
 _ARRAYS = ("features", "ring_starts", "points")
@@ -44,16 +42,10 @@ class Basemap:
     names: list[str]
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in _ARRAYS:
-            np.save(folder / f"{name}.npy", getattr(self, name), allow_pickle=False)
-        words = {"version": FORMAT_VERSION, "kinds": self.kinds, "names": self.names}
-        (folder / "basemap.json").write_bytes(orjson.dumps(words))
+        save_arrays(folder, **{name: getattr(self, name) for name in _ARRAYS})
+        save_facts(folder / "basemap.json", {"kinds": self.kinds, "names": self.names})
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        words = orjson.loads((folder / "basemap.json").read_bytes())
-        if words.pop("version") > FORMAT_VERSION:
-            raise RefusedError("A newer Worthwalk built this base map: upgrade, or index again.")
-        arrays = {name: np.load(folder / f"{name}.npy", mmap_mode="r") for name in _ARRAYS}
-        return cls(**arrays, **words)
+        words = load_facts(folder / "basemap.json")
+        return cls(**{name: load_array(folder, name) for name in _ARRAYS}, **words)

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from indexer.arrays import owners_of, ranges, starts_of
 from indexer.basemap import mvt
 from indexer.basemap.kinds import KINDS, MAX_ZOOM, Layer
 from indexer.basemap.packing import TILE_PX, rings_of
@@ -21,7 +22,7 @@ def cut_tile(basemap: Basemap, zoom: int, x: int, y: int) -> bytes:
     """Layers `areas`, `lines` and `labels`, whose features have a `kind` and perhaps a `name`."""
     size = WORLD >> zoom
     left, top, margin = x * size, y * size, size * _MARGIN // mvt.EXTENT
-    shown = np.asarray(basemap.features)
+    shown = basemap.features
     if zoom < MAX_ZOOM:
         shown = shown[: np.searchsorted(shown["min_zoom"], zoom, side="right")]
     shown = shown[(shown["left"] <= left + size + margin) & (shown["right"] >= left - margin)]
@@ -41,14 +42,6 @@ def cut_tile(basemap: Basemap, zoom: int, x: int, y: int) -> bytes:
     return b"".join(layers)
 
 
-def _ranges(
-    starts: NDArray[np.integer], counts: NDArray[np.integer]
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The ranges end to end, and which range each number is from."""
-    rows = np.repeat(np.arange(len(counts)), counts)
-    return np.arange(len(rows)) + (starts - np.cumsum(counts) + counts)[rows], rows
-
-
 def _shapes(
     basemap: Basemap,
     features: NDArray[np.void],
@@ -56,16 +49,19 @@ def _shapes(
     corner: tuple[int, int],
     scale: float,
 ) -> NDArray[np.object_]:
-    rings, feature_rows = _ranges(features["first_ring"], features["ring_count"])
+    rings = ranges(features["first_ring"], features["ring_count"])
     starts = basemap.ring_starts[rings]
-    indices, ring_rows = _ranges(starts, basemap.ring_starts[rings + 1] - starts)
-    points = (basemap.points[indices] - corner) * scale
+    counts = basemap.ring_starts[rings + 1] - starts
+    ring_rows = owners_of(starts_of(counts))
+    points = (basemap.points[ranges(starts, counts)] - corner) * scale
     if dimension == 0:
         return np.asarray(shapely.points(points))
     if dimension == 1:
         return np.asarray(shapely.linestrings(points, indices=ring_rows))
     outlines = shapely.linearrings(points, indices=ring_rows)
-    return np.asarray(shapely.polygons(outlines, indices=feature_rows))
+    return np.asarray(
+        shapely.polygons(outlines, indices=owners_of(starts_of(features["ring_count"])))
+    )
 
 
 def _trimmed(shapes: NDArray[np.object_], dimension: int, *, simplify: bool) -> NDArray[np.object_]:

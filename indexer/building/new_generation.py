@@ -6,15 +6,14 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
-
+from indexer.arrays import save_arrays
 from indexer.building.plan import Plan
 from indexer.engine.schema import create_indices, install_scripts
 from indexer.errors import EngineError
 from indexer.generations import bundles, local
 from indexer.generations.bulk import BulkWriter, bulk_writer
 from indexer.generations.documents import street_document
-from indexer.generations.generation import POSITIONS_FILE, Generation
+from indexer.generations.generation import Generation
 from indexer.generations.lifecycle import create_files_index, write_manifest
 from indexer.generations.manifest import Bundle, Manifest, meta_for
 from indexer.generations.names import KINDS, index_name, new_generation_id
@@ -127,7 +126,7 @@ class NewGeneration:
 
     def _write_files(self, parts: Sequence[Part]) -> None:
         plan = self._plan
-        np.save(self._folder("slots") / POSITIONS_FILE, plan.positions)
+        save_arrays(self._folder("slots"), positions=plan.positions)
         if plan.ground is not None and plan.anchors is not None:
             plan.ground.streets.save(self._folder("streets"))
             plan.anchors.save(self._folder("anchors"))

@@ -12,10 +12,11 @@ from dataclasses import asdict, dataclass, replace
 import elasticsearch
 import psutil
 
+from indexer.drafts import draft_of
 from indexer.engine.ports import HOST, choose_port
 from indexer.engine.processes import POLL_S, carries, end_processes, is_alive
 from indexer.engine.transport import client_for
-from indexer.errors import EngineError
+from indexer.errors import EngineError, check_version
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 
@@ -130,14 +131,12 @@ class EmbeddedEngine:
             stored = json.loads(self._state_file.read_bytes())
         except (FileNotFoundError, ValueError):
             return State()
-        if stored.pop("format") > STATE_FORMAT:
-            raise EngineError(f"A newer Worthwalk wrote {self.folder}: upgrade this one to use it.")
+        check_version(str(self._state_file), stored.pop("format"), STATE_FORMAT)
         return State(**stored)
 
     def _write_state(self, state: State) -> None:
-        unfinished = self._state_file.with_suffix(".tmp")
-        unfinished.write_text(json.dumps({"format": STATE_FORMAT, **asdict(state)}))
-        unfinished.replace(self._state_file)
+        with draft_of(self._state_file) as draft:
+            draft.write_text(json.dumps({"format": STATE_FORMAT, **asdict(state)}))
 
     @contextmanager
     def _lock(self) -> Iterator[None]:

@@ -10,6 +10,7 @@ import numpy as np
 from elasticsearch import Elasticsearch, NotFoundError
 from numpy.typing import NDArray
 
+from indexer.arrays import load_array, was_saved
 from indexer.engine import engine_errors
 from indexer.errors import EngineError
 from indexer.generations import local
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
     from indexer.streets.model import Streets
 
 POLL_TIMEOUT_S = 5
-POSITIONS_FILE = "positions.npy"
-VACATED_FILE = "vacated.npy"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,13 +64,12 @@ class Generation(Manifest):
 
     def positions(self) -> NDArray[np.float64]:
         """Latitude and longitude by slot. A slot whose place has gone keeps its row."""
-        positions: NDArray[np.float64] = np.load(self.file("slots", POSITIONS_FILE))
-        return positions
+        return load_array(self.root / self.bundles["slots"].key, "positions").copy()
 
     def vacated_slots(self) -> NDArray[np.int64]:
         """The slots whose places have gone or moved since the build."""
-        path = self.file("slots", VACATED_FILE)
-        return np.asarray(np.load(path) if path.exists() else [], np.int64)
+        path = self.file("slots", "vacated.npy")
+        return load_array(path.parent, "vacated") if was_saved(path) else np.zeros(0, np.int64)
 
     def streets(self) -> Streets | None:
         if (folder := self.folder("streets")) is None:

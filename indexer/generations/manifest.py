@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
-from indexer.errors import EngineError
+from indexer.errors import EngineError, check_version
 from indexer.records import Position
 
 FORMAT_VERSION = 1
@@ -66,15 +66,11 @@ def meta_for(name: str, manifest: Manifest | None = None) -> dict[str, Any]:
 
 
 def is_marked(name: str, meta: Mapping[str, Any]) -> bool:
-    """Whether we made this index for this data set. Raises EngineError for a newer format."""
+    """Whether we made this index for this data set. Raises TooNewError for a newer format."""
     mark = meta.get("worthwalk")
     if not isinstance(mark, dict) or mark.get("data_set") != name:
         return False
-    if mark["format"] > FORMAT_VERSION:
-        raise EngineError(
-            f"The data set '{name}' is stored in format {mark['format']} and this release reads "
-            f"format {FORMAT_VERSION}, so upgrade Worthwalk."
-        )
+    check_version(f"The data set '{name}'", mark["format"], FORMAT_VERSION)
     return True
 
 

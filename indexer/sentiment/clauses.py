@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Array, owners_of, starts_of
 from indexer.compiling import kernel
 from indexer.sentiment.key_table import find, key_table
-from indexer.sentiment.krimp.itemsets import Array, owners_of, starts_of
 from indexer.sentiment.lexicon import NEGATED, ROLES
 from indexer.text.tokens import (
     FULL_STOP,

@@ -9,8 +9,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from indexer import values
+from indexer.arrays import Array, starts_of
 from indexer.sentiment.krimp.classifier import KrimpClassifier
-from indexer.sentiment.krimp.itemsets import Array, Itemsets, starts_of
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.label_values import Reading, classes_of
 from indexer.sentiment.training import train
 

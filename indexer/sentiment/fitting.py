@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, sparse, special
 
+from indexer.arrays import Array, starts_of
 from indexer.sentiment.clauses import IS_PAIR, STOP, Clauses, Grammar, batches, item_keys
-from indexer.sentiment.krimp.itemsets import Array, Itemsets, starts_of
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.krimp.slim import slim, spelling_matrix
 from indexer.sentiment.mdl import Codebook, MdlModel
 from indexer.sentiment.prior import prior_model, tilted_model

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import helper, kernel
-from indexer.sentiment.krimp.itemsets import Array
 
 
 def key_table(keys: Array) -> Array:

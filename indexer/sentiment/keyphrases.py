@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
 from indexer.sentiment.clauses import (
     ASIDE,
@@ -17,7 +18,6 @@ from indexer.sentiment.clauses import (
     STOP,
     VAGUE,
 )
-from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.mdl import Encoding
 from indexer.text.tokens import KEY_STEP, SYMBOL
 

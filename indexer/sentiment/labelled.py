@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from indexer import values
+from indexer.arrays import Array
 from indexer.errors import InputError
-from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.label_values import Reading, classes_of
 from indexer.sources.formats.files import bounded_lines, format_of, open_text
 from indexer.sources.formats.tables import column_key, read_table

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import orjson
 
-from indexer.errors import InputError
+from indexer.errors import InputError, check_version
 from indexer.sentiment.mdl import MdlModel
 from indexer.sentiment.model import FORMAT, VERSION, SentimentModel
 from indexer.sentiment.paper import PaperModel
@@ -19,8 +19,7 @@ def load_sentiment_model(path: str | os.PathLike[str]) -> SentimentModel:
         stored = orjson.loads(Path(path).read_bytes())
         if stored["format"] != FORMAT:
             raise damaged
-        if stored["version"] > VERSION:
-            raise InputError(f"{path} was made by a newer Worthwalk: upgrade to use it.")
+        check_version(str(path), stored["version"], VERSION, users_file=True)
         readers = {"mdl": MdlModel.from_contents, "paper": PaperModel.from_contents}
         return readers[stored["method"]](stored)
     except OSError as error:

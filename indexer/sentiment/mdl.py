@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
 from indexer.sentiment.clauses import STOP, Clauses, Grammar, batches, item_keys
 from indexer.sentiment.key_table import find_all, key_table
 from indexer.sentiment.krimp.code_table import CodeTable, Coverer
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.model import (
     CLASSES,
     Evidence,

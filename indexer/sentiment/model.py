@@ -10,10 +10,12 @@ from typing import Any, ClassVar
 import numpy as np
 import orjson
 
+from indexer.arrays import Array
+from indexer.drafts import draft_of
 from indexer.errors import InputError, RefusedError
 from indexer.records import Sentiment
 from indexer.sentiment.krimp.code_table import CodeTable
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 
 FORMAT, VERSION = "worthwalk-sentiment", 1
 CLASSES: tuple[Sentiment, Sentiment] = ("negative", "positive")
@@ -60,13 +62,10 @@ class SentimentModel(ABC):
     def save(self, path: str | os.PathLike[str]) -> None:
         header = {"format": FORMAT, "version": VERSION, "method": self.method}
         stored = orjson.dumps(header | self.contents(), option=orjson.OPT_SERIALIZE_NUMPY)
-        unfinished = Path(f"{os.fspath(path)}.{os.getpid()}.part")
         try:
-            unfinished.write_bytes(stored)
-            unfinished.replace(path)
+            with draft_of(Path(path)) as draft:
+                draft.write_bytes(stored)
         except OSError as error:
-            if unfinished.exists():
-                unfinished.unlink()
             raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 

@@ -8,10 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from indexer.arrays import Array, starts_of
 from indexer.errors import InputError
 from indexer.sentiment.krimp.classifier import KrimpClassifier
 from indexer.sentiment.krimp.code_table import CodeTable, shannon_bits
-from indexer.sentiment.krimp.itemsets import Array, Itemsets, starts_of
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.lexicon import lexicon_of
 from indexer.sentiment.model import (
     CLASSES,

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.records import Place, Review, Sentiment
-from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.model import SENTIMENT_OF
 from indexer.sentiment.training import DISLIKED_BELOW
 

@@ -4,9 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.sentiment.clauses import Grammar
 from indexer.sentiment.krimp.code_table import shannon_bits
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.lexicon import NEGATED, lexicon_of
 from indexer.sentiment.mdl import Codebook, MdlModel
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Array, owners_of, starts_of
 from indexer.records import Review
 from indexer.sentiment.clauses import runs_of_size
 from indexer.sentiment.keyphrases import MIN_CLAUSE_BITS, Mentions, find_mentions
-from indexer.sentiment.krimp.itemsets import Array, owners_of, starts_of
 from indexer.sentiment.mdl import MdlModel
 from indexer.sentiment.model import SentimentModel
 from indexer.sentiment.prior import prior_model

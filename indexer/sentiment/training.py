@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.records import Review
-from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.model import SentimentModel
 from indexer.sentiment.prior import prior_model
 

@@ -13,14 +13,22 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from indexer.arrays import (
+    Array,
+    load_facts,
+    load_table,
+    owners_of,
+    save_facts,
+    save_tables,
+    starts_of,
+)
 from indexer.compiling import kernel
 from indexer.records import Mode, Place
 from indexer.streets.boxes import box_tree, boxes_of_runs
 from indexer.streets.hierarchy import Scratch, climb, forget, seed
 from indexer.streets.model import CAN_ARRIVE, Hierarchy, Lanes, Network, Streets
 from indexer.streets.snapping import Preference, snap
-from indexer.streets.storage import load_facts, load_table, save_tables
-from indexer.streets.weights import FAR, Array, frozen, lane_part, offsets
+from indexer.streets.weights import FAR, frozen, lane_part
 
 BLOCK_SLOTS = 128
 PLACE_PREFERENCES: dict[Mode, Preference] = {
@@ -82,12 +90,12 @@ class Anchors:
         doors = {f"{mode}.doors": table for mode, table in self.doors.items()}
         blocks = {f"{mode}.blocks": table for mode, table in self.blocks.items()}
         facts = {"modes": list(self.doors), "uncovered": self.uncovered}
-        save_tables(Path(folder), "anchors", {**doors, **blocks}, facts)
+        save_tables(folder, {**doors, **blocks})
+        save_facts(folder / "anchors.json", facts, "format")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        folder = Path(folder)
-        facts = load_facts(folder, "anchors")
+        facts = load_facts(folder / "anchors.json", "format")
         doors = {mode: load_table(folder, f"{mode}.doors", Doors) for mode in facts["modes"]}
         blocks = {mode: load_table(folder, f"{mode}.blocks", Blocks) for mode in facts["modes"]}
         return cls(doors, blocks, facts["uncovered"])
@@ -96,7 +104,7 @@ class Anchors:
 def snap_places(streets: Streets, places: Sequence[Place]) -> Anchors:
     """Anchors for slots 0, 1, 2... Requests are quickest when neighbours have nearby slots."""
     lat_lon = np.array([each for p in places for each in ((p.lat, p.lon), *p.entrances)])
-    first = offsets([1 + len(place.entrances) for place in places])
+    first = starts_of([1 + len(place.entrances) for place in places])
     doors, blocks, covered = {}, {}, {}
     for mode, network in streets.networks.items():
         spots = snap(streets.shapes, network.index, lat_lon.reshape(-1, 2), PLACE_PREFERENCES[mode])
@@ -104,7 +112,7 @@ def snap_places(streets: Streets, places: Sequence[Place]) -> Anchors:
         edge, share, gap_m, _, _, flags = spots.T
         edge, share = frozen(edge, np.uint32), frozen(share, np.int32)
         doors[mode] = Doors(
-            frozen(offsets(np.bincount(slot, minlength=len(places))), np.uint32),
+            frozen(starts_of(np.bincount(slot, minlength=len(places))), np.uint32),
             edge,
             share,
             frozen(gap_m, np.float32),
@@ -118,7 +126,7 @@ def snap_places(streets: Streets, places: Sequence[Place]) -> Anchors:
 
 def _choose_doors(spots: Array, first: Array) -> tuple[Array, Array]:
     """Of each place's position and entrances, keep the good entrances or else the position."""
-    slot = np.repeat(np.arange(len(first) - 1), np.diff(first))
+    slot = owners_of(first)
     if len(slot) == 0:
         return slot, spots
     gap_m, connected = spots[:, 2], spots[:, 5].astype(int) & CAN_ARRIVE > 0
@@ -155,7 +163,7 @@ def _blocks(network: Network, doors: Doors, points: Array) -> Blocks:
     return Blocks(
         frozen(first_slot, np.uint32),
         box_tree(boxes_of_runs(points, first_door)),
-        frozen(offsets([len(each) for each in closures[1:]]), np.int64),
+        frozen(starts_of([len(each) for each in closures[1:]]), np.int64),
         frozen(word, np.uint32),
         frozen(bits, np.int64),
     )

@@ -6,7 +6,6 @@ restrictions, barriers, squares and entrances, so we keep the raw elements inste
 
 import hashlib
 import re
-import tempfile
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ import requests
 from osmium.osm import mutable
 from osmnx import _errors, _overpass
 
+from indexer.drafts import draft_of
 from indexer.errors import InputError, WorthwalkError
 
 MARGIN_M = 300  # routes near the boundary may leave it
@@ -121,16 +121,13 @@ def _download(name: str, boundary: Any) -> list[dict[str, Any]]:
 
 def _write(path: Path, elements: Iterable[dict[str, Any]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / path.name
-        with osmium.SimpleWriter(draft) as writer:
-            for each in elements:
-                common = {"id": each["id"], "tags": each.get("tags", {})}
-                if each["type"] == "node":
-                    writer.add(mutable.Node(location=(each["lon"], each["lat"]), **common))
-                elif each["type"] == "way":
-                    writer.add(mutable.Way(nodes=each["nodes"], **common))
-                else:
-                    members = [(m["type"][0], m["ref"], m["role"]) for m in each["members"]]
-                    writer.add(mutable.Relation(members=members, **common))
-        draft.replace(path)
+    with draft_of(path) as draft, osmium.SimpleWriter(draft) as writer:
+        for each in elements:
+            common = {"id": each["id"], "tags": each.get("tags", {})}
+            if each["type"] == "node":
+                writer.add(mutable.Node(location=(each["lon"], each["lat"]), **common))
+            elif each["type"] == "way":
+                writer.add(mutable.Way(nodes=each["nodes"], **common))
+            else:
+                members = [(m["type"][0], m["ref"], m["role"]) for m in each["members"]]
+                writer.add(mutable.Relation(members=members, **common))

@@ -7,9 +7,10 @@ not mapped, a yard behind a locked gate, a street that an extract's border cut.
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
+from indexer.arrays import Array
 from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Lanes, Shapes
 from indexer.streets.snapping import Preference, edge_index, snap
-from indexer.streets.weights import FAR, UNITS_PER_DEGREE, Array
+from indexer.streets.weights import FAR, UNITS_PER_DEGREE
 
 NEVER_A_FRAGMENT_M = 10_000
 CLOSE_M = 100.0

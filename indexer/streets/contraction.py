@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import helper, kernel
-from indexer.streets.weights import FAR, Array
+from indexer.streets.weights import FAR
 
 # A link holds both arcs between a node and one neighbour: column WEIGHT is the arc out, and
 # WEIGHT + 1 the arc in. Likewise for CONTENT.

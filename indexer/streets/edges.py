@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Array, ranges, starts_of
 from indexer.geometry import straight_line_m
 from indexer.records import Mode
 from indexer.streets.boxes import hilbert_order
 from indexer.streets.model import MODES, Labels, Shapes
 from indexer.streets.ways import Node, Ways
-from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, Array, frozen, offsets, ranges
+from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
 
 ODD_MULTIPLIER = -0x61C8864680B583EB  # spreads ids over all 64 bits
 FERRY_KMH_RANGE = (2.0, 70.0)  # a mapped duration that implies more or less is a slip
@@ -52,7 +53,7 @@ def cut_into_edges(ways: Ways, *, overlapping: bool) -> Edges | None:
     starts, counts = segments[opens], np.diff(np.r_[np.flatnonzero(opens), len(segments)]) + 1
     order = hilbert_order(*points[starts].T)
     starts, counts = starts[order], counts[order]
-    entries, first, way = ranges(starts, counts), offsets(counts), way_of[starts]
+    entries, first, way = ranges(starts, counts), starts_of(counts), way_of[starts]
 
     shapes, shape_m = _shapes(points[entries], first)
     ends = np.c_[node[starts], node[starts + counts - 1]]
@@ -122,7 +123,7 @@ def _labels(ways: Ways, way: Array, shape_m: Array) -> Labels:
         length_cm=frozen(np.maximum(length_cm, 1), np.int32),
         kind=frozen(kinds[np.array(ways.profile_numbers)[way]], np.uint8),
         name=frozen(np.array(ways.name_numbers)[way], np.int32),
-        first_byte=frozen(offsets([len(name) for name in names]), np.int64),
+        first_byte=frozen(starts_of([len(name) for name in names]), np.int64),
         text=np.frombuffer(b"".join(names), np.uint8),
     )
 

@@ -21,10 +21,11 @@ import networkx as nx
 import numpy as np
 import shapely
 
+from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.streets import rules
 from indexer.streets.ways import Ways
-from indexer.streets.weights import UNITS_PER_DEGREE, Array
+from indexer.streets.weights import UNITS_PER_DEGREE
 
 LONGEST_EDGE_M = 1_000_000
 PLAIN_KMH = (rules.WALK_KMH, rules.BIKE_KMH, rules.TOWN_DRIVE_KMH)

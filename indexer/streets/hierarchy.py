@@ -9,11 +9,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numba.cpython.unsafe import numbers
 
+from indexer.arrays import Array, ranges, starts_of
 from indexer.compiling import helper
 from indexer.streets import contraction
 from indexer.streets.contraction import CONTENT, COUNT, NEIGHBOUR, START, WEIGHT
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes
-from indexer.streets.weights import FAR, Array, frozen, lane_part, offsets, ranges
+from indexer.streets.weights import FAR, frozen, lane_part
 
 NEIGHBOURHOOD_NODES = 4096
 SPARE = 2
@@ -63,7 +64,7 @@ def build_hierarchy(
     firsts, parts, taken = [], [], 0
     for direction in directions:
         kept = links[:, WEIGHT + direction] < FAR
-        firsts.append(taken + offsets(np.bincount(owner[kept], minlength=node_count)))
+        firsts.append(taken + starts_of(np.bincount(owner[kept], minlength=node_count)))
         parts.append(links[kept][:, [NEIGHBOUR, WEIGHT + direction, CONTENT, CONTENT + 1]])
         taken = firsts[-1][-1]
     arcs = np.concatenate(parts)

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from indexer.arrays import Array, load_facts, load_table, save_facts, save_tables
 from indexer.records import Mode
-from indexer.streets.storage import load_facts, load_table, save_tables
-from indexer.streets.weights import Array
 
 MODES: tuple[Mode, ...] = ("walk", "bike", "drive")
 
@@ -113,13 +112,12 @@ class Streets:
         }
         paces = {mode: network.pace for mode, network in self.networks.items()}
         facts = {"bounds": self.bounds, "summary": self.summary, "paces": paces}
-        save_tables(Path(folder), "streets", tables, facts)
+        save_tables(folder, tables)
+        save_facts(folder / "streets.json", facts, "format")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Map the arrays without reading them. Processes that load one folder share its pages."""
-        folder = Path(folder)
-        facts = load_facts(folder, "streets")
+        facts = load_facts(folder / "streets.json", "format")
         networks = {
             mode: Network(
                 pace=Pace(*pace),

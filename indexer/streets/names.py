@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import owners_of
 from indexer.records import Position
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.model import FERRY, Streets
@@ -20,7 +21,7 @@ class NamedStreet(NamedTuple):
 def street_names(streets: Streets) -> list[NamedStreet]:
     """Each name with one position, on the street, for every 500 m square that it runs through."""
     shapes, labels = streets.shapes, streets.labels
-    edge = np.repeat(np.arange(len(labels.name)), np.diff(shapes.first_point))
+    edge = owners_of(shapes.first_point)
     named = (labels.name[edge] > 0) & (labels.kind[edge] & FERRY == 0)
     segment = np.flatnonzero(named[:-1] & (edge[:-1] == edge[1:]))
     middle = shapes.point[segment] / 2 + shapes.point[segment + 1] / 2

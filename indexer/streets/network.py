@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from indexer.arrays import Array, starts_of
 from indexer.records import Mode
 from indexer.streets.boxes import hilbert_order
 from indexer.streets.components import connection_flags
@@ -12,7 +13,7 @@ from indexer.streets.snapping import edge_index
 from indexer.streets.squares import needless_outlines
 from indexer.streets.turns import split_junctions
 from indexer.streets.ways import Restriction
-from indexer.streets.weights import FAR, Array, frozen, offsets, pack, unpack
+from indexer.streets.weights import FAR, frozen, pack, unpack
 
 SIGNAL_WAIT_MS: dict[Mode, int] = {"walk": 0, "bike": 4_000, "drive": 4_000}
 U_TURN_MS = 30_000
@@ -94,7 +95,7 @@ def _lane_nodes(edges: Edges, blocked: Array) -> tuple[Array, Array]:
 def _graph(tail: Array, head: Array, weight: Array, lane: Array, point: Array) -> Graph:
     order = np.argsort(tail, kind="stable")
     return Graph(
-        first_arc=frozen(offsets(np.bincount(tail, minlength=len(point))), np.uint32),
+        first_arc=frozen(starts_of(np.bincount(tail, minlength=len(point))), np.uint32),
         head=frozen(head[order], np.uint32),
         weight=frozen(weight[order], np.int64),
         lane=frozen(lane[order], np.int32),

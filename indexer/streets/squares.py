@@ -9,9 +9,9 @@ import heapq
 
 import numpy as np
 
+from indexer.arrays import Array, starts_of
 from indexer.streets.edges import Edges
 from indexer.streets.model import OUTLINE
-from indexer.streets.weights import Array, offsets
 
 TOLERATED_DETOUR_CM = 50_000
 
@@ -23,7 +23,7 @@ def needless_outlines(edges: Edges, usable: Array) -> list[int]:
     if len(outlines) == 0:
         return []
     ends = edges.junctions.ravel()
-    by_junction, first = np.argsort(ends, kind="stable"), offsets(np.bincount(ends))
+    by_junction, first = np.argsort(ends, kind="stable"), starts_of(np.bincount(ends))
     walked = usable & ~is_outline
 
     def joined(start: int, goal: int, within_cm: int) -> bool:

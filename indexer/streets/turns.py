@@ -11,9 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.streets.edges import Edges
 from indexer.streets.ways import Restriction
-from indexer.streets.weights import FAR, Array
+from indexer.streets.weights import FAR
 
 Sequence = tuple[int, ...]  # of lanes
 LONGEST_VIA = 50  # lanes

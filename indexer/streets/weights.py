@@ -11,12 +11,10 @@ memory is a clean slate whose untouched pages cost nothing.
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from indexer.arrays import Array
 from indexer.compiling import helper
 from indexer.records import Mode
-
-Array = NDArray[Any]
 
 FAR = 1 << 62  # the weight of a closed direction, and of no route at all
 LOW_HALF = (1 << 32) - 1
@@ -64,14 +62,3 @@ def frozen(values: Any, dtype: Any) -> Array:
     array = np.ascontiguousarray(values, dtype).view()
     array.flags.writeable = False
     return array
-
-
-def offsets(counts: Any) -> Array:
-    """Where each run starts in a flat array, and then where the last one ends."""
-    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
-
-
-def ranges(starts: Array, counts: Array) -> Array:
-    """start, start + 1, ... for each run, end to end."""
-    first = offsets(counts)
-    return np.asarray(np.repeat(starts - first[:-1], counts) + np.arange(first[-1]))

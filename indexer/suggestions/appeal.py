@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
+from indexer.arrays import ranges, starts_of
 from indexer.suggestions.classifiers import Reals
 from indexer.suggestions.people import BEST_RATING, Person
 from indexer.suggestions.store import Attractions
@@ -150,8 +151,8 @@ def _terms(attractions: Attractions, rows: NDArray[Any]) -> csr_array:
     """The term counts of the rows' names and categories."""
     kind = attractions.fields["kind"]
     lengths = kind.starts[rows + 1] - kind.starts[rows]
-    starts = np.concatenate([[0], np.cumsum(lengths)])
-    entries = np.repeat(kind.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
+    starts = starts_of(lengths)
+    entries = ranges(kind.starts[rows], lengths)
     counts = kind.counts[entries].astype(np.float32)
     return csr_array((counts, kind.terms[entries], starts), (len(rows), len(attractions.terms)))
 

@@ -4,12 +4,11 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, load_npz, save_npz, vstack
 
+from indexer.arrays import Array
 from indexer.suggestions import store
 from indexer.suggestions.store import FIELDS, MAX_TERMS, PAPER_FIELDS, Attractions
 from indexer.suggestions.vectors.field import TextModel
@@ -51,7 +50,9 @@ class FieldWriter:
             commonest = np.argsort(-sum(self._holders.values()), kind="stable")
             kept = np.sort(commonest[:MAX_BUILT_TERMS])
         for name in FIELDS:
-            self._write_field(folder, name, kept)
+            model = self._model(name, kept)
+            store.save_model(folder, name, model)
+            store.append_columns(folder, name, self._columns(name, kept, model))
         if self._spool:
             self._spool.cleanup()
         return [terms[number] for number in kept]
@@ -69,25 +70,23 @@ class FieldWriter:
         self._spool = self._spool or tempfile.TemporaryDirectory(dir=self._scratch)
         return Path(self._spool.name, f"{name}.{batch}.npz")
 
-    def _counts(self, name: str, kept: NDArray[Any]) -> Iterator[csr_array]:
+    def _counts(self, name: str, kept: Array) -> Iterator[csr_array]:
         for batch in range(self._batches):
             counts = load_npz(self._spooled(name, batch))
             counts.resize((counts.shape[0], len(self._vocabulary.numbers)))
             yield counts[:, kept].astype(np.float32)
 
-    def _write_field(self, folder: Path, name: str, kept: NDArray[Any]) -> None:
-        model = self._model(name, kept)
-        store.save_model(folder, name, model)
+    def _columns(self, name: str, kept: Array, model: TextModel) -> Iterator[dict[str, Array]]:
         written = int(self._base.fields[name].starts[-1]) if self._base else 0
         if not self._base:
-            store.append_columns(folder, name, {"starts": np.zeros(1)})
+            yield {"starts": np.zeros(1)}
         for counts in self._counts(name, kept):
             starts = written + counts.indptr[1:].astype(np.int64)
             columns = {"starts": starts, "terms": counts.indices, "counts": counts.data}
-            store.append_columns(folder, name, columns | encode(model, counts))
+            yield columns | encode(model, counts)
             written += counts.nnz
 
-    def _model(self, name: str, kept: NDArray[Any]) -> TextModel:
+    def _model(self, name: str, kept: Array) -> TextModel:
         if self._base:
             model = self._base.fields[name].model
             new = np.full(len(kept) - len(model.idf), model.idf.max(initial=1), np.float32)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import save_arrays, save_facts
 from indexer.errors import InputError
 from indexer.records import Place, Review
 from indexer.suggestions import store
@@ -81,22 +82,21 @@ class SuggestionsPart:
         base = self._base
         if base:
             shutil.copytree(base.folder, folder, dirs_exist_ok=True)
-        store.write_meta(folder, self._language, self._dictionary, self._fields.write(folder))
+        meta = {"language": self._language, "dictionary": self._dictionary}
+        save_facts(folder / "meta.json", meta | {"terms": self._fields.write(folder)})
         facts = np.frombuffer(self._facts, FACTS)
         if base:
             facts = np.concatenate([base.facts, facts])
         else:
             self._reviewers.adjust(facts)
         new_rows = np.arange(len(facts) - len(self._slots), len(facts), dtype=np.int32)
-        np.save(folder / "facts.npy", facts)
-        np.save(folder / "row_of_slot.npy", self._row_of_slot(new_rows))
+        save_arrays(folder, facts=facts, row_of_slot=self._row_of_slot(new_rows))
         attractions = Attractions.load(folder)
         model = (
             store.load_model(folder, "appeal", AppealModel) if base else self._learn(attractions)
         )
-        stored = np.load(folder / "facts.npy", mmap_mode="r+")
-        stored["appeal"][new_rows] = general_appeal(model, attractions, new_rows)
-        stored.flush()
+        facts["appeal"][new_rows] = general_appeal(model, attractions, new_rows)
+        save_arrays(folder, facts=facts)
 
     def _row_of_slot(self, new_rows: NDArray[np.int32]) -> NDArray[np.int32]:
         old = self._base.row_of_slot if self._base else np.zeros(0, np.int32)

@@ -4,16 +4,15 @@ Arrays have a row for each version of a place. An update appends rows and points
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
-from indexer.errors import EngineError
+from indexer.arrays import Array, checked, load_array, load_facts, record_checksum, writing
 from indexer.suggestions.facts import Facts, key_of
 from indexer.suggestions.trips import Dictionary
 from indexer.suggestions.vectors.field import Field, Rows, TextModel
@@ -21,7 +20,6 @@ from indexer.suggestions.vectors.kernels import TOPICS, Floats
 from indexer.text.terms import stems_of
 
 PART_NAME = "suggestions"
-FORMAT_VERSION = 1
 MAX_TERMS = 2**16  # term numbers are stored in two bytes
 NO_ROW = -1
 
@@ -51,17 +49,15 @@ class Attractions:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        meta = orjson.loads((folder / "meta.json").read_bytes())
-        if meta["version"] > FORMAT_VERSION:
-            raise EngineError("A newer Worthwalk built these suggestions, so upgrade this one.")
+        meta = load_facts(folder / "meta.json")
         return cls(
             folder=folder,
             language=meta["language"],
             dictionary=meta["dictionary"],
             terms={term: number for number, term in enumerate(meta["terms"])},
             fields={name: _load_field(folder, name) for name in FIELDS},
-            facts=np.asarray(np.load(folder / "facts.npy", mmap_mode="r")),
-            row_of_slot=np.load(folder / "row_of_slot.npy"),
+            facts=load_array(folder, "facts"),
+            row_of_slot=load_array(folder, "row_of_slot").copy(),
         )
 
     # The facts that a request reads of every candidate, packed close.
@@ -118,34 +114,33 @@ class Attractions:
         return np.append(keys[order], np.uint64(0)), np.append(slots[order], -1).astype(np.int32)
 
 
-def write_meta(folder: Path, language: str, dictionary: Dictionary, terms: Sequence[str]) -> None:
-    meta = {"version": FORMAT_VERSION, "language": language, "dictionary": dictionary}
-    (folder / "meta.json").write_bytes(orjson.dumps(meta | {"terms": terms}))
-
-
-def append_columns(folder: Path, field: str, columns: Mapping[str, NDArray[Any]]) -> None:
-    for column, values in columns.items():
-        with (folder / f"{field}.{column}.bin").open("ab") as file:
-            file.write(np.ascontiguousarray(values, COLUMNS[column]).data)
+def append_columns(folder: Path, field: str, batches: Iterable[Mapping[str, Array]]) -> None:
+    paths = {column: folder / f"{field}.{column}.bin" for column in COLUMNS}
+    for batch in batches:
+        for column, values in batch.items():
+            with paths[column].open("ab") as file:
+                file.write(np.ascontiguousarray(values, COLUMNS[column]).data)
+    for path in paths.values():
+        record_checksum(path)
 
 
 def save_model(folder: Path, name: str, model: Any) -> None:
     """`model` is a dataclass of arrays."""
-    arrays = {each.name: getattr(model, each.name) for each in fields(model)}
-    np.savez(folder / f"{name}.npz", allow_pickle=False, **arrays)
+    with writing(folder / f"{name}.npz") as file:
+        np.savez(file, allow_pickle=False, **asdict(model))
 
 
 def load_model(folder: Path, name: str, kind: type[Model]) -> Model:
-    with np.load(folder / f"{name}.npz") as arrays:
+    with checked(folder / f"{name}.npz") as path, np.load(path) as arrays:
         return kind(**arrays)
 
 
 def _load_field(folder: Path, name: str) -> Field:
     columns = {}
     for column, dtype in COLUMNS.items():
-        path = folder / f"{name}.{column}.bin"
-        # An empty file cannot be mapped.
-        values = np.memmap(path, dtype, "r") if path.stat().st_size else np.frombuffer(b"", dtype)
+        with checked(folder / f"{name}.{column}.bin") as path:
+            # An empty file cannot be mapped.
+            values = np.frombuffer(np.memmap(path, mode="r") if path.stat().st_size else b"", dtype)
         shape = (-1, TOPICS) if column in ("lsi", "lda") else (-1,)
-        columns[column] = np.asarray(values).reshape(shape)
+        columns[column] = values.reshape(shape)
     return Field(load_model(folder, name, TextModel), **columns)

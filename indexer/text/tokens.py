@@ -9,14 +9,11 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
-
-Array = NDArray[Any]
 
 # Kinds of character. A token has the kind of its first, and digits make words.
 SPACE, WORD, UNSPACED, SYMBOL, PAUSE, FULL_STOP, DIGIT, APOSTROPHE = range(8)

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from indexer.arrays import save_arrays
 from indexer.errors import EngineError
 from indexer.generations import bundles, local
 from indexer.generations.bulk import bulk_writer
-from indexer.generations.generation import POSITIONS_FILE, VACATED_FILE, Generation, open_generation
+from indexer.generations.generation import Generation, open_generation
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Changes, read_entries
 from indexer.generations.lifecycle import make_live, write_manifest
@@ -131,10 +132,8 @@ def _publish_files(
 
     if arrivals or vacated:
         positions = np.concatenate([generation.positions(), positions_of(arrivals).reshape(-1, 2)])
-        folder = new_folder("slots")
-        np.save(folder / POSITIONS_FILE, positions)
         gone = np.union1d(generation.vacated_slots(), np.array(vacated, np.int64))
-        np.save(folder / VACATED_FILE, gone)
+        save_arrays(new_folder("slots"), positions=positions, vacated=gone)
     if arrivals:
         streets, anchors = generation.streets(), generation.anchors()
         if streets is not None and anchors is not None:

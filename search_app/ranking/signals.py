@@ -13,8 +13,8 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
-from indexer.streets.weights import Array
 from search_app.dataset.clauses import NOTHING, Json, any_of
 
 MAX_RANGES = 6

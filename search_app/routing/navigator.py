@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.records import Algorithm, Mode, Position
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Streets
 from indexer.streets.snapping import Preference, Spot, nearest
-from indexer.streets.weights import FAR, UNITS_PER_DEGREE, Array, unpack
+from indexer.streets.weights import FAR, UNITS_PER_DEGREE, unpack
 from search_app.routing.paths import Path, draw, hierarchy_path, hierarchy_paths, trace
 from search_app.routing.route import Route
 from search_app.routing.trip import Trip

@@ -12,19 +12,11 @@ import orjson
 import shapely
 from scipy import ndimage
 
+from indexer.arrays import Array, ranges
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.model import FERRY, FORWARD
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import (
-    FAR,
-    LOW_HALF,
-    UNITS_PER_DEGREE,
-    WHOLE,
-    Array,
-    minimises_length,
-    ranges,
-    unpack,
-)
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, minimises_length, unpack
 from search_app.routing.navigator import Navigator
 
 SMALLEST_CELL_M, MOST_CELLS_ACROSS = 12.0, 320

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import helper, kernel
 from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes, Shapes, Streets
-from indexer.streets.weights import FAR, LOW_HALF, WHOLE, Array, along_edge
+from indexer.streets.weights import FAR, LOW_HALF, WHOLE, along_edge
 
 
 class Path(NamedTuple):

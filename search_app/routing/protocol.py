@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from indexer.arrays import Array
 from indexer.records import Algorithm, Mode, Position
-from indexer.streets.weights import Array
 from search_app.answers import DistanceKind
 from search_app.routing.route import Route
 

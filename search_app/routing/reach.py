@@ -7,21 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from indexer.arrays import Array, ranges
 from indexer.errors import NotFoundError
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Algorithm
 from indexer.streets.anchors import Blocks, Doors
 from indexer.streets.model import BACKWARD, FORWARD
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import (
-    FAR,
-    LOW_HALF,
-    UNITS_PER_DEGREE,
-    Array,
-    minimises_length,
-    ranges,
-    unpack,
-)
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, minimises_length, unpack
 from search_app.routing import sweep
 from search_app.routing.navigator import Navigator
 from search_app.routing.paths import spot_point

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from indexer.arrays import Array
 from indexer.records import Mode
 from indexer.streets.model import Streets
-from indexer.streets.weights import Array
 from search_app.routing.paths import Path
 from search_app.routing.steps import Step, describe
 

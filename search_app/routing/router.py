@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.errors import InputError, NotFoundError
 from indexer.records import Algorithm, Mode, Position
 from indexer.streets.anchors import Anchors
 from indexer.streets.model import MODES, Streets
 from indexer.streets.rules import BIKE_KMH, TOWN_DRIVE_KMH, WALK_KMH
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import UNITS_PER_DEGREE, Array
+from indexer.streets.weights import UNITS_PER_DEGREE
 from search_app.answers import DistanceKind
 from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST, Navigator
 from search_app.routing.paths import Path, draw, spot_point

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import helper, kernel, signed
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Graph, Hierarchy, Lanes
-from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, lane_part
+from indexer.streets.weights import FAR, LOW_HALF, along_edge, lane_part
 
 # Guesses: nothing (Dijkstra), as the crow flies (A*), or the truth as the hierarchy knows it.
 BLIND, STRAIGHT_LINE, INFORMED = 0, 1, 2

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.records import Mode
 from indexer.streets.model import CROSSING, FERRY, PUSH_ALONG, ROUNDABOUT, STEPS, Streets
-from indexer.streets.weights import WHOLE, Array, unpack
+from indexer.streets.weights import WHOLE, unpack
 from search_app.routing.paths import Path, draw
 
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")

@@ -6,12 +6,13 @@ above the nearby places, with no priority queue.
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import kernel, signed
 from indexer.streets.anchors import Blocks, Doors
 from indexer.streets.boxes import box_distance_m
 from indexer.streets.hierarchy import Scratch, climb, forget, mark, seed_spot, trailing_zeros
 from indexer.streets.model import FORWARD, Hierarchy, Lanes
-from indexer.streets.weights import FAR, LOW_HALF, Array, along_edge, lane_part
+from indexer.streets.weights import FAR, LOW_HALF, along_edge, lane_part
 
 
 @kernel

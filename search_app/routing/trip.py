@@ -7,12 +7,13 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Algorithm, Mode
 from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import BACKWARD, FORWARD, Network, Streets
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, Array, minimises_length
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, minimises_length
 from search_app.routing import search
 from search_app.routing.paths import Path, draw
 from search_app.routing.search import BLIND, INFORMED, LANE, STRAIGHT_LINE, WEIGHT, Goal

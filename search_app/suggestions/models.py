@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import was_saved
 from indexer.errors import InputError
 from indexer.suggestions.classifiers import CLASSIFIERS
 from indexer.suggestions.features import DomainPreference, similarities, triplet_features
@@ -37,7 +38,7 @@ class Suggester:
         self.classifiers = {
             name: load_model(folder, name, kind)
             for name, kind in CLASSIFIERS.items()
-            if (folder / f"{name}.npz").exists()
+            if was_saved(folder / f"{name}.npz")
         }
         if self.classifiers:
             self._domains = load_model(folder, "domains", DomainPreference)

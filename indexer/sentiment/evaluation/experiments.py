@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.progress import Progress, silent
 from indexer.sentiment.evaluation.measures import Measures, TableStatistics, describe_tables
 from indexer.sentiment.evaluation.methods import DEFAULT_METHODS, TRAINERS, UNTRAINED
-from indexer.sentiment.krimp.itemsets import Array
 
 PAPER_FOLDS, PAPER_TRUNCATIONS = (1, 2, 5, 10), (0.0, 0.25, 0.33, 0.5, 0.67)
 _SINGLE_SPLIT_PARTS = 5  # one fold is the paper's 80:20 split

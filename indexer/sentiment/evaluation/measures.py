@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.sentiment.krimp.classifier import dissimilarity
-from indexer.sentiment.krimp.itemsets import Array
 from indexer.sentiment.model import CLASSES, SentimentModel
 
 

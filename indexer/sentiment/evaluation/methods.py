@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from indexer.sentiment.krimp.itemsets import Array
+from indexer.arrays import Array
 from indexer.sentiment.mdl import MdlModel
 from indexer.sentiment.model import SentimentModel
 from indexer.sentiment.paper import PaperModel, truncated

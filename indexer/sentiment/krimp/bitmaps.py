@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
 from indexer.errors import InputError
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 
 MAX_BITMAP_BYTES = 2 << 30
 _SORTING_ITEMS = 256

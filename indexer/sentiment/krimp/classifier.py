@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.sentiment.krimp.code_table import CodeTable
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.krimp.mining import TooManyCandidatesError
 
 _MAX_CANDIDATES = 1_000_000

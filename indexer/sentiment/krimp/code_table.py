@@ -8,8 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 
 
 class Coverer:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from indexer.arrays import Array, owners_of, starts_of
 from indexer.errors import InputError
-from indexer.sentiment.krimp.itemsets import Array, Itemsets, owners_of, starts_of
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sources.formats.files import bounded_lines, check_exists, open_text
 
 _SEPARATORS = str.maketrans(",;", "  ")

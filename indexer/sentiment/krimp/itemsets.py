@@ -3,25 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-
-
-def starts_of(lengths: Iterable[int] | Array) -> Array:
-    """Where each run begins when runs of these lengths are laid end to end, and where all end."""
-    counts = lengths if isinstance(lengths, np.ndarray) else np.fromiter(lengths, np.int64)
-    starts = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=starts[1:])
-    return starts
-
-
-def owners_of(starts: Array) -> Array:
-    """For each element of the runs that `starts` marks, the number of its run."""
-    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+from indexer.arrays import Array, owners_of, ranges, starts_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,9 +50,7 @@ class Itemsets:
 
     def take(self, chosen: Array) -> "Itemsets":
         lengths = self.lengths[chosen]
-        starts = starts_of(lengths)
-        shifts = np.repeat(self.starts[chosen] - starts[:-1], lengths)
-        return Itemsets(self.items[np.arange(starts[-1]) + shifts], starts)
+        return Itemsets(self.items[ranges(self.starts[chosen], lengths)], starts_of(lengths))
 
     def renumbered(self, new_items: Array) -> "Itemsets":
         """Item `i` becomes `new_items[i]`, and is dropped where that is negative."""

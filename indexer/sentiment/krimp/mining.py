@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
 from indexer.errors import InputError
 from indexer.sentiment.krimp.bitmaps import Bitmaps, count_bits
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 
 MAX_CANDIDATES = 10_000_000
 _ITEMS_PER_CANDIDATE = 20  # room is reserved for this average; untouched pages cost nothing

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import Array
 from indexer.compiling import kernel
 from indexer.sentiment.krimp.bitmaps import Bitmaps, count_bits
 from indexer.sentiment.krimp.code_table import CodeTable, shannon_bits
-from indexer.sentiment.krimp.itemsets import Array, Itemsets
+from indexer.sentiment.krimp.itemsets import Itemsets
 
 # Columns of `codes`. RANK holds length and support in one number: higher covers first.
 START, END, RANK, USAGE, CHANGE, TOUCHED, PRUNABLE, DROPPED = range(8)

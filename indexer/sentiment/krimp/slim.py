@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from indexer.arrays import Array, starts_of
 from indexer.sentiment.krimp.bitmaps import Bitmaps
 from indexer.sentiment.krimp.code_table import CodeTable, shannon_bits
-from indexer.sentiment.krimp.itemsets import Array, Itemsets, starts_of
+from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.krimp.selection import Selection
 
 

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from indexer.drafts import draft_of
 from indexer.errors import InputError
 from indexer.sources.formats.files import open_bytes
 
@@ -19,11 +19,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "�
 def written_whole(path: Path) -> Iterator[IO[bytes]]:
     """Compresses if the name ends in .gz, .bz2 or .xz. A failure leaves the old file as it was."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-            draft = Path(folder, path.name)
-            with open_bytes(draft, "wb") as stream:
-                yield stream
-            draft.replace(path)
+        with draft_of(path) as draft, open_bytes(draft, "wb") as stream:
+            yield stream
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}.") from error
 

@@ -1,7 +1,7 @@
 """Our own exports, which carry a format version in every row."""
 
 from indexer import values
-from indexer.errors import InputError
+from indexer.errors import check_version
 from indexer.sources.formats.files import Record
 from indexer.sources.formats.output import as_written
 
@@ -12,7 +12,7 @@ VERSION = 1
 def exported(record: Record) -> Record | None:
     if VERSION_FIELD not in record:
         return None
-    if (values.number(record[VERSION_FIELD]) or VERSION) > VERSION:
-        raise InputError("This export comes from a newer Worthwalk; upgrade to read it.")
+    version = values.number(record[VERSION_FIELD]) or VERSION
+    check_version("This export", version, VERSION, users_file=True)
     is_spreadsheet = "review_id" in record
     return {key: as_written(value) for key, value in record.items()} if is_spreadsheet else record

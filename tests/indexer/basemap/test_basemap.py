@@ -11,7 +11,7 @@ from indexer.basemap.build import build_basemap
 from indexer.basemap.packing import place_dots
 from indexer.basemap.store import Basemap
 from indexer.basemap.tiles import cut_tile
-from indexer.errors import RefusedError
+from indexer.errors import TooNewError
 from indexer.streets.build import build_streets
 from tests.support.streets import at, way, write_osm
 from tests.support.tiles import mercator_m, read_tile, tile_at
@@ -135,7 +135,7 @@ def test_a_newer_format_is_refused(tmp_path):
     build_basemap([], tmp_path)
     assert cut_tile(Basemap.load(tmp_path), 0, 0, 0) == b""
     (tmp_path / "basemap.json").write_text(json.dumps({"version": 2}))
-    with pytest.raises(RefusedError, match="newer"):
+    with pytest.raises(TooNewError, match="newer"):
         Basemap.load(tmp_path)
 
 
