@@ -102,7 +102,8 @@ def _random_tree(classes: tuple[int, ...], random: np.random.Generator) -> list[
 
 
 def _logistic(features: Reals, is_first: NDArray[Any], strength: float) -> tuple[Reals, float]:
-    model = LogisticRegression(C=strength, solver="newton-cholesky").fit(features, is_first)
+    # Weighing every row does what `C` does, which scikit-learn 1.10 deprecates.
+    model = LogisticRegression(solver="newton-cholesky").fit(features, is_first, strength)
     return model.coef_[0], model.intercept_[0]
 
 
