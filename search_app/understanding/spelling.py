@@ -66,12 +66,12 @@ def _candidates(snapshot: Snapshot, word: Word) -> list[Candidate]:
         "max_term_freq": RARE_IN_REVIEWS + 1,
     }
     fields = ["spelling"] if word.findable else ["spelling", "text"]
-    suggesters = {each: {"text": word.typed, "term": {"field": each, **options}} for each in fields}
-    found = snapshot.search({"size": 0, "suggest": suggesters})["suggest"]
+    suggesters = {f"in_{each}": {"term": {"field": each, **options}} for each in fields}
+    found = snapshot.search({"size": 0, "suggest": {"text": word.typed, **suggesters}})["suggest"]
     return [
         Candidate(field, option["text"], _edits(entry["text"], option), option["freq"])
         for field in fields
-        for entry in found[field][:1]
+        for entry in found[f"in_{field}"][:1]
         for option in entry["options"]
         if option["freq"] >= FAR_COMMONER * word.places
     ]
