@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self
 
 from elasticsearch import Elasticsearch
+from elasticsearch.dsl.query import Range
 from elasticsearch.helpers import scan
 
 from indexer.generations.bulk import bulk_writer
@@ -115,12 +116,8 @@ class Changes:
 
 
 def read_entries(client: Elasticsearch, name: str, *, after: int = 0) -> list[Entry]:
-    hits = scan(
-        client,
-        index=control_index(name),
-        query={"query": _after(after)},
-        ignore_unavailable=True,
-    )
+    query = {"query": _after(after)}
+    hits = scan(client, query, index=control_index(name), ignore_unavailable=True)
     entries = [Entry.from_json(hit["_source"]) for hit in hits]
     return sorted(entries, key=lambda each: (each.position, each.key))
 
@@ -142,4 +139,4 @@ def count_entries(client: Elasticsearch, name: str, *, after: int = 0) -> int:
 
 
 def _after(position: int) -> dict[str, Any]:
-    return {"range": {"position": {"gt": position}}}
+    return Range(position={"gt": position}).to_dict()

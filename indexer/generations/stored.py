@@ -8,6 +8,8 @@ from itertools import islice
 from typing import Any
 
 from elasticsearch import Elasticsearch
+from elasticsearch.dsl.function import RandomScore
+from elasticsearch.dsl.query import Bool, Exists, FunctionScore, GeoDistance, MatchAll, Query, Terms
 from elasticsearch.helpers import scan
 
 from indexer.errors import EngineError
@@ -35,14 +37,14 @@ class StoredCatalog:
     @cached_property
     def places(self) -> list[Place]:
         """In slot order."""
-        sources = [hit["_source"] for hit in self._scan("places", {"match_all": {}})]
+        sources = [hit["_source"] for hit in self._scan("places", MatchAll())]
         return [place_of(each) for each in sorted(sources, key=lambda each: each["slot"])]
 
     def outlines(self) -> list[Place]:
         """Every place, with only the fields by which a review may name it."""
         if self._outlines is None:
             fields = ["id", "other_ids", "name", "other_names", "address", "location"]
-            hits = self._scan("places", {"match_all": {}}, source_includes=fields)
+            hits = self._scan("places", MatchAll(), source_includes=fields)
             self._outlines = [place_of(hit["_source"]) for hit in hits]
             self._has = {key: True for p in self._outlines for key in (p.id, *p.other_ids)}
         return self._outlines
@@ -58,17 +60,15 @@ class StoredCatalog:
     def reviews_of(self, place_ids: Sequence[str]) -> Iterator[list[Review]]:
         for some in _in_batches(place_ids):
             found = defaultdict(list)
-            for hit in self._scan("reviews", {"terms": {"place_id": some}}):
+            for hit in self._scan("reviews", Terms(place_id=some)):
                 review = review_of(hit["_source"])
                 found[review.place_id].append(review)
             yield from (newest_first(found[each]) for each in some)
 
     def starred_sample(self, limit: int) -> list[Review]:
-        draw = {
-            "query": {"exists": {"field": "stars"}},
-            "random_score": {"seed": 0, "field": "_seq_no"},
-        }
-        hits = self._scan("reviews", {"function_score": draw}, preserve_order=True)
+        shuffle = RandomScore(seed=0, field="_seq_no")
+        draw = FunctionScore(query=Exists(field="stars"), functions=[shuffle])
+        hits = self._scan("reviews", draw, preserve_order=True)
         with closing(hits):
             return [review_of(hit["_source"]) for hit in islice(hits, limit)]
 
@@ -77,7 +77,7 @@ class StoredCatalog:
         found = {key: (each["slot"], place_of(each)) for key, each in self._get("places", ids)}
         missing = set(ids) - found.keys()
         for some in _in_batches(list(missing)):
-            for hit in self._scan("places", {"terms": {"other_ids": some}}):
+            for hit in self._scan("places", Terms(other_ids=some)):
                 place = place_of(hit["_source"])
                 found |= dict.fromkeys(
                     missing & {*place.other_ids}, (hit["_source"]["slot"], place)
@@ -88,10 +88,10 @@ class StoredCatalog:
         found = {}
         for first in range(0, len(places), CIRCLES_AT_ONCE):
             circles = [
-                {"geo_distance": {"distance": f"{within_m}m", "location": [each.lon, each.lat]}}
+                GeoDistance(distance=f"{within_m}m", location=[each.lon, each.lat])
                 for each in places[first : first + CIRCLES_AT_ONCE]
             ]
-            for hit in self._scan("places", {"bool": {"should": circles}}):
+            for hit in self._scan("places", Bool(should=circles)):
                 found[hit["_id"]] = place_of(hit["_source"])
         return [found[id] for id in sorted(found)]
 
@@ -107,11 +107,9 @@ class StoredCatalog:
                 if document["found"]:
                     yield document["_id"], document["_source"]
 
-    def _scan(
-        self, kind: Kind, query: dict[str, Any], **options: Any
-    ) -> Generator[dict[str, Any], None, None]:
-        index = index_name(self._name, self._id, kind)
-        yield from scan(self._client, {"query": query}, size=HITS_AT_ONCE, index=index, **options)
+    def _scan(self, kind: Kind, query: Query, **options: Any) -> Generator[dict[str, Any]]:
+        index, body = index_name(self._name, self._id, kind), {"query": query.to_dict()}
+        yield from scan(self._client, body, size=HITS_AT_ONCE, index=index, **options)
 
 
 def _in_batches(ids: Sequence[str]) -> Iterator[list[str]]:

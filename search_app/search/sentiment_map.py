@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from search_app.answers import Collection, Feature, MapCell, collection, feature
-from search_app.dataset.clauses import STILL_TRADING, Json, all_of
+from search_app.dataset.clauses import STILL_TRADING, Json
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import SentimentMapQuery
 from search_app.ranking.filters import category_filters
@@ -17,23 +17,24 @@ MOST_CELLS = 4_000
 
 def sentiment_map(snapshot: Snapshot, query: SentimentMapQuery) -> Collection[MapCell]:
     """The places that have a label, counted in web map tiles sized to suit the box."""
-    filters = [STILL_TRADING, {"exists": {"field": "sentiment"}}]
+    # Imported here, so that a search from the command line does not wait for it.
+    from elasticsearch.dsl import Search
+
+    search = Search(extra={"size": 0}).filter(STILL_TRADING).filter("exists", field="sentiment")
     south, west, north, east = snapshot.part(_bulk_of_places)
     if query.south is not None and query.north is not None:
         south, west, north, east = query.south, query.west or 0, query.north, query.east or 0
         box = {"top": north, "left": west, "bottom": south, "right": east}
-        filters.append({"geo_bounding_box": {"location": box}})
+        search = search.filter("geo_bounding_box", location=box)
     span = max((east - west) % 360 or 360 * (east != west), north - south, 1e-6)
     zoom = min(round(math.log2(360 / span * CELLS_ACROSS)), FINEST_ZOOM)
-    cells = {
-        "geotile_grid": {"field": "location", "precision": zoom, "size": MOST_CELLS},
-        "aggs": {
-            "positive": {"filter": {"term": {"sentiment": "positive"}}},
-            "score": {"avg": {"field": "sentiment_score"}},
-        },
-    }
-    among = all_of([*filters, *category_filters(snapshot, query.category)])
-    found = snapshot.search({"size": 0, "query": among, "aggs": {"cells": cells}})
+    search = search.filter("bool", filter=category_filters(snapshot, query.category))
+    grid = search.aggs.bucket(
+        "cells", "geotile_grid", field="location", precision=zoom, size=MOST_CELLS
+    )
+    grid.bucket("positive", "filter", term={"sentiment": "positive"})
+    grid.metric("score", "avg", field="sentiment_score")
+    found = snapshot.search(search.to_dict())
     return collection([_cell(bucket) for bucket in found["aggregations"]["cells"]["buckets"]])
 
 

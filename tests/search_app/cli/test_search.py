@@ -31,6 +31,12 @@ def test_json_is_the_python_answer(indexed):
         assert printed == worthwalk.search("pizza", **HERE)
 
 
+def test_a_search_does_not_wait_for_the_query_builder(indexed, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imports = run_worthwalk(indexed, "search", "crsip", *AT).stderr
+    assert "elasticsearch.serializer" in imports and "elasticsearch.dsl" not in imports
+
+
 def test_the_listing_tells_all_and_gives_the_terminal_no_orders(indexed):
     text = run_worthwalk(indexed, "search", "crsip", *AT, "--explain").stdout
     for said in ('"crisp"', "[sample]", "300 m in a straight line", "“Lovely crisp", "w_dist"):
