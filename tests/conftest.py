@@ -15,6 +15,8 @@ import pytest
 from indexer.engine import connect
 from indexer.settings import Settings
 
+pytest_plugins = ["tests.specification.plugin"]
+
 hypothesis.settings.register_profile(
     "repeatable",
     derandomize=True,
@@ -23,6 +25,14 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("repeatable")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Lets `-m "not engine"` choose the tests that need no engine."""
+    for item in items:
+        if {"engine_url", "engine"} & {*item.fixturenames}:
+            item.add_marker("engine")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -6,10 +6,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from indexer.generations import names
+from indexer.settings import Settings
+from tests.support.servers import serving
 
 CHECKOUT = Path(__file__).parents[1]
 COMPOSE = (CHECKOUT / "docker-compose.yml").read_text()
-ROLES = runpy.run_path(str(CHECKOUT / "deploy" / "accounts.py"))["roles"]("porto")
+ACCOUNTS = runpy.run_path(str(CHECKOUT / "deploy" / "accounts.py"))
+ROLES = ACCOUNTS["roles"]("porto")
 
 
 def indices_of(name, *kinds):
@@ -35,3 +38,18 @@ def test_ports_are_on_loopback_and_no_password_has_a_default():
     passwords = re.findall(r"PASSWORD: (.*)", COMPOSE)
     assert {re.sub(r"\d+:\d+\"", 'N"', each) for each in ports} == {' ["127.0.0.1:N"]'}
     assert {re.sub(r"\w+_PASSWORD", "X", each) for each in passwords} == {"${X:?run make .env}"}
+
+
+def test_the_requests_that_create_accounts_reach_the_specification_s_check(monkeypatch):
+    paths = []
+
+    def accept(request, body):
+        paths.append(request.path)
+        headers = {"content-type": "application/json", "x-elastic-product": "Elasticsearch"}
+        return 200, headers, b'{"version": {"number": "9.0.0"}}'
+
+    for account in ("OPERATOR", "WEB", "ANALYST", "KIBANA"):
+        monkeypatch.setenv(f"{account}_PASSWORD", "a long password")
+    with serving(accept) as port:
+        ACCOUNTS["create_accounts"](Settings(es_url=f"http://127.0.0.1:{port}"))
+    assert [each.split("/")[2] for each in paths[1:]] == ["role"] * 4 + ["user"] * 4

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.specification.plugin import STARTUP
 from tests.support.commands import environment_for
 
 CHECKOUT = Path(__file__).parents[1]
@@ -39,11 +40,13 @@ def test_it_holds_every_file_and_the_map_library(installed):
 
 def test_it_indexes_and_searches(installed, settings, tmp_path):
     # With -S no .pth file is read, so the editable install cannot supply what the wheel lacks.
-    path = os.pathsep.join([str(installed), sysconfig.get_path("purelib")])
+    path = os.pathsep.join([str(installed), sysconfig.get_path("purelib"), str(STARTUP)])
+    # Nor is the recorder of requests started, so this does it.
+    run = "import runpy, sitecustomize, sys; runpy.run_path(sys.argv.pop(1), run_name='__main__')"
 
     def worthwalk(*arguments):
         return subprocess.check_output(
-            [sys.executable, "-S", installed / "bin" / "worthwalk", *arguments],
+            [sys.executable, "-S", "-P", "-c", run, installed / "bin" / "worthwalk", *arguments],
             env=environment_for(settings) | {"PYTHONPATH": path},
             cwd=tmp_path,
         )

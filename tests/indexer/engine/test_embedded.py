@@ -83,6 +83,7 @@ def test_free_bytes_decide_when_the_disk_is_full_and_not_shares(embedded):
         assert settings[f"cluster.routing.allocation.disk.watermark.{level}"].endswith("mb")
 
 
+@pytest.mark.outside_specification
 def test_a_web_page_cannot_write(engine, embedded):
     page = embedded.options(headers={"origin": "http://localhost:8000"})
     with pytest.raises(AuthorizationException):
