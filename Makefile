@@ -11,12 +11,17 @@ IN_VENV := PATH="$$(cd $(BIN) && pwd):$$PATH"
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet \
 	$(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
 RECIPE := pyproject.toml constraints.txt hatch_build.py package.json package-lock.json
+# The Docker image's Python, for which constraints.txt pins newer libraries.
+NEWER := 3.13
+NEWER_VENV := .venv-$(NEWER)
 
-.PHONY: help demo test lint lint-style lint-types lint-imports lint-page format setup constraints
+.PHONY: help demo test test-newer-python browser format setup constraints
+.PHONY: lint lint-style lint-types lint-imports lint-page
 
 help:
 	@echo "make demo         serve the sample on localhost:8000 (options in ARGS=...)"
 	@echo "make test         run the tests (pytest's options in ARGS=...)"
+	@echo "make test-newer-python  run those that need no engine on Python $(NEWER)"
 	@echo "make lint         check style, types and import rules"
 	@echo "make format       apply the formatters"
 	@echo "make setup        install Worthwalk and the development tools into $(VENV)"
@@ -29,6 +34,16 @@ demo: $(VENV)/.product
 test: setup
 	@browser=$$($(IN_VENV) .ci/find-browser) && \
 		$(IN_VENV) WORTHWALK_TEST_BROWSER="$$browser" $(BIN)/pytest $(ARGS)
+
+test-newer-python: setup
+	@test -x $(NEWER_VENV)/bin/pip || { \
+		python=$$($(IN_VENV) .ci/find-python $(NEWER) "$$PWD/$(NEWER_VENV)/python") && \
+		"$$python" -m venv $(NEWER_VENV); }
+	@PYTEST_ADDOPTS='-m "not engine" -o cache_dir=$(NEWER_VENV)/pytest-cache' \
+		$(MAKE) --no-print-directory test VENV=$(NEWER_VENV)
+
+browser: setup
+	@$(IN_VENV) .ci/find-browser
 
 lint: lint-style lint-types lint-imports lint-page
 
