@@ -27,7 +27,7 @@ for _group, _members in lists_in("groups.txt").items():
 def groups_of(categories: tuple[str, ...]) -> frozenset[str]:
     found: frozenset[str] = frozenset()
     for stems in map(_stems, categories):
-        found |= _GROUPS_OF.get(stems) or _GROUPS_OF.get(stems.rpartition(" ")[2], frozenset())
+        found |= _GROUPS_OF.get(stems) or _GROUPS_OF.get(stems.rpartition(" ")[2], set())
     return found
 
 

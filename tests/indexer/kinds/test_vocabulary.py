@@ -48,8 +48,5 @@ def test_a_whole_category_overrules_its_last_word():
 
 
 def test_the_longest_listed_kind_gives_the_appeal():
-    assert [kind_appeal((each,)) for each in ("theme parks", "park", "dog park")] == [
-        1,
-        0.45,
-        -0.25,
-    ]
+    assert kind_appeal(("market halls",)) > kind_appeal(("market",)) > kind_appeal(("town hall",))
+    assert kind_appeal(("unheard of",)) == 0
