@@ -8,7 +8,6 @@ import numpy as np
 
 from indexer.engine import engine_info
 from indexer.progress import Progress, silent
-from indexer.records import Algorithm
 from indexer.settings import Settings
 from search_app import answers, queries
 from search_app.answers import Collection
@@ -16,7 +15,7 @@ from search_app.dataset.inventory import Inventory
 from search_app.dataset.live import LiveData
 from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
-from search_app.queries import parse
+from search_app.parameters import parse, takes
 from search_app.ranking.signals import pack
 from search_app.ranking.weights import Weights
 from search_app.routing.formats import route_feature, to_gpx
@@ -24,6 +23,7 @@ from search_app.search.autocomplete import autocomplete
 from search_app.search.places import place_details, routes
 from search_app.search.sentiment_map import sentiment_map
 from search_app.search.steps import search
+from search_app.suggestions.requests import SuggestRequest, TrecRequest
 
 STATUS_CATEGORIES = 100
 
@@ -47,38 +47,38 @@ class Worthwalk:
         self.weights = weights or Weights.from_environment()
         self._live = LiveData(self.settings, progress)
 
-    def search(
-        self, q: str = "", *, algorithm: Algorithm | None = None, **options: Any
-    ) -> answers.SearchAnswer:
-        """Places that match, best first, with their routes. See `SearchQuery` for the options.
+    @takes(queries.PythonSearchQuery)
+    def search(self, query: queries.PythonSearchQuery) -> answers.SearchAnswer:
+        """Places that match, best first, with their routes.
 
         An `algorithm` measures the distances with one of the paper's three, far more slowly.
         """
-        query = parse(queries.SearchQuery, {"q": q, **options})
-        return self._live.answer(lambda snapshot: search(snapshot, query, self.weights, algorithm))
+        return self._live.answer(lambda live: search(live, query, self.weights, query.algorithm))
 
-    def autocomplete(self, q: str, **options: Any) -> Collection[answers.Completion]:
-        query = parse(queries.AutocompleteQuery, {"q": q, **options})
+    @takes(queries.AutocompleteQuery)
+    def autocomplete(self, query: queries.AutocompleteQuery) -> Collection[answers.Completion]:
+        """Categories, then places and streets, nearest first."""
         return self._live.answer(lambda snapshot: autocomplete(snapshot, query))
 
-    def place(self, id: str, **options: Any) -> Collection[answers.PlaceDetails]:
+    @takes(queries.PlaceQuery)
+    def place(self, query: queries.PlaceQuery) -> Collection[answers.PlaceDetails]:
         """One place, with what people praise and complain of, and a page of its reviews."""
-        query = parse(queries.PlaceQuery, {"id": id, **options})
         return self._live.answer(lambda snapshot: place_details(snapshot, query))
 
-    def route(self, **options: Any) -> Collection[answers.RouteFacts]:
-        """The best route, then any alternatives, each with its steps. See `RouteQuery`."""
-        query = parse(queries.RouteQuery, options)
+    @takes(queries.RouteQuery)
+    def route(self, query: queries.RouteQuery) -> Collection[answers.RouteFacts]:
+        """The best route and its alternatives, with steps."""
         found = self._live.answer(lambda snapshot: routes(snapshot, query))
         return answers.collection([route_feature(each) for each in found])
 
-    def route_gpx(self, **options: Any) -> str:
-        query = parse(queries.RouteQuery, options)
+    @takes(queries.RouteQuery)
+    def route_gpx(self, query: queries.RouteQuery) -> str:
         return self._live.answer(lambda snapshot: to_gpx(routes(snapshot, query)))
 
-    def reach(self, **options: Any) -> Collection[answers.ReachFacts]:
+    @takes(queries.ReachQuery)
+    def reach(self, query: queries.ReachQuery) -> Collection[answers.ReachFacts]:
         """The outline of what can be reached in `max_minutes`."""
-        query, snapshot = parse(queries.ReachQuery, options), self.snapshot()
+        snapshot = self.snapshot()
         shape = snapshot.router.outline(query.origin, mode=query.mode, max_s=query.max_minutes * 60)
         facts: answers.ReachFacts = {
             "mode": query.mode,
@@ -87,42 +87,42 @@ class Worthwalk:
         }
         return answers.collection([answers.feature(shape, facts)])
 
-    def suggest(self, **options: Any) -> answers.SearchAnswer:
-        """Places that a person may like on this trip. See `SuggestRequest` for the options."""
-        from search_app.suggestions import live, requests
+    @takes(SuggestRequest)
+    def suggest(self, request: SuggestRequest) -> answers.SearchAnswer:
+        """Places that a person may like on this trip."""
+        from search_app.suggestions import live
 
-        request = parse(requests.SuggestRequest, options)
         return self._live.answer(lambda snapshot: live.suggest(snapshot, request))
 
     def trec(self, request: Mapping[str, Any]) -> answers.TrecAnswer:
         """Answer a live request of the TREC Contextual Suggestion track."""
-        from search_app.suggestions import live, requests
+        from search_app.suggestions import live
 
-        parsed = parse(requests.TrecRequest, request)
+        parsed = parse(TrecRequest, request)
         return self._live.answer(lambda snapshot: live.answer_trec(snapshot, parsed))
 
-    def compare(self, q: str = "", **options: Any) -> answers.Comparison:
-        """One search by two rankers, and how far they agree."""
-        query = parse(queries.CompareQuery, {"q": q, **options})
-        shared: dict[str, Any] = query.model_dump(exclude={"first", "second"}) | {
-            "show_query": True
-        }
+    @takes(queries.CompareQuery)
+    def compare(self, query: queries.CompareQuery) -> answers.Comparison:
+        """One search by two rankers, with overlap, F, G and M."""
+        shared: dict[str, Any] = query.model_dump(exclude={"first", "second"})
+        shared["show_query"] = True
         first, second = (self.search(ranker=each, **shared) for each in (query.first, query.second))
         one, other = ([place["id"] for place in each["features"]] for each in (first, second))
         measures = asdict(compare_rankings(one, other, query.limit))
         return {"first": first, "second": second, "measures": measures}
 
-    def sentiment_map(self, **options: Any) -> Collection[answers.MapCell]:
-        query = parse(queries.SentimentMapQuery, options)
+    @takes(queries.SentimentMapQuery)
+    def sentiment_map(self, query: queries.SentimentMapQuery) -> Collection[answers.MapCell]:
+        """Sentiment by map cell."""
         return self._live.answer(lambda snapshot: sentiment_map(snapshot, query))
 
     def status(self) -> answers.Status:
-        """What is being served. Asks the engine, so it also shows that the engine is up."""
+        """What is being served, asked of the engine anew."""
         self.refresh()
         return self._live.answer(lambda snapshot: snapshot.part(_status))
 
     def health(self) -> answers.Health:
-        """Raises EngineError unless every shard of the live places answers."""
+        """Whether a search would be answered in full. If not, EngineError, or 503 over HTTP."""
         self.refresh()
         self._live.answer(lambda snapshot: snapshot.search({"size": 0, "track_total_hits": False}))
         return {"status": "ok", "generation": self.snapshot().generation.id}

@@ -1,22 +1,16 @@
-"""What may be asked. These models check every interface's input and describe the HTTP API."""
+"""What may be asked. Python's keywords, HTTP's parameters and the commands' options come from here.
 
-import difflib
-from collections.abc import Mapping
+Type checkers see a default only if it is given as `default=`. A field with `kw_only=False` may be
+passed by position.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeAlias, TypeVar
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from indexer.errors import InputError
 from indexer.records import Algorithm, Mode, Position, Sentiment
 
 MAX_QUERY_CHARACTERS = 200
@@ -28,6 +22,17 @@ MAX_MINUTES = 120
 RankerName = Literal["tuned", "paper", "distance"]
 DEFAULT_RANKER: RankerName = "tuned"
 
+Item = TypeVar("Item")
+if TYPE_CHECKING:
+    # Callers may pass more than a validated field holds.
+    Several: TypeAlias = Item | Sequence[Item]
+
+    class Moment:
+        def __get__(self, query: object, owner: object) -> datetime | None: ...
+        def __set__(self, query: object, value: datetime | str | None) -> None: ...
+else:
+    Several, Moment = tuple[Item, ...], datetime | None
+
 Latitude = Annotated[float, Field(ge=-90, le=90, description="Latitude in degrees.")]
 Longitude = Annotated[float, Field(ge=-180, le=180, description="Longitude in degrees.")]
 Text = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS)]
@@ -37,7 +42,7 @@ Offset = Annotated[int, Field(ge=0, le=MAX_OFFSET, description="How many to skip
 Minutes = Annotated[float, Field(gt=0, le=MAX_MINUTES, description="Travel time from the start.")]
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Categories = Annotated[
-    tuple[Text, ...], Field(max_length=20, description="Any of these kinds."), OneOrMany
+    Several[Text], Field(max_length=20, description="Any of these kinds."), OneOrMany
 ]
 
 
@@ -68,15 +73,17 @@ class WithinReach(FromPosition):
 
     mode: Mode = "walk"
     radius_m: float | None = Field(
-        None,
+        default=None,
         gt=0,
         le=MAX_RADIUS_M,
         description="The longest way to a place, or longest detour. The default suits the mode.",
     )
     max_minutes: Minutes | None = None
-    open_now: bool = Field(False, description="Only places known to be open.")
-    open_at: datetime | None = Field(
-        None, description="The same at this time. Without an offset it is the place's own time."
+    open_now: bool = Field(default=False, description="Only places known to be open.")
+    open_at: Moment = Field(
+        default=None,
+        validate_default=True,
+        description="The same at 2030-05-17T19:30. Without an offset it is the place's own time.",
     )
 
     @field_validator("open_at", mode="before")
@@ -100,28 +107,28 @@ class WithinReach(FromPosition):
 
 
 class SearchQuery(WithinReach):
-    q: Text = Field("", description="What to look for. Leave it out to browse.")
+    q: Text = Field(default="", kw_only=False, description="What to look for. Blank to browse.")
     limit: Limit = 10
     offset: Offset = 0
     ranker: RankerName = DEFAULT_RANKER
     sort: Literal["best", "nearest", "rating"] = "best"
     category: Categories = ()
     min_rating: Annotated[float | None, Keeps("rating", "gte")] = Field(
-        None, ge=0, le=5, description="Stars out of five."
+        default=None, ge=0, le=5, description="Stars out of five."
     )
     max_price: Annotated[int | None, Keeps("price", "lte")] = Field(
-        None, ge=1, le=4, description="1 is cheap, 4 is dear."
+        default=None, ge=1, le=4, description="1 is cheap, 4 is dear."
     )
     sentiment: Annotated[Sentiment | None, Keeps("sentiment")] = None
     wheelchair: Annotated[bool, Keeps("wheelchair", value="yes")] = Field(
-        False, description="Only places with full wheelchair access."
+        default=False, description="Only places with full wheelchair access."
     )
-    to_lat: Latitude | None = None
+    to_lat: Latitude | None = Field(default=None, description="Search on the way to there.")
     to_lon: Longitude | None = None
-    explain: bool = Field(False, description="List the factors of each score.")
-    facets: bool = Field(False, description="Count the matches by category.")
-    passages: bool = Field(False, description="Quote a review that matches, for each place.")
-    show_query: bool = Field(False, description="Include the request that the engine ran.")
+    explain: bool = Field(default=False, description="List the factors of each score.")
+    facets: bool = Field(default=False, description="Count the matches by category.")
+    passages: bool = Field(default=False, description="Quote a matching review of each place.")
+    show_query: bool = Field(default=False, description="Include the request that the engine ran.")
 
     @model_validator(mode="after")
     def _whole_destination(self) -> Self:
@@ -136,16 +143,22 @@ class SearchQuery(WithinReach):
         return Position(self.to_lat, self.to_lon)
 
 
+class PythonSearchQuery(SearchQuery):
+    """With what is too slow to offer to a server's visitors."""
+
+    algorithm: Algorithm | None = None
+
+
 class RouteQuery(Query):
     from_lat: Latitude
     from_lon: Longitude
     to_lat: Latitude | None = None
     to_lon: Longitude | None = None
-    to_place: PlaceId | None = Field(None, description="A place's id, in place of a position.")
+    to_place: PlaceId | None = Field(default=None, description="Or else a place's id.")
     mode: Mode = "walk"
-    algorithm: Algorithm | None = Field(None, description="By default, the quickest to run.")
-    alternatives: int = Field(0, ge=0, le=5, description="How many further routes, at most.")
-    only: int | None = Field(None, ge=0, le=5, description="Just this route: 0 is the best.")
+    algorithm: Algorithm | None = Field(default=None, description="By default the quickest.")
+    alternatives: int = Field(default=0, ge=0, le=5, description="Further routes, at most.")
+    only: int | None = Field(default=None, ge=0, le=5, description="Just this one: 0 is the best.")
     format: Literal["geojson", "gpx"] = "geojson"
 
     @model_validator(mode="after")
@@ -165,11 +178,11 @@ CompletionKind = Literal["category", "place", "street", "address"]
 
 
 class AutocompleteQuery(Query):
-    q: Text = Field(description="What has been typed so far.")
+    q: Text = Field(kw_only=False, description="What has been typed so far.")
     lat: Latitude | None = None
     lon: Longitude | None = None
     limit: Limit = 8
-    kind: Annotated[tuple[CompletionKind, ...], Field(max_length=4), OneOrMany] = ()
+    kind: Annotated[Several[CompletionKind], Field(max_length=4), OneOrMany] = ()
 
     @model_validator(mode="after")
     def _whole_position(self) -> Self:
@@ -181,13 +194,13 @@ class AutocompleteQuery(Query):
 class PlaceQuery(Query):
     """A page of a place's reviews, newest first."""
 
-    id: PlaceId
+    id: PlaceId = Field(kw_only=False)
     limit: Limit = 10
     offset: Offset = 0
 
 
 class CompareQuery(FromPosition):
-    q: Text = ""
+    q: Text = Field(default="", kw_only=False)
     mode: Mode = "walk"
     limit: Limit = 10
     first: RankerName = "tuned"
@@ -212,29 +225,3 @@ class SentimentMapQuery(Query):
         if self.west is not None and self.west == self.east:
             raise ValueError("west must differ from east.")
         return self
-
-
-Model = TypeVar("Model", bound=BaseModel)
-
-
-def parse(model: type[Model], values: Mapping[str, Any]) -> Model:
-    """Validate, raising InputError with one sentence that names the parameter at fault."""
-    try:
-        return model.model_validate(values)
-    except ValidationError as error:
-        # A misspelt name also shows up as a missing one, and is the more useful to hear of.
-        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raise InputError(_sentence(model, first)) from None
-
-
-def _sentence(model: type[BaseModel], error: Mapping[str, Any]) -> str:
-    name = ".".join(str(part) for part in error["loc"])[:80]
-    problem = str(error["msg"]).removeprefix("Value error, ").rstrip(".")
-    if not name:
-        return f"{problem}."
-    if error["type"] == "missing":
-        return f"The parameter {name} is required."
-    if error["type"] == "extra_forbidden":
-        close = difflib.get_close_matches(name, model.model_fields, n=1)
-        return f"There is no parameter {name}" + (f": did you mean {close[0]}?" if close else ".")
-    return f"The parameter {name} is not valid: {problem[0].lower()}{problem[1:]}."

@@ -16,7 +16,14 @@ from indexer.osm_files import UNSHARED
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import read_catalog
-from indexer.writing.inputs import Sources, check_rejects_path, listed, save_rejects
+from indexer.writing.inputs import (
+    FilePath,
+    Sources,
+    check_rejects_path,
+    listed,
+    optional_path,
+    save_rejects,
+)
 from indexer.writing.models import check_model_files
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import open_session
@@ -31,15 +38,15 @@ def build_index(
     streets: Sources = (),
     area: str | None = None,
     language: str = "english",
-    synonyms: Path | None = None,
-    sentiment_model: Path | None = None,
-    profiles: Path | None = None,
-    context_dictionary: Path | None = None,
+    synonyms: FilePath | None = None,
+    sentiment_model: FilePath | None = None,
+    profiles: FilePath | None = None,
+    context_dictionary: FilePath | None = None,
     columns: Mapping[str, str] | None = None,
     categories: Sequence[str] = (),
     shards: int = 1,
     replicas: int | None = None,
-    rejects: Path | None = None,
+    rejects: FilePath | None = None,
     dry_run: bool = False,
     force: bool = False,
     demo: str | None = None,
@@ -54,10 +61,10 @@ def build_index(
     started = time.monotonic()
     recipe = Recipe(
         language=language,
-        synonyms=synonyms,
-        sentiment_model=sentiment_model,
-        profiles=profiles,
-        context_dictionary=context_dictionary,
+        synonyms=optional_path(synonyms),
+        sentiment_model=optional_path(sentiment_model),
+        profiles=optional_path(profiles),
+        context_dictionary=optional_path(context_dictionary),
         shards=shards,
         replicas=replicas,
         force=force,

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import replace
-from pathlib import Path
 
 from indexer.building.ground import Ground, fetch_streets, read_ground
 from indexer.building.plan import make_plan
@@ -12,7 +11,7 @@ from indexer.generations.generation import live_manifest
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
-from indexer.writing.inputs import Sources, listed
+from indexer.writing.inputs import FilePath, Sources, listed, optional_path
 from indexer.writing.models import MODELS_PART, SENTIMENT_FILE, stored_synonyms
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import open_session
@@ -25,11 +24,11 @@ def reindex(
     streets: Sources = (),
     area: str | None = None,
     language: str | None = None,
-    synonyms: Path | None = None,
-    sentiment_model: Path | None = None,
+    synonyms: FilePath | None = None,
+    sentiment_model: FilePath | None = None,
     retrain: bool = False,
-    profiles: Path | None = None,
-    context_dictionary: Path | None = None,
+    profiles: FilePath | None = None,
+    context_dictionary: FilePath | None = None,
     shards: int | None = None,
     replicas: int | None = None,
     force: bool = False,
@@ -49,10 +48,10 @@ def reindex(
                 sentiment_model = live.file(MODELS_PART, SENTIMENT_FILE)
             recipe = Recipe(
                 language=language or live.language,
-                synonyms=synonyms or stored_synonyms(live),
-                sentiment_model=sentiment_model,
-                profiles=profiles,
-                context_dictionary=context_dictionary,
+                synonyms=optional_path(synonyms) or stored_synonyms(live),
+                sentiment_model=optional_path(sentiment_model),
+                profiles=optional_path(profiles),
+                context_dictionary=optional_path(context_dictionary),
                 shards=live.shards if shards is None else shards,
                 replicas=live.replicas if replicas is None else replicas,
                 force=force,

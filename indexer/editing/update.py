@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from itertools import chain
-from pathlib import Path
 
 from indexer.editing.live import Editing, editing_live
 from indexer.errors import InputError
@@ -19,7 +18,13 @@ from indexer.sources.merging.counterparts import counterparts
 from indexer.sources.merging.duplicates import SAME_ADDRESS_WITHIN_M
 from indexer.sources.merging.review_ids import id_at, key_of, twins
 from indexer.values import unpadded
-from indexer.writing.inputs import Sources, check_rejects_path, listed, save_rejects
+from indexer.writing.inputs import (
+    FilePath,
+    Sources,
+    check_rejects_path,
+    listed,
+    save_rejects,
+)
 from indexer.writing.summary import ChangeSummary
 
 IDS = {"id", "other_ids"}
@@ -33,7 +38,7 @@ def update_index(
     places: Sources = (),
     reviews: Sources = (),
     columns: Mapping[str, str] | None = None,
-    rejects: Path | None = None,
+    rejects: FilePath | None = None,
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> ChangeSummary:

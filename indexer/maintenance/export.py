@@ -9,11 +9,12 @@ from indexer.progress import Progress, silent
 from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources.export import write_catalog
+from indexer.writing.inputs import FilePath
 from indexer.writing.session import open_session
 
 
 def export_index(
-    settings: Settings, path: Path | str, *, progress: Progress = silent
+    settings: Settings, path: FilePath, *, progress: Progress = silent
 ) -> dict[str, int]:
     """Write the places and reviews as .geojson, .jsonl, .csv or .parquet. Returns the counts.
 

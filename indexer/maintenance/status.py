@@ -13,7 +13,7 @@ from indexer.writing.session import open_session
 
 
 @dataclass(frozen=True, kw_only=True)
-class Status:
+class DataSetStatus:
     name: str
     generation: str
     revision: int
@@ -31,13 +31,13 @@ class Status:
     engine: EngineInfo
 
 
-def index_status(settings: Settings, *, progress: Progress = silent) -> Status:
+def index_status(settings: Settings, *, progress: Progress = silent) -> DataSetStatus:
     """Needs read rights only. Raises EngineError when there is no such data set."""
     with open_session(settings, progress) as session:
         client = session.client
         live = live_manifest(client, settings.name)
         previous = take_inventory(client, settings.name).fallback
-        return Status(
+        return DataSetStatus(
             name=settings.name,
             generation=live.id,
             revision=live.revision,

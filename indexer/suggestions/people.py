@@ -1,15 +1,13 @@
 """A person on a trip, as every model sees them."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.suggestions.trips import Gender
 from indexer.suggestions.vectors.field import Rows
-
-Gender = Literal["female", "male", "other"]
-MAX_AGE = 120
 
 # The track's scale. 2 is neither.
 BEST_RATING, LOWEST_LIKE, HIGHEST_DISLIKE, WORST_RATING = 4, 3, 1, 0

@@ -8,9 +8,10 @@ import numpy as np
 
 from indexer.records import Review
 from indexer.suggestions.facts import Facts
-from indexer.suggestions.people import MAX_AGE, Gender, Person
+from indexer.suggestions.people import Person
 from indexer.suggestions.requests import Body, TrackRequest
 from indexer.suggestions.store import Attractions
+from indexer.suggestions.trips import MAX_AGE, Gender
 
 GENDERS: dict[str, Gender] = {
     **dict.fromkeys(("f", "female", "woman"), "female"),

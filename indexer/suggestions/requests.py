@@ -32,7 +32,9 @@ BlankAsNone = BeforeValidator(lambda value: None if value == "" else value)
 class TrackModel(BaseModel):
     """The format is the track's, so what it has beyond these fields is passed over."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+    )
 
 
 class Candidate(TrackModel):

@@ -13,6 +13,8 @@ TripType = Literal["business", "holiday", "other"]
 Duration = Literal["night out", "day trip", "weekend trip", "longer"]
 Group = Literal["alone", "friends", "family", "other"]
 Season = Literal["winter", "spring", "summer", "autumn"]
+Gender = Literal["female", "male", "other"]
+MAX_AGE = 120
 
 PIECES: dict[str, tuple[str, ...]] = {
     "trip_type": get_args(TripType),

@@ -9,9 +9,15 @@ from indexer.generations.local import data_set_folder
 from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources import Catalog
+from indexer.sources.reading import Source
 
 # A path, a DataFrame, a networkx graph or a collection of records; or a list of those.
-Sources = Any
+Sources = Source | None
+FilePath = str | PathLike[str]
+
+
+def optional_path(given: FilePath | None) -> Path | None:
+    return None if given is None else Path(given)
 
 
 def listed(sources: Sources) -> list[Any]:
@@ -27,7 +33,7 @@ def paths_in(sources: list[Any]) -> list[Path]:
 
 
 def save_rejects(
-    catalog: Catalog, settings: Settings, command: str, path: Path | None, *, dry_run: bool
+    catalog: Catalog, settings: Settings, command: str, path: FilePath | None, *, dry_run: bool
 ) -> Path | None:
     """Write the rejected rows to `path`, or else beside the data set unless this is a dry run."""
     if path is None and not dry_run:
@@ -37,9 +43,9 @@ def save_rejects(
             return None
     if path is not None:
         catalog.report.write_rejects(path)
-    return path
+    return optional_path(path)
 
 
-def check_rejects_path(path: Path | None, sources: list[Any]) -> None:
+def check_rejects_path(path: FilePath | None, sources: list[Any]) -> None:
     if path is not None and Path(path).resolve() in {each.resolve() for each in paths_in(sources)}:
         raise InputError(f"The rejects would overwrite the input {path}, so name another file.")

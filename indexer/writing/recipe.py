@@ -29,7 +29,5 @@ class Recipe:
         if not 0 <= (self.replicas or 0) <= MOST_REPLICAS:
             raise InputError(f"replicas must be from 0 to {MOST_REPLICAS}, not {self.replicas}.")
         for name in ("synonyms", "sentiment_model", "profiles", "context_dictionary"):
-            if (given := getattr(self, name)) is not None:
-                object.__setattr__(self, name, Path(given))
-                if not Path(given).exists():
-                    raise InputError(f"The file {given} given as {name} does not exist.")
+            if (given := getattr(self, name)) is not None and not given.exists():
+                raise InputError(f"The file {given} given as {name} does not exist.")

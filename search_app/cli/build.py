@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from indexer.errors import RefusedError
-from search_app.cli.options import existing_file, given_options, stacked
+from search_app.cli.options import existing_file, stacked
 from search_app.cli.reports import (
     ManyValuesCommand,
     counted,
@@ -81,7 +81,7 @@ def index(as_json: bool, **options: Any) -> None:
     """
     from indexer.building.build import build_index
 
-    summary = build_index(**given_options(options))
+    summary = build_index(**{name: value for name, value in options.items() if value is not None})
     _finish(summary, as_json, options)
     if summary.refusal:
         raise RefusedError(summary.refusal)

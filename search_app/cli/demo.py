@@ -12,8 +12,8 @@ from search_app.cli.progress import show_progress
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8000)
 @click.option("--rebuild", is_flag=True, help="Build the sample again even if it is up to date.")
 @click.option("--no-serve", is_flag=True, help="Only build it.")
 @home_option

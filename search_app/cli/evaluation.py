@@ -2,22 +2,17 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from indexer.errors import InputError
-from search_app.cli.options import (
-    echo_json,
-    echo_table,
-    existing_file,
-    json_option,
-    settings_options,
-)
+from search_app.cli.asking import pass_worthwalk
+from search_app.cli.options import echo_json, echo_table, existing_file, json_option, new_file
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
-    from indexer.settings import Settings
+    from search_app import Worthwalk
     from search_app.evaluation import Estimate
     from search_app.evaluation.comparison import Summary
 
@@ -36,29 +31,22 @@ per_query_option = click.option("--per-query", is_flag=True, help="Also list eac
 )
 @click.option("--lat", type=float, help="Latitude of the queries that have no position.")
 @click.option("--lon", type=float, help="Longitude of the same.")
-@click.option("--mode", default="walk", show_default=True, help="Of the queries that name none.")
+@click.option("--mode", default="walk", help="Of the queries that name none.")
 @click.option(
-    "-k", "--limit", "k", type=click.IntRange(1, 100), default=10, help="Results compared (10)."
+    "-k", "--limit", "k", type=click.IntRange(1, 100), default=10, help="Results compared."
 )
-@click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Draw the measures into a .png, .svg or .pdf file.",
-)
+@click.option("--plot", type=new_file, help="Draw the measures into a .png, .svg or .pdf file.")
 @per_query_option
-@json_option
-@settings_options
+@pass_worthwalk
 def compare(
-    settings: "Settings",
+    worthwalk: "Worthwalk",
     sides: tuple[str, ...],
     queries_file: Path,
-    lat: float | None,
-    lon: float | None,
-    mode: str,
     k: int,
     plot: Path | None,
     per_query: bool,
     as_json: bool,
+    **start: Any,
 ) -> None:
     """Measure how alike rankers or routing algorithms rank: overlap, F, G and M.
 
@@ -69,16 +57,14 @@ def compare(
     Example:
       worthwalk compare --queries queries.csv paper distance --plot agreement.png
     """
-    from search_app import Worthwalk
     from search_app.evaluation.agreement import MEASURES
     from search_app.evaluation.comparison import compare_sides
     from search_app.evaluation.query_files import read_queries
 
     if plot and not (plot.suffix.lower() in PLOT_ENDINGS and plot.parent.is_dir()):
         raise InputError("--plot must be a .png, .svg or .pdf file in a folder that exists.")
-    queries = read_queries(queries_file, lat=lat, lon=lon, mode=mode)
-    with Worthwalk(settings, progress=show_progress) as worthwalk:
-        pairs = compare_sides(worthwalk, sides, queries, k=k, progress=show_progress)
+    queries = read_queries(queries_file, **start)
+    pairs = compare_sides(worthwalk, sides, queries, k=k, progress=show_progress)
     if plot:
         from search_app.evaluation.plots import save_plot
 
@@ -106,19 +92,12 @@ def compare(
 @click.option(
     "--run", "runs", type=existing_file, required=True, multiple=True, help="A run. Repeatable."
 )
-@click.option(
-    "--cutoff", type=click.IntRange(1), default=5, help="The depth of P@5 and nDCG@5, if not 5."
-)
-@click.option("--min-grade", type=float, default=1, help="The least grade that is relevant (1).")
+@click.option("--cutoff", type=click.IntRange(1), default=5, help="The depth of P@5 and nDCG@5.")
+@click.option("--min-grade", type=float, default=1, help="The least grade that is relevant.")
 @per_query_option
 @json_option
 def evaluate(
-    qrels: Path,
-    runs: tuple[Path, ...],
-    cutoff: int,
-    min_grade: float,
-    per_query: bool,
-    as_json: bool,
+    qrels: Path, runs: tuple[Path, ...], per_query: bool, as_json: bool, **scoring: Any
 ) -> None:
     """Score TREC runs against judgments: P@5, MRR and nDCG.
 
@@ -131,10 +110,7 @@ def evaluate(
     from search_app.evaluation import read_qrels, read_run, score_run
 
     judgments = read_qrels(qrels)
-    scores = {
-        str(path): score_run(judgments, read_run(path), cutoff=cutoff, min_grade=min_grade)
-        for path in runs
-    }
+    scores = {str(path): score_run(judgments, read_run(path), **scoring) for path in runs}
     rows = [["run", "queries", *scores[str(runs[0])].measures]]
     for name, score in scores.items():
         if as_json:

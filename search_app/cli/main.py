@@ -45,7 +45,9 @@ class LazyGroup(click.Group):
         return command
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(package_name="worthwalk")
 def worthwalk() -> None:
     """Find the places worth going to: by text match, review sentiment and street distance.

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from search_app.cli.options import echo_json
+from search_app.cli.options import echo_json, new_file
 from search_app.cli.reports import (
     ManyValuesCommand,
     counted,
@@ -83,7 +82,7 @@ def rollback(as_json: bool, **options: Any) -> None:
 
 
 @click.command()
-@click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("path", metavar="FILE", type=new_file)
 @operation_options
 def export(as_json: bool, **options: Any) -> None:
     """Write every place and review to a .geojson, .csv or .parquet file that `index` reads again.

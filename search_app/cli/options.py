@@ -10,6 +10,7 @@ import click
 Command = Callable[..., None]
 
 existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+new_file = click.Path(dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 home_option = click.option("--home", type=click.Path(file_okay=False), help="Where data is stored.")
 es_url_option = click.option("--es-url", help="A cluster to use in place of the embedded engine.")
@@ -32,25 +33,6 @@ def settings_options(command: Command) -> Command:
         command(settings=Settings.from_environment(name=name, home=home, es_url=es_url), **rest)
 
     return with_settings
-
-
-# Where the person is, and which places count.
-reach_options = stacked(
-    click.option("--lat", type=float, required=True, help="Latitude of the start."),
-    click.option("--lon", type=float, required=True, help="Longitude of the start."),
-    click.option("--limit", type=int, help="How many places.  [default: 10]"),
-    click.option("--mode", help="walk (the default), bike or drive."),
-    click.option("--radius-m", "--radius", type=float, help="The longest way, in metres."),
-    click.option("--max-minutes", type=float, help="The longest travel time."),
-    click.option("--category", multiple=True, help="Only this kind. May be repeated."),
-    click.option("--open-now", is_flag=True, help="Only places known to be open."),
-    click.option("--open-at", help="The same at a local time: 2030-05-17T19:30."),
-)
-
-
-def given_options(options: dict[str, Any]) -> dict[str, Any]:
-    """Without those left unset, so that the Python API's defaults apply."""
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def echo_json(value: object) -> None:

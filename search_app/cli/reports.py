@@ -6,7 +6,6 @@ import functools
 import signal
 import sys
 from dataclasses import fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +15,7 @@ from search_app.cli.options import (
     echo_json,
     existing_file,
     json_option,
+    new_file,
     settings_options,
     stacked,
 )
@@ -31,7 +31,7 @@ class ManyValuesCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         repeatable = {
             name
-            for option in self.params
+            for option in self.get_params(ctx)
             if isinstance(option, click.Option) and option.multiple
             for name in option.opts
         }
@@ -79,7 +79,7 @@ input_options = stacked(
     ),
     click.option(
         "--rejects",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=new_file,
         help="Where to list rejected rows.  [default: beside the data set]",
     ),
     click.option("--dry-run", is_flag=True, help="Read, check and report, but write nothing."),

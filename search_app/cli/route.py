@@ -6,39 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from search_app.cli.asking import QueryCommand, pass_worthwalk
 from search_app.cli.listing import distance_text, duration_text, plain
-from search_app.cli.options import (
-    echo_json,
-    existing_file,
-    given_options,
-    json_option,
-    settings_options,
-)
+from search_app.cli.options import echo_json, existing_file
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
-    from indexer.settings import Settings
+    from search_app import Worthwalk
     from search_app.routing.route import Route
 
 
-@click.command()
-@click.option("--from-lat", type=float, required=True, help="Latitude of the start.")
-@click.option("--from-lon", type=float, required=True, help="Longitude of the start.")
-@click.option("--to-lat", type=float, help="Latitude of the destination.")
-@click.option("--to-lon", type=float, help="Longitude of the destination.")
-@click.option("--to-place", metavar="ID", help="A place to go to, in place of a position.")
-@click.option("--mode", help="walk (the default), bike or drive.")
-@click.option("--algorithm", help="dijkstra, astar or yen. By default, the quickest to run.")
-@click.option("--alternatives", type=int, help="How many different routes to add, at most.")
-@click.option(
-    "--streets", type=existing_file, multiple=True, help="Route on this file, with no data set."
-)
-@click.option("--gpx", is_flag=True, help="Print GPX, for a watch or a navigation app.")
-@json_option
-@settings_options
-def route(
-    settings: "Settings", streets: tuple[Path, ...], gpx: bool, as_json: bool, **options: Any
-) -> None:
+@click.command(cls=QueryCommand, model="search_app.queries:RouteQuery")
+@click.option("--streets", type=existing_file, multiple=True, help="Route on this file alone.")
+@click.option("--gpx", "format", is_flag=True, help="Print GPX, for a watch or a navigation app.")
+@pass_worthwalk
+def route(worthwalk: "Worthwalk", streets: Sequence[Path], as_json: bool, **options: Any) -> None:
     """Give directions from one position to another, or to a place.
 
     \b
@@ -46,20 +28,19 @@ def route(
       worthwalk route --from-lat 48.137 --from-lon 11.575 --to-lat 48.142 --to-lon 11.577
       worthwalk route --from-lat 48.137 --from-lon 11.575 --to-place ID --gpx > walk.gpx
     """
-    if gpx and as_json:
+    if (gpx := options.pop("format")) and as_json:
         raise click.UsageError("Give --gpx or --json, not both.")
-    from search_app import Worthwalk
+    if streets and options["only"] is not None:
+        raise click.UsageError("--only needs a data set: leave out --streets.")
     from search_app.routing.formats import route_feature, to_gpx
 
-    given = given_options(options)
     answer: Any
     if streets:
-        routes = _routes_on(streets, given)
+        routes = _routes_on(streets, options)
         features = [route_feature(each) for each in routes]
         answer = to_gpx(routes) if gpx else {"type": "FeatureCollection", "features": features}
     else:
-        with Worthwalk(settings, progress=show_progress) as worthwalk:
-            answer = worthwalk.route_gpx(**given) if gpx else worthwalk.route(**given)
+        answer = worthwalk.route_gpx(**options) if gpx else worthwalk.route(**options)
 
     if gpx:
         click.echo(answer, nl=False)
@@ -73,7 +54,8 @@ def route(
 def _routes_on(files: Sequence[Path], options: dict[str, Any]) -> list["Route"]:
     from indexer.records import Position
     from indexer.streets.build import build_streets
-    from search_app.queries import RouteQuery, parse
+    from search_app.parameters import parse
+    from search_app.queries import RouteQuery
     from search_app.routing.router import Router
 
     query = parse(RouteQuery, options)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
 
 
-@click.command(context_settings={"show_default": True})
+@click.command()
 @click.option("--host", default="127.0.0.1", envvar="WORTHWALK_HOST", help="Where to listen.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, envvar="WORTHWALK_PORT")
 @click.option(

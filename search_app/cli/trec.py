@@ -5,16 +5,8 @@ from typing import Any
 
 import click
 
-from search_app.cli.options import existing_file
+from search_app.cli.options import existing_file, new_file
 from search_app.cli.progress import show_progress
-
-model_option = click.option(
-    "--model",
-    type=click.Choice(["default", "irkm1", "irkm2", "end", "smo"], case_sensitive=False),
-    default="default",
-    show_default=True,
-    help="Ours, or one of the paper's four.",
-)
 
 
 @click.group()
@@ -35,17 +27,21 @@ def trec() -> None:
     required=True,
     help="The collection, a table with ratings and categories, or what `trec prepare` wrote.",
 )
-@model_option
+@click.option(
+    "--model",
+    type=click.Choice(["default", "irkm1", "irkm2", "end", "smo"], case_sensitive=False),
+    default="default",
+    help="Ours, or one of the paper's four.",
+)
 @click.option(
     "--format",
     "form",
     type=click.Choice(["json", "trec"], case_sensitive=False),
     default="json",
-    show_default=True,
     help="The track's JSON lines, or trec_eval's columns.",
 )
 @click.option("--context-dictionary", type=existing_file, help="Your own words for trips (TOML).")
-@click.option("--group-id", default="worthwalk", show_default=True)
+@click.option("--group-id", default="worthwalk")
 @click.option("--run-id", help="[default: the model's name]")
 def run(form: str, group_id: str, run_id: str | None, **options: Any) -> None:
     """Learn from the requests' profiles and write a run to standard output. Needs no engine.
@@ -78,12 +74,9 @@ def run(form: str, group_id: str, run_id: str | None, **options: Any) -> None:
     help="Saved pages: a folder of HTML files, or a WARC file.",
 )
 @click.option("--all-urls", is_flag=True, help="Also keep what is no tourist page or home page.")
-@click.option("--language", default="english", show_default=True, help="Of the pages.")
+@click.option("--language", default="english", help="Of the pages.")
 @click.option(
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    help="A .jsonl, .geojson, .csv or .parquet file.",
+    "--output", type=new_file, required=True, help="A .jsonl, .geojson, .csv or .parquet file."
 )
 def prepare(output: Path, **options: Any) -> None:
     """Join attractions, saved answers and saved pages into a file for `index` or `trec run`.

@@ -11,7 +11,7 @@ from indexer.records import Algorithm
 from search_app.answers import SearchAnswer, Status
 from search_app.evaluation.agreement import MEASURES, Agreement, compare_rankings
 from search_app.evaluation.estimates import Estimate, estimate
-from search_app.evaluation.query_files import Query
+from search_app.evaluation.query_files import ListedQuery
 
 ALGORITHMS: dict[str, Algorithm] = {name: name for name in get_args(Algorithm)}
 # The paper's five intervals of overlap, each named by its least value, greatest first.
@@ -70,7 +70,7 @@ def parse_side(name: str, rankers: Sequence[str]) -> Side:
 def compare_sides(
     worthwalk: Searcher,
     names: Sequence[str],
-    queries: Sequence[Query],
+    queries: Sequence[ListedQuery],
     *,
     k: int = 10,
     progress: Progress = silent,
@@ -99,7 +99,7 @@ def compare_sides(
     ]
 
 
-def search(worthwalk: Searcher, side: Side, query: Query, k: int) -> SearchAnswer:
+def search(worthwalk: Searcher, side: Side, query: ListedQuery, k: int) -> SearchAnswer:
     try:
         return worthwalk.search(
             query.text,

@@ -18,7 +18,7 @@ COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Query:
+class ListedQuery:
     """An empty `text` browses. `line` says where in its file the query stands."""
 
     text: str
@@ -34,7 +34,7 @@ def read_queries(
     lat: float | None = None,
     lon: float | None = None,
     mode: str = "walk",
-) -> list[Query]:
+) -> list[ListedQuery]:
     """A table of `query, lat, lon, mode`, or one query a line. The arguments fill what it lacks."""
     queries = []
     for line, cells in read_table(path, COLUMNS, required=("query",), headerless=list(COLUMNS)):
@@ -47,5 +47,7 @@ def read_queries(
         if isinstance(start, str):
             raise InputError(f"{path}, line {line}: {start}.")
         text = identifier(cells["query"])
-        queries.append(Query(text, start.lat, start.lon, keyword(cells["mode"]) or mode, line))
+        queries.append(
+            ListedQuery(text, start.lat, start.lon, keyword(cells["mode"]) or mode, line)
+        )
     return queries

@@ -1,5 +1,6 @@
 """Which places may be offered at all."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
@@ -35,7 +36,7 @@ def filters_of(model: type[Query]) -> list[tuple[str, Keeps]]:
     return [(name, mark) for name, mark in marks if isinstance(mark, Keeps)]
 
 
-def category_filters(snapshot: Snapshot, categories: tuple[str, ...]) -> list[Json]:
+def category_filters(snapshot: Snapshot, categories: Sequence[str]) -> list[Json]:
     """A category of the data set means exactly that. Anything else is read as an everyday word."""
     if not categories:
         return []

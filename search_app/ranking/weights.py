@@ -7,7 +7,8 @@ from pydantic import Field
 
 from indexer.errors import InputError
 from indexer.records import Mode
-from search_app.queries import Query, parse
+from search_app.parameters import parse
+from search_app.queries import Query
 
 VARIABLE = "WORTHWALK_WEIGHTS"
 

@@ -44,7 +44,7 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
         rows=attractions.row_of_slot[list(ratings)],
         ratings=np.array(list(ratings.values()), np.int8),
         gave_examples=True,
-        tags=request.tags,
+        tags=tuple(request.tags),
         tag_categories={tag: snapshot.part(_category_names).meant_by(tag) for tag in request.tags},
         trip=request.pieces(),
         age=request.age,

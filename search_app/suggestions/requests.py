@@ -4,13 +4,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from indexer.suggestions.people import MAX_AGE, Gender
 from indexer.suggestions.requests import MAX_RATINGS, MAX_TAGS, Choice, Tag, TrackRequest, Trip
-from search_app.queries import Categories, Limit, OneOrMany, PlaceId, Query, WithinReach
+from indexer.suggestions.trips import MAX_AGE, Gender
+from search_app.queries import Categories, Limit, OneOrMany, PlaceId, Query, Several, WithinReach
 
 ModelName = Literal["default", "irkm1", "irkm2", "end", "smo"]
 
-PlaceIds = Annotated[tuple[PlaceId, ...], Field(max_length=MAX_RATINGS // 2), OneOrMany]
+PlaceIds = Annotated[Several[PlaceId], Field(max_length=MAX_RATINGS // 2), OneOrMany]
 
 
 class SuggestRequest(Trip, WithinReach):
@@ -18,16 +18,16 @@ class SuggestRequest(Trip, WithinReach):
 
     model_config = Query.model_config
 
-    like: PlaceIds = Field((), description="Ids of places that the person likes.")
-    dislike: PlaceIds = Field((), description="Ids of places that the person dislikes.")
-    tags: Annotated[tuple[Tag, ...], OneOrMany] = Field(
-        (), max_length=MAX_TAGS, description="Interests in the person's words: seafood, live music."
+    like: PlaceIds = Field(default=(), description="Ids of places that the person likes.")
+    dislike: PlaceIds = Field(default=(), description="Ids of places that the person dislikes.")
+    tags: Annotated[Several[Tag], OneOrMany] = Field(
+        default=(), max_length=MAX_TAGS, description="Interests: seafood, live music."
     )
     category: Categories = ()
     limit: Limit = 10
-    model: ModelName = "default"
-    age: float | None = Field(None, gt=0, le=MAX_AGE, description="Read by end and smo only.")
-    gender: Annotated[Gender | None, Choice] = Field(None, description="Read by end and smo only.")
+    model: ModelName = Field(default="default", description="Ours, or one of the paper's four.")
+    age: float | None = Field(default=None, gt=0, le=MAX_AGE, description="For end and smo only.")
+    gender: Annotated[Gender | None, Choice] = Field(default=None, description="For the same.")
 
     @model_validator(mode="after")
     def _one_opinion_each(self) -> Self:

@@ -1,15 +1,16 @@
 """Turns HTTP requests into calls of the Python API."""
 
 import gzip
-from functools import cache, partial
-from typing import Any, get_origin
+from functools import partial
+from typing import Any
 
 import orjson
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
 from indexer.errors import InputError
-from search_app.queries import parse
+from search_app.api import Worthwalk
+from search_app.parameters import parameters_of, parse
 from search_app.web.context import worthwalk
 from search_app.web.endpoints import ENDPOINTS, GPX, Endpoint
 from search_app.web.openapi import describe_api
@@ -36,28 +37,31 @@ def openapi() -> Response:
 
 def _respond(endpoint: Endpoint, **in_path: str) -> Response:
     model = endpoint.question
-    values = (_query_string(model) if endpoint.method == "GET" else _json_body()) | in_path
-    if not values.keys() <= _parameters(model).keys():
-        parse(model, values)  # names the stranger, before it can pass for a Python keyword
-    answer = endpoint.call(worthwalk(), **values)
-    if isinstance(answer, str):
-        download = {"Content-Disposition": "attachment; filename=route.gpx"}
-        return Response(answer, mimetype=GPX, headers=download | {"Cache-Control": "no-store"})
-    return json_response(answer)
+    values = _query_string(model) if endpoint.method == "GET" else _json_body()
+    values |= in_path
+    if endpoint.call is Worthwalk.trec:
+        return json_response(worthwalk().trec(values))
+    if not values.keys() <= model.model_fields.keys():
+        parse(model, values)  # Names the stranger, which may be a keyword that only Python offers.
+    if endpoint.call is Worthwalk.route and values.get("format") == "gpx":
+        headers = {"Content-Disposition": "attachment; filename=route.gpx"}
+        headers["Cache-Control"] = "no-store"
+        return Response(worthwalk().route_gpx(**values), mimetype=GPX, headers=headers)
+    return json_response(endpoint.call(worthwalk(), **values))
 
 
 def _query_string(model: type[BaseModel]) -> dict[str, Any]:
     """A parameter left blank, as forms send them, counts as not given."""
-    repeats = _parameters(model)
+    known = parameters_of(model)
     values: dict[str, Any] = {}
     for name, given in request.args.lists():
-        if repeats.get(name):
+        if name in known and known[name]["type"] == "array":
             values[name] = [each for each in given if each]
         elif len(given) > 1:
             raise InputError(f"The parameter {name[:80]} is given more than once.")
-        elif given[0] or name == "q" or name not in repeats:
+        elif given[0] or name == "q" or name not in known:
             values[name] = given[0]
-    if "q" in repeats:
+    if "q" in known:
         values.setdefault("q", "")
     return values
 
@@ -72,12 +76,7 @@ def _json_body() -> dict[str, Any]:
     return body
 
 
-@cache
-def _parameters(model: type[BaseModel]) -> dict[str, bool]:
-    """Each parameter's name, and whether it may be repeated."""
-    return {name: get_origin(each.annotation) is tuple for name, each in model.model_fields.items()}
-
-
 for _each in ENDPOINTS:
     _rule = _each.path.replace("{id}", "<path:id>")
-    blueprint.add_url_rule(_rule, _each.name, partial(_respond, _each), methods=[_each.method])
+    _view = partial(_respond, _each)
+    blueprint.add_url_rule(_rule, _each.call.__name__, _view, methods=[_each.method])

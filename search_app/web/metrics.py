@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
 from flask import Flask, Response, g, request
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, generate_latest
@@ -22,17 +23,15 @@ class DataSetGauges(Collector):
         self._worthwalk = worthwalk
 
     def collect(self) -> Iterator[Metric]:
-        up = GaugeMetricFamily("worthwalk_up", "1 when a search would be answered in full")
+        up = partial(GaugeMetricFamily, "worthwalk_up", "1 when a search would be answered in full")
         try:
             self._worthwalk.health()
         except WorthwalkError:
-            up.add_metric([], 0)
-            yield up
+            yield up(0)
             return
-        up.add_metric([], 1)
         live = self._worthwalk.snapshot().generation
         built_at = datetime.fromisoformat(live.built_at).timestamp()
-        yield up
+        yield up(1)
         yield GaugeMetricFamily("worthwalk_places", "Places being served", live.place_count)
         yield GaugeMetricFamily("worthwalk_reviews", "Reviews being served", live.review_count)
         yield GaugeMetricFamily("worthwalk_built_timestamp_seconds", "The live build", built_at)

@@ -2,13 +2,16 @@
 
 from functools import cache
 from importlib.metadata import version
+from inspect import getdoc, signature
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from search_app.answers import Failure
-from search_app.web.endpoints import ENDPOINTS, GPX, Endpoint, route
+from search_app.api import Worthwalk
+from search_app.parameters import parameters_of
+from search_app.web.endpoints import ENDPOINTS, GPX, Endpoint
 
 Json = dict[str, Any]
 
@@ -22,11 +25,8 @@ _FAILURES = {
 
 @cache
 def describe_api() -> Json:
-    types: list[Any] = [
-        Failure,
-        *(each.question for each in ENDPOINTS),
-        *(each.answer for each in ENDPOINTS),
-    ]
+    answers = [signature(each.call).return_annotation for each in ENDPOINTS]
+    types: list[Any] = [Failure, *(each.question for each in ENDPOINTS), *answers]
     mode: JsonSchemaMode = "validation"
     references, definitions = TypeAdapter.json_schemas(
         [(each, mode, TypeAdapter[Any](each)) for each in types],
@@ -37,46 +37,34 @@ def describe_api() -> Json:
         "openapi": "3.1.0",
         "info": {"title": "Worthwalk", "version": version("worthwalk")},
         "paths": {
-            each.path: {each.method.lower(): _operation(each, schema_of, definitions["$defs"])}
-            for each in ENDPOINTS
+            each.path: {each.method.lower(): _operation(each, schema_of)} for each in ENDPOINTS
         },
         "components": {"schemas": definitions["$defs"]},
     }
 
 
-def _operation(endpoint: Endpoint, schema_of: dict[object, Json], definitions: Json) -> Json:
+def _operation(endpoint: Endpoint, schema_of: dict[object, Json]) -> Json:
     def content(kind: object) -> Json:
         return {"application/json": {"schema": schema_of[kind]}}
 
-    found: Json = content(endpoint.answer) | ({GPX: {}} if endpoint.call is route else {})
-    operation: Json = {
-        "operationId": endpoint.name,
-        "summary": endpoint.summary,
-        "responses": {"200": {"description": endpoint.summary, "content": found}}
-        | {
-            code: {"description": why, "content": content(Failure)}
-            for code, why in _FAILURES.items()
-        },
+    call, question = endpoint.call, endpoint.question
+    summary = (getdoc(call) or "").partition("\n")[0].rstrip(".")
+    found = content(signature(call).return_annotation)
+    found |= {GPX: {}} if call is Worthwalk.route else {}
+    failed = {
+        code: {"description": why, "content": content(Failure)} for code, why in _FAILURES.items()
     }
+    responses = {"200": {"description": summary, "content": found}, **failed}
+    operation: Json = {"operationId": call.__name__, "summary": summary, "responses": responses}
     if endpoint.method == "POST":
-        return operation | {
-            "requestBody": {"required": True, "content": content(endpoint.question)}
-        }
-    question = definitions[schema_of[endpoint.question]["$ref"].rpartition("/")[2]]
+        return operation | {"requestBody": {"required": True, "content": content(question)}}
     parameters = [
         {
             "name": name,
             "in": "path" if f"{{{name}}}" in endpoint.path else "query",
-            "required": name in question.get("required", ()),
-            "schema": _never_null(schema),
+            "required": question.model_fields[name].is_required(),
+            "schema": schema,
         }
-        for name, schema in question["properties"].items()
+        for name, schema in parameters_of(question).items()
     ]
     return operation | {"parameters": parameters}
-
-
-def _never_null(schema: Json) -> Json:
-    """A query string has no null: an optional parameter is left out."""
-    kinds = [each for each in schema.get("anyOf", ()) if each.get("type") != "null"]
-    rest = {key: value for key, value in schema.items() if key != "anyOf" and value is not None}
-    return kinds[0] | rest if kinds else rest

@@ -1,0 +1,11 @@
+from .building.build import build_index as build_index
+from .building.reindex import reindex as reindex
+from .editing.delete import delete_from_index as delete_from_index
+from .editing.live import clear_journal as clear_journal
+from .editing.live import list_journal as list_journal
+from .editing.update import update_index as update_index
+from .maintenance.doctor import diagnose as diagnose
+from .maintenance.export import export_index as export_index
+from .maintenance.rollback import rollback_index as rollback_index
+from .maintenance.status import index_status as index_status
+from .settings import Settings as Settings
