@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from indexer.suggestions.vectors import kernels
-from indexer.suggestions.vectors.kernels import TOPICS, Floats
+from indexer.suggestions.vectors.kernels import Floats
 
 Rows = NDArray[np.int32]
 Method = Literal["lsi", "lda", "tfidf"]
@@ -35,7 +35,6 @@ class TextModel:
             np.asarray(words, np.int32),
             np.asarray(counts, np.float32),
             self.lda,
-            np.zeros((0, TOPICS), np.float32),
         )
 
 

@@ -1,4 +1,4 @@
-"""Loops over rows of term counts. Each is wrapped, and explained, in vectors.py or topics.py."""
+"""Loops over rows of term counts. Each is wrapped, and explained, in field.py."""
 
 from typing import Any
 
@@ -92,10 +92,7 @@ def row_cosines(
 
 
 @float_kernel
-def topic_mixtures(
-    starts: Integers, words: Integers, counts: Floats, topics: Floats, assigned: Floats
-) -> Floats:
-    """`assigned`, unless it is empty, gains the expected count of each word in each topic."""
+def topic_mixtures(starts: Integers, words: Integers, counts: Floats, topics: Floats) -> Floats:
     mixtures = np.zeros((len(starts) - 1, TOPICS), np.float32)
     longest = np.diff(starts).max() if len(mixtures) else 0
     # A text's words lie along the rows, which makes the inner loops long enough to vectorise.
@@ -108,7 +105,7 @@ def topic_mixtures(
             for topic in range(TOPICS):
                 chances[topic, word] = topics[words[first + word], topic]
         mixtures[row] = 1
-        for step in range(LDA_STEPS):
+        for _ in range(LDA_STEPS):
             for word in range(size):
                 total = np.float32(1e-30)
                 for topic in range(TOPICS):
@@ -119,8 +116,4 @@ def topic_mixtures(
                 for word in range(size):
                     total += shares[word] * chances[topic, word]
                 mixtures[row, topic] = LDA_ALPHA + weight * total
-                if len(assigned) and step == LDA_STEPS - 1:
-                    for word in range(size):
-                        expected = weight * shares[word] * chances[topic, word]
-                        assigned[words[first + word], topic] += expected
     return mixtures

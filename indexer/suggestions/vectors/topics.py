@@ -1,4 +1,7 @@
-"""Fitting a field's idf, LSI and LDA on a sample of places, and applying them to all."""
+"""Fitting a field's idf, LSI and LDA on a sample of places, and applying them to all.
+
+Only fitting imports scikit-learn. Updates and requests place texts with the stored arrays.
+"""
 
 from typing import Any
 
@@ -6,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from indexer.suggestions.vectors import kernels
 from indexer.suggestions.vectors.field import UNIT, TextModel, unit
-from indexer.suggestions.vectors.kernels import TOPICS, Floats
+from indexer.suggestions.vectors.kernels import LDA_ALPHA, LDA_STEPS, TOPICS, Floats
 
 MAX_TOPIC_TERMS = 6_000
-LSI_POWER_STEPS = 4
-LDA_PASSES = 20
+# scikit-learn reads texts one at a time in Python, so a larger sample gets fewer passes.
+LDA_TEXTS_READ, MAX_LDA_PASSES = 4_000, 10
 LDA_BETA = 0.01
 
 
@@ -59,25 +61,26 @@ def _lengths(rows: csr_array) -> Floats:
 
 
 def _fit_lsi(weighted: csr_array) -> Floats:
-    """The leading right singular vectors, by subspace iteration, which takes any shape or rank."""
-    basis = np.random.default_rng(0).standard_normal((weighted.shape[1], 2 * TOPICS), np.float32)
-    for _ in range(LSI_POWER_STEPS):
-        basis = np.linalg.qr(weighted.T @ (weighted @ basis)).Q
-    projected = weighted @ basis
-    strengths, directions = np.linalg.eigh(projected.T @ projected)
-    strongest = np.flatnonzero(strengths > 1e-5 * strengths[-1])[::-1][:TOPICS]
-    vectors = np.zeros((len(basis), TOPICS), np.float32)
-    vectors[:, : len(strongest)] = basis @ directions[:, strongest]
-    return vectors
+    """The leading right singular vectors, and zeros where the texts span fewer than TOPICS."""
+    from sklearn.utils.extmath import randomized_svd
+
+    _, strengths, directions = randomized_svd(weighted, TOPICS, random_state=0)
+    directions = directions[strengths > 0.003 * strengths[0]]
+    return np.pad(directions.T, ((0, 0), (0, TOPICS - len(directions))))
 
 
 def _fit_lda(counts: csr_array) -> Floats:
-    """Expectation maximisation under Dirichlet priors, with the step that later places texts."""
-    starts, words = counts.indptr.astype(np.int32), counts.indices.astype(np.int32)
-    values = counts.data.astype(np.float32)
-    assigned = np.random.default_rng(0).gamma(1, size=(counts.shape[1], TOPICS)).astype(np.float32)
-    for _ in range(LDA_PASSES):
-        topics = assigned / assigned.sum(axis=0)
-        assigned = np.full_like(topics, LDA_BETA)
-        kernels.topic_mixtures(starts, words, values, topics, assigned)
-    return np.asarray(assigned / assigned.sum(axis=0))
+    from sklearn.decomposition import LatentDirichletAllocation
+
+    lda = LatentDirichletAllocation(
+        TOPICS,
+        doc_topic_prior=LDA_ALPHA,
+        topic_word_prior=LDA_BETA,
+        learning_offset=1,
+        max_doc_update_iter=LDA_STEPS,
+        total_samples=counts.shape[0],
+        random_state=0,
+    )
+    for _ in range(np.clip(LDA_TEXTS_READ // counts.shape[0], 1, MAX_LDA_PASSES)):
+        lda.partial_fit(counts)
+    return np.ascontiguousarray(lda.components_.T / lda.components_.sum(axis=1), np.float32)
