@@ -104,8 +104,6 @@ def price_of(value: Any) -> int | None:
 
 def website_of(value: Any) -> str | None:
     """An http or https address, since pages link to it."""
-    if value is None:
-        return None
     first = next(iter(values.listed(value, r";\s*(?=http|www)")), "")
     found = _WEB_ADDRESS.fullmatch(first) if len(first) <= 2000 else None
     return None if found is None else first if found[1] else f"https://{first}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -30,6 +31,7 @@ _INTEGERS = ("rating_count", *_holding(int))
 _FLAGS = _holding(bool)
 _COLUMNS = ("id", "name", "address", *_FLOATS, *_INTEGERS, *_TEXTS, *_TEXT_LISTS, *_FLAGS)
 _REVIEW_COLUMNS = ("review_id", "text", "stars", "user_id", "date")
+_review_cells = attrgetter("id", "text", "stars", "reviewer", "date")
 
 
 def write_catalog(path: str | PathLike[str], places_with_reviews: PlacesWithReviews) -> None:
@@ -49,10 +51,6 @@ def _place_record(place: Place) -> Record:
         "worthwalk_sample": place.sample,
         VERSION_FIELD: VERSION,
     }
-
-
-def _review_cells(review: Review) -> tuple[Any, ...]:
-    return review.id, review.text, review.stars, review.reviewer, review.date
 
 
 def _nested(places_with_reviews: PlacesWithReviews) -> Iterator[Record]:
@@ -82,13 +80,10 @@ def _write_geojson(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
 def _write_csv(stream: IO[bytes], places_with_reviews: PlacesWithReviews) -> None:
     """A row for each review, and one for each place that has none."""
     _, *columns = _place_record(Place(id="", name="", lat=0, lon=0))
-    columns.insert(0, "place_id")
-    with csv_rows(stream, [*columns, *_REVIEW_COLUMNS]) as write:
+    with csv_rows(stream, ["place_id", *columns, *_REVIEW_COLUMNS]) as write:
         for place, reviews in places_with_reviews:
             cells = [_csv_cell(value) for value in _place_record(place).values()]
-            for review in (
-                map(_review_cells, reviews) if reviews else [("",) * len(_REVIEW_COLUMNS)]
-            ):
+            for review in [*map(_review_cells, reviews)] or [("",) * len(_REVIEW_COLUMNS)]:
                 write([*cells, *map(spreadsheet_safe, review)])
 
 
@@ -129,11 +124,9 @@ def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
     with pyarrow.parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
         while group := list(islice(records, PARQUET_GROUP_PLACES)):
             points = shapely.points([(record["lon"], record["lat"]) for record in group])
-            rows = [
-                record | {"geometry": wkb}
-                for record, wkb in zip(group, shapely.to_wkb(points), strict=True)
-            ]
-            writer.write_table(pa.Table.from_pylist(rows, schema))
+            for record, wkb in zip(group, shapely.to_wkb(points), strict=True):
+                record["geometry"] = wkb
+            writer.write_table(pa.Table.from_pylist(group, schema))
 
 
 _WRITERS: dict[str, Callable[[IO[bytes], PlacesWithReviews], None]] = {

@@ -76,11 +76,8 @@ def _add_place(
 def _add_review(collector: Collector, origin: Origin, review: Review, line: int) -> None:
     origin.report.reviews.read += 1
     rating = (float(review.stars), 5.0) if review.stars else None
-    text, reviewer, place = (
-        str(review.text),
-        values.reviewer_hash(review.reviewer),
-        str(review.place_id),
-    )
+    text, place = str(review.text), str(review.place_id)
+    reviewer = values.reviewer_hash(review.reviewer)
     date = review.date and str(review.date)[:10]
     id = str(review.id) or derived_key(text, rating, reviewer, date)
     draft = Draft(id, place, text, rating, reviewer, date, line, origin.number, False)

@@ -15,16 +15,12 @@ def combined(places: Sequence[Place]) -> Place:
         return first
     rated = [place for place in places if place.rating is not None] or list(places)
     best_rated = max(rated, key=lambda place: place.rating_count or 0)
-    other_names = (name for place in places for name in (place.name, *place.other_names))
+    names = values.distinct(name for place in places for name in (place.name, *place.other_names))
     other_ids = (id for place in places for id in (place.id, *place.other_ids))
     return replace(
         first,
         other_ids=tuple(sorted(set(other_ids) - {first.id})),
-        other_names=tuple(
-            name
-            for name in values.distinct(other_names)
-            if name.casefold() != first.name.casefold()
-        ),
+        other_names=tuple(name for name in names if name.casefold() != first.name.casefold()),
         categories=categories_of([each for place in places for each in place.categories]),
         rating=best_rated.rating,
         rating_count=best_rated.rating_count,

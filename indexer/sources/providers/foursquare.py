@@ -43,11 +43,8 @@ def place(record: Record) -> Record | None:
 
 def venue(record: Record) -> Record | None:
     location = record.get("location")
-    if not isinstance(location, dict) or not location.keys() & {
-        "cc",
-        "labeledLatLngs",
-        "formattedAddress",
-    }:
+    telltales = {"cc", "labeledLatLngs", "formattedAddress"}
+    if not isinstance(location, dict) or telltales.isdisjoint(location):
         return None
     groups = objects(dig(record, "tips", "groups"))
     return {

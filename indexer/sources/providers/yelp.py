@@ -28,10 +28,8 @@ def dataset_business(record: Record) -> Record | None:
 
 
 def business(record: Record) -> Record | None:
-    if not isinstance(record.get("coordinates"), dict) or not record.keys() & {
-        "alias",
-        "is_closed",
-    }:
+    telltales = {"alias", "is_closed"}
+    if not isinstance(record.get("coordinates"), dict) or telltales.isdisjoint(record):
         return None
     location = record.get("location")
     weeks = objects(record.get("hours")) or objects(record.get("business_hours"))

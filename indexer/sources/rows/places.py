@@ -33,6 +33,7 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
     categories = categories_of(cell("categories"))
     if (cuisines := cell("cuisine")) is not None:
         categories = categories_of([*categories, *categories_of(cuisines)])
+    votes = cell("rating_count")
     place = Place(
         id=given_id or derived_id(name, position),
         name=name,
@@ -42,9 +43,7 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
         other_ids=_texts(cell("other_ids"), besides=given_id),
         other_names=_texts(cell("other_names"), besides=name),
         categories=categories,
-        rating_count=values.count(
-            cell("reviews") if cell("rating_count") is None else cell("rating_count")
-        ),
+        rating_count=values.count(cell("reviews") if votes is None else votes),
         opening_hours=opening_hours_of(cell("opening_hours")),
         entrances=_entrances(cell("entrances")),
         closed=_is_closed(cell),
@@ -103,8 +102,5 @@ def _is_closed(cell: Cell) -> bool:
         return True
     # A date is when it closed; "Mondays" is something else.
     closed = values.keyword(cell("closed"))
-    return (
-        bool(values.flag(closed))
-        or closed in _CLOSED_FOR_GOOD
-        or (closed[:4].isdigit() and closed[4:5] in "-/")
-    )
+    is_date = closed[:4].isdigit() and closed[4:5] in "-/"
+    return bool(values.flag(closed)) or closed in _CLOSED_FOR_GOOD or is_date
