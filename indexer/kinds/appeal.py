@@ -2,8 +2,8 @@
 
 from functools import cache, lru_cache
 
-from indexer.kinds.vocabulary import lists_in
 from indexer.text.terms import stems_of
+from indexer.text.word_lists import sections_of
 
 
 def name_appeal(stems: list[str]) -> float:
@@ -40,7 +40,7 @@ def _listed_appeals(stems: list[str]) -> list[float]:
 def _appeal_by_kind() -> dict[str, float]:
     return {
         " ".join(stems_of(spelling, "english")): float(appeal)
-        for appeal, kinds in lists_in("appeal.txt").items()
+        for appeal, kinds in sections_of("kinds/data/appeal.txt").items()
         for kind in kinds
         # Some sources write a category as one word: "themepark".
         for spelling in (kind, kind.replace(" ", ""))

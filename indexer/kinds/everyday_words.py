@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from pathlib import Path
+from importlib.resources.abc import Traversable
 
 from indexer.errors import InputError
-from indexer.kinds.vocabulary import singular
 from indexer.records import Place, Review
 from indexer.text.folding import close_up, fold, words_of
 
@@ -17,6 +16,12 @@ REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
 _BUILT_IN = files("es_mappings") / "everyday_words.txt"
 _SHOP = re.compile(" (shop|store|office)$")
+_PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
+
+
+def singular(folded: str) -> str:
+    """Each word without a plural s, which is how a kind is looked up. "Bus" and "glass" stay."""
+    return _PLURAL.sub("", folded)
 
 
 @cache
@@ -28,13 +33,12 @@ def listed_words() -> frozenset[str]:
 class EverydayWords:
     """The built-in list, extended by an operator's file in the same form."""
 
-    def __init__(self, extra: Path | None = None) -> None:
+    def __init__(self, extra: Traversable | None = None) -> None:
         self._of_category: dict[str, set[str]] = defaultdict(set)
         self._implied_by: dict[str, set[str]] = defaultdict(set)  # its category and broader words
         self._alike: dict[str, set[str]] = defaultdict(set)  # the rest of its line
-        self._read(_BUILT_IN.name, _BUILT_IN.read_bytes())
-        if extra is not None:
-            self._read(extra.name, extra.read_bytes())
+        for file in filter(None, (_BUILT_IN, extra)):
+            self._read(file)
         self._single_words = {
             phrase + ending: implied
             for phrase, implied in self._implied_by.items()
@@ -104,11 +108,11 @@ class EverydayWords:
                     break
             start += length
 
-    def _read(self, source: str, content: bytes) -> None:
+    def _read(self, file: Traversable) -> None:
         try:
-            lines = content.decode("utf-8-sig").splitlines()
+            lines = file.read_bytes().decode("utf-8-sig").splitlines()
         except UnicodeDecodeError:
-            raise InputError(f"{source} is not UTF-8 text, so save it as UTF-8.") from None
+            raise InputError(f"{file.name} is not UTF-8 text, so save it as UTF-8.") from None
         for number, line in enumerate(lines, start=1):
             if not (entry := line.partition("#")[0].strip()):
                 continue
@@ -117,7 +121,7 @@ class EverydayWords:
             same, _, broader = rest.partition("|")
             if not categories or not _phrases(rest):
                 raise InputError(
-                    f"{source}, line {number}: write it as 'category: word, another word'."
+                    f"{file.name}, line {number}: write it as 'category: word, another word'."
                 )
             words = {close_up(each) for each in (categories[0], *_phrases(rest))}
             for category in categories:

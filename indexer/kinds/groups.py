@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from indexer.kinds.vocabulary import lists_in, singular
+from indexer.kinds.everyday_words import singular
 from indexer.text.folding import loose_words
+from indexer.text.word_lists import sections_of
 
 _FOOD_AND_DRINK = ("food and drink", "eat and drink", "dining and drinking")
 
@@ -17,7 +18,7 @@ def _stems(phrase: str) -> str:
 
 _GROUPS_OF = {_stems(name): {"food", "drink"} for name in _FOOD_AND_DRINK}
 _GROUPS_NAMED = _GROUPS_OF | {"attraction": {"culture", "sights", "outdoors"}}
-for _group, _members in lists_in("groups.txt").items():
+for _group, _members in sections_of("kinds/data/groups.txt").items():
     _GROUPS_NAMED[_stems(_group)] = {_group}
     for _member in _members:
         _GROUPS_OF.setdefault(_stems(_member), set()).add(_group)

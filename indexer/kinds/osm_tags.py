@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from indexer.kinds.vocabulary import lists_in
+from indexer.text.word_lists import sections_of
 
 Tags = Mapping[str, str]
 
 BUILDING = "building"
 
-_LISTS = {heading: frozenset(values) for heading, values in lists_in("osm_tags.txt").items()}
+_LISTS = sections_of("kinds/data/osm_tags.txt")
 # For each key that makes places: whether its listed values are the only places, or the only others.
 _RULES = {
-    heading.partition(":")[0]: (heading.endswith("only"), values)
+    heading.partition(":")[0]: (heading.endswith("only"), set(values))
     for heading, values in _LISTS.items()
     if ":" in heading
 }
@@ -24,7 +24,10 @@ _FORMER = ("disused", "abandoned", "was", "closed", "demolished")
 def categories_of_tags(tags: Tags) -> list[str]:
     """The most telling first, and none if the object is no place. One may hold several: "a;b"."""
     kinds = _kinds(tags) or _former_kinds(tags)
-    return [*kinds, *_details(tags)] if kinds else _building(tags)
+    if not kinds:
+        return _building(tags)
+    kinds += (tags[key] for key in _DETAIL_KEYS if tags.get(key, "no") not in ("multi", "no"))
+    return kinds + [diet for diet in _DIETS if tags.get(f"diet:{diet}") in ("yes", "only")]
 
 
 def is_closed(tags: Tags) -> bool:
@@ -85,10 +88,3 @@ def _building(tags: Tags) -> list[str]:
         return []
     is_telling = kind not in ("yes", "commercial", "retail", "office", "public", "civic")
     return [kind, BUILDING] if is_telling else [BUILDING]
-
-
-def _details(tags: Tags) -> list[str]:
-    details = [
-        tags[key] for key in _DETAIL_KEYS if key in tags and tags[key] not in ("multi", "no")
-    ]
-    return details + [diet for diet in _DIETS if tags.get(f"diet:{diet}") in ("yes", "only")]

@@ -1,7 +1,5 @@
 """What is known before any training: ratings of words, and the words that shape a clause."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -25,7 +23,8 @@ def lexicon_of(language: str) -> Lexicon:
     ratings = _ratings("symbols.txt")
     if language == "english":
         ratings |= _vader_ratings() | _ratings("english-opinions.txt")
-    listed = _terms("roles.txt") | {f"{language} stop": STOP_WORDS.get(language, [])}
+    listed = sections_of("sentiment/words/roles.txt")
+    listed[f"{language} stop"] = STOP_WORDS.get(language, [])
     return Lexicon(ratings, {role: listed.get(f"{language} {role}", []) for role in ROLES})
 
 
@@ -41,25 +40,5 @@ def _vader_ratings() -> dict[str, float]:
 
 
 def _ratings(name: str) -> dict[str, float]:
-    return {term: float(rating) for rating, terms in _terms(name).items() for term in terms}
-
-
-def _terms(name: str) -> dict[str, list[str]]:
-    return {
-        heading: [term for entry in entries for term in _spellings(entry)]
-        for heading, entries in sections_of(files(__package__) / "words" / name).items()
-    }
-
-
-def _spellings(entry: str) -> Iterator[str]:
-    if choice := re.search(r"\{(.*?)\}", entry):
-        for option in choice[1].split("|"):
-            yield from _spellings(entry[: choice.start()] + option + entry[choice.end() :])
-    elif entry.endswith("~"):
-        word = entry[:-1]
-        stem = word.removesuffix("e")
-        yield from (word, f"{word}s", f"{stem}ed", f"{stem}ing")
-    else:
-        yield entry
-        if "n't" in entry:
-            yield entry.replace("n't", "nt")
+    sections = sections_of(f"sentiment/words/{name}")
+    return {term: float(rating) for rating, terms in sections.items() for term in terms}

@@ -15,16 +15,9 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 # Most are named for their plain letter, as ø is "LATIN SMALL LETTER O WITH STROKE".
 _PLAIN_LETTER = re.compile(r"LATIN .*?\b([A-Z]|[AO]E)(?: WITH .+| BAR)?")
 _OTHER_LETTERS = {"þ": "th", "ð": "d", "ŋ": "n", "ĸ": "q", "ə": "a"}
-
-
-def _engine_rules() -> dict[str, str]:
-    """What the character filter puts for a character. It writes some as escapes: \\u0020."""
-    settings = json.loads((files("es_mappings") / "places.json").read_bytes())["settings"]
-    rules = settings["analysis"]["char_filter"]["punctuation"]["mappings"]
-    return dict(json.loads(f'"{rule}"').split("=>") for rule in rules)
-
-
-_RULES = _engine_rules()
+_ANALYSIS = json.loads((files("es_mappings") / "places.json").read_bytes())["settings"]["analysis"]
+_FILTER = _ANALYSIS["char_filter"]["punctuation"]["mappings"]  # with escapes, as in "_=>\u0020"
+_RULES: dict[str, str] = dict(json.loads(f'"{rule}"').split("=>") for rule in _FILTER)
 
 
 def fold(text: str) -> str:

@@ -12,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from indexer.arrays import Array
+from indexer.arrays import Array, starts_of
 from indexer.compiling import kernel
 
 # Kinds of character. A token has the kind of its first, and digits make words.
@@ -46,7 +46,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     keys, kinds = np.empty(len(points), np.int64), np.empty(len(points), np.uint8)
     begins, ends = np.empty(len(points), np.int64), np.empty(len(points), np.int64)
     text_starts = np.zeros(len(texts) + 1, np.int64)
-    offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    offsets = starts_of([len(text) + 1 for text in texts])
     _scan(points, offsets, *_character_tables(), keys, kinds, begins, ends, text_starts)
     count = text_starts[-1]
     return Tokens(joined, keys[:count], kinds[:count], begins[:count], ends[:count], text_starts)

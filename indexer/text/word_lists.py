@@ -1,20 +1,36 @@
 """Lists of words in text files, and the one list of stop words."""
 
-from collections import defaultdict
+import re
+from collections.abc import Iterator
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 
 
-def sections_of(file: Traversable) -> dict[str, list[str]]:
-    """The entries, parted by commas, under each [heading]. A line that starts with # is a note."""
-    sections: dict[str, list[str]] = defaultdict(list)
-    for line in file.read_text("utf-8").splitlines():
+def sections_of(path: str) -> dict[str, list[str]]:
+    """The entries, parted by commas, under each [heading] of a file in `indexer`."""
+    sections: dict[str, list[str]] = {}
+    for line in (files("indexer") / path).read_text("utf-8").splitlines():
         if line.startswith("["):
-            entries = sections[line.strip("[]")]
+            entries = sections.setdefault(line.strip("[]"), [])
         elif line and not line.startswith("#"):
-            entries += filter(None, map(str.strip, line.split(",")))
-    return dict(sections)
+            for entry in filter(None, map(str.strip, line.split(","))):
+                entries += _spellings(entry)
+    return sections
 
 
-STOP_WORDS = sections_of(files(__package__) / "stop_words.txt")  # by job, or by language
+def _spellings(entry: str) -> Iterator[str]:
+    """{a|b} lists alternatives, and a final ~ adds the regular endings."""
+    if choice := re.search(r"\{(.*?)\}", entry):
+        for option in choice[1].split("|"):
+            yield from _spellings(entry[: choice.start()] + option + entry[choice.end() :])
+    elif entry.endswith("~"):
+        word = entry[:-1]
+        stem = word.removesuffix("e")
+        yield from (word, f"{word}s", f"{stem}ed", f"{stem}ing")
+    else:
+        yield entry
+        if "n't" in entry:
+            yield entry.replace("n't", "nt")
+
+
+STOP_WORDS = sections_of("text/stop_words.txt")  # by job, or by language
 SMALL_WORDS = frozenset(STOP_WORDS["query"])

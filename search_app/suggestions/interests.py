@@ -6,8 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.kinds.everyday_words import EverydayWords
-from indexer.kinds.vocabulary import singular
+from indexer.kinds.everyday_words import EverydayWords, singular
 from indexer.records import Place
 from indexer.suggestions.people import Person
 from indexer.suggestions.store import Attractions
