@@ -35,8 +35,9 @@ class ScikitScorer:
     def __init__(self, attractions: Attractions) -> None:
         self.attractions, self.tfidf, self.lsi = attractions, {}, {}
         for name, field in attractions.fields.items():
-            shape = len(field.norms), len(attractions.terms)
-            counts = csr_array((field.counts, field.terms, field.starts), shape, np.float32)
+            starts, terms, values, norms = field.texts
+            shape = len(norms), len(attractions.terms)
+            counts = csr_array((values, terms, starts), shape, np.float32)
             self.tfidf[name] = scaled(counts, field.model.idf)
             self.lsi[name] = self.tfidf[name][:, field.model.topic_terms] @ field.model.lsi
 

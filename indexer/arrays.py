@@ -121,4 +121,4 @@ def _checksums(folder: Path) -> dict[str, str]:
 
 def _checksum(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxh3_64).hexdigest()

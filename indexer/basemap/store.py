@@ -48,4 +48,5 @@ class Basemap:
     @classmethod
     def load(cls, folder: Path) -> Self:
         words = load_facts(folder / "basemap.json")
-        return cls(**{name: load_array(folder, name) for name in _ARRAYS}, **words)
+        words |= {name: load_array(folder, name) for name in _ARRAYS}
+        return cls(**words)

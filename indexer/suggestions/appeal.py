@@ -19,7 +19,7 @@ from indexer.suggestions.classifiers import Reals
 from indexer.suggestions.people import BEST_RATING, Person
 from indexer.suggestions.store import Attractions
 from indexer.suggestions.vectors.field import Rows
-from indexer.suggestions.vectors.topics import scaled, unit_rows
+from indexer.suggestions.vectors.topics import inverse_frequencies, scaled, unit_rows
 
 # The baseline, on the scale of a rating from 0 to 1.
 MIDDLE, USUAL_STARS = 0.5, 3.8
@@ -107,13 +107,11 @@ def _learn_from_profiles(
     grams = _grams_of_terms(attractions)
     sample = _sample(np.arange(len(attractions.facts)))
     holders = np.bincount((_terms(attractions, sample) @ grams).indices, minlength=GRAM_BUCKETS)
-    model = replace(model, gram_idf=1 + np.log((1 + len(sample)) / (1 + holders), dtype=np.float32))
+    model = replace(model, gram_idf=inverse_frequencies(holders, len(sample)))
     ratings = np.concatenate([person.ratings for person in people]) / BEST_RATING
     who = np.repeat(np.arange(len(people)), [len(person.rows) for person in people])
-    baseline, features = (
-        _baseline(model, attractions, rows),
-        _features(model, attractions, grams, rows),
-    )
+    baseline = _baseline(model, attractions, rows)
+    features = _features(model, attractions, grams, rows)
     design = hstack([features, PERSON_SCALE * _one_hot(who, np.arange(len(people)))], format="csr")
 
     def fit(weights: Reals) -> Reals:
@@ -149,10 +147,9 @@ def _features(
 
 def _terms(attractions: Attractions, rows: NDArray[Any]) -> csr_array:
     """The term counts of the rows' names and categories."""
-    kind = attractions.fields["kind"]
+    kind = attractions.fields["kind"].texts
     lengths = kind.starts[rows + 1] - kind.starts[rows]
-    starts = starts_of(lengths)
-    entries = ranges(kind.starts[rows], lengths)
+    starts, entries = starts_of(lengths), ranges(kind.starts[rows], lengths)
     counts = kind.counts[entries].astype(np.float32)
     return csr_array((counts, kind.terms[entries], starts), (len(rows), len(attractions.terms)))
 

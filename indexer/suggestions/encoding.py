@@ -77,7 +77,7 @@ class FieldWriter:
             yield counts[:, kept].astype(np.float32)
 
     def _columns(self, name: str, kept: Array, model: TextModel) -> Iterator[dict[str, Array]]:
-        written = int(self._base.fields[name].starts[-1]) if self._base else 0
+        written = int(self._base.fields[name].texts.starts[-1]) if self._base else 0
         if not self._base:
             yield {"starts": np.zeros(1)}
         for counts in self._counts(name, kept):

@@ -16,7 +16,7 @@ from indexer.arrays import Array, checked, load_array, load_facts, record_checks
 from indexer.suggestions.facts import Facts, key_of
 from indexer.suggestions.trips import Dictionary
 from indexer.suggestions.vectors.field import Field, Rows, TextModel
-from indexer.suggestions.vectors.kernels import TOPICS, Floats
+from indexer.suggestions.vectors.kernels import TOPICS, Floats, TermRows
 from indexer.text.terms import stems_of
 
 PART_NAME = "suggestions"
@@ -143,4 +143,5 @@ def _load_field(folder: Path, name: str) -> Field:
             values = np.frombuffer(np.memmap(path, mode="r") if path.stat().st_size else b"", dtype)
         shape = (-1, TOPICS) if column in ("lsi", "lda") else (-1,)
         columns[column] = values.reshape(shape)
-    return Field(load_model(folder, name, TextModel), **columns)
+    texts = TermRows(*map(columns.pop, TermRows._fields))
+    return Field(load_model(folder, name, TextModel), texts, **columns)

@@ -10,7 +10,7 @@ from indexer.suggestions.people import Person
 from indexer.suggestions.store import NO_ROW, Attractions
 from indexer.suggestions.vectors import kernels
 from indexer.suggestions.vectors.field import Rows
-from indexer.suggestions.vectors.kernels import Floats, Integers
+from indexer.suggestions.vectors.kernels import Floats, Integers, TermRows
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.requests import ModelName
 
@@ -58,16 +58,8 @@ def varied(attractions: Attractions, rows: Rows, scores: NDArray[Any], limit: in
             break
         size *= 8
     pool, kind = best[firsts[:POOL]], attractions.fields["kind"]
-    order = _choose(
-        kind.starts,
-        kind.terms,
-        kind.counts,
-        kind.norms,
-        kind.model.idf,
-        rows[pool],
-        scores[pool].astype(np.float32),
-        min(limit, len(pool)),
-    )
+    pool_scores, count = scores[pool].astype(np.float32), min(limit, len(pool))
+    order = _choose(kind.texts, kind.model.idf, rows[pool], pool_scores, count)
     if limit <= len(pool):
         return pool[order]
     rest = np.argsort(-scores, kind="stable")
@@ -75,21 +67,12 @@ def varied(attractions: Attractions, rows: Rows, scores: NDArray[Any], limit: in
 
 
 @kernel
-def _choose(
-    starts: Integers,
-    terms: Integers,
-    counts: Integers,
-    norms: Floats,
-    idf: Floats,
-    rows: Integers,
-    scores: Floats,
-    limit: int,
-) -> NDArray[np.int64]:
+def _choose(texts: TermRows, idf: Floats, rows: Rows, scores: Floats, limit: int) -> Integers:
     chosen = np.empty(limit, np.int64)
     scratch = np.zeros(len(idf), np.float32)
     for number in range(limit):
         best = chosen[number] = scores.argmax()
-        alike = kernels.row_cosines(starts, terms, counts, norms, idf, rows[best], rows, scratch)
+        alike = kernels.row_cosines(texts, idf, rows[best], rows, scratch)
         scores -= np.float32(SAMENESS_PENALTY) * alike
         scores[best] = -np.inf
     return chosen

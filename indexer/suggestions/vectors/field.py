@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from indexer.suggestions.vectors import kernels
-from indexer.suggestions.vectors.kernels import Floats
+from indexer.suggestions.vectors.kernels import Floats, TermRows
 
 Rows = NDArray[np.int32]
 Method = Literal["lsi", "lda", "tfidf"]
@@ -30,21 +30,14 @@ class TextModel:
 
     def mixtures(self, starts: ArrayLike, words: ArrayLike, counts: ArrayLike) -> Floats:
         """LDA's topic weights for compressed rows that count the topic terms."""
-        return kernels.topic_mixtures(
-            np.asarray(starts, np.int32),
-            np.asarray(words, np.int32),
-            np.asarray(counts, np.float32),
-            self.lda,
-        )
+        starts, words = np.asarray(starts, np.int32), np.asarray(words, np.int32)
+        return kernels.topic_mixtures(starts, words, np.asarray(counts, np.float32), self.lda)
 
 
 @dataclass(frozen=True)
 class Field:
     model: TextModel
-    starts: NDArray[np.int64]  # compressed rows of term counts
-    terms: NDArray[np.uint16]
-    counts: NDArray[np.uint8]
-    norms: Floats  # the length of each row's tf-idf vector
+    texts: TermRows
     lsi: NDArray[np.int8]
     lda: NDArray[np.int8]
 
@@ -52,17 +45,17 @@ class Field:
         """The term counts of several rows' texts together."""
         total = np.zeros(len(self.model.idf), np.float32)
         each = np.full(len(rows), weights, np.float32)
-        kernels.add_rows(self.starts, self.terms, self.counts, rows, each, total)
+        kernels.add_rows(self.texts, rows, each, total)
         return total
 
     def blend(self, rows: Rows, weights: NDArray[Any]) -> Floats:
         """The weighted sum of the rows' unit tf-idf vectors."""
-        return self.total(rows, weights / np.maximum(self.norms[rows], 1e-12)) * self.model.idf
+        lengths = np.maximum(self.texts.norms[rows], 1e-12)
+        return self.total(rows, weights / lengths) * self.model.idf
 
     def products(self, rows: Rows, vector: Floats) -> Floats:
         """Each row's unit tf-idf vector times `vector`."""
-        by = vector * self.model.idf
-        return kernels.sparse_products(self.starts, self.terms, self.counts, self.norms, rows, by)
+        return kernels.sparse_products(self.texts, rows, vector * self.model.idf)
 
     def cosines(self, rows: Rows, counts: Floats, method: Method) -> Floats:
         """Equation 1: the cosine between each row and a text with these term counts."""
@@ -81,6 +74,4 @@ class Field:
 
     def pair_cosines(self, rows: Rows, others: Rows) -> Floats:
         """The tf-idf cosine of each of `rows` with each of `others`."""
-        return kernels.pair_cosines(
-            self.starts, self.terms, self.counts, self.norms, self.model.idf, rows, others
-        )
+        return kernels.pair_cosines(self.texts, self.model.idf, rows, others)

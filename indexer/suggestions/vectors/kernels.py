@@ -1,6 +1,6 @@
 """Loops over rows of term counts. Each is wrapped, and explained, in field.py."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,18 @@ LDA_ALPHA = 0.1
 LDA_STEPS = 8
 
 
+class TermRows(NamedTuple):
+    """Compressed rows of term counts."""
+
+    starts: NDArray[np.int64]
+    terms: NDArray[np.uint16]
+    counts: NDArray[np.uint8]
+    norms: Floats  # the length of each row's tf-idf vector
+
+
 @float_kernel
-def sparse_products(
-    starts: Integers, terms: Integers, counts: Integers, norms: Floats, rows: Integers, by: Floats
-) -> Floats:
+def sparse_products(texts: TermRows, rows: Integers, by: Floats) -> Floats:
+    starts, terms, counts, norms = texts
     products = np.zeros(len(rows), np.float32)
     for number, row in enumerate(rows):
         total = np.float32(0)
@@ -41,51 +49,28 @@ def dense_products(vectors: Integers, rows: Integers, by: Floats) -> Floats:
 
 
 @kernel
-def add_rows(
-    starts: Integers,
-    terms: Integers,
-    counts: Integers,
-    rows: Integers,
-    weights: Floats,
-    total: Floats,
-) -> None:
+def add_rows(texts: TermRows, rows: Integers, weights: Floats, total: Floats) -> None:
     for number, row in enumerate(rows):
-        for entry in range(starts[row], starts[row + 1]):
-            total[terms[entry]] += weights[number] * counts[entry]
+        for entry in range(texts.starts[row], texts.starts[row + 1]):
+            total[texts.terms[entry]] += weights[number] * texts.counts[entry]
 
 
 @float_kernel
-def pair_cosines(
-    starts: Integers,
-    terms: Integers,
-    counts: Integers,
-    norms: Floats,
-    idf: Floats,
-    rows: Integers,
-    others: Integers,
-) -> Floats:
+def pair_cosines(texts: TermRows, idf: Floats, rows: Integers, others: Integers) -> Floats:
     cosines = np.zeros((len(rows), len(others)), np.float32)
     scratch = np.zeros(len(idf), np.float32)
     for number, row in enumerate(rows):
-        cosines[number] = row_cosines(starts, terms, counts, norms, idf, row, others, scratch)
+        cosines[number] = row_cosines(texts, idf, row, others, scratch)
     return cosines
 
 
 @kernel
-def row_cosines(
-    starts: Integers,
-    terms: Integers,
-    counts: Integers,
-    norms: Floats,
-    idf: Floats,
-    row: int,
-    others: Integers,
-    zeros: Floats,
-) -> Floats:
+def row_cosines(texts: TermRows, idf: Floats, row: int, others: Integers, zeros: Floats) -> Floats:
     """`zeros` has one for each term, and is left as it was found."""
+    starts, terms, counts, norms = texts
     for entry in range(starts[row], starts[row + 1]):
         zeros[terms[entry]] = counts[entry] * idf[terms[entry]] ** 2 / norms[row]
-    cosines: Floats = sparse_products(starts, terms, counts, norms, others, zeros)
+    cosines: Floats = sparse_products(texts, others, zeros)
     for entry in range(starts[row], starts[row + 1]):
         zeros[terms[entry]] = 0
     return cosines

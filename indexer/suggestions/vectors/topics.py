@@ -66,7 +66,7 @@ def _fit_lsi(weighted: csr_array) -> Floats:
 
     _, strengths, directions = randomized_svd(weighted, TOPICS, random_state=0)
     directions = directions[strengths > 0.003 * strengths[0]]
-    return np.pad(directions.T, ((0, 0), (0, TOPICS - len(directions))))
+    return np.pad(directions, ((0, TOPICS - len(directions)), (0, 0))).T.copy()
 
 
 def _fit_lda(counts: csr_array) -> Floats:

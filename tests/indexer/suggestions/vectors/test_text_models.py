@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -82,9 +84,10 @@ def test_batches_do_not_change_the_result(tmp_path, monkeypatch):
     whole = stored(tmp_path / "whole", themed_places(50))
     monkeypatch.setattr(encoding, "BATCH_PLACES", 7)
     parts = stored(tmp_path / "parts", themed_places(50))
-    for column in "starts", "terms", "counts", "norms", "lsi", "lda":
-        ours, theirs = (getattr(each.fields["content"], column) for each in (whole, parts))
-        np.testing.assert_array_equal(ours, theirs)
+    ours, theirs = (each.fields["content"] for each in (whole, parts))
+    np.testing.assert_equal(
+        [*ours.texts, ours.lsi, ours.lda], [*theirs.texts, theirs.lsi, theirs.lda]
+    )
 
 
 def test_past_the_limit_the_commonest_terms_are_kept(tmp_path, monkeypatch):
@@ -126,3 +129,21 @@ def test_a_newer_format_is_refused(tmp_path):
     (tmp_path / "meta.json").write_text('{"version": 2}')
     with pytest.raises(EngineError, match="newer Worthwalk"):
         Attractions.load(tmp_path)
+
+
+def test_updates_and_requests_do_not_import_scikit_learn(tmp_path):
+    stored(tmp_path / "before", themed_places(8))
+    script = """
+import pathlib, sys
+import search_app.suggestions.live
+from indexer.suggestions.part import SuggestionsPart
+from tests.support.suggestions import rows, spot, stored
+folder, part = pathlib.Path(sys.argv[1]), SuggestionsPart()
+part.resume(folder / "before", [])
+after = stored(folder / "after", [spot("new", description="t0w1 t0w2")], part=part, first_slot=8)
+field = after.fields["content"]
+for method in "lsi", "lda":
+    assert field.cosines(rows(8), field.total(rows(8)), method)[0] > 0.95
+assert "sklearn" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
