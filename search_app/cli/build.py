@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import indexer
 from indexer.errors import RefusedError
-from search_app.cli.options import existing_file, stacked
+from search_app.cli.options import existing_file, files_option, stacked
 from search_app.cli.reports import (
     ManyValuesCommand,
     counted,
@@ -21,20 +22,12 @@ if TYPE_CHECKING:
     from indexer.writing.summary import BuildSummary
 
 recipe_options = stacked(
-    click.option(
-        "--streets",
-        type=existing_file,
-        multiple=True,
-        metavar="FILE...",
-        help="OpenStreetMap (.pbf, .osm) or GraphML.",
-    ),
+    files_option("--streets", "OpenStreetMap (.pbf, .osm) or GraphML."),
     click.option("--area", help='Fetch the streets of an area, such as "Porto, Portugal".'),
     click.option(
         "--language", help="Of the reviews and queries, such as german.  [default: english]"
     ),
-    click.option(
-        "--synonyms", type=existing_file, help="Lines such as 'bakery: panificio, forno'."
-    ),
+    click.option("--synonyms", type=existing_file, help="Lines like 'bakery: panificio, forno'."),
     click.option(
         "--sentiment-model",
         type=click.Path(exists=True, path_type=Path),
@@ -55,9 +48,7 @@ recipe_options = stacked(
         envvar="WORTHWALK_REPLICAS",
         help="Of each shard.  [default: 1 if there is a second node]",
     ),
-    click.option(
-        "--force", is_flag=True, help="Go on even if most of the live data would be lost."
-    ),
+    click.option("--force", is_flag=True, help="Go on even if most live data would be lost."),
 )
 
 
@@ -79,9 +70,7 @@ def index(as_json: bool, **options: Any) -> None:
       worthwalk index --places shops.xlsx --column name=Title --reviews reviews/*.csv
       worthwalk index --area "Porto, Portugal" --category "food and drink"
     """
-    from indexer.building.build import build_index
-
-    summary = build_index(**{name: value for name, value in options.items() if value is not None})
+    summary = indexer.build_index(**{name: v for name, v in options.items() if v is not None})
     _finish(summary, as_json, options)
     if summary.refusal:
         raise RefusedError(summary.refusal)
@@ -100,9 +89,7 @@ def reindex(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk reindex --streets city-2027.osm.pbf --shards 3
     """
-    from indexer.building.reindex import reindex
-
-    _finish(reindex(**options), as_json, options)
+    _finish(indexer.reindex(**options), as_json, options)
 
 
 def _finish(summary: BuildSummary, as_json: bool, options: dict[str, Any]) -> None:
@@ -129,22 +116,15 @@ def _describe(summary: BuildSummary) -> list[str]:
             f"Sentiment of places: {summary.positive_places:,} positive, "
             f"{summary.negative_places:,} negative.",
         ]
-    if summary.closed_places:
-        lines.append(
-            f"Closed for good, so never offered: {counted(summary.closed_places, 'place')}."
-        )
+    if closed := summary.closed_places:
+        lines.append(f"Closed for good, so never offered: {counted(closed, 'place')}.")
     if summary.streets is None:
         lines.append("No streets were given, so distances are straight lines.")
     else:
-        uncovered = summary.uncovered_places or 0
-        lines.append(
-            f"Streets: {counted(summary.streets['junctions'], 'junction')}. "
-            + (
-                f"They do not cover {counted(uncovered, 'place')}, which searches leave out."
-                if uncovered
-                else "They cover every place."
-            )
-        )
+        cover = "They cover every place."
+        if uncovered := summary.uncovered_places:
+            cover = f"They do not cover {counted(uncovered, 'place')}, which searches leave out."
+        lines.append(f"Streets: {counted(summary.streets['junctions'], 'junction')}. {cover}")
     if summary.journal_entries:
         entries = counted(summary.journal_entries, "update or delete", "updates and deletes")
         lines.append(f"Kept from the journal: {entries} (see `worthwalk journal list`).")

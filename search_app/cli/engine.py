@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from indexer.errors import EngineError
-from search_app.cli.options import echo_json, json_option, settings_options
+from search_app.cli.options import echo_result, json_option, settings_options
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -67,10 +67,8 @@ def status(settings: "Settings", as_json: bool) -> None:
     from indexer.engine.embedded import EmbeddedEngine
 
     if settings.es_url is None and not EmbeddedEngine(settings).running():
-        if as_json:
-            echo_json({"running": False, "embedded": True})
-        else:
-            click.echo("The embedded engine is stopped: `worthwalk engine start` starts it.")
+        stopped = "The embedded engine is stopped: `worthwalk engine start` starts it."
+        echo_result({"running": False, "embedded": True}, [stopped], as_json)
         raise SystemExit(EngineError.exit_status)
     report(settings, as_json)
 
@@ -85,10 +83,7 @@ def report(settings: "Settings", as_json: bool) -> None:
     embedded = EmbeddedEngine(settings)
     if settings.es_url is None and (state := embedded.running()):
         details = {"pid": state.pid, "data": embedded.folder, "log": embedded.log}
-    if as_json:
-        echo_json({"running": True, "embedded": settings.es_url is None, **vars(info), **details})
-        return
     name = " ".join(filter(None, ["Embedded" if details else "", info.kind, info.version]))
-    click.echo(f"{name} is running at {info.url}")
-    for label, value in details.items():
-        click.echo(f"  {label:<5} {value}")
+    lines = [f"{name} is running at {info.url}", *(f"  {k:<5} {v}" for k, v in details.items())]
+    facts = {"running": True, "embedded": settings.es_url is None, **vars(info), **details}
+    echo_result(facts, lines, as_json)

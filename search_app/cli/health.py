@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from search_app.cli.options import echo_json
+import indexer
+from search_app.cli.options import echo_result
 from search_app.cli.reports import counted, operation_options
 
 
@@ -17,13 +18,8 @@ def status(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk status --name porto --json
     """
-    from indexer.maintenance.status import index_status
-
-    found = index_status(**options)
-    if as_json:
-        echo_json(found)
-        return
-    uncovered = counted(found.uncovered_places, "place")
+    found = indexer.index_status(**options)
+    by_street = f"by street ({counted(found.uncovered_places, 'place')} not covered)"
     replicas = "1 where there is a second node" if found.replicas is None else found.replicas
     rows = {
         "Data set": found.name,
@@ -31,9 +27,7 @@ def status(as_json: bool, **options: Any) -> None:
         "Previous": found.previous or "none",
         "Places": f"{found.places:,}",
         "Reviews": f"{found.reviews:,}",
-        "Distances": f"by street ({uncovered} not covered)"
-        if found.has_streets
-        else "straight lines",
+        "Distances": by_street if found.has_streets else "straight lines",
         "Language": found.language,
         "Shards": found.shards,
         "Replicas": replicas,
@@ -41,8 +35,7 @@ def status(as_json: bool, **options: Any) -> None:
         "Writing now": "; ".join(found.writers) or "nobody",
         "Engine": f"{found.engine.kind} {found.engine.version or ''} at {found.engine.url}",
     }
-    for label, value in rows.items():
-        click.echo(f"{label:12} {value}")
+    echo_result(found, [f"{label:12} {value}" for label, value in rows.items()], as_json)
 
 
 @click.command()
@@ -57,14 +50,10 @@ def doctor(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk doctor --repair
     """
-    from indexer.maintenance.doctor import diagnose
-
-    findings = diagnose(**options)
+    findings = indexer.diagnose(**options)
     is_healthy = all(each.severity != "error" for each in findings)
-    if as_json:
-        echo_json({"healthy": is_healthy, "findings": findings})
-    else:
-        lines = [f"{e.severity.capitalize()}: {e.problem}\n  Repair: {e.repair}" for e in findings]
-        click.echo("\n".join(lines) or f"'{options['settings'].name}' is healthy.")
+    lines = [f"{e.severity.capitalize()}: {e.problem}\n  Repair: {e.repair}" for e in findings]
+    lines = lines or [f"'{options['settings'].name}' is healthy."]
+    echo_result({"healthy": is_healthy, "findings": findings}, lines, as_json)
     if not is_healthy:
         raise click.exceptions.Exit(1)

@@ -9,28 +9,16 @@ import click
 
 from indexer.errors import WorthwalkError
 
-# Subcommand: the module of this package that defines it, under the same name.
-COMMANDS = {
-    "compare": "evaluation",
-    "delete": "operations",
-    "demo": "demo",
-    "doctor": "health",
-    "engine": "engine",
-    "evaluate": "evaluation",
-    "export": "operations",
-    "index": "build",
-    "journal": "operations",
-    "reindex": "build",
-    "rollback": "operations",
-    "route": "route",
-    "search": "search",
-    "sentiment": "sentiment",
-    "serve": "serve",
-    "status": "health",
-    "suggest": "suggest",
-    "trec": "trec",
-    "update": "operations",
+# A module of this package, and the subcommands that it defines.
+_MODULES = {
+    "build": ("index", "reindex"),
+    "evaluation": ("compare", "evaluate"),
+    "health": ("doctor", "status"),
+    "operations": ("delete", "export", "journal", "rollback", "update"),
 }
+_IN_OWN_MODULE = ("demo", "engine", "route", "search", "sentiment", "serve", "suggest", "trec")
+COMMANDS = {name: module for module, names in _MODULES.items() for name in names}
+COMMANDS |= {name: name for name in _IN_OWN_MODULE}
 
 
 class LazyGroup(click.Group):

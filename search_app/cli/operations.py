@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from search_app.cli.options import echo_json, new_file
+import indexer
+from search_app.cli.options import echo_result, new_file
 from search_app.cli.reports import (
     ManyValuesCommand,
     counted,
@@ -32,10 +33,7 @@ def update(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk update --places new-hours.csv --reviews today.csv
     """
-    from indexer.editing.update import update_index
-
-    summary = update_index(**options)
-    echo_summary(summary, _describe(summary), as_json)
+    _echo_changes(indexer.update_index(**options), as_json)
 
 
 @click.command(cls=ManyValuesCommand)
@@ -53,10 +51,7 @@ def delete(as_json: bool, ids: tuple[str, ...], places: tuple[str, ...], **optio
       worthwalk delete osm-n123 osm-w456
       worthwalk delete --review r-789
     """
-    from indexer.editing.delete import delete_from_index
-
-    summary = delete_from_index(places=ids + places, **options)
-    echo_summary(summary, _describe(summary), as_json)
+    _echo_changes(indexer.delete_from_index(places=ids + places, **options), as_json)
 
 
 @click.command()
@@ -68,17 +63,11 @@ def rollback(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk rollback --name porto
     """
-    from indexer.maintenance.rollback import rollback_index
-
-    summary = rollback_index(**options)
-    if as_json:
-        echo_json(summary)
-        return
-    click.echo(
-        f"'{summary.name}' is back on generation {summary.generation}, built {summary.built_at}."
-    )
-    if summary.left:
-        click.echo(f"Another rollback returns to {summary.left}.")
+    back = indexer.rollback_index(**options)
+    lines = [f"'{back.name}' is back on generation {back.generation}, built {back.built_at}."]
+    if back.left:
+        lines.append(f"Another rollback returns to {back.left}.")
+    echo_result(back, lines, as_json)
 
 
 @click.command()
@@ -91,14 +80,9 @@ def export(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk export places.parquet
     """
-    from indexer.maintenance.export import export_index
-
-    counts = export_index(**options)
-    if as_json:
-        echo_json(counts | {"file": options["path"]})
-    else:
-        held = f"{counted(counts['places'], 'place')} and {counted(counts['reviews'], 'review')}"
-        click.echo(f"Wrote {held} to {options['path']}")
+    counts = indexer.export_index(**options)
+    held = f"{counted(counts['places'], 'place')} and {counted(counts['reviews'], 'review')}"
+    echo_result(counts | {"file": options["path"]}, [f"Wrote {held} to {options['path']}"], as_json)
 
 
 @click.group()
@@ -120,17 +104,13 @@ def list_entries(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk journal list --json
     """
-    from indexer.editing.live import list_journal
-
-    entries = list_journal(**options)
-    if as_json:
-        echo_json([{"action": each.action, **each.to_json()} for each in entries])
-        return
+    entries = indexer.list_journal(**options)
+    lines = []
     for each in entries:
         changed = f"  ({', '.join(each.fields)})" if each.fields else ""
-        click.echo(f"{each.at}  {each.action}  {each.kind:6}  {each.id}{changed}")
-    if not entries:
-        click.echo("The journal is empty.")
+        lines.append(f"{each.at}  {each.action}  {each.kind:6}  {each.id}{changed}")
+    values = [{"action": each.action, **each.to_json()} for each in entries]
+    echo_result(values, lines or ["The journal is empty."], as_json)
 
 
 @journal.command()
@@ -145,16 +125,11 @@ def clear(as_json: bool, ids: tuple[str, ...], **options: Any) -> None:
     Example:
       worthwalk journal clear osm-n123
     """
-    from indexer.editing.live import clear_journal
-
-    count = clear_journal(ids=ids or None, **options)
-    if as_json:
-        echo_json({"cleared": count})
-    else:
-        click.echo(f"Cleared {counted(count, 'entry', 'entries')}.")
+    count = indexer.clear_journal(ids=ids or None, **options)
+    echo_result({"cleared": count}, [f"Cleared {counted(count, 'entry', 'entries')}."], as_json)
 
 
-def _describe(summary: ChangeSummary) -> list[str]:
+def _echo_changes(summary: ChangeSummary, as_json: bool) -> None:
     lines = [
         f"{kind}: {', '.join(f'{count:,} {outcome}' for outcome, count in sorted(counts.items()))}."
         for kind, counts in (("Places", summary.places), ("Reviews", summary.reviews))
@@ -165,4 +140,4 @@ def _describe(summary: ChangeSummary) -> list[str]:
         lines.append(f"The streets do not cover {uncovered}, which searches leave out.")
     if summary.dry_run:
         lines.append("Dry run: nothing was written.")
-    return lines
+    echo_summary(summary, lines, as_json)

@@ -1,7 +1,7 @@
 """Options and output that several subcommands share."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,10 @@ new_file = click.Path(dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 home_option = click.option("--home", type=click.Path(file_okay=False), help="Where data is stored.")
 es_url_option = click.option("--es-url", help="A cluster to use in place of the embedded engine.")
+
+
+def files_option(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, type=existing_file, multiple=True, metavar="FILE...", help=help)
 
 
 def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -39,6 +43,14 @@ def echo_json(value: object) -> None:
     import orjson
 
     click.echo(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY, default=str))
+
+
+def echo_result(value: object, lines: Iterable[str], as_json: bool) -> None:
+    """`value` for a program, or `lines` for a person."""
+    if as_json:
+        echo_json(value)
+    else:
+        click.echo("\n".join(lines))
 
 
 def echo_table(rows: Sequence[Sequence[str]], *, names: int | None = None) -> None:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from indexer.progress import silent
 from search_app.cli.options import (
     Command,
-    echo_json,
-    existing_file,
+    echo_result,
+    files_option,
     json_option,
     new_file,
     settings_options,
@@ -55,20 +56,8 @@ def _columns(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...])
 
 
 input_options = stacked(
-    click.option(
-        "--places",
-        type=existing_file,
-        multiple=True,
-        metavar="FILE...",
-        help="Places, with or without their reviews.",
-    ),
-    click.option(
-        "--reviews",
-        type=existing_file,
-        multiple=True,
-        metavar="FILE...",
-        help="Reviews of those places.",
-    ),
+    files_option("--places", "Places, with or without their reviews."),
+    files_option("--reviews", "Reviews of those places."),
     click.option(
         "--column",
         "columns",
@@ -94,8 +83,6 @@ def operation_options(command: Command) -> Command:
     @settings_options
     @functools.wraps(command)
     def with_progress(quiet: bool, **rest: Any) -> None:
-        from indexer.progress import silent
-
         # Stopped by a scheduler, a writer still releases its lock and removes its unfinished work.
         before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         try:
@@ -112,14 +99,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def echo_summary(summary: BuildSummary | ChangeSummary, lines: list[str], as_json: bool) -> None:
     report = summary.input
-    if as_json:
-        values = {each.name: getattr(summary, each.name) for each in fields(summary)}
-        echo_json(values | {"input": report.as_dict() if report else None})
-        return
     if report is not None:
         lines = [*report.lines(), *lines]
         if report.rejected and summary.rejects_file:
             lines.append(f"The rejected rows are listed in {summary.rejects_file}")
         elif report.rejected:
             lines.append("To list the rejected rows, add --rejects FILE.")
-    click.echo("\n".join(lines))
+    values = {each.name: getattr(summary, each.name) for each in fields(summary)}
+    echo_result(values | {"input": report.as_dict() if report else None}, lines, as_json)

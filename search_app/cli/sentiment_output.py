@@ -112,24 +112,14 @@ def echo_outcomes(labels: list[int], outcomes: Sequence["Outcome"]) -> None:
     ]
     _echo_section(("Method", "Rows", "Folds", "Cut", *measures, "CPU s"), rows, names=2)
     described = {one.method: one for one in reversed(outcomes) if one.code_tables}
-    sizes = (
-        "Rows",
-        "Items",
-        "Longest",
-        "Tried",
-        "Singles",
-        "Patterns",
-        "L(D,ST)",
-        "L(D|CT)",
-        "L(CT)",
-        "Total",
-    )
+    counts = ("Rows", "Items", "Longest", "Tried", "Singles", "Patterns")
+    bits = ("L(D,ST)", "L(D|CT)", "L(CT)", "Total")
     rows = [
         (method, table.sentiment, *("-" if n is None else f"{n:,.0f}" for n in astuple(table)[1:]))
         for method, one in reversed(described.items())
         for table in one.code_tables
     ]
-    _echo_section(("First fold", "Class", *sizes), rows, names=2)
+    _echo_section(("First fold", "Class", *counts, *bits), rows, names=2)
     for method, one in reversed(described.items()):
         click.echo(f"Database dissimilarity under {method}: {one.dissimilarity:.3f}")
 

@@ -20,8 +20,6 @@ from search_app.api import Worthwalk
 
 THREADS_PER_WORKER = 4
 
-AppFactory = Callable[[Worthwalk], Flask]
-
 
 class _Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, load: Callable[[], Flask], options: dict[str, Any]) -> None:
@@ -40,7 +38,7 @@ def serve(
     port: int = 8000,
     workers: int = 1,
     progress: Progress = silent,
-    make_app: AppFactory | None = None,
+    make_app: Callable[[Worthwalk], Flask] | None = None,
 ) -> None:
     """Serve until interrupted. Raises EngineError if the engine cannot be reached at the start.
 
