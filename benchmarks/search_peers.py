@@ -141,7 +141,7 @@ class Rivals:
         return self.snapshot.client.search(index=self.plain_index, body=body)["hits"]["hits"]
 
     def _ranker(self, q: str, name: str) -> PaperRanker | TunedRanker:
-        vocabulary, count = self.snapshot.part(Vocabulary), self.snapshot.generation.place_count
+        vocabulary, count = self.snapshot.cached(Vocabulary), self.snapshot.generation.place_count
         words = vocabulary.words(q)
         if name == "paper":
             return PaperRanker(words, count)

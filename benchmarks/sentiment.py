@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.harness import print_table
 from indexer.arrays import Array
 from indexer.records import Review
-from indexer.sentiment.evaluation.experiments import Plan, evaluate
+from indexer.sentiment.evaluation.experiments import Design, evaluate
 from indexer.sentiment.evaluation.measures import Measures
 from indexer.sentiment.evaluation.methods import pipeline_of
 from indexer.sentiment.krimp.compress import krimp
@@ -72,7 +72,7 @@ def held_out(texts: list[str], labels: Array, method: str, size: int | None) -> 
     reported = ~np.array(list(map(is_development_row, texts)))
     measures = []
     for seed in range(FEW_ROWS_SEEDS if size else 1):
-        (outcome,) = evaluate(texts, labels, Plan(methods=[method], train_size=size, seed=seed))
+        (outcome,) = evaluate(texts, labels, Design(methods=[method], train_size=size, seed=seed))
         scored = reported[outcome.rows]
         measures.append(Measures.of(outcome.truth[scored], outcome.labels[scored]))
     return measures

@@ -11,7 +11,7 @@ from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from search_app import answers, queries
 from search_app.answers import Collection
-from search_app.dataset.inventory import Inventory
+from search_app.dataset.inventory import Holdings
 from search_app.dataset.live import LiveData
 from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
@@ -119,7 +119,7 @@ class Worthwalk:
     def status(self) -> answers.Status:
         """What is being served, asked of the engine anew."""
         self.refresh()
-        return self._live.answer(lambda snapshot: snapshot.part(_status))
+        return self._live.answer(lambda snapshot: snapshot.cached(_status))
 
     def health(self) -> answers.Health:
         """Whether a search would be answered in full. If not, EngineError, or 503 over HTTP."""
@@ -158,11 +158,11 @@ def _warm_up(snapshot: Snapshot) -> None:
     snapshot.router.warm_up()
     pack(np.zeros(1, np.int32), metres=np.zeros(1))
     live.warm_up(snapshot)
-    snapshot.part(_status)
+    snapshot.cached(_status)
 
 
 def _status(snapshot: Snapshot) -> answers.Status:
-    generation, inventory = snapshot.generation, snapshot.part(Inventory)
+    generation, inventory = snapshot.generation, snapshot.cached(Holdings)
     south, west, north, east = generation.bounds
     engine = engine_info(snapshot.client)
     commonest = list(inventory.category_counts.items())[:STATUS_CATEGORIES]

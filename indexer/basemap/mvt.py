@@ -10,13 +10,13 @@ EXTENT = 4096
 _MOVE_TO, _LINE_TO, _CLOSE_PATH = 1, 2, 7
 
 
-class Feature(NamedTuple):
+class TileFeature(NamedTuple):
     kind: str
     name: str
     geometry: bytes
 
 
-def layer(name: str, dimension: int, features: Iterable[Feature]) -> bytes:
+def layer(name: str, dimension: int, features: Iterable[TileFeature]) -> bytes:
     """A tile is its layers end to end."""
     values: dict[str, int] = {}
     body = [_number(15, 2), _text(1, name), _number(5, EXTENT), _text(3, "kind"), _text(3, "name")]

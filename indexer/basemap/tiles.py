@@ -81,7 +81,7 @@ def _grouped(
     shapes: NDArray[np.object_],
     dimension: int,
     zoom: int,
-) -> Iterator[mvt.Feature]:
+) -> Iterator[mvt.TileFeature]:
     """All shapes of one kind and name as one feature: a tile has thousands of shapes."""
     is_named = np.array([KINDS[kind].name_zoom <= zoom for kind in basemap.kinds])
     names = np.where(is_named[features["kind"]], features["name"] + 1, 0).astype(np.int64)
@@ -94,4 +94,6 @@ def _grouped(
     ring_keys = keys[order][rows[kept]][part_rows]
     for key, geometry in mvt.geometries(points, ring_rows, ring_keys, dimension):
         name, kind = divmod(key, len(basemap.kinds))
-        yield mvt.Feature(basemap.kinds[kind], basemap.names[name - 1] if name else "", geometry)
+        yield mvt.TileFeature(
+            basemap.kinds[kind], basemap.names[name - 1] if name else "", geometry
+        )

@@ -40,7 +40,7 @@ def reindex(
     """
     started = time.monotonic()
     with open_session(settings, progress) as session:
-        live_manifest(session.client, settings.name)  # a mistyped name must leave nothing behind
+        live_manifest(session.client, settings.name)  # raises for a mistyped name, before a lock
         with session.turn("build", "reindex") as turn:
             before = make_room(session, turn)
             live = live_generation(session.client, settings)

@@ -51,7 +51,7 @@ class Editing:
 def editing_live(settings: Settings, progress: Progress, purpose: str) -> Iterator[Editing]:
     with open_session(settings, progress) as session:
         client = session.client
-        live_manifest(client, settings.name)  # a mistyped name must leave nothing behind
+        live_manifest(client, settings.name)  # raises for a mistyped name, before a lock is made
         with session.turn("change", purpose) as turn:
             live = live_manifest(client, settings.name)
             journal = read_entries(client, settings.name)

@@ -104,6 +104,12 @@ def _stored_places(editing: Editing, catalog: Catalog) -> dict[str, Place]:
 def _place_entries(
     editing: Editing, catalog: Catalog, stored: Mapping[str, Place]
 ) -> tuple[list[Entry], Counter[str]]:
+    """An entry for each place that the input changes, which pins the fields changed so far.
+
+    A field changes if the input has a column for it and another value. A provider's record that
+    was merged into a place does not change what identifies that place. The input's ids are kept
+    as further ids of the place.
+    """
     entries, counts = dict[str, Entry](), Counter[str]()
     latest = {place.id: place for place in stored.values()}
     for place in catalog.places:

@@ -89,7 +89,8 @@ class MdlModel(SentimentModel):
         self._class_margin = float(class_bits[0] - class_bits[1])
         floor_bits = np.where(usages.any(axis=0), 0, HINT_BITS)
         telling = np.abs(self.code_margins) > floor_bits
-        self._is_telling = np.append(telling[: len(codebook.items)], False)  # then the unknown
+        # The last entry is for unknown words, whose number is -1.
+        self._is_telling = np.append(telling[: len(codebook.items)], False)
         self._is_telling[codebook.patterns.items] = True
 
     def encode(self, texts: Sequence[str]) -> Encoding:

@@ -101,7 +101,8 @@ def _reasons(places: Sequence[list[tuple[str, int]]], model: MdlModel) -> list[R
 
 def _shortlist(mentions: Mentions, lists: Array) -> tuple[Array, Array]:
     """For each list in turn, its best phrases: the clearest mention of each, and its count."""
-    phrases = mentions.keys + lists // 2  # keys are random, so this is one number per place and key
+    # Keys are random, so adding the place's number gives one number for each place and phrase.
+    phrases = mentions.keys + lists // 2
     order = np.lexsort((mentions.sides, phrases))
     is_new = _changes(phrases[order]) | _changes(lists[order])
     starts, groups = np.flatnonzero(is_new), np.cumsum(is_new) - 1

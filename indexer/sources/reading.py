@@ -106,7 +106,7 @@ class _SourceReader:
         self._empty_maps: list[Path] = []
         self._read_whole: set[tuple[Path, str]] = set()
         self._read: set[tuple[Path, str]] = set()
-        self._workbooks: dict[Path, Origin] = {}  # of places
+        self._workbooks: dict[Path, Origin] = {}  # those that were given as places
 
     def read(self, source: Source, role: Role, number: int, advance: Advance) -> None:
         if isinstance(source, str | PathLike):

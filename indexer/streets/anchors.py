@@ -27,14 +27,14 @@ from indexer.records import Mode, Place
 from indexer.streets.boxes import box_tree, boxes_of_runs
 from indexer.streets.hierarchy import Scratch, climb, forget, seed
 from indexer.streets.model import CAN_ARRIVE, Hierarchy, Lanes, Network, Streets
-from indexer.streets.snapping import Preference, snap
+from indexer.streets.snapping import SnapRule, snap
 from indexer.streets.weights import FAR, frozen, lane_part
 
 BLOCK_SLOTS = 128
-PLACE_PREFERENCES: dict[Mode, Preference] = {
-    "walk": Preference(250.0, CAN_ARRIVE, cut_off_m=100.0, secluded_m=60.0),
-    "bike": Preference(250.0, CAN_ARRIVE, cut_off_m=100.0, secluded_m=60.0),
-    "drive": Preference(500.0, CAN_ARRIVE, cut_off_m=250.0, secluded_m=250.0),
+PLACE_PREFERENCES: dict[Mode, SnapRule] = {
+    "walk": SnapRule(250.0, CAN_ARRIVE, cut_off_m=100.0, secluded_m=60.0),
+    "bike": SnapRule(250.0, CAN_ARRIVE, cut_off_m=100.0, secluded_m=60.0),
+    "drive": SnapRule(500.0, CAN_ARRIVE, cut_off_m=250.0, secluded_m=250.0),
 }
 # An entrance serves a mode if it is at most this much further from its streets than the nearest.
 ENTRANCE_SLACK_M = 20.0

@@ -9,7 +9,7 @@ from scipy.sparse import csgraph, csr_array
 
 from indexer.arrays import Array
 from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Lanes, Shapes
-from indexer.streets.snapping import Preference, edge_index, snap
+from indexer.streets.snapping import SnapRule, edge_index, snap
 from indexer.streets.weights import FAR, UNITS_PER_DEGREE
 
 NEVER_A_FRAGMENT_M = 10_000
@@ -68,7 +68,7 @@ def _stand_alone(shapes: Shapes, edge: Array, piece: Array, piece_m: Array) -> A
         asking = undecided[piece]
         for point in (shapes.first_point[edge[asking]], shapes.first_point[edge[asking] + 1] - 1):
             lat_lon = shapes.point[point] / UNITS_PER_DEGREE
-            gap_m = snap(shapes, index, lat_lon, Preference(CLOSE_TO_A_SCRAP_M))[:, 2]
+            gap_m = snap(shapes, index, lat_lon, SnapRule(CLOSE_TO_A_SCRAP_M))[:, 2]
             close_m = np.where(piece_m[piece[asking]] < SCRAP_M, CLOSE_TO_A_SCRAP_M, CLOSE_M)
             undecided[piece[asking][gap_m <= close_m]] = False
     return accepted

@@ -14,7 +14,7 @@ from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
 AT_JUNCTION_M = 0.2
 
 
-class Preference(NamedTuple):
+class SnapRule(NamedTuple):
     """Streets further than `limit_m` are never taken. The others compete with handicaps."""
 
     limit_m: float
@@ -37,13 +37,13 @@ def edge_index(shapes: Shapes, edges: Array, flags: Array) -> EdgeIndex:
     return EdgeIndex(tree, frozen(edges, np.int32), frozen(flags, np.uint8))
 
 
-def snap(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: Preference) -> Array:
+def snap(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: SnapRule) -> Array:
     """A row of Spot's fields for each row of degrees."""
     return _snap_all(shapes, index, np.array(lat_lon, float, order="C"), preference)
 
 
 @kernel
-def _snap_all(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: Preference) -> Array:
+def _snap_all(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: SnapRule) -> Array:
     spots = np.empty((len(lat_lon), 6))
     for row in range(len(lat_lon)):
         lat, lon = lat_lon[row, 0], lat_lon[row, 1]
@@ -55,7 +55,7 @@ def _snap_all(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: Pref
 
 @kernel
 def nearest(
-    shapes: Shapes, index: EdgeIndex, lat_degrees: float, lon_degrees: float, preference: Preference
+    shapes: Shapes, index: EdgeIndex, lat_degrees: float, lon_degrees: float, preference: SnapRule
 ) -> tuple[int, int, float, float, float, int]:
     """Spot's fields for one position."""
     (first_point, point, point_share), (tree, leaf_edge, leaf_flags) = shapes, index

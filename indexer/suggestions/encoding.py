@@ -14,7 +14,7 @@ from indexer.suggestions.store import FIELDS, MAX_TERMS, PAPER_FIELDS, Attractio
 from indexer.suggestions.vectors.field import TextModel
 from indexer.suggestions.vectors.texts import Texts, count_terms
 from indexer.suggestions.vectors.topics import encode, fit_text_model, inverse_frequencies
-from indexer.text.terms import Vocabulary
+from indexer.text.terms import TermNumbers
 
 BATCH_PLACES = 2_000
 MAX_SEEN_TERMS = 1_000_000
@@ -27,7 +27,7 @@ class FieldWriter:
 
     def __init__(self, language: str, scratch: Path | None, base: Attractions | None) -> None:
         self._base, self._scratch = base, scratch
-        self._vocabulary = Vocabulary(
+        self._vocabulary = TermNumbers(
             language, list(base.terms) if base else (), limit=MAX_TERMS if base else MAX_SEEN_TERMS
         )
         self._waiting: list[Texts] = []

@@ -71,7 +71,7 @@ def stems_of(text: str, language: str) -> list[str]:
     return [stem for word in split_words([text]) if (stem := _stem(word, stemmer))]
 
 
-class Vocabulary(dict[bytes, int]):
+class TermNumbers(dict[bytes, int]):
     """Numbers terms as they are met, up to a limit. As a dictionary it remembers each word's."""
 
     def __init__(self, language: str, terms: Sequence[str] = (), *, limit: int) -> None:

@@ -133,7 +133,7 @@ def evaluate(
     from indexer.sentiment.labelled import read_labelled
 
     rows = read_labelled(file, reading)
-    plan = experiments.Plan(
+    plan = experiments.Design(
         folds=folds or (experiments.PAPER_FOLDS if full else (5,)),
         truncations=truncations or (experiments.PAPER_TRUNCATIONS if full or plots else (0.0,)),
         seen=seen or full,

@@ -1,4 +1,4 @@
-"""Pieces of the engine's query language, as plain dicts: its DSL would cost a millisecond."""
+"""Pieces of the engine's query language, as plain dicts: importing its DSL takes 35 ms."""
 
 from collections.abc import Iterable
 from typing import Any

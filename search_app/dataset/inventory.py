@@ -7,7 +7,7 @@ from search_app.dataset.clauses import STILL_TRADING, term
 from search_app.dataset.snapshot import Snapshot
 
 
-class Inventory:
+class Holdings:
     def __init__(self, snapshot: Snapshot) -> None:
         self.category_counts = snapshot.distinct_values("categories", STILL_TRADING)
         # The commonest comes last, and so wins where two fold alike.

@@ -17,7 +17,7 @@ ENGINE_TIMEOUT_S = 10
 MAX_DISTINCT_VALUES = 20_000
 LARGEST_PAGE = 10_000
 
-Part = TypeVar("Part")
+Value = TypeVar("Value")
 
 
 class Snapshot:
@@ -30,17 +30,17 @@ class Snapshot:
         )
         # Term statistics are per shard unless they are gathered first.
         self.search_type = "dfs_query_then_fetch" if generation.shards > 1 else "query_then_fetch"
-        self._parts: dict[Callable[[Snapshot], Any], Any] = {}
+        self._cache: dict[Callable[[Snapshot], Any], Any] = {}
         self._building = threading.RLock()
 
-    def part(self, make: Callable[["Snapshot"], Part]) -> Part:
+    def cached(self, make: Callable[["Snapshot"], Value]) -> Value:
         """`make(self)`, made once: the place for whatever may be kept as long as the data is."""
-        if make not in self._parts:
+        if make not in self._cache:
             with self._building:
-                if make not in self._parts:
-                    self._parts[make] = make(self)
-        part: Part = self._parts[make]
-        return part
+                if make not in self._cache:
+                    self._cache[make] = make(self)
+        value: Value = self._cache[make]
+        return value
 
     def search(self, body: Json, *, index: str | None = None) -> Json:
         """A search of the places, or of `index`. Anything less than a whole answer raises."""

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from indexer.hours import MINUTES_PER_DAY, is_open
 from indexer.text.folding import close_up, fold
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
-from search_app.dataset.inventory import Inventory
+from search_app.dataset.inventory import Holdings
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import Keeps, Query, WithinReach
 
@@ -18,7 +18,7 @@ def availability_filters(snapshot: Snapshot, query: WithinReach) -> list[Json]:
     moment = datetime.now(UTC) if query.open_now else query.open_at
     if moment is None:
         return [STILL_TRADING]
-    return [STILL_TRADING, snapshot.part(OpenHours).at(moment.replace(second=0, microsecond=0))]
+    return [STILL_TRADING, snapshot.cached(OpenHours).at(moment.replace(second=0, microsecond=0))]
 
 
 def attribute_filters(query: Query) -> list[Json]:
@@ -40,7 +40,7 @@ def category_filters(snapshot: Snapshot, categories: Sequence[str]) -> list[Json
     """A category of the data set means exactly that. Anything else is read as an everyday word."""
     if not categories:
         return []
-    known = snapshot.part(Inventory).category_by_folded_name
+    known = snapshot.cached(Holdings).category_by_folded_name
     return [
         any_of(
             term("categories", known[folded]) if folded in known else _of_kind(folded)

@@ -35,7 +35,7 @@ class Ranking:
         words, places, looser = question.words, snapshot.generation.place_count, None
         ranker: Ranker
         if query.ranker == "tuned":
-            empty = snapshot.part(Vocabulary).empty_fields
+            empty = snapshot.cached(Vocabulary).empty_fields
             ranker = TunedRanker(question.text, words, places, weights, query.mode, empty)
             # Only the best order can push partial matches down, so the others leave them out.
             if query.sort != "best":

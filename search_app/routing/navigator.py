@@ -13,14 +13,14 @@ from indexer.records import Algorithm, Mode, Position
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Streets
-from indexer.streets.snapping import Preference, Spot, nearest
+from indexer.streets.snapping import SnapRule, Spot, nearest
 from indexer.streets.weights import FAR, UNITS_PER_DEGREE, unpack
 from search_app.routing.paths import Path, draw, hierarchy_path, hierarchy_paths, trace
 from search_app.routing.route import Route
-from search_app.routing.trip import Trip
+from search_app.routing.trip import PathSearch
 
 MOST_GAP_M = 1_000.0
-NEAREST = Preference(MOST_GAP_M)
+NEAREST = SnapRule(MOST_GAP_M)
 LEAVING = NEAREST._replace(needs=CAN_LEAVE, cut_off_m=500.0)
 ARRIVING = LEAVING._replace(needs=CAN_ARRIVE)
 # What few routes exceed for each metre as the crow flies: centimetres on foot, else milliseconds.
@@ -45,14 +45,14 @@ class Navigator:
         self._idle.append(memory)
 
     @contextmanager
-    def trip(self, start: Spot, end: Spot | None, algorithm: Algorithm) -> Iterator[Trip]:
+    def trip(self, start: Spot, end: Spot | None, algorithm: Algorithm) -> Iterator[PathSearch]:
         memory = self.borrow()
-        trip = Trip(self.streets, self.mode, *memory, start, end, algorithm)
+        trip = PathSearch(self.streets, self.mode, *memory, start, end, algorithm)
         yield trip
         trip.close()
         self.give_back(memory)
 
-    def snap(self, position: Position, preference: Preference, what: str) -> Spot:
+    def snap(self, position: Position, preference: SnapRule, what: str) -> Spot:
         """Raises InputError, naming the position as `what`, when no street is near."""
         lat, lon = position
         spot = self._snap(lat, lon, preference)
@@ -68,7 +68,7 @@ class Navigator:
         hint = "; it would fit if you swap lat and lon" if self._snap(lon, lat, preference) else ""
         raise InputError(f"The {what} (lat {lat}, lon {lon}) {problem}{hint}.")
 
-    def _snap(self, lat: float, lon: float, preference: Preference) -> Spot | None:
+    def _snap(self, lat: float, lon: float, preference: SnapRule) -> Spot | None:
         if not (abs(lat) <= 90 and abs(lon) <= 180):
             return None
         spot = nearest(self.streets.shapes, self.network.index, float(lat), float(lon), preference)

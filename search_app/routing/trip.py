@@ -32,7 +32,7 @@ STREET_WIDTH_M, MOST_ALONGSIDE = 25.0, 0.8
 POINTS_COMPARED = 150
 
 
-class Trip:
+class PathSearch:
     """Borrows a clean scratch, which is clean again after `close`."""
 
     def __init__(

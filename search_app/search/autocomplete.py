@@ -7,7 +7,7 @@ from indexer.records import Position
 from indexer.text.folding import fold
 from search_app.answers import Collection, Completion, Feature, collection, feature, point
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of
-from search_app.dataset.inventory import Inventory
+from search_app.dataset.inventory import Holdings
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import AutocompleteQuery
 
@@ -23,7 +23,7 @@ def autocomplete(snapshot: Snapshot, query: AutocompleteQuery) -> Collection[Com
     features: list[Feature[Completion]] = []
     if "category" in kinds:
         most = query.limit if len(kinds) == 1 else min(MOST_CATEGORIES, query.limit)
-        names = snapshot.part(Inventory).categories_starting(typed)[:most]
+        names = snapshot.cached(Holdings).categories_starting(typed)[:most]
         features += [feature(None, {"kind": "category", "name": name}) for name in names]
     if kinds != {"category"} and len(features) < query.limit:
         given = None if query.lat is None or query.lon is None else Position(query.lat, query.lon)

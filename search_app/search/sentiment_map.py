@@ -21,7 +21,7 @@ def sentiment_map(snapshot: Snapshot, query: SentimentMapQuery) -> Collection[Ma
     from elasticsearch.dsl import Search
 
     search = Search(extra={"size": 0}).filter(STILL_TRADING).filter("exists", field="sentiment")
-    south, west, north, east = snapshot.part(_bulk_of_places)
+    south, west, north, east = snapshot.cached(_bulk_of_places)
     if query.south is not None and query.north is not None:
         south, west, north, east = query.south, query.west or 0, query.north, query.east or 0
         box = {"top": north, "left": west, "bottom": south, "right": east}

@@ -15,7 +15,7 @@ from indexer.suggestions.people import BEST_RATING, WORST_RATING, Person
 from indexer.suggestions.store import PART_NAME, Attractions
 from search_app.answers import SearchAnswer, TrecAnswer
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, everything, scored_by, times_all
-from search_app.dataset.inventory import Inventory
+from search_app.dataset.inventory import Holdings
 from search_app.dataset.snapshot import Snapshot
 from search_app.presenting import found_places
 from search_app.ranking.filters import availability_filters, category_filters
@@ -35,7 +35,7 @@ FILTERED_POOL = 150
 
 
 def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
-    suggester, around = snapshot.part(_suggester), Surroundings.of(snapshot, request)
+    suggester, around = snapshot.cached(_suggester), Surroundings.of(snapshot, request)
     attractions = suggester.attractions
     slot_of = _slots_by_id(snapshot, [*request.like, *request.dislike])
     ratings = {slot_of[each]: WORST_RATING for each in request.dislike if each in slot_of}
@@ -45,7 +45,9 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
         ratings=np.array(list(ratings.values()), np.int8),
         gave_examples=True,
         tags=tuple(request.tags),
-        tag_categories={tag: snapshot.part(_category_names).meant_by(tag) for tag in request.tags},
+        tag_categories={
+            tag: snapshot.cached(_category_names).meant_by(tag) for tag in request.tags
+        },
         trip=request.pieces(),
         age=request.age,
         gender=request.gender,
@@ -77,20 +79,20 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
 
 def answer_trec(snapshot: Snapshot, request: TrecRequest) -> TrecAnswer:
     """The request's candidates in order or, if it lists none, the best places of its city."""
-    suggester = snapshot.part(_suggester)
+    suggester = snapshot.cached(_suggester)
     if request.candidates is not None:
         ranked = rank_candidates(suggester, request.model, request.body, request.candidates)
         return {"suggestions": ranked[:MAX_SUGGESTIONS]}
-    slots = suggest_in_city(suggester, request.model, request.body, *snapshot.part(_whereabouts))
+    slots = suggest_in_city(suggester, request.model, request.body, *snapshot.cached(_whereabouts))
     stored = _stored(snapshot, slots.tolist())
     return {"suggestions": [stored[slot]["id"] for slot in slots.tolist() if slot in stored]}
 
 
 def warm_up(snapshot: Snapshot) -> None:
     """Load the models and kernels that a first request would otherwise wait for."""
-    suggester = snapshot.part(_suggester)
+    suggester = snapshot.cached(_suggester)
     attractions = suggester.attractions
-    slots = attractions.slots_of([""])[:0]  # a look-up sorts the ids' keys
+    slots = attractions.slots_of([""])[:0]  # the first look-up sorts the ids
     person = Person(rows=slots, ratings=np.zeros(0, np.int8), trip={"season": "summer"})
     varied(attractions, slots, open_scores(suggester, "default", person, slots)[1], 1)
 
@@ -104,17 +106,17 @@ def _suggester(snapshot: Snapshot) -> Suggester:
 
 
 def _category_names(snapshot: Snapshot) -> CategoryNames:
-    return CategoryNames(snapshot.part(Inventory).category_counts)
+    return CategoryNames(snapshot.cached(Holdings).category_counts)
 
 
 def _whereabouts(snapshot: Snapshot) -> tuple[NDArray[np.int32], NDArray[Any]]:
-    attractions = snapshot.part(_suggester).attractions
+    attractions = snapshot.cached(_suggester).attractions
     return attractions.facts["city"][attractions.row_of_slot], snapshot.generation.positions()
 
 
 def _slots_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, int]:
     """A place that was merged from several sources also answers to the id it had in each."""
-    attractions = snapshot.part(_suggester).attractions
+    attractions = snapshot.cached(_suggester).attractions
     slots = zip(ids, attractions.slots_of(ids).tolist(), strict=True)
     found = {each: slot for each, slot in slots if slot >= 0}
     if rest := sorted(set(ids) - found.keys()):
@@ -130,7 +132,7 @@ def _candidates(
 ) -> tuple[NDArray[np.int32], NDArray[np.float64], int]:
     """The slots to choose from, their scores, and how many places could have been offered."""
     reach = around.reach
-    kept, scores = open_scores(snapshot.part(_suggester), request.model, person, reach.slots)
+    kept, scores = open_scores(snapshot.cached(_suggester), request.model, person, reach.slots)
     per_m = PER_SECOND_AWAY / SPEED_M_PER_S[request.mode]
     away = (per_m if request.model == "default" else TIE_BREAK_PER_M) * reach.distance_m[kept]
     slots, scores = reach.slots[kept], np.subtract(scores, away, dtype=np.float64)

@@ -14,7 +14,7 @@ from indexer.suggestions.vectors.kernels import Floats
 from search_app.suggestions.interests import interest_in
 
 # Weights on the scale of a rating from 0 to 1.
-TASTE_VARIANCE = 0.5  # over the noise's
+TASTE_VARIANCE = 0.5  # as a multiple of the variance of the noise in a rating
 FIRST_RATINGS_VARIANCE = 3.0  # shared among the ratings: who names one place wants more like it
 GENEROSITY_VARIANCE = 0.05  # for each rating: a long profile shows how its author uses the scale
 EXPECTED_RATINGS = (0.25, 0.7)  # so that a like always draws, even of a place that all like

@@ -21,7 +21,7 @@ class Question:
 
 def understand(snapshot: Snapshot, typed: str, *, literal: bool) -> Question:
     """Unless `literal`, "near me" is dropped and mistakes are corrected."""
-    vocabulary, asked = snapshot.part(Vocabulary), NEAR_ME.sub(" ", typed)
+    vocabulary, asked = snapshot.cached(Vocabulary), NEAR_ME.sub(" ", typed)
     correction = None if literal else corrected(snapshot, asked, vocabulary.words(asked))
     text = typed if literal else correction or asked
     words = vocabulary.words(text)

@@ -17,7 +17,7 @@ CANDIDATES = 8
 RARE_IN_REVIEWS, FAR_COMMONER = 3, 10
 
 
-class Candidate(NamedTuple):
+class Correction(NamedTuple):
     field: str
     text: str
     edits: int
@@ -55,7 +55,7 @@ def _is_doubtful(word: Word) -> bool:
     return is_rare and letters.isalpha() and letters not in listed_words()
 
 
-def _candidates(snapshot: Snapshot, word: Word) -> list[Candidate]:
+def _candidates(snapshot: Snapshot, word: Word) -> list[Correction]:
     two_mistakes = len(word.typed) >= LONG_WORD and not word.findable
     options = {
         "size": CANDIDATES,
@@ -69,7 +69,7 @@ def _candidates(snapshot: Snapshot, word: Word) -> list[Candidate]:
     suggesters = {f"in_{each}": {"term": {"field": each, **options}} for each in fields}
     found = snapshot.search({"size": 0, "suggest": {"text": word.typed, **suggesters}})["suggest"]
     return [
-        Candidate(field, option["text"], _edits(entry["text"], option), option["freq"])
+        Correction(field, option["text"], _edits(entry["text"], option), option["freq"])
         for field in fields
         for entry in found[f"in_{field}"][:1]
         for option in entry["options"]
@@ -86,7 +86,7 @@ def _likeliest(
     snapshot: Snapshot,
     words: Sequence[Word],
     row: int,
-    candidates: list[Candidate],
+    candidates: list[Correction],
 ) -> str | None:
     """Prefers a word that some place has beside the other words, then the fewest edits."""
     others = [
@@ -111,7 +111,7 @@ def _likeliest(
     return best.text if best.field == "spelling" else spelling_in_reviews(snapshot, best.text)
 
 
-def _doubt(candidate: Candidate, beside_others: int, so_named: int) -> tuple[int, ...]:
+def _doubt(candidate: Correction, beside_others: int, so_named: int) -> tuple[int, ...]:
     only_in_reviews = candidate.field == "text"
     return not beside_others, only_in_reviews, candidate.edits, not so_named, -beside_others
 

@@ -43,7 +43,7 @@ def tile(generation: str, zoom: int, x: int, y: int) -> Response:
     if zoom > MAX_ZOOM or max(x, y) >= 1 << zoom:
         raise NotFoundError(f"No such tile: zoom goes up to {MAX_ZOOM}, x and y below 2^zoom.")
     snapshot = worthwalk().snapshot()
-    tiles = snapshot.part(Tiles)
+    tiles = snapshot.cached(Tiles)
     is_final = generation == snapshot.generation.id and not tiles.follows_updates
     return gzip_response(
         tiles.compressed(zoom, x, y),

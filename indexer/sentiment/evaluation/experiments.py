@@ -18,7 +18,7 @@ _SINGLE_SPLIT_PARTS = 5  # one fold is the paper's 80:20 split
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Plan:
+class Design:
     methods: Sequence[str] = ()  # none: ours and the paper's rivals
     folds: Sequence[int] = (5,)
     truncations: Sequence[float] = (0.0,)
@@ -63,7 +63,7 @@ class Outcome:
 
 
 def evaluate(
-    texts: Sequence[str], labels: Array, plan: Plan, *, progress: Progress = silent
+    texts: Sequence[str], labels: Array, plan: Design, *, progress: Progress = silent
 ) -> list[Outcome]:
     """Rows labelled 0 are left out."""
     methods = _checked_methods(plan)
@@ -90,7 +90,7 @@ def evaluate(
     return outcomes
 
 
-def _checked_methods(plan: Plan) -> Sequence[str]:
+def _checked_methods(plan: Design) -> Sequence[str]:
     methods = list(dict.fromkeys(plan.methods)) or (
         UNTRAINED if plan.train_size == 0 else DEFAULT_METHODS
     )
@@ -102,7 +102,7 @@ def _checked_methods(plan: Plan) -> Sequence[str]:
     return methods
 
 
-def _splits(labels: Array, folds: int, plan: Plan) -> Iterator[tuple[Array, Array]]:
+def _splits(labels: Array, folds: int, plan: Design) -> Iterator[tuple[Array, Array]]:
     """Stratified training and test rows. The training rows come in random order."""
     from sklearn.model_selection import StratifiedKFold
 

@@ -9,7 +9,7 @@ from indexer.geometry import straight_line_m
 from indexer.kinds.groups import could_be_one_place
 from indexer.records import Place, Position
 from indexer.sources.intake.spool import EMPTY, Draft, ReviewSpool, SpooledFile
-from indexer.sources.merging.duplicates import Entry, IdKind
+from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.merged_place import combined
 from indexer.sources.report import FileReport, Report
 from indexer.sources.rows.id_spelling import id_spelling
@@ -46,7 +46,7 @@ class Collector:
     def __init__(self, scratch: Path | None) -> None:
         self.report = Report()
         self.spool = ReviewSpool(scratch)
-        self.entries: list[Entry] = []
+        self.entries: list[Listing] = []
         self.dropped: set[int] = set()
         self.references: dict[Reference | str, int] = {}
         self.same_ids: list[tuple[int, int]] = []  # entries of two files that are one place
@@ -58,7 +58,7 @@ class Collector:
         self.spool.files.append(SpooledFile(report))
         return Origin(report, len(self.spool.files) - 1, len(self.entries))
 
-    def add_place(self, origin: Origin, entry: Entry, *, may_repeat: bool = False) -> int | None:
+    def add_place(self, origin: Origin, entry: Listing, *, may_repeat: bool = False) -> int | None:
         """The entry's number, which is an earlier one's if it repeats it; None if rejected."""
         place = entry.place
         earlier = origin.entries_by_id.get(place.id)
@@ -145,7 +145,7 @@ def _apart_m(ours: Place, theirs: Place) -> float:
     return float(straight_line_m(ours.lat, ours.lon, theirs.lat, theirs.lon))
 
 
-def _is_one_place(first: Entry, second: Entry) -> bool:
+def _is_one_place(first: Listing, second: Listing) -> bool:
     ours, theirs = first.place, second.place
     if ours.sample != theirs.sample:
         return False

@@ -13,7 +13,7 @@ from indexer.sources.formats.files import check_exists
 from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.intake.sheets import PROGRESS_ROWS
 from indexer.sources.intake.spool import Draft
-from indexer.sources.merging.duplicates import Entry, IdKind
+from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.review_ids import derived_key
 from indexer.sources.rows.places import derived_id, past_limits
 from indexer.sources.rows.positions import position_of
@@ -67,9 +67,9 @@ def _add_place(
     if not place.id:
         place, id_kind = replace(place, id=derived_id(place.name, position)), IdKind.DERIVED
     if id_kind == IdKind.OPENSTREETMAP:
-        entry = Entry(place, id_kind, "osm", origin.report, line)
+        entry = Listing(place, id_kind, "osm", origin.report, line)
     else:
-        entry = Entry(place, id_kind, origin.number, origin.report, line, fields=PLACE_FIELDS)
+        entry = Listing(place, id_kind, origin.number, origin.report, line, fields=PLACE_FIELDS)
     collector.add_place(origin, entry)
 
 

@@ -14,7 +14,7 @@ from indexer.sources.intake.collector import Collector, Reference
 from indexer.sources.intake.conventions import Conventions
 from indexer.sources.intake.references import UNKNOWN_PLACE
 from indexer.sources.intake.spool import Draft
-from indexer.sources.merging.duplicates import Entry, IdKind
+from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.review_ids import derived_key
 from indexer.sources.providers import flattened, is_plain, plain_rows
 from indexer.sources.rows import positions
@@ -188,7 +188,7 @@ class SheetReader:
             return self._target(given_id or by_name) if given_id or by_name else (None, name)
         self.is_export = provider == "export"
         is_known = provider not in ("", "export", "takeout")
-        entry = Entry(
+        entry = Listing(
             place,
             _ID_KINDS.get(provider, IdKind.PROVIDER) if given_id else IdKind.DERIVED,
             provider if is_known else self.origin.number,

@@ -159,7 +159,7 @@ class ReviewSpool:
             yield placed[order[first : last + 1]].tolist()
 
     def _settle(self, numbers: list[int]) -> None:
-        """In one table an id names one review. Two files, or two places' lists, may share it."""
+        """Drops a review whose id its own table repeats. An id from elsewhere gains a suffix."""
         scopes: set[tuple[str, int, int]] = set()
         contents: set[tuple[str, int, int]] = set()
         ids: set[str] = set()
@@ -177,7 +177,11 @@ class ReviewSpool:
             contents.add(content)
 
     def _settle_derived(self, numbers: list[int]) -> None:
-        """Reviews of one place that say the same. Only one file's short, nameless ones all stay."""
+        """Drops the repeats among reviews of one place that say the same and have no id.
+
+        Two people may both write "Great!", so short ones with no reviewer all stay, numbered, as
+        long as they come from one file.
+        """
         first_file, twin = self.draft(numbers[0]).file, 1
         keys: set[str] = set()
         for number in numbers:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from indexer.records import Place
-from indexer.sources.merging.duplicates import Entry, IdKind, clusters
+from indexer.sources.merging.duplicates import IdKind, Listing, clusters
 from indexer.sources.report import FileReport
 from indexer.sources.rows.names import name_key
 from indexer.values import unpadded
@@ -35,9 +35,9 @@ def counterparts(new: Sequence[Place], known: Sequence[Place]) -> dict[str, Plac
     return found
 
 
-def _entry(place: Place, report: FileReport) -> Entry:
+def _entry(place: Place, report: FileReport) -> Listing:
     if _MAPS_ID.fullmatch(place.id):
-        return Entry(place, IdKind.OPENSTREETMAP, "osm", report, 0)
+        return Listing(place, IdKind.OPENSTREETMAP, "osm", report, 0)
     if _DERIVED_ID.fullmatch(place.id):
-        return Entry(place, IdKind.DERIVED, 0, report, 0, is_loose=True)
-    return Entry(place, IdKind.OWN, 0, report, 0)
+        return Listing(place, IdKind.DERIVED, 0, report, 0, is_loose=True)
+    return Listing(place, IdKind.OWN, 0, report, 0)

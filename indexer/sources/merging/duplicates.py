@@ -34,7 +34,7 @@ class IdKind(IntEnum):
 
 
 @dataclass(slots=True)
-class Entry:
+class Listing:
     """A place as one source has it."""
 
     place: Place
@@ -49,7 +49,7 @@ class Entry:
 
 
 def clusters(
-    entries: Sequence[Entry], dropped: Collection[int], same: Iterable[tuple[int, int]]
+    entries: Sequence[Listing], dropped: Collection[int], same: Iterable[tuple[int, int]]
 ) -> list[list[int]]:
     """Groups of two or more entries that are one place, each with its leading entry first."""
     members: dict[int, list[int]] = {}
@@ -73,7 +73,7 @@ def clusters(
     ]
 
 
-def _may_join(entries: Sequence[Entry], ours: list[int], theirs: list[int]) -> bool:
+def _may_join(entries: Sequence[Listing], ours: list[int], theirs: list[int]) -> bool:
     """Not if that would join two places which one source tells apart, by id or by kind."""
     return all(
         _could_match(entries[one], entries[other])
@@ -82,14 +82,14 @@ def _may_join(entries: Sequence[Entry], ours: list[int], theirs: list[int]) -> b
     )
 
 
-def _could_match(one: Entry, other: Entry) -> bool:
+def _could_match(one: Listing, other: Listing) -> bool:
     if one.family == other.family and not (one.is_loose or other.is_loose):
         return False
     return could_be_one_place(one.place.categories, other.place.categories)
 
 
 def _matches(
-    entries: Sequence[Entry], dropped: Collection[int]
+    entries: Sequence[Listing], dropped: Collection[int]
 ) -> Iterator[tuple[float, float, str, str, int, int]]:
     """Pairs that look like one place, as keys that sort the surest first."""
     for one, other, apart_m in _neighbours(entries, dropped):
@@ -105,7 +105,7 @@ def _matches(
                 yield -similarity, round(apart_m, 3), first_id, second_id, one, other
 
 
-def _within_m(one: Entry, other: Entry, similarity: float) -> float:
+def _within_m(one: Listing, other: Listing, similarity: float) -> float:
     """How far apart two entries may lie and still be one place."""
     ours, theirs = one.place, other.place
     numbers = {names.house_number(ours.address), names.house_number(theirs.address)}
@@ -132,7 +132,7 @@ def _names(place: Place) -> tuple[str, ...]:
 
 
 def _neighbours(
-    entries: Sequence[Entry], dropped: Collection[int]
+    entries: Sequence[Listing], dropped: Collection[int]
 ) -> Iterator[tuple[int, int, float]]:
     """Pairs that are near each other and whose names start alike, with the metres between them."""
     if len({each.family for each in entries}) < 2 and not any(each.is_loose for each in entries):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.compiling import float_kernel, kernel
-from indexer.text.terms import TEXT_END, Vocabulary
+from indexer.text.terms import TEXT_END, TermNumbers
 
 DAMPING = 0.85
 ITERATIONS = 20
@@ -21,7 +21,7 @@ def summarize(text: str, language: str = "english") -> str:
     """The best few sentences of `text`, in their own order."""
     distinct = dict.fromkeys(part.strip() for part in _BETWEEN_SENTENCES.split(text))
     sentences = [part[:MAX_SENTENCE_CHARS] for part in distinct if part][:MAX_SENTENCES]
-    tokens = Vocabulary(language, limit=len(text)).tokens(sentences)
+    tokens = TermNumbers(language, limit=len(text)).tokens(sentences)
     sentence_of = np.cumsum(tokens == TEXT_END)[tokens >= 0]
     terms = tokens[tokens >= 0]
     kept = in_summary(terms, sentence_of, np.zeros_like(sentence_of))

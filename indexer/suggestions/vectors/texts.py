@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from indexer.records import Place, Review
 from indexer.suggestions.vectors.textrank import in_summary
-from indexer.text.terms import TEXT_END, Vocabulary
+from indexer.text.terms import TEXT_END, TermNumbers
 
 MAX_TITLE_CHARS = 200
 MAX_DESCRIPTION_CHARS = 1_500
@@ -47,7 +47,7 @@ def texts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) 
     )
 
 
-def count_terms(places: Sequence[Texts], vocabulary: Vocabulary) -> dict[str, csr_array]:
+def count_terms(places: Sequence[Texts], vocabulary: TermNumbers) -> dict[str, csr_array]:
     """For each field, how often each term stands in each place.
 
     Content is the categories with a summary of the description, or else of the reviews.

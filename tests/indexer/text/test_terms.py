@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.suggestions.vectors.textrank import sentence_scores, summarize
-from indexer.text.terms import TEXT_END, Vocabulary, stems_of
+from indexer.text.terms import TEXT_END, TermNumbers, stems_of
 
 
 def test_case_accents_apostrophes_and_endings_do_not_count():
@@ -18,7 +18,7 @@ def test_case_accents_apostrophes_and_endings_do_not_count():
 
 @given(st.lists(st.text(st.characters(), max_size=30), max_size=5))
 def test_a_stream_holds_each_texts_stems_whatever_the_text(texts):
-    vocabulary = Vocabulary("english", limit=1000)
+    vocabulary = TermNumbers("english", limit=1000)
     tokens = vocabulary.tokens(texts)
     terms = list(vocabulary.numbers)
     parts = np.split(tokens, np.flatnonzero(tokens == TEXT_END))[:-1]
@@ -28,7 +28,7 @@ def test_a_stream_holds_each_texts_stems_whatever_the_text(texts):
 
 
 def test_a_full_vocabulary_keeps_its_terms_and_takes_no_more():
-    vocabulary = Vocabulary("english", ["pizza"], limit=2)
+    vocabulary = TermNumbers("english", ["pizza"], limit=2)
     assert vocabulary.tokens(["sushi ramen pizzas"]).tolist() == [1, 0, TEXT_END]
 
 

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from indexer.errors import InputError
-from indexer.sentiment.evaluation.experiments import Plan, evaluate
+from indexer.sentiment.evaluation.experiments import Design, evaluate
 from indexer.sentiment.evaluation.measures import Measures
 from indexer.sentiment.evaluation.methods import TRAINERS, truncate_texts
 from tests.support.opinions import INVENTED, opinions
 
 
 def run(texts, labels, **plan):
-    return evaluate(texts, np.array(labels), Plan(**plan))
+    return evaluate(texts, np.array(labels), Design(**plan))
 
 
 def test_measures_count_no_label_as_an_error():
