@@ -9,7 +9,7 @@ import shapely
 from indexer.basemap.kinds import ROADS
 from indexer.basemap.osm import Drawing
 from indexer.basemap.outlines import sea_beside
-from indexer.basemap.packing import Drawing, pack
+from indexer.basemap.packing import Figures, pack
 from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.streets.model import FERRY, Streets
 from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE
@@ -31,11 +31,11 @@ def build_basemap(
         shapes += _edges_of(streets)
     coasts, roads = shapes[shapes.having("coastline")], shapes[shapes.having(*ROADS)]
     if len(coasts.kinds) and len(roads.kinds):
-        shapes += Drawing.of("sea", "", sea_beside(coasts.geometries, roads.geometries))
+        shapes += Figures.of("sea", "", sea_beside(coasts.geometries, roads.geometries))
     pack(shapes).save(folder)
 
 
-def _edges_of(streets: Streets) -> Drawing:
+def _edges_of(streets: Streets) -> Figures:
     counts = np.diff(streets.shapes.first_point)
     lon_lat = streets.shapes.point[:, ::-1] / UNITS_PER_DEGREE
     lines = shapely.linestrings(lon_lat, indices=np.repeat(np.arange(len(counts)), counts))
@@ -49,4 +49,4 @@ def _edges_of(streets: Streets) -> Drawing:
     kinds[streets.labels.kind & FERRY > 0] = "ferry"
     numbers, rows = np.unique(streets.labels.name, return_inverse=True)
     names = np.array([streets.name(number) for number in numbers], dtype=object)
-    return Drawing.of(kinds, names[rows], lines)
+    return Figures.of(kinds, names[rows], lines)

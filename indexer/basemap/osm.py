@@ -10,7 +10,7 @@ from osmium.osm import Node, Relation, Way
 
 from indexer.basemap import kinds
 from indexer.basemap.outlines import area_within
-from indexer.basemap.packing import Drawing
+from indexer.basemap.packing import Figures
 from indexer.osm_files import WKB, Consumer, Tags
 
 
@@ -62,9 +62,9 @@ class Drawing(Consumer):
             if outline := [piece for id in way_ids for piece in outlines.get(id, ())]:
                 self._add(kind, name, _area(outline))
 
-    def shapes(self) -> Drawing:
+    def shapes(self) -> Figures:
         each = [bytes(self._wkb[start:end]) for start, end in pairwise(self._ends)]
-        return Drawing.of(self._kinds, self._names, shapely.from_wkb(each))
+        return Figures.of(self._kinds, self._names, shapely.from_wkb(each))
 
     def _add(self, kind: str, name: str, wkb_hex: str) -> None:
         self._kinds.append(kind)

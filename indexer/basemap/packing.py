@@ -18,7 +18,7 @@ _NAMED_PARK_PX = 50
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Figures:
     """Three object arrays of one length."""
 
     kinds: NDArray[np.object_]
@@ -30,11 +30,11 @@ class Drawing:
         columns = (np.asarray(each, dtype=object) for each in (kinds, names, geometries))
         return cls(*np.broadcast_arrays(*columns))
 
-    def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Drawing":
-        return Drawing(self.kinds[rows], self.names[rows], self.geometries[rows])
+    def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Figures":
+        return Figures(self.kinds[rows], self.names[rows], self.geometries[rows])
 
-    def __add__(self, more: "Drawing") -> "Drawing":
-        return Drawing(
+    def __add__(self, more: "Figures") -> "Figures":
+        return Figures(
             *map(np.concatenate, zip(vars(self).values(), vars(more).values(), strict=True))
         )
 
@@ -42,22 +42,22 @@ class Drawing:
         wanted = set(kinds)
         return np.fromiter((kind in wanted for kind in self.kinds), bool, len(self.kinds))
 
-    def in_layer(self, layer: str) -> "Drawing":
+    def in_layer(self, layer: str) -> "Figures":
         return self[self.having(*(name for name, kind in KINDS.items() if kind.layer == layer))]
 
-    def split(self) -> "Drawing":
+    def split(self) -> "Figures":
         """One row for each part of a collection."""
         parts, rows = shapely.get_parts(self.geometries, return_index=True)
-        return Drawing(self.kinds[rows], self.names[rows], parts)
+        return Figures(self.kinds[rows], self.names[rows], parts)
 
 
-def pack(shapes: Drawing) -> Basemap:
-    shapes = Drawing(shapes.kinds, shapes.names, shapely.transform(shapes.geometries, to_world))
+def pack(shapes: Figures) -> Basemap:
+    shapes = Figures(shapes.kinds, shapes.names, shapely.transform(shapes.geometries, to_world))
     lines, areas = _joined(shapes.in_layer("lines")), _polygons(shapes.in_layer("areas"))
     labels = shapes.in_layer("labels")
     parks = areas[areas.having("green") & (areas.names != "")]
-    park_labels = Drawing.of("park", parks.names, shapely.point_on_surface(parks.geometries))
-    shapes = Drawing.of(areas.kinds, "", areas.geometries) + park_labels + lines + labels
+    park_labels = Figures.of("park", parks.names, shapely.point_on_surface(parks.geometries))
+    shapes = Figures.of(areas.kinds, "", areas.geometries) + park_labels + lines + labels
     by_size = [
         _zoom_at(areas, _VISIBLE_AREA_PX).clip(max=MAX_ZOOM),
         _zoom_at(parks, _NAMED_PARK_PX),
@@ -76,7 +76,7 @@ def _numbered(words: NDArray[np.object_]) -> tuple[list[str], NDArray[np.int64]]
     return list(numbers), column
 
 
-def _joined(lines: Drawing) -> Drawing:
+def _joined(lines: Figures) -> Figures:
     """Ways of one kind and name joined end to end, which leaves room for the name."""
     if not len(lines.kinds):
         return lines
@@ -87,22 +87,22 @@ def _joined(lines: Drawing) -> Drawing:
     heads = lines[order[firsts]]
     named = heads.names != ""
     joined[named] = shapely.line_merge(joined[named])
-    return Drawing(heads.kinds, heads.names, joined).split()
+    return Figures(heads.kinds, heads.names, joined).split()
 
 
-def _polygons(areas: Drawing) -> Drawing:
+def _polygons(areas: Figures) -> Figures:
     """Valid simple polygons from outlines and multipolygons."""
     is_outline = shapely.get_type_id(areas.geometries) == shapely.GeometryType.LINESTRING
     outlines = areas[is_outline & (shapely.get_num_points(areas.geometries) > 3)]
     points, rows = shapely.get_coordinates(outlines.geometries, return_index=True)
     filled = shapely.polygons(shapely.linearrings(points, indices=rows)) if len(rows) else []
-    areas = areas[~is_outline] + Drawing.of(outlines.kinds, outlines.names, filled)
+    areas = areas[~is_outline] + Figures.of(outlines.kinds, outlines.names, filled)
     # Repairs can give a collection that holds a multipolygon, and stray lines.
-    areas = Drawing(areas.kinds, areas.names, shapely.make_valid(areas.geometries)).split().split()
+    areas = Figures(areas.kinds, areas.names, shapely.make_valid(areas.geometries)).split().split()
     return areas[shapely.area(areas.geometries) > 0]
 
 
-def _zoom_at(areas: Drawing, width_px: int) -> NDArray[np.float64]:
+def _zoom_at(areas: Figures, width_px: int) -> NDArray[np.float64]:
     width = np.sqrt(shapely.area(areas.geometries))
     return np.asarray(np.ceil(np.log2(width_px * WORLD / (TILE_PX * width))))
 
@@ -116,7 +116,7 @@ def rings_of(geometries: NDArray[np.object_]) -> tuple[NDArray[np.object_], NDAr
     return np.concatenate([rings, geometries[others]])[order], rows[order]
 
 
-def _arrays(shapes: Drawing, zooms: NDArray[np.float64]) -> Basemap:
+def _arrays(shapes: Figures, zooms: NDArray[np.float64]) -> Basemap:
     rings, rows = rings_of(shapes.geometries)
     features = np.zeros(len(zooms), FEATURE)
     edges = shapely.bounds(shapes.geometries).T
@@ -134,4 +134,4 @@ def _arrays(shapes: Drawing, zooms: NDArray[np.float64]) -> Basemap:
 def place_dots(positions: NDArray[np.float64]) -> Basemap:
     """A map of nothing but the places, from rows of latitude and longitude."""
     known = positions[np.isfinite(positions).all(axis=1)]
-    return pack(Drawing.of("place", "", shapely.points(known[:, ::-1])))
+    return pack(Figures.of("place", "", shapely.points(known[:, ::-1])))
