@@ -1,14 +1,18 @@
 """How much a visitor tends to want a kind of place, from -1 to 1."""
 
+import re
 from functools import cache, lru_cache
 
 from indexer.text.terms import stems_of
 from indexer.text.word_lists import sections_of
 
+# Stemming would turn these into other listed kinds, "park" and "market".
+_UNSTEMMED = re.compile("(?<![a-z])(parking|marketing)s?(?![a-z])")
 
-def name_appeal(stems: list[str]) -> float:
-    """From a name's English stems. It says less than a category does, and is drawn towards 0."""
-    appeals = _listed_appeals(stems)
+
+def name_appeal(name: str) -> float:
+    """A name says less than a category does, so its appeal is drawn towards 0."""
+    appeals = _listed_appeals(name)
     return sum(appeals) / (len(appeals) + 0.5)
 
 
@@ -22,11 +26,17 @@ def kind_appeal(categories: tuple[str, ...]) -> float:
 
 @lru_cache(maxsize=10_000)
 def _category_appeal(category: str) -> float | None:
-    appeals = _listed_appeals(stems_of(category, "english"))
+    appeals = _listed_appeals(category)
     return sum(appeals) / len(appeals) if appeals else None
 
 
-def _listed_appeals(stems: list[str]) -> list[float]:
+def _stems(text: str) -> list[str]:
+    # The stemmer leaves alone a word that ends in a digit.
+    return stems_of(_UNSTEMMED.sub(r"\g<1>0", text.lower()), "english")
+
+
+def _listed_appeals(text: str) -> list[float]:
+    stems = _stems(text)
     listed, found, position = _appeal_by_kind(), [], 0
     while position < len(stems):
         kind = " ".join(stems[position : position + 2])
@@ -39,7 +49,7 @@ def _listed_appeals(stems: list[str]) -> list[float]:
 @cache
 def _appeal_by_kind() -> dict[str, float]:
     return {
-        " ".join(stems_of(spelling, "english")): float(appeal)
+        " ".join(_stems(spelling)): float(appeal)
         for appeal, kinds in sections_of("kinds/data/appeal.txt").items()
         for kind in kinds
         # Some sources write a category as one word: "themepark".

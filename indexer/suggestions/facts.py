@@ -15,9 +15,9 @@ from indexer.text.terms import stems_of
 
 FACTS = np.dtype(
     [
-        ("key", "<u8"),  # stands for the id
+        ("key", "<u8"),  # a hash of the id
         ("chain", "<u4"),  # the same for places of one name
-        ("domain", "<u4"),  # stands for the website's host; 0 for none
+        ("domain", "<u4"),  # a hash of the website's host; 0 for none
         ("city", "<i4"),  # the track's context, from an id of the track; 0 for none
         ("stars", "<f4"),  # 1 to 5, from ratings or else from sentiment; 0 for none
         ("evidence", "<f4"),  # how many opinions the stars rest on
@@ -58,10 +58,8 @@ def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) 
     given = [review.stars for review in reviews if review.stars is not None]
     stars, evidence = 0.0, 0.0
     if place.rating is not None:
-        stars, evidence = (
-            place.rating,
-            place.rating_count or len(given) or UNCOUNTED_RATING_EVIDENCE,
-        )
+        stars = place.rating
+        evidence = place.rating_count or len(given) or UNCOUNTED_RATING_EVIDENCE
     elif given:
         stars, evidence = sum(given) / len(given), len(given)
     poorly_rated = 0 < stars < LOWEST_SUGGESTED_RATING
@@ -77,7 +75,7 @@ def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) 
         stars,
         evidence,
         kind_appeal(place.categories),
-        name_appeal(name),
+        name_appeal(place.name),
         0.0,
         place.closed,
         poorly_rated,

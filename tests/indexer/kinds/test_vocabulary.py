@@ -1,8 +1,9 @@
 import pytest
 
-from indexer.kinds.appeal import kind_appeal
+from indexer.kinds.appeal import kind_appeal, name_appeal
 from indexer.kinds.groups import could_be_one_place, groups_of
 from indexer.kinds.osm_tags import categories_of_tags, is_closed
+from indexer.text.word_lists import sections_of
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,17 @@ def test_a_whole_category_overrules_its_last_word():
     assert groups_of(("coffee shop",)) == {"food", "drink"}
     assert could_be_one_place(("wine bar",), ("restaurant",))
     assert not could_be_one_place(("statue",), ("kiosk",))
+
+
+def test_every_listed_kind_has_its_own_appeal():
+    for appeal, kinds in sections_of("kinds/data/appeal.txt").items():
+        assert {kind: kind_appeal((kind,)) for kind in kinds} == dict.fromkeys(kinds, float(appeal))
+
+
+def test_words_with_one_stem_keep_their_own_appeal():
+    for errand in ("Parking", "bicycle_parking", "car park", "Marketing"):
+        assert kind_appeal(("Parks",)) > 0 > kind_appeal((errand,))
+    assert name_appeal("Linden Park") > 0 > name_appeal("Linden Parking")
 
 
 def test_the_longest_listed_kind_gives_the_appeal():
