@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -43,14 +43,12 @@ def read_labelled(
     """The rows that have text, or a seeded sample of `limit` of them."""
     reading = reading or Reading()
     rows: list[tuple[str, tuple[bool, str]]] = []
-    marks: Counter[tuple[bool, str]] = Counter()
+    marks: Counter[tuple[bool, str]] = Counter()  # a mark is (whether it is stars, the value)
     first_lines: dict[tuple[bool, str], int] = {}
     chance, count = random.Random(0), 0
     for line, text, label, rating in _labelled_rows(path, reading):
-        mark = (
-            label is None and rating is not None,
-            values.keyword(rating if label is None else label),
-        )
+        are_stars = label is None and rating is not None
+        mark = are_stars, values.keyword(rating if are_stars else label)
         marks[mark] += 1
         first_lines.setdefault(mark, line)
         count += 1
@@ -144,12 +142,9 @@ def _on_disk(path: Path) -> Iterator[Path]:
         return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input")
-        with copy.open("wb") as target:
-            if path == STANDARD_INPUT:
-                shutil.copyfileobj(sys.stdin.buffer, target)
-            else:
-                with path.open("rb") as pipe:
-                    shutil.copyfileobj(pipe, target)
+        source = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
+        with source as pipe, copy.open("wb") as target:
+            shutil.copyfileobj(pipe, target)
         try:
             yield copy
         except InputError as error:

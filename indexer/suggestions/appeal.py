@@ -44,7 +44,7 @@ CHUNK_ROWS = 20_000
 class AppealModel:
     mean_stars: Reals  # one number
     stars_by_term: Reals
-    chains: NDArray[np.uint32]  # those that a profile rates, ascending
+    chains: NDArray[np.uint32]  # the chains that any profile rates, ascending
     places: NDArray[np.uint64]
     gram_idf: Reals
     weights: Reals  # of the columns of _features; empty with no profiles

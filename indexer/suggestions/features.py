@@ -42,7 +42,7 @@ def profile_counts(attractions: Attractions, person: Person) -> dict[str, Floats
     """A person's texts: those of places they like, and the complaints of places they dislike."""
     keywords = attractions.count([*person.tags, *person.liked_tags])
     for piece, value in person.trip.items():
-        keywords[attractions.trip_terms(piece, value)] += 1
+        keywords[attractions.trip_terms[piece, value]] += 1
     return dict.fromkeys(COMPARED, keywords) | {
         name: attractions.fields[name].total(
             person.disliked if name == "negative" else person.liked

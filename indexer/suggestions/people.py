@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from indexer.suggestions.trips import Gender
 from indexer.suggestions.vectors.field import Rows
 
-# The track's scale. 2 is neither.
+# The track's scale of ratings, on which 2 is neither a like nor a dislike.
 BEST_RATING, LOWEST_LIKE, HIGHEST_DISLIKE, WORST_RATING = 4, 3, 1, 0
 
 

@@ -18,7 +18,7 @@ GENDERS: dict[str, Gender] = {
     **dict.fromkeys(("m", "male", "man"), "male"),
 }
 
-# The say of someone with one, two, and three or more reviews. People who write once mostly do
+# The weight of someone with one, two, and three or more reviews. People who write once mostly do
 # so in anger or delight, and foretell the regulars' ratings less well.
 TRUST = np.array([0.3, 0.55, 1.0])
 GENEROSITY_SHRINKAGE = 3

@@ -60,7 +60,7 @@ class Attractions:
             row_of_slot=load_array(folder, "row_of_slot").copy(),
         )
 
-    # The facts that a request reads of every candidate, packed close.
+    # A request reads these facts of every candidate, which is quicker from arrays of their own.
 
     @cached_property
     def appeal(self) -> Floats:
@@ -93,12 +93,9 @@ class Attractions:
         np.add.at(counts, [self.terms[stem] for stem in stems if stem in self.terms], 1)
         return counts
 
-    def trip_terms(self, piece: str, value: str) -> NDArray[np.int64]:
-        """The known terms that the context dictionary lists for one piece of a trip."""
-        return self._trip_terms[piece, value]
-
     @cached_property
-    def _trip_terms(self) -> dict[tuple[str, str], NDArray[np.int64]]:
+    def trip_terms(self) -> dict[tuple[str, str], NDArray[np.int64]]:
+        """The known terms that the context dictionary lists for each piece of a trip and value."""
         return {
             (piece, value): np.flatnonzero(self.count([words]))
             for piece, values in self.dictionary.items()

@@ -118,9 +118,8 @@ class _Joined:
 
     def add_page(self, page: Page | None, language: str) -> None:
         numbers = self._owners(page) if page else []
-        self.counts[
-            "pages " + ("joined" if numbers else "of no place" if page else "unreadable")
-        ] += 1
+        fate = "joined" if numbers else "of no place" if page else "unreadable"
+        self.counts[f"pages {fate}"] += 1
         if not page or not numbers:
             return
         # A review site's page is mostly clutter: a build summarises its reviews instead.
@@ -146,16 +145,7 @@ class _Joined:
                 for index, (text, stars) in enumerate(self._page_reviews.get(number, ()))
                 if text not in texts
             ]
-            # Two attractions may share a record, and review ids must stay distinct.
-            yield (
-                place,
-                [
-                    each
-                    if each.place_id == place.id
-                    else replace(each, id=f"{place.id}-{each.id}", place_id=place.id)
-                    for each in reviews
-                ],
-            )
+            yield place, [_as_review_of(place, review) for review in reviews]
 
     def _owners(self, page: Page) -> list[int]:
         if page.label in self._by_id:
@@ -169,6 +159,13 @@ class _Joined:
             said = f" {' '.join(loose_words(' '.join(page.tree.itertext())))} "
             numbers = [each for each in numbers if _is_named_in(said, self.places[each].address)]
         return numbers if len(numbers) == 1 else []
+
+
+def _as_review_of(place: Place, review: Review) -> Review:
+    """Two attractions may share a record, and review ids must stay distinct."""
+    if review.place_id == place.id:
+        return review
+    return replace(review, id=f"{place.id}-{review.id}", place_id=place.id)
 
 
 def _is_named_in(said: str, address: str) -> bool:

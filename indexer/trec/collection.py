@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -98,21 +97,17 @@ def read_attractions(path: Path) -> list[Attraction]:
 
 
 def read_contexts(path: Path) -> dict[int, Context]:
-    return dict(_contexts(path))
-
-
-def _contexts(path: Path) -> Iterator[tuple[int, Context]]:
+    contexts = {}
     for line, cells in read_table(
         path, _CONTEXT_COLUMNS, required=["id", "lat", "lng"], headerless=list(_CONTEXT_COLUMNS)
     ):
-        number, lat, lon = (
-            values.count(cells["id"]),
-            *map(values.number, (cells["lat"], cells["lng"])),
-        )
+        number = values.count(cells["id"])
+        lat, lon = values.number(cells["lat"]), values.number(cells["lng"])
         if number is None or lat is None or lon is None or abs(lat) > 90 or abs(lon) > 180:
             raise InputError(f"{path}, line {line}: a context needs a number, a lat and a lng.")
         name, state = values.label(cells["name"]), values.label(cells["state"])
-        yield number, Context(name, state, Position(lat, lon))
+        contexts[number] = Context(name, state, Position(lat, lon))
+    return contexts
 
 
 def _attraction(cells: dict[str, Any], where: str) -> Attraction:

@@ -2,6 +2,7 @@
 
 import functools
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +14,13 @@ from search_app.cli.progress import show_progress
 from search_app.cli.sentiment_options import input_file, language_option, reading_options
 
 
-def _fractions(
-    context: click.Context, option: click.Parameter, given: tuple[str, ...]
-) -> list[float]:
-    fractions = []
-    for text in given:
-        try:
-            number = float(text.removesuffix("%"))
-        except ValueError:
-            number = -1
-        fractions.append(number / 100 if number > 1 or text.endswith("%") else number)
-        if not 0 <= fractions[-1] < 1:
-            raise click.BadParameter(f"{text} is not a share below the whole, as 0.25 or 25% is.")
-    return list(dict.fromkeys(fractions))
+def _fraction(text: str) -> float:
+    with suppress(ValueError):
+        number = float(text.removesuffix("%"))
+        fraction = number / 100 if number > 1 or text.endswith("%") else number
+        if 0 <= fraction < 1:
+            return fraction
+    raise click.BadParameter(f"{text} is not a share below the whole, as 0.25 or 25% is.")
 
 
 @click.command()
@@ -93,7 +88,7 @@ def compress(
     "truncations",
     multiple=True,
     metavar="D",
-    callback=_fractions,
+    type=_fraction,
     help="Drop this share of each test review's items, as 0.25 or 25%. Repeatable.",
 )
 @click.option(
@@ -113,7 +108,7 @@ def compress(
 @json_option
 def evaluate(
     file: Path,
-    truncations: list[float],
+    truncations: tuple[float, ...],
     folds: tuple[int, ...],
     seen: bool,
     full: bool,
@@ -133,6 +128,7 @@ def evaluate(
     from indexer.sentiment.labelled import read_labelled
 
     rows = read_labelled(file, reading)
+    truncations = tuple(dict.fromkeys(truncations))
     plan = experiments.Design(
         folds=folds or (experiments.PAPER_FOLDS if full else (5,)),
         truncations=truncations or (experiments.PAPER_TRUNCATIONS if full or plots else (0.0,)),

@@ -22,6 +22,8 @@ OTHER_NAMES = {
     "score": ("sim", "similarity"),
 }
 
+Row = tuple[int, str, str, Any]  # line, query, document, and the cell with the number
+
 
 def read_qrels(path: str | PathLike[str]) -> Qrels:
     """Lines of `query iteration document grade`."""
@@ -97,9 +99,7 @@ def is_trec(text: str, columns: Sequence[str], number: str) -> bool:
     )
 
 
-def trec_rows(
-    path: Path, columns: Sequence[str], number: str
-) -> Iterator[tuple[int, str, str, Any]]:
+def trec_rows(path: Path, columns: Sequence[str], number: str) -> Iterator[Row]:
     position = columns.index(number)
     with open_text(path) as stream:
         for line, text in content_lines(bounded_lines(stream, path)):
@@ -110,9 +110,7 @@ def trec_rows(
                 yield line, "", "", None
 
 
-def table_rows(
-    path: Path, columns: Sequence[str], number: str
-) -> Iterator[tuple[int, str, str, Any]]:
+def table_rows(path: Path, columns: Sequence[str], number: str) -> Iterator[Row]:
     wanted = {name: OTHER_NAMES[name] for name in ("query", "document", number)}
     for line, cells in read_table(path, wanted, required=wanted, headerless=columns):
         yield line, identifier(cells["query"]), identifier(cells["document"]), cells[number]
@@ -124,6 +122,6 @@ def identifier(cell: Any) -> str:
 
 
 def finite_number(cell: Any) -> float | None:
-    """None also for 1,234, since scores do reach a thousand."""
+    """None also for "1,234", whose comma may mark either thousands or decimals."""
     is_ambiguous = isinstance(cell, str) and "," in cell and THOUSANDS.fullmatch(cell)
     return None if is_ambiguous else values.number(cell)

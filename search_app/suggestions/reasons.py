@@ -59,7 +59,7 @@ def reasons(
         fits = np.zeros((len(rows), len(pieces)))
         for column, piece in enumerate(pieces):
             words = np.zeros(len(attractions.terms), np.float32)
-            words[attractions.trip_terms(*piece)] = 1
+            words[attractions.trip_terms[piece]] = 1
             fits[:, column] = kind.products(rows, words)
         for number in np.flatnonzero(fits.max(axis=1) >= LEAST_TRIP_FIT):
             found[number] = found[number] or f"Suits {TRIPS[pieces[fits[number].argmax()]]}"

@@ -53,5 +53,5 @@ def wish_vector(attractions: Attractions, person: Person) -> Floats:
         vector += LIKED_TAGS_WEIGHT * unit(attractions.count(tags) * idf)
     trip_weight = TRIP_WEIGHT / (1 + len(person.rows) / TRIP_WEIGHT_HALVED_AT_RATINGS)
     for piece, value in person.trip.items():
-        vector[attractions.trip_terms(piece, value)] += trip_weight / len(person.trip)
+        vector[attractions.trip_terms[piece, value]] += trip_weight / len(person.trip)
     return vector

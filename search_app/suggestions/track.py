@@ -53,7 +53,6 @@ def suggest_in_city(
     body: Body,
     cities: NDArray[np.int32],
     positions: NDArray[Any],
-    limit: int = MAX_SUGGESTIONS,
 ) -> NDArray[np.int32]:
     """The slots to suggest when a request lists no candidates. `cities` and `positions` by slot."""
     attractions = suggester.attractions
@@ -61,7 +60,7 @@ def suggest_in_city(
     person = person_of(body, attractions)
     kept, scores = open_scores(suggester, model, person, slots)
     slots = slots[kept].astype(np.int32)
-    return np.take(slots, varied(attractions, attractions.row_of_slot[slots], scores, limit))
+    return slots.take(varied(attractions, attractions.row_of_slot[slots], scores, MAX_SUGGESTIONS))
 
 
 def _slots_in(

@@ -19,7 +19,7 @@ _SINGLE_SPLIT_PARTS = 5  # one fold is the paper's 80:20 split
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Design:
-    methods: Sequence[str] = ()  # none: ours and the paper's rivals
+    methods: Sequence[str] = ()  # empty for DEFAULT_METHODS
     folds: Sequence[int] = (5,)
     truncations: Sequence[float] = (0.0,)
     seen: bool = False  # also test on the training rows

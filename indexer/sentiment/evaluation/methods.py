@@ -11,16 +11,18 @@ from indexer.arrays import Array
 from indexer.sentiment.mdl import MdlModel
 from indexer.sentiment.model import SentimentModel
 from indexer.sentiment.paper import PaperModel, truncated
-from indexer.sentiment.training import train
+from indexer.sentiment.training import METHODS, train
 from indexer.text.tokens import FULL_STOP, PAUSE, tokenize
 
 MAX_KERNEL_ROWS = 3_000  # an RBF SVM's time grows with the square of its training rows
-UNTRAINED = ("mdl", "vader")  # these work from no rows
+UNTRAINED = ("mdl", "vader")  # these need no training rows
+_RIVALS = ("naive-bayes", "linear-svm", "rbf-svm", "decision-tree")  # those of the paper
+DEFAULT_METHODS = (*METHODS, "majority", *_RIVALS)
 
 
 @dataclass(frozen=True, slots=True)
 class Trained:
-    # Texts and a truncation -> labels (1, -1 or 0), and margins in bits from code tables.
+    # Takes texts and a truncation. Gives labels (1, -1 or 0) and, from code tables, margins.
     label: Callable[[Sequence[str], float], tuple[Array, Array | None]]
     model: SentimentModel | None = None
 
@@ -43,9 +45,8 @@ def truncate_texts(texts: Sequence[str], delta: float) -> Sequence[str]:
         }
         kept = set(truncated(list(words.values()), delta))
         for at in (at for at, word in words.items() if word not in kept):
-            characters[tokens.begins[at] : tokens.ends[at]] = " " * (
-                tokens.ends[at] - tokens.begins[at]
-            )
+            begin, stop = tokens.begins[at], tokens.ends[at]
+            characters[begin:stop] = " " * (stop - begin)
         span = characters[tokens.begins[first] : tokens.ends[end - 1]] if end > first else []
         shortened.append("".join(span))
     return shortened
@@ -68,7 +69,7 @@ def _majority(texts: Sequence[str], labels: Array, language: str) -> Trained:
 
 
 def pipeline_of(method: str) -> Any:
-    """scikit-learn's defaults, but for balanced classes, as ours has."""
+    """scikit-learn's defaults, except that both classes count equally, as they do in `mdl`."""
     from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
     from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
@@ -131,21 +132,9 @@ def _vader(texts: Sequence[str], labels: Array, language: str) -> Trained:
 
 
 TRAINERS: dict[str, Trainer] = {
-    **{name: functools.partial(_code_tables, name) for name in ("mdl", "paper")},
+    **{name: functools.partial(_code_tables, name) for name in METHODS},
     "majority": _majority,
-    **{
-        name: functools.partial(_scikit, name)
-        for name in ("naive-bayes", "linear-svm", "rbf-svm", "decision-tree", "character-svm")
-    },
+    **{name: functools.partial(_scikit, name) for name in (*_RIVALS, "character-svm")},
     "own-features-svm": _svm_on_our_features,
     "vader": _vader,
 }
-DEFAULT_METHODS = (
-    "mdl",
-    "paper",
-    "majority",
-    "naive-bayes",
-    "linear-svm",
-    "rbf-svm",
-    "decision-tree",
-)

@@ -114,7 +114,7 @@ def test_an_operators_dictionary_replaces_the_values_it_lists(tmp_path):
     path.write_text('\ufeff[Season]\nFall = ["quoits", "mist"]\n', "utf-8")
     first = stored(tmp_path / "first", [spot("a", "Quoits Cider")], context_dictionary=path)
     again = stored(tmp_path / "again", [spot("a", "Quoits Cider")], previous=first.folder)
-    assert again.trip_terms("season", "autumn").tolist() == [again.terms["quoit"]]
+    assert again.trip_terms["season", "autumn"].tolist() == [again.terms["quoit"]]
     assert again.dictionary["group"] == read_dictionary()["group"]
 
 
