@@ -9,6 +9,7 @@ from indexer.engine.ports import HOST
 from indexer.engine.unprivileged import SYSTEM_PATH, prepare_account
 
 INITIAL_HEAP_MB = 512
+COPIED_FILES = ("jvm.options", "log4j2.properties")
 
 NODE_SETTINGS = {
     "node.name": "embedded",
@@ -26,31 +27,6 @@ NODE_SETTINGS = {
     "cluster.routing.allocation.disk.watermark.flood_stage": "200mb",
 }
 
-# What bin/opensearch would pass, without the three further JVMs that it starts to work it out.
-JVM_OPTIONS = (
-    "-XX:+UseG1GC",
-    "-XX:G1ReservePercent=25",
-    "-XX:InitiatingHeapOccupancyPercent=30",
-    "-XX:+UseCompactObjectHeaders",
-    "-XX:-UsePerfData",
-    "-Xss1m",
-    "-javaagent:agent/opensearch-agent.jar",
-    "--add-modules=jdk.incubator.vector",
-    "--enable-native-access=ALL-UNNAMED",
-    "--sun-misc-unsafe-memory-access=allow",
-    "-Dio.netty.allocator.numDirectArenas=0",
-    "-Dio.netty.noKeySetOptimization=true",
-    "-Dio.netty.noUnsafe=true",
-    "-Dio.netty.recycler.maxCapacityPerThread=0",
-    "-Djava.awt.headless=true",
-    "-Djava.locale.providers=SPI,CLDR",
-    "-Djna.nosys=true",
-    "-Dlog4j.shutdownHookEnabled=false",
-    "-Dlog4j2.disable.jmx=true",
-    "-Dopensearch.distribution.type=tar",
-    "-Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1",
-)
-
 
 def launch(
     installation: Installation,
@@ -67,7 +43,7 @@ def launch(
     command = [
         *account.wrapper,
         str(installation.java),
-        *JVM_OPTIONS,
+        f"@{account.node}/config/jvm.options",
         f"-Xms{min(heap_mb or INITIAL_HEAP_MB, INITIAL_HEAP_MB)}m",
         f"-Xmx{heap_mb}m" if heap_mb else "-XX:MaxRAMPercentage=25",
         f"-XX:ErrorFile={account.node}/logs/crash.log",
@@ -102,7 +78,7 @@ def write_config(folder: Path, node: Path, port: int) -> None:
     files = {
         # JSON is YAML, and quotes any path correctly.
         "opensearch.yml": json.dumps(settings, indent=2, ensure_ascii=False).encode(),
-        "log4j2.properties": Path(__file__).with_name("log4j2.properties").read_bytes(),
+        **{name: Path(__file__).with_name(name).read_bytes() for name in COPIED_FILES},
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)

@@ -29,34 +29,8 @@ _SIMILARITY_SCRIPTS = {
     ("name", "script"): "name_similarity",
     ("review", "script"): "review_similarity",
 }
-_STEMMERS = {
-    "arabic": "arabic",
-    "bulgarian": "bulgarian",
-    "catalan": "catalan",
-    "czech": "czech",
-    "danish": "danish",
-    "dutch": "dutch",
-    "english": "porter2",
-    "finnish": "light_finnish",
-    "french": "light_french",
-    "german": "light_german",
-    "greek": "greek",
-    "hindi": "hindi",
-    "hungarian": "light_hungarian",
-    "indonesian": "indonesian",
-    "italian": "light_italian",
-    "norwegian": "light_norwegian",
-    "portuguese": "light_portuguese",
-    "romanian": "romanian",
-    "russian": "light_russian",
-    "spanish": "light_spanish",
-    "swedish": "light_swedish",
-    "turkish": "turkish",
-    "chinese": None,
-    "japanese": None,
-    "korean": None,
-    "none": None,
-}
+# The engine's stemmer for each language that --language takes, or None where it has none.
+_STEMMERS = orjson.loads((files("es_mappings") / "stemmers.json").read_bytes())
 LANGUAGES = tuple(sorted(_STEMMERS))
 
 

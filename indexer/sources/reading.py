@@ -23,8 +23,6 @@ from indexer.sources.intake.sheets import SheetReader
 from indexer.sources.rows import positions
 from indexer.sources.rows.columns import ColumnChoices, Role
 
-__all__ = ["Catalog", "Source", "read_catalog"]
-
 # A path; a pandas, GeoPandas or Polars frame; or an iterable of Places, Reviews or dicts.
 Source = str | PathLike[str] | Iterable[Any]
 
