@@ -13,8 +13,8 @@ from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
     from search_app import Worthwalk
-    from search_app.evaluation import Estimate
     from search_app.evaluation.comparison import Summary
+    from search_app.evaluation.estimates import Estimate
 
 PLOT_ENDINGS = (".png", ".svg", ".pdf")
 per_query_option = click.option("--per-query", is_flag=True, help="Also list each query's values.")

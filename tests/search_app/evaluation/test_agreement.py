@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.errors import InputError
-from search_app.evaluation import Agreement, compare_rankings
-from search_app.evaluation.agreement import m_normaliser
+from search_app.evaluation.agreement import Agreement, compare_rankings, m_normaliser
 
 TEN = list("abcdefghij")
 rankings = st.lists(st.integers(0, 15), unique=True, max_size=12)
