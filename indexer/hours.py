@@ -30,13 +30,6 @@ class _Rules(NamedTuple):
     comments_are_doubts: bool
 
 
-def time_zone_of(lat: float, lon: float) -> str:
-    """The IANA name of the time zone at a position."""
-    from tzfpy import get_tz
-
-    return get_tz(lon, lat) or "UTC"
-
-
 def is_readable(opening_hours: str) -> bool:
     return _rules(opening_hours) is not None
 

@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.countries import time_zone_of
 from indexer.generations.documents import Document, place_document, review_document
-from indexer.hours import time_zone_of
 from indexer.records import Place, Review
 from indexer.sentiment.places import judge_place
 from indexer.sentiment.reasons import reasons_of_places

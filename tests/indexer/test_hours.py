@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.hours import is_open, time_zone_of, varies_by_date, weekly_minutes
+from indexer.countries import time_zone_of
+from indexer.hours import is_open, varies_by_date, weekly_minutes
 
 MONDAY = datetime(2027, 1, 4)
 

@@ -3,7 +3,7 @@
 import re
 
 from indexer import values
-from indexer.hours import time_zone_of
+from indexer.countries import time_zone_of
 from indexer.kinds.osm_tags import BUILDING, Tags, categories_of_tags, is_closed
 from indexer.records import PARSERS, PLAIN_FIELDS, Place, Position
 from indexer.sources.rows.categories import categories_of

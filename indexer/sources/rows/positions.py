@@ -11,8 +11,8 @@ import orjson
 import shapely
 
 from indexer import values
+from indexer.countries import time_zone_of
 from indexer.geometry import straight_line_m
-from indexer.hours import time_zone_of
 from indexer.records import Position
 
 NO_POSITION = "no position"
