@@ -24,6 +24,7 @@ class Reading:
     positive: Sequence[str] = ()
     negative: Sequence[str] = ()
     scale: float | None = None  # the top rating
+    encoding: str | None = None
 
 
 def classes_of(seen: Counter[str], are_stars: bool, reading: Reading) -> dict[str, int | None]:

@@ -19,7 +19,7 @@ from indexer import values
 from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.sentiment.label_values import Reading, classes_of
-from indexer.sources.formats.files import bounded_lines, format_of, open_text
+from indexer.sources.formats.files import bounded_lines, check_encoding, format_of, open_text
 from indexer.sources.formats.tables import column_key, read_table
 
 STANDARD_INPUT = Path("-")
@@ -73,14 +73,19 @@ def read_labelled(
     return Labelled([text for text, _ in rows], labels, count)
 
 
-def read_texts(path: Path, text_column: str | None = None) -> Iterator[tuple[int, str]]:
+def read_texts(
+    path: Path, text_column: str | None = None, encoding: str | None = None
+) -> Iterator[tuple[int, str]]:
     """Line numbers and texts: of a table's text column, or of every line of plain text."""
     with _on_disk(path) as file:
-        if text_column or _is_table(file):
-            for line, text, _, _ in _table_rows(file, Reading(text_column=text_column)):
+        if text_column or _is_table(file, encoding):
+            for line, text, _, _ in _table_rows(
+                file, Reading(text_column=text_column, encoding=encoding)
+            ):
                 yield line, text
         else:
-            with open_text(file) as stream:
+            check_encoding(file, encoding)
+            with open_text(file, encoding) as stream:
                 yield from enumerate(map(values.prose, bounded_lines(stream, file)), 1)
 
 
@@ -99,7 +104,7 @@ def _table_rows(file: Path, reading: Reading) -> Iterator[tuple[int, str, object
         columns["stars"] = _STARS_NAMES.split()
     required = [text, label] if reading.label_column else [text]
     headerless = [] if reading.text_column or reading.label_column else [text, label]
-    rows = partial(read_table, file, columns, required=required)
+    rows = partial(read_table, file, columns, required=required, encoding=reading.encoding)
     try:
         top = list(islice(rows(headerless=headerless), _SAMPLE_LINES))
     except InputError:
@@ -115,10 +120,10 @@ def _table_rows(file: Path, reading: Reading) -> Iterator[tuple[int, str, object
         yield line, values.prose(cells[text]), cells[label], cells.get("stars")
 
 
-def _is_table(file: Path) -> bool:
+def _is_table(file: Path, encoding: str | None) -> bool:
     if format_of(file) not in ("", ".txt", ".text"):
         return True
-    with open_text(file) as stream:
+    with open_text(file, encoding) as stream:
         lines = list(islice(filter(str.strip, bounded_lines(stream, file)), _SAMPLE_LINES))
     if not lines:
         return False

@@ -12,7 +12,7 @@ from indexer.kinds.groups import category_filter
 from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Advance, Progress, silent
 from indexer.records import Place, Position, Review
-from indexer.sources.formats.files import Unreadable, is_osm_file
+from indexer.sources.formats.files import Unreadable, codec_of, is_osm_file
 from indexer.sources.formats.tables import Sheet, dict_records, frame_records, is_frame, open_sheets
 from indexer.sources.intake.assembly import assemble
 from indexer.sources.intake.catalog import Catalog
@@ -32,6 +32,7 @@ def read_catalog(
     reviews: Sequence[Source] = (),
     *,
     columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     categories: Sequence[str] = (),
     known_place_ids: Container[str] = (),
     known_places: Iterable[Place] | Callable[[], Iterable[Place]] = (),
@@ -44,6 +45,7 @@ def read_catalog(
     """Reads, checks, merges and joins. Close the catalog, or use it in a `with`.
 
     `columns` maps our fields to the files' columns, where those have unusual names.
+    `encoding` is that of the text files, as `open` takes it; None is UTF-8.
     `categories` keeps only places of those categories or groups, and their reviews.
     `known_place_ids` and `known_places` are already indexed: reviews may name them, the latter by
     name and address too; a function for them is called only if needed. With `completing`, a
@@ -53,11 +55,14 @@ def read_catalog(
 
     Bad rows go to `catalog.report`. Raises InputError when a whole file is unusable.
     """
+    codec_of(encoding)  # A wrong name is refused even where no file is text.
     indexed = cache(lambda: list(known_places() if callable(known_places) else known_places))
     collector = Collector(scratch)
     try:
         choices = ColumnChoices(columns)
-        reader = _SourceReader(collector, choices, indexed, known_place_ids, completing, passes)
+        reader = _SourceReader(
+            collector, choices, indexed, known_place_ids, completing, passes, encoding
+        )
         for role, sources in (("places", places), ("reviews", reviews)):
             with progress(f"Reading {role}") as advance:
                 for number, source in enumerate(_each_of(sources), 1):
@@ -96,8 +101,9 @@ class _SourceReader:
         known_ids: Container[str],
         completing: bool,
         passes: SharedPasses,
+        encoding: str | None,
     ) -> None:
-        self._completing, self._passes = completing, passes
+        self._completing, self._passes, self._encoding = completing, passes, encoding
         self._collector, self._choices = collector, choices
         self._known_places, self._known_ids = known_places, known_ids
         self._tables: list[tuple[Origin, range]] = []
@@ -123,7 +129,7 @@ class _SourceReader:
 
     def _read_file(self, path: Path, role: Role, advance: Advance) -> None:
         if not is_osm_file(path):
-            sheets = open_sheets(path, self._choices.header_score(role))
+            sheets = open_sheets(path, self._choices.header_score(role), encoding=self._encoding)
             if role == "reviews":
                 # Beside a sheet of reviews, the "Comments" in the sheet of places are not reviews.
                 sheets = [each for each in sheets if _key(path, each) not in self._read] or sheets

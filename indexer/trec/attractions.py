@@ -28,6 +28,7 @@ def prepare_attractions(
     pages: Sequence[Path] = (),
     all_urls: bool = False,
     language: str = "english",
+    encoding: str | None = None,
     progress: Progress = silent,
 ) -> dict[str, int]:
     """Write a file that `build_index` and batch runs read, and return what was counted.
@@ -46,14 +47,18 @@ def prepare_attractions(
     with ExitStack() as stack:
         catalog = None
         if places:
-            catalog = stack.enter_context(read_catalog(places, reviews, progress=progress))
+            catalog = stack.enter_context(
+                read_catalog(places, reviews, encoding=encoding, progress=progress)
+            )
         known = catalog.places if catalog else []
         if attractions:
             if not contexts:
                 raise InputError("The track's attractions need its contexts for their positions.")
             with progress("Reading attractions"):
-                listed = read_attractions(attractions)
-                joined = _Joined.of_collection(listed, read_contexts(contexts), all_urls=all_urls)
+                listed = read_attractions(attractions, encoding)
+                joined = _Joined.of_collection(
+                    listed, read_contexts(contexts, encoding), all_urls=all_urls
+                )
                 joined.add_records(known)
         else:
             joined = _Joined(list(known), {number: place.id for number, place in enumerate(known)})

@@ -68,22 +68,26 @@ def url_kind(url: str) -> UrlKind:
     return "home" if slashes <= MAX_HOME_PAGE_SLASHES else "noisy"
 
 
-def has_positions(path: Path) -> bool:
+def has_positions(path: Path, encoding: str | None = None) -> bool:
     """Whether this is an ordinary file of places, and not one in the track's form."""
     columns = {"position": ("lat", "latitude", "geometry"), "context": _COLUMNS["context"][:3]}
     try:
-        first = next(read_table(path, columns)).cells
+        first = next(read_table(path, columns, encoding=encoding)).cells
     except InputError:
         return False  # reading it in the track's form will say what is wrong
     return first["position"] is not None and first["context"] is None
 
 
-def read_attractions(path: Path) -> list[Attraction]:
+def read_attractions(path: Path, encoding: str | None = None) -> list[Attraction]:
     """The collection (id, context, URL, title; no header needed), or a table with more columns."""
     scale = RatingScale()
     found: dict[str, tuple[Attraction, Rating | None]] = {}
     for line, cells in read_table(
-        path, _COLUMNS, required=["id", "title"], headerless=["id", "context", "url", "title"]
+        path,
+        _COLUMNS,
+        required=["id", "title"],
+        headerless=["id", "context", "url", "title"],
+        encoding=encoding,
     ):
         if not any(value for name, value in cells.items() if name != "id"):
             continue  # a title above the table, or a word below it
@@ -96,10 +100,14 @@ def read_attractions(path: Path) -> list[Attraction]:
     ]
 
 
-def read_contexts(path: Path) -> dict[int, Context]:
+def read_contexts(path: Path, encoding: str | None = None) -> dict[int, Context]:
     contexts = {}
     for line, cells in read_table(
-        path, _CONTEXT_COLUMNS, required=["id", "lat", "lng"], headerless=list(_CONTEXT_COLUMNS)
+        path,
+        _CONTEXT_COLUMNS,
+        required=["id", "lat", "lng"],
+        headerless=list(_CONTEXT_COLUMNS),
+        encoding=encoding,
     ):
         number = values.count(cells["id"])
         lat, lon = values.number(cells["lat"]), values.number(cells["lng"])

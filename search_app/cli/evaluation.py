@@ -8,7 +8,14 @@ import click
 
 from indexer.errors import InputError
 from search_app.cli.asking import pass_worthwalk
-from search_app.cli.options import echo_json, echo_table, existing_file, json_option, new_file
+from search_app.cli.options import (
+    echo_json,
+    echo_table,
+    encoding_option,
+    existing_file,
+    json_option,
+    new_file,
+)
 from search_app.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -36,6 +43,7 @@ per_query_option = click.option("--per-query", is_flag=True, help="Also list eac
     "-k", "--limit", "k", type=click.IntRange(1, 100), default=10, help="Results compared."
 )
 @click.option("--plot", type=new_file, help="Draw the measures into a .png, .svg or .pdf file.")
+@encoding_option
 @per_query_option
 @pass_worthwalk
 def compare(
@@ -94,10 +102,16 @@ def compare(
 )
 @click.option("--cutoff", type=click.IntRange(1), default=5, help="The depth of P@5 and nDCG@5.")
 @click.option("--min-grade", type=float, default=1, help="The least grade that is relevant.")
+@encoding_option
 @per_query_option
 @json_option
 def evaluate(
-    qrels: Path, runs: tuple[Path, ...], per_query: bool, as_json: bool, **scoring: Any
+    qrels: Path,
+    runs: tuple[Path, ...],
+    encoding: str | None,
+    per_query: bool,
+    as_json: bool,
+    **scoring: Any,
 ) -> None:
     """Score TREC runs against judgments: P@5, MRR and nDCG.
 
@@ -109,8 +123,8 @@ def evaluate(
     """
     from search_app.evaluation import read_qrels, read_run, score_run
 
-    judgments = read_qrels(qrels)
-    scores = {str(path): score_run(judgments, read_run(path), **scoring) for path in runs}
+    judgments = read_qrels(qrels, encoding)
+    scores = {str(path): score_run(judgments, read_run(path, encoding), **scoring) for path in runs}
     rows = [["run", "queries", *scores[str(runs[0])].measures]]
     for name, score in scores.items():
         if as_json:

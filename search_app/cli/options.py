@@ -14,6 +14,9 @@ new_file = click.Path(dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 home_option = click.option("--home", type=click.Path(file_okay=False), help="Where data is stored.")
 es_url_option = click.option("--es-url", help="A cluster to use in place of the embedded engine.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of tables saved as text, such as cp1252.  [default: utf-8]"
+)
 
 
 def files_option(name: str, help: str) -> Callable[[Command], Command]:

@@ -14,6 +14,7 @@ from indexer.progress import silent
 from search_app.cli.options import (
     Command,
     echo_result,
+    encoding_option,
     files_option,
     json_option,
     new_file,
@@ -66,6 +67,7 @@ input_options = stacked(
         metavar="OURS=THEIRS",
         help="The column that holds a field, such as name=Title.",
     ),
+    encoding_option,
     click.option(
         "--rejects",
         type=new_file,

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from search_app.cli import sentiment_output as output
-from search_app.cli.options import existing_file, new_file
+from search_app.cli.options import encoding_option, existing_file, new_file
 from search_app.cli.progress import show_progress
 from search_app.cli.sentiment_options import (
     input_file,
@@ -75,12 +75,14 @@ def train(
 @click.option("--model", "model_path", type=existing_file, help="[default: the English lexicon]")
 @click.option("--explain", is_flag=True, help="Show the patterns that decided, and their bits.")
 @text_column_option
+@encoding_option
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object on each line.")
 def label(
     files: tuple[Path, ...],
     model_path: Path | None,
     explain: bool,
     text_column: str | None,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Label the reviews in tables, or in plain text with one on each line.
@@ -98,6 +100,6 @@ def label(
 
     model = load_sentiment_model(model_path) if model_path else prior_model("english")
     for path in files or [STANDARD_INPUT]:
-        rows = read_texts(path, text_column)
+        rows = read_texts(path, text_column, encoding)
         while batch := list(islice(rows, _BATCH_ROWS)):
             output.echo_labels(model, batch, explain=explain, as_json=as_json)

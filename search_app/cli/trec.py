@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from search_app.cli.options import existing_file, new_file
+from search_app.cli.options import encoding_option, existing_file, new_file
 from search_app.cli.progress import show_progress
 
 
@@ -43,6 +43,7 @@ def trec() -> None:
 @click.option("--context-dictionary", type=existing_file, help="Your own words for trips (TOML).")
 @click.option("--group-id", default="worthwalk")
 @click.option("--run-id", help="[default: the model's name]")
+@encoding_option
 def run(form: str, group_id: str, run_id: str | None, **options: Any) -> None:
     """Learn from the requests' profiles and write a run to standard output. Needs no engine.
 
@@ -78,6 +79,7 @@ def run(form: str, group_id: str, run_id: str | None, **options: Any) -> None:
 @click.option(
     "--output", type=new_file, required=True, help="A .jsonl, .geojson, .csv or .parquet file."
 )
+@encoding_option
 def prepare(output: Path, **options: Any) -> None:
     """Join attractions, saved answers and saved pages into a file for `index` or `trec run`.
 

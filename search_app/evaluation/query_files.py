@@ -34,10 +34,13 @@ def read_queries(
     lat: float | None = None,
     lon: float | None = None,
     mode: str = "walk",
+    encoding: str | None = None,
 ) -> list[ListedQuery]:
     """A table of `query, lat, lon, mode`, or one query a line. The arguments fill what it lacks."""
     queries = []
-    for line, cells in read_table(path, COLUMNS, required=("query",), headerless=list(COLUMNS)):
+    for line, cells in read_table(
+        path, COLUMNS, required=("query",), headerless=list(COLUMNS), encoding=encoding
+    ):
         is_placed = cells["lat"] is not None or cells["lon"] is not None
         if not is_placed and (lat is None or lon is None):
             raise InputError(

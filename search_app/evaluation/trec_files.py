@@ -25,28 +25,30 @@ OTHER_NAMES = {
 Row = tuple[int, str, str, Any]  # line, query, document, and the cell with the number
 
 
-def read_qrels(path: str | PathLike[str]) -> Qrels:
+def read_qrels(path: str | PathLike[str], encoding: str | None = None) -> Qrels:
     """Lines of `query iteration document grade`."""
-    return read_numbers(Path(path), QRELS_COLUMNS, "grade")
+    return read_numbers(Path(path), QRELS_COLUMNS, "grade", encoding)
 
 
-def read_run(path: str | PathLike[str]) -> Run:
+def read_run(path: str | PathLike[str], encoding: str | None = None) -> Run:
     """Lines of `query Q0 document rank score run`, or Contextual Suggestion's JSON lines.
 
     As in trec_eval the score decides the order, and of equal scores the greater id comes first.
     """
     path = Path(path)
-    if re.match(r'\{.*"suggestions"', first_line(path)):
-        return read_suggestions(path)
+    if re.match(r'\{.*"suggestions"', first_line(path, encoding)):
+        return read_suggestions(path, encoding)
     return {
         query: sorted(scores, key=lambda document: (scores[document], document), reverse=True)
-        for query, scores in read_numbers(path, RUN_COLUMNS, "score").items()
+        for query, scores in read_numbers(path, RUN_COLUMNS, "score", encoding).items()
     }
 
 
-def read_suggestions(path: Path) -> Run:
+def read_suggestions(path: Path, encoding: str | None) -> Run:
     run: dict[str, list[str]] = {}
-    for line, cells in read_table(path, {"id": (), "body": ()}, required=("id", "body")):
+    for line, cells in read_table(
+        path, {"id": (), "body": ()}, required=("id", "body"), encoding=encoding
+    ):
         query, body = identifier(cells["id"]), cells["body"]
         ranking = body.get("suggestions") if isinstance(body, dict) else None
         if not isinstance(ranking, list):
@@ -57,11 +59,13 @@ def read_suggestions(path: Path) -> Run:
     return run
 
 
-def read_numbers(path: Path, columns: Sequence[str], number: str) -> dict[str, dict[str, float]]:
+def read_numbers(
+    path: Path, columns: Sequence[str], number: str, encoding: str | None
+) -> dict[str, dict[str, float]]:
     """The column `number`, by query and document."""
-    rows = trec_rows if is_trec(first_line(path), columns, number) else table_rows
+    rows = trec_rows if is_trec(first_line(path, encoding), columns, number) else table_rows
     numbers: dict[str, dict[str, float]] = {}
-    for line, query, document, cell in rows(path, columns, number):
+    for line, query, document, cell in rows(path, columns, number, encoding):
         if not query or not document or cell is None:
             raise InputError(f"{path}, line {line}: expected `{' '.join(columns)}`.")
         if (value := finite_number(cell)) is None:
@@ -76,11 +80,11 @@ def read_numbers(path: Path, columns: Sequence[str], number: str) -> dict[str, d
     return numbers
 
 
-def first_line(path: Path) -> str:
+def first_line(path: Path, encoding: str | None) -> str:
     check_exists(path)
     if format_of(path) in (*WORKBOOKS, *PARQUET):
         return ""
-    with open_text(path) as stream:
+    with open_text(path, encoding) as stream:
         return next(content_lines(bounded_lines(stream, path)), (0, ""))[1]
 
 
@@ -99,9 +103,11 @@ def is_trec(text: str, columns: Sequence[str], number: str) -> bool:
     )
 
 
-def trec_rows(path: Path, columns: Sequence[str], number: str) -> Iterator[Row]:
+def trec_rows(
+    path: Path, columns: Sequence[str], number: str, encoding: str | None
+) -> Iterator[Row]:
     position = columns.index(number)
-    with open_text(path) as stream:
+    with open_text(path, encoding) as stream:
         for line, text in content_lines(bounded_lines(stream, path)):
             cells = text.split()
             if len(cells) == len(columns):
@@ -110,9 +116,13 @@ def trec_rows(path: Path, columns: Sequence[str], number: str) -> Iterator[Row]:
                 yield line, "", "", None
 
 
-def table_rows(path: Path, columns: Sequence[str], number: str) -> Iterator[Row]:
+def table_rows(
+    path: Path, columns: Sequence[str], number: str, encoding: str | None
+) -> Iterator[Row]:
     wanted = {name: OTHER_NAMES[name] for name in ("query", "document", number)}
-    for line, cells in read_table(path, wanted, required=wanted, headerless=columns):
+    for line, cells in read_table(
+        path, wanted, required=wanted, headerless=columns, encoding=encoding
+    ):
         yield line, identifier(cells["query"]), identifier(cells["document"]), cells[number]
 
 

@@ -31,13 +31,14 @@ def batch_run(
     *,
     model: ModelName = "default",
     context_dictionary: Path | None = None,
+    encoding: str | None = None,
 ) -> Run:
     """Learn from the ratings in all the requests' profiles, then answer each request."""
     asked = read_requests(requests)
     ids = [request.id for request in asked if request.id is not None]
     if len({str(each) for each in ids}) < len(asked):
         raise InputError(f"Each request in {requests} needs an id of its own.")
-    entries = _wanted(list(_read_entries(attractions)), asked)
+    entries = _wanted(list(_read_entries(attractions, encoding)), asked)
     if not entries:
         raise InputError(f"{attractions} holds none of the attractions that the requests name.")
     cities = np.array([city for _, _, city in entries], np.int32)
@@ -87,16 +88,16 @@ def trec_lines(run: Run, *, run_id: str) -> Iterator[str]:
             yield f"{request} Q0 {place_id} {rank} {len(ids) + 1 - rank} {run_id}"
 
 
-def _read_entries(path: Path) -> Iterator[Entry]:
-    if not has_positions(path):
-        for each in read_attractions(path):
+def _read_entries(path: Path, encoding: str | None) -> Iterator[Entry]:
+    if not has_positions(path, encoding):
+        for each in read_attractions(path, encoding):
             # A noisy URL is ranked when a request lists it, and otherwise never offered.
             is_noise = each.url_kind == "noisy"
             yield replace(each.place, closed=True) if is_noise else each.place, [], each.city
         return
     from indexer.sources import read_catalog
 
-    with read_catalog([path]) as catalog:
+    with read_catalog([path], encoding=encoding) as catalog:
         reviews = catalog.reviews_of([place.id for place in catalog.places])
         for place, theirs in zip(catalog.places, reviews, strict=True):
             yield place, theirs, city_of(place.id)

@@ -1,7 +1,9 @@
 """Opening a user's file, and saying in one sentence why it cannot be read."""
 
 import bz2
+import codecs
 import gzip
+import io
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,6 +17,7 @@ from indexer.errors import InputError
 # A place with 50,000 nested reviews of the usual length fits.
 MAX_RECORD_CHARS = 64_000_000
 
+_UTF_8 = "utf-8-sig"
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -61,23 +64,59 @@ def open_bytes(path: Path, mode: str = "rb") -> IO[bytes]:
 
 
 @contextmanager
-def read_errors(path: Path) -> Iterator[None]:
+def read_errors(path: Path, encoding: str | None = None) -> Iterator[None]:
     try:
         yield
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise InputError(
-            f"{path} is not UTF-8 text; save it as UTF-8 (in Excel, as “CSV UTF-8” or .xlsx)."
+            f"{path} is not {encoding or 'UTF-8'} text; save it as UTF-8, or name its encoding "
+            "with --encoding (Excel’s “CSV” is cp1252 in Western Europe and the Americas, and its "
+            "“Unicode text” is utf-16)."
         ) from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(f"{path} cannot be read: {cause.rstrip('.')}.") from None
 
 
+def codec_of(encoding: str | None) -> str:
+    """What `open` is given. None stands for UTF-8, which may start with a byte-order mark."""
+    if encoding is None:
+        return _UTF_8
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            f"“{encoding}” is not a text encoding; --encoding takes names such as utf-8, cp1252, "
+            "utf-16 and shift_jis."
+        ) from None
+    return _UTF_8 if codecs.lookup(encoding).name == "utf-8" else encoding
+
+
 @contextmanager
-def open_text(path: Path, newline: str | None = None) -> Iterator[IO[str]]:
-    opener = _DECOMPRESSORS.get(path.suffix.lower(), open)
-    with read_errors(path), opener(path, "rt", encoding="utf-8-sig", newline=newline) as stream:
+def open_text(
+    path: Path, encoding: str | None = None, newline: str | None = None
+) -> Iterator[IO[str]]:
+    opener, codec = _DECOMPRESSORS.get(path.suffix.lower(), open), codec_of(encoding)
+    with read_errors(path, encoding), opener(path, "rt", encoding=codec, newline=newline) as stream:
         yield stream
+
+
+def check_encoding(path: Path, encoding: str | None) -> None:
+    """Refuses a UTF-8 file under another encoding, which would turn its “é” into “Ã©”."""
+    if codecs.lookup(codec_of(encoding)).name == _UTF_8:
+        return
+    try:
+        # A byte-order mark is kept here, and counts as a sign of UTF-8.
+        with read_errors(path), io.TextIOWrapper(open_bytes(path), "utf-8") as stream:
+            parts = iter(lambda: stream.read(1 << 20), "")
+            parts_beyond_ascii = sum(not part.isascii() for part in parts)
+    except InputError:
+        return
+    if parts_beyond_ascii:
+        raise InputError(
+            f"{path} is UTF-8 text, not {encoding}; give --encoding utf-8, and save all the files "
+            "of one command in one encoding."
+        )
 
 
 def bounded_lines(stream: IO[str], path: Path) -> Iterator[str]:

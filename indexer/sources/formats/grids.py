@@ -31,9 +31,11 @@ Grid = Iterable[tuple[int, Sequence[Any]]]
 HeaderScore = Callable[[Sequence[str]], int]
 
 
-def separated_grid(path: Path, score: HeaderScore, headerless_width: int) -> Grid:
+def separated_grid(
+    path: Path, score: HeaderScore, headerless_width: int, encoding: str | None
+) -> Grid:
     csv.field_size_limit(MAX_RECORD_CHARS)
-    with open_text(path, newline="") as stream:
+    with open_text(path, encoding, newline="") as stream:
         sample = stream.read(SAMPLE_CHARS)
         stream.seek(0)
         separator = max(

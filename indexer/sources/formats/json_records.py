@@ -36,8 +36,8 @@ _SPACE = re.compile(r"[\s\x1e]*")  # GeoJSON text sequences put \x1e before each
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def json_records(path: Path) -> Records:
-    with open_text(path) as stream:
+def json_records(path: Path, encoding: str | None = None) -> Records:
+    with open_text(path, encoding) as stream:
         top = [text for _ in range(20) if (text := stream.readline(CHUNK_CHARS)).strip()]
         stream.seek(0)
         by_line = sum(line.startswith("{") and line.rstrip().endswith("}") for line in top) > 1

@@ -12,6 +12,7 @@ from indexer.sources.formats import grids
 from indexer.sources.formats.files import (
     Records,
     Unreadable,
+    check_encoding,
     check_exists,
     format_of,
     open_bytes,
@@ -49,6 +50,7 @@ def read_table(
     *,
     required: Collection[str] = (),
     headerless: Sequence[str] = (),
+    encoding: str | None = None,
 ) -> Iterator[Row]:
     """The rows of a table, however it was saved, with the columns asked for.
 
@@ -71,7 +73,7 @@ def read_table(
         return 0 if headerless and named < (len(required) or len(headerless)) else named
 
     is_first = True
-    for label, records in open_sheets(Path(path), score, headerless):
+    for label, records in open_sheets(Path(path), score, headerless, encoding):
         for line, record in records:
             if isinstance(record, Unreadable):
                 raise InputError(f"{label}, line {line}: {record.cause}.")
@@ -116,7 +118,10 @@ def no_column(label: str, missing: Sequence[str], names: Iterable[str]) -> str:
 
 
 def open_sheets(
-    path: Path, score: grids.HeaderScore, headerless: Sequence[str] = ()
+    path: Path,
+    score: grids.HeaderScore,
+    headerless: Sequence[str] = (),
+    encoding: str | None = None,
 ) -> list[Sheet]:
     """A file's one table, or each sheet of a workbook that fits about as well as the best."""
     check_exists(path)
@@ -135,15 +140,19 @@ def open_sheets(
                 records = grids.grid_records(enumerate(rows, 1), title, score, headerless)
                 sheets.append(Sheet(title, records))
         return sheets
-    with open_text(path) as stream:
+    check_encoding(path, encoding)
+    with open_text(path, encoding) as stream:
         start = stream.read(4096).lstrip()
     if ending in JSON or re.match(r'[\[\s]*\{\s*"', start):
-        return [Sheet(label, json_records(path))]
+        return [Sheet(label, json_records(path, encoding))]
     return [
         Sheet(
             label,
             grids.grid_records(
-                grids.separated_grid(path, score, len(headerless)), label, score, headerless
+                grids.separated_grid(path, score, len(headerless), encoding),
+                label,
+                score,
+                headerless,
             ),
         )
     ]
