@@ -33,6 +33,7 @@ def read_catalog(
     *,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    scales: Mapping[str, float] | None = None,
     categories: Sequence[str] = (),
     known_place_ids: Container[str] = (),
     known_places: Iterable[Place] | Callable[[], Iterable[Place]] = (),
@@ -46,6 +47,7 @@ def read_catalog(
 
     `columns` maps our fields to the files' columns, where those have unusual names.
     `encoding` is that of the text files, as `open` takes it; None is UTF-8.
+    `scales` is an earlier `report.scales`, for files too short to show their scale of ratings.
     `categories` keeps only places of those categories or groups, and their reviews.
     `known_place_ids` and `known_places` are already indexed: reviews may name them, the latter by
     name and address too; a function for them is called only if needed. With `completing`, a
@@ -57,7 +59,7 @@ def read_catalog(
     """
     codec_of(encoding)  # A wrong name is refused even where no file is text.
     indexed = cache(lambda: list(known_places() if callable(known_places) else known_places))
-    collector = Collector(scratch)
+    collector = Collector(scratch, scales or {})
     try:
         choices = ColumnChoices(columns)
         reader = _SourceReader(

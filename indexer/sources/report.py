@@ -60,6 +60,7 @@ class FileReport:
     places: Tally = field(default_factory=Tally)
     reviews: Tally = field(default_factory=Tally)
     notes: list[str] = field(default_factory=list)
+    scales: dict[str, float] = field(default_factory=dict)  # the top of "rating" and of "stars"
     # Compressed, since the wrong file of reviews can mean millions of them.
     _blocks: list[bytes] = field(default_factory=list, repr=False)
     _recent: list[tuple[Any, ...]] = field(default_factory=list, repr=False)
@@ -91,6 +92,15 @@ class Report:
     def rejected(self) -> Counter[str]:
         """Rejected places and reviews of all files, by cause."""
         return sum((each.places.rejected + each.reviews.rejected for each in self.files), Counter())
+
+    @property
+    def scales(self) -> dict[str, float]:
+        """The top of the scale of "rating" and of "stars"; 0, for unknown, where files differ."""
+        tops: dict[str, float] = {}
+        for each in self.files:
+            for name, top in each.scales.items():
+                tops[name] = top if tops.get(name, top) == top else 0
+        return tops
 
     def rejects(self) -> Iterator[Reject]:
         for each in self.files:

@@ -1,5 +1,6 @@
 """Gathers the places and reviews of every source, before any are merged or joined."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -43,7 +44,8 @@ class Origin:
 class Collector:
     """A review's target is an entry's number, or below zero the complement of a reference's."""
 
-    def __init__(self, scratch: Path | None) -> None:
+    def __init__(self, scratch: Path | None, scales: Mapping[str, float]) -> None:
+        self.scales = scales
         self.report = Report()
         self.spool = ReviewSpool(scratch)
         self.entries: list[Listing] = []

@@ -1,6 +1,7 @@
 """What only a whole file shows: its scales of ratings, its order of dates, its odd values."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,8 +15,10 @@ from indexer.sources.rows.ratings import Rating, RatingScale, stars
 
 
 class Conventions:
-    def __init__(self) -> None:
-        self._place_scale, self._review_scale = RatingScale(), RatingScale()
+    def __init__(self, scales: Mapping[str, float]) -> None:
+        """`scales` are those of the data set's earlier files, as `Report.scales` gave them."""
+        self._place_scale = RatingScale(scales.get("rating"))
+        self._review_scale = RatingScale(scales.get("stars"))
         self._dates = DateOrder()
         self._place_ratings: dict[int, Rating] = {}
         self._ratings: dict[Rating, Rating] = {}  # a million places share a few dozen
@@ -61,7 +64,13 @@ class Conventions:
             entry.place = replace(entry.place, rating=stars(rating, top))
         self._place_ratings.clear()
         notes = origin.report.notes
-        notes += self._place_scale.notes("places’") + self._review_scale.notes("reviews’")
+        for field, whose, scale in (
+            ("rating", "places’", self._place_scale),
+            ("stars", "reviews’", self._review_scale),
+        ):
+            notes += scale.notes(whose, field)
+            if scale.is_needed:
+                origin.report.scales[field] = scale.top
         notes += (
             f"The {field} was not understood, and left out, in {count:,} of its rows "
             f"(first on line {self._first_lines[field]})."

@@ -46,7 +46,7 @@ class SheetReader:
         self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
         self.origin = collector.begin(sheet.label)
         self._report = self.origin.report
-        self._conventions = Conventions()
+        self._conventions = Conventions(collector.scales)
         self.is_export = False
         self._lacking: str | None = f"{sheet.label} has no rows"
         self._latest_place: tuple[list[Any], int | None, str] = ([], None, "")
