@@ -12,6 +12,7 @@ Mode = Literal["walk", "bike", "drive"]
 Algorithm = Literal["dijkstra", "astar", "yen"]
 Sentiment = Literal["positive", "negative"]
 Wheelchair = Literal["yes", "limited", "no"]
+TemporaryClosure = Literal["temporarily closed", "not yet open"]
 
 _PRICE_WORDS = {
     "free": 1, "cheap": 1, "inexpensive": 1, "moderate": 2, "expensive": 3, "very expensive": 4,
@@ -45,6 +46,8 @@ class Place:
     website: str | None = None
     entrances: tuple[Position, ...] = ()
     closed: bool = False  # for good: stored and exported, never offered
+    closing_date: str | None = None  # YYYY-MM-DD, from which day it counts as closed for good
+    temporary_closure: TemporaryClosure | None = None  # offered, but never as open
     sample: bool = False  # invented for the demo
 
 
@@ -135,6 +138,10 @@ PLAIN_FIELDS = {
         osm_keys=("website", "contact:website", "url"),
     ),
     # Sources say when a place has closed, but few say that it is still open.
-    "closed": Plain(bool, "permanentlyclosed closed isclosed dateclosed", merge=any),
+    "closed": Plain(bool, "permanentlyclosed closed isclosed", merge=any),
+    "closing_date": Plain(str, "closingdate dateclosed closeddate closuredate closedsince"),
+    "temporary_closure": Plain(
+        str, "temporaryclosure temporarilyclosed closedtemporarily istemporarilyclosed"
+    ),
 }
 PARSERS = {name: field.parse for name, field in PLAIN_FIELDS.items() if field.parse}

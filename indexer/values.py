@@ -16,8 +16,18 @@ _SPREADSHEET_ERRORS = frozenset(
     {"#n/a", "#value!", "#ref!", "#name?", "#div/0!", "#null!", "#num!"}
 )
 _NOTHING = _SPREADSHEET_ERRORS | {"", "-", "–", "?", "n/a", "na", "nan", "none", "null", "\\n"}
-_YES = frozenset({"true", "t", "yes", "y", "1", "x", "✓", "designated"})
-_NO = frozenset({"false", "f", "no", "n", "0"})
+# With the words that spreadsheets save for true and false in the main European languages.
+_YES = frozenset({
+    "true", "t", "yes", "y", "x", "✓", "✔", "designated", "wahr", "vrai", "verdadero", "vero",
+    "verdadeiro", "waar", "sant", "sand", "sann", "tosi", "prawda", "pravda", "igaz", "истина",
+    "ja", "j", "oui", "si", "sí", "sì", "sim", "kyllä", "tak", "ano", "áno", "igen", "da", "да",
+    "так", "ναι", "evet",
+})  # fmt: skip
+_NO = frozenset({
+    "false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "falskt", "falsk", "usann",
+    "epätosi", "fałsz", "nepravda", "hamis", "ложь", "nein", "non", "não", "nao", "nee", "nej",
+    "nei", "ei", "nie", "ne", "nem", "nu", "нет", "ні", "не", "όχι", "hayır",
+})  # fmt: skip
 _HASHED_REVIEWER = re.compile(r"r-[0-9a-f]{16}")
 
 
@@ -100,6 +110,8 @@ def count(value: Any) -> int | None:
 
 def flag(value: Any) -> bool | None:
     word = keyword(value)
+    if word[:1].isdigit():  # pandas saves a column of 0 and 1 with a gap in it as 0.0 and 1.0
+        return {0.0: False, 1.0: True, None: None}.get(number(word))
     return True if word in _YES else False if word in _NO else None
 
 

@@ -4,7 +4,7 @@ from typing import Any, Generic, Literal, NotRequired, TypeVar
 
 from typing_extensions import TypedDict
 
-from indexer.records import Mode, Sentiment, Wheelchair
+from indexer.records import Mode, Sentiment, TemporaryClosure, Wheelchair
 
 DistanceKind = Literal["street", "straight_line"]
 Properties = TypeVar("Properties")
@@ -63,6 +63,8 @@ class PlaceFacts(TypedDict):
     website: str | None
     opening_hours: str | None
     open_now: bool | None
+    temporary_closure: TemporaryClosure | None
+    closing_date: str | None
     sentiment: Sentiment | None
     sentiment_confidence: float
     sample: bool

@@ -73,6 +73,12 @@ def place_facts(source: Json, now: datetime, shape: type[Facts]) -> Facts:
     """The stored value for each key of `shape`."""
     facts = {key: source.get(key) for key in shape.__annotations__}
     facts |= {key: empty() for key, empty in _EMPTY.items() if key in facts and key not in source}
-    hours, zone = source.get("opening_hours"), source["time_zone"]
-    facts["open_now"] = False if source["closed"] else _is_open(hours, zone, now)
+    closed_from = source.get("closed_from")
+    is_closed = source["closed"] or bool(closed_from and datetime.fromisoformat(closed_from) <= now)
+    if "closed" in facts:
+        facts["closed"] = is_closed
+    if is_closed or "temporary_closure" in source:
+        facts["open_now"] = False
+    else:
+        facts["open_now"] = _is_open(source.get("opening_hours"), source["time_zone"], now)
     return cast(Facts, facts)

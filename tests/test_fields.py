@@ -26,6 +26,7 @@ NOT_SHOWN = {"other_ids", "other_names", "entrances"}
 # A field's sample is the first of these that reading understands.
 CELLS = (
     "yes", "2", "Mo 09:00-12:00", "https://example.org/a.jpg", "+358 9 123456", "[[24.94, 60.17]]",
+    "2099-12-31",
 )  # fmt: skip
 FILTERS = [(name, keeps) for name, keeps in filters_of(SearchQuery) if keeps.field in PLACE_FIELDS]
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
+from datetime import datetime
 from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
 
-from indexer.hours import varies_by_date, weekly_minutes
+from indexer.hours import holiday_offsets, varies_by_date, weekly_minutes
 from indexer.kinds.everyday_words import EverydayWords
 from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_json
 from indexer.sentiment.model import SENTIMENT_OF
@@ -58,7 +60,8 @@ def place_document(
         **_rating(place, [review.stars for review in reviews if review.stars is not None]),
         "review_count": len(reviews),
         "time_zone": time_zone,
-        **_hours(place.opening_hours),
+        **({} if place.temporary_closure else _hours(place.opening_hours)),
+        "closed_from": place.closing_date and _start_of(place.closing_date, time_zone),
         "sentiment": sentiment.label,
         "sentiment_confidence": round(sentiment.confidence, 3),
         "sentiment_score": _signed_by_label(sentiment),
@@ -121,7 +124,14 @@ def _hours(opening_hours: str | None) -> Document:
     if varies_by_date(opening_hours):
         return {"irregular_hours": opening_hours}
     spans = weekly_minutes(opening_hours) or ()
-    return {"open_minutes": [{"gte": start, "lt": end} for start, end in spans]}
+    return {
+        "open_minutes": [{"gte": start, "lt": end} for start, end in spans],
+        "holiday_hours": opening_hours if holiday_offsets(opening_hours or "") else None,
+    }
+
+
+def _start_of(day: str, time_zone: str) -> str:
+    return datetime.fromisoformat(day).replace(tzinfo=ZoneInfo(time_zone)).isoformat()
 
 
 def _name_variants(place: Place) -> list[str]:

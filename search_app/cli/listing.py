@@ -56,7 +56,9 @@ def _describe(place: "FoundPlace", travel: str) -> Iterator[str]:
         place["address"],
         place["rating"] and f"{place['rating']:.1f} stars",
         place["sentiment"],
-        {True: "open now", False: "closed now", None: ""}[place["open_now"]],
+        place["temporary_closure"]
+        or {True: "open now", False: "closed now", None: ""}[place["open_now"]],
+        place["closing_date"] and f"closes for good on {place['closing_date']}",
         f"id {place['id']}",
     ]
     yield plain(" · ".join(each for each in facts if each))

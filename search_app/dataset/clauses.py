@@ -8,7 +8,9 @@ from indexer.engine.schema import script_id
 Json = dict[str, Any]
 
 NOTHING: Json = {"match_none": {}}
-STILL_TRADING: Json = {"bool": {"must_not": [{"term": {"closed": True}}]}}
+# Rounded to the minute, so that the engine can cache it.
+_CLOSING_DATE_HAS_COME: Json = {"range": {"closed_from": {"lt": "now+1m/m"}}}
+STILL_TRADING: Json = {"bool": {"must_not": [{"term": {"closed": True}}, _CLOSING_DATE_HAS_COME]}}
 # Under any real score, and over the 0 that scripts give a place out of reach.
 _LEAST_SCORE = 1e-20
 

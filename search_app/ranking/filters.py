@@ -1,11 +1,11 @@
 """Which places may be offered at all."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
-from functools import cache, lru_cache
-from zoneinfo import ZoneInfo
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime
+from functools import cache, lru_cache, partial
 
-from indexer.hours import MINUTES_PER_DAY, is_open
+from indexer.hours import follows_holiday, holiday_offsets, is_open, local_time, minute_of_week
+from indexer.public_holidays import is_holiday
 from indexer.text.folding import close_up, fold
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.inventory import Holdings
@@ -55,19 +55,36 @@ def _of_kind(folded: str) -> Json:
 
 
 class OpenHours:
-    """Weekly hours are ranges in the index. Those that vary by date are worked out here."""
+    """An ordinary week's hours are ranges in the index. Those that vary by date are worked out
+    here, and so are those that mention public holidays, on the days when that matters."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._zones = snapshot.generation.time_zones
         self._irregular = snapshot.distinct_values("irregular_hours")
+        self._with_holidays = snapshot.distinct_values("holiday_hours")
+        self._holiday_offsets = set().union(*map(holiday_offsets, self._with_holidays))
         self.at = lru_cache(maxsize=64)(self._filter)
 
     def _filter(self, moment: datetime) -> Json:
-        return any_of(self._filter_in(zone, moment) for zone in self._zones)
+        return any_of(self._filter_in(zone, local_time(moment, zone)) for zone in self._zones)
 
-    def _filter_in(self, zone: str, moment: datetime) -> Json:
-        local = moment.astimezone(ZoneInfo(zone)) if moment.tzinfo else moment
-        minute = local.weekday() * MINUTES_PER_DAY + local.hour * 60 + local.minute
-        open_today = [hours for hours in self._irregular if is_open(hours, zone, local)]
-        hours = any_of([term("open_minutes", minute), {"terms": {"irregular_hours": open_today}}])
-        return all_of([term("time_zone", zone), hours])
+    def _filter_in(self, zone: str, local: datetime) -> Json:
+        def open_among(field: str, texts: Iterable[str]) -> Json:
+            return {"terms": {field: [each for each in texts if is_open(each, zone, local)]}}
+
+        weekly = term("open_minutes", minute_of_week(local))
+        hours = [weekly, open_among("irregular_hours", self._irregular)]
+        if self._may_be_special(zone, local.date()):
+            hours[0] = _without(weekly, {"exists": {"field": "holiday_hours"}})
+            hours.append(open_among("holiday_hours", self._with_holidays))
+        closed_by_then = {"range": {"closing_date": {"lte": local.date().isoformat()}}}
+        return _without(all_of([term("time_zone", zone), any_of(hours)]), closed_by_then)
+
+    def _may_be_special(self, zone: str, day: date) -> bool:
+        calendar = partial(is_holiday, zone)
+        answers = (follows_holiday(calendar, day, each) for each in self._holiday_offsets)
+        return any(answer is not False for answer in answers)
+
+
+def _without(kept: Json, left_out: Json) -> Json:
+    return {"bool": {"filter": kept, "must_not": left_out}}

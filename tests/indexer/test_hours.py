@@ -63,7 +63,11 @@ def test_seasonal_hours_follow_the_week():
     assert weekly_minutes(hours, date(2027, 1, 7)) == []
 
 
-PIECES = ["; ", " ", *'Mo Su - , off 22:00 02:00 48:00 99:99 24/7 " + Jan || / 00:00 \0'.split()]  # noqa: SIM905
+PIECES = [
+    "; ",
+    " ",
+    *'Mo Su - , off 22:00 02:00 48:00 99:99 24/7 " + Jan || / 00:00 \0'.split(),
+]  # noqa: SIM905
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text())
@@ -71,3 +75,45 @@ def test_any_text_gives_ordered_spans_within_the_week_or_unknown(text):
     edges = [edge for span in weekly_minutes(text) or [] for edge in span]
     assert edges == sorted(set(edges))
     assert all(0 <= edge <= 7 * 24 * 60 for edge in edges)
+
+
+BERLIN, SHOP = "Europe/Berlin", "Mo-Sa 09:00-19:00; Su,PH off"
+
+
+@pytest.mark.parametrize(
+    ("hours", "zone", "moment", "expected"),
+    [
+        (SHOP, BERLIN, "2027-01-01T12:00", False),
+        (SHOP, BERLIN, "2027-01-08T12:00", True),
+        (SHOP, BERLIN, "2027-01-06T12:00", None),  # Epiphany, in three of its states
+        (SHOP, BERLIN, "2027-01-06T20:00", False),
+        (SHOP, "Europe/Helsinki", "2027-01-06T12:00", False),
+        (SHOP, "Europe/Paris", "2027-01-06T12:00", True),
+        (SHOP, "Europe/Paris", "2027-12-20T12:00", True),  # a holiday on Réunion
+        (SHOP, "Europe/London", "2027-01-01T12:00", False),
+        (SHOP, "Etc/GMT+3", "2027-01-08T12:00", None),
+        (SHOP, BERLIN, "2400-01-03T12:00", None),
+        ("10:00-18:00; PH 10:00-14:00", BERLIN, "2027-01-01T15:00", False),
+        ("10:00-18:00; PH 10:00-14:00", BERLIN, "2027-01-06T11:00", True),
+        ("Su,PH 10:00-14:00", BERLIN, "2027-01-01T11:00", True),
+        ("Su,PH 10:00-14:00", BERLIN, "2027-01-08T11:00", False),
+        ("20:00-03:00; PH off", BERLIN, "2027-01-01T01:00", True),
+        ("20:00-03:00; PH off", BERLIN, "2027-01-02T01:00", False),
+        ("10:00-18:00; PH -1 day 10:00-12:00", BERLIN, "2026-12-31T15:00", False),
+        ("10:00-18:00; PH Su off", BERLIN, "2027-01-01T15:00", None),
+        ("Mo-Fr 08:00-18:00; SH Mo-Fr 08:00-12:00", BERLIN, "2027-01-08T09:00", True),
+        ("Mo-Fr 08:00-18:00; SH Mo-Fr 08:00-12:00", BERLIN, "2027-01-08T15:00", None),
+        ("Mo-Fr 08:00-18:00; SH Mo-Fr 08:00-12:00", BERLIN, "2027-01-09T09:00", False),
+        ("Dec-Feb off", BERLIN, "2027-01-08T12:00", False),
+        ("Dec-Feb off", BERLIN, "2027-06-08T12:00", None),
+        ("Mo off; PH closed", BERLIN, "2027-01-08T12:00", None),
+        ("Mo-Fr; PH off", BERLIN, "2027-01-09T12:00", False),
+        ("off", BERLIN, "2027-01-08T12:00", False),
+    ],
+)
+def test_holidays_and_days_off(hours, zone, moment, expected):
+    assert is_open(hours, zone, datetime.fromisoformat(moment)) is expected
+
+
+def test_the_weeks_minutes_are_those_of_a_week_without_holidays():
+    assert weekly_minutes("Fr 10:00-11:00; PH off", date(2027, 1, 1)) == [(6360, 6420)]

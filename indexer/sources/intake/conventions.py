@@ -8,10 +8,12 @@ from typing import Any
 from indexer import values
 from indexer.records import PARSERS, Place
 from indexer.sources.intake.collector import Collector, Origin
+from indexer.sources.rows.closures import closure_from
 from indexer.sources.rows.columns import Layout
 from indexer.sources.rows.dates import DateOrder
 from indexer.sources.rows.places import Cell
 from indexer.sources.rows.ratings import Rating, RatingScale, stars
+from indexer.sources.rows.schedules import are_hours_unreadable
 
 
 class Conventions:
@@ -40,6 +42,10 @@ class Conventions:
         for field in ("rating_count", *PARSERS):
             if getattr(place, field) is None:
                 self._see_odd(field, cell(field), line)
+        for field in closure_from(cell).not_understood:
+            self._count_odd(field, line)
+        if are_hours_unreadable(cell("opening_hours"), place.opening_hours):
+            self._count_odd("opening_hours", line)
 
     def see_review(self, cell: Cell, line: int) -> tuple[Rating | None, str | None]:
         """The review's rating and date, as far as its own row tells."""
@@ -52,8 +58,11 @@ class Conventions:
 
     def _see_odd(self, field: str, value: Any, line: int) -> None:
         if value and values.optional(value) and values.number(value) != 0:
-            self._not_understood[field] += 1
-            self._first_lines.setdefault(field, line)
+            self._count_odd(field, line)
+
+    def _count_odd(self, field: str, line: int) -> None:
+        self._not_understood[field] += 1
+        self._first_lines.setdefault(field, line)
 
     def apply(self, collector: Collector, origin: Origin) -> None:
         spooled, top = collector.spool.files[origin.number], self._place_scale.top

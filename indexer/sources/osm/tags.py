@@ -1,17 +1,21 @@
 """What an object's tags say about it as a place."""
 
 import re
+from datetime import date
 
 from indexer import values
 from indexer.countries import time_zone_of
 from indexer.kinds.osm_tags import BUILDING, Tags, categories_of_tags, is_closed
 from indexer.records import PARSERS, PLAIN_FIELDS, Place, Position
 from indexer.sources.rows.categories import categories_of
+from indexer.sources.rows.closures import FOR_A_WHILE, FOR_GOOD, NOT_YET, TRADING, Closure, dated
 from indexer.sources.rows.schedules import opening_hours_of
 
 MAX_OTHER_NAMES = 20
 _NOT_FOR_VISITORS = ("no", "emergency", "exit", "service", "garage", "parking", "home")
 _GATES = ("gate", "entrance", "kissing_gate", "turnstile")
+_ISO_DATE = re.compile(r"20\d\d(-\d\d){0,2}")
+_SHUT = re.compile(r'(off|closed)( ".*")?|"?(temporarily closed|closed temporarily)"?', re.I)
 _NAME_KEYS = ("name:en", "alt_name", "short_name", "official_name", "loc_name", "int_name", "brand")
 _NUMBER_FIRST_ZONES = re.compile(
     r"Europe/(London|Dublin|Paris|Malta|Luxembourg|Monaco)|Australia/|Pacific/|Africa/"
@@ -47,13 +51,37 @@ def place_from_tags(
         description=values.prose(tags.get("description:en") or tags.get("description")),
         opening_hours=opening_hours_of(tags.get("opening_hours")),
         entrances=entrances,
-        closed=is_closed(tags),
+        **_closure(tags)._asdict(),
         **{
             field: parse(tag)
             for field, parse in PARSERS.items()
             if (tag := next(filter(None, map(tags.get, PLAIN_FIELDS[field].osm_keys)), None))
         },
     )
+
+
+def _closure(tags: Tags) -> Closure:
+    if is_closed(tags):
+        return FOR_GOOD
+    today = date.today()
+    # On a sight, these dates tell its history, such as when building it ended.
+    if "end_date" in tags and tags.keys().isdisjoint(("historic", "heritage", "tourism")):
+        ending = _ISO_DATE.fullmatch(tags["end_date"]) and dated(tags["end_date"], today)
+        if ending:
+            return ending
+    if opening := _ISO_DATE.fullmatch(tags.get("opening_date", "")):
+        # "2030" and "2030-05" are not over until their last day.
+        is_to_come = f"{opening[0]}-99"[:10] > today.isoformat()
+        if is_to_come:
+            return NOT_YET
+    if tags.get("construction") == "yes" or tags.get("proposed") == "yes":
+        return NOT_YET
+    is_paused = (
+        _SHUT.fullmatch(tags.get("temporary:opening_hours") or tags.get("opening_hours", ""))
+        or tags.get("temporary:access") == "no"
+        or any(tags.get(key) == "yes" for key in ("temporary:closed", "temporarily_closed"))
+    )
+    return FOR_A_WHILE if is_paused else TRADING
 
 
 def _other_names(tags: Tags, name: str) -> tuple[str, ...]:

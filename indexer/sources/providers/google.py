@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from indexer import values
-from indexer.hours import MINUTES_PER_DAY
+from indexer.clock_times import MINUTES_PER_DAY
 from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, objects
 from indexer.sources.rows import schedules

@@ -23,8 +23,9 @@ _OTHER_WORDS_FOR_FIELDS = {
 _READING_HINT = re.compile(r"(.+)/(dmy|mdy|[1-9]\d{0,2})")
 # The fields of a Place that a column sets, where that is not just its own.
 _SETS = {
-    "position": ("lat", "lon"), "cuisine": ("categories",), "status": ("closed",),
-    "is_open": ("closed",), "place_id": ("id",),
+    "position": ("lat", "lon"), "cuisine": ("categories",), "place_id": ("id",),
+    "closed": ("closed", "closing_date"), "closing_date": ("closed", "closing_date"),
+    "status": ("closed", "temporary_closure"), "is_open": ("closed",), "open": ("closed",),
 }  # fmt: skip
 
 

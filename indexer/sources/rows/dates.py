@@ -66,6 +66,11 @@ def chosen_date(seen: str | None, day_first: bool) -> str | None:
     return seen and (seen[:10] if day_first else seen[-10:])
 
 
+def possible_dates(text: str) -> set[str]:
+    """As YYYY-MM-DD, the two days that 03/04/2024 may be, the one of most texts, or none."""
+    return set(filter(None, _readings(text[:60])))
+
+
 @lru_cache(maxsize=16_384)
 def _readings(text: str) -> tuple[str | None, str | None]:
     text = unicodedata.normalize("NFKC", text).strip()

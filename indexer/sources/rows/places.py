@@ -6,6 +6,7 @@ from typing import Any
 from indexer import values
 from indexer.records import PARSERS, Place, Position
 from indexer.sources.rows.categories import categories_of
+from indexer.sources.rows.closures import closure_from
 from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.positions import position_of
 from indexer.sources.rows.schedules import opening_hours_of
@@ -16,10 +17,6 @@ MAX_TEXT_LENGTH = 100_000
 MAX_LIST_LENGTH = 100
 
 Cell = Callable[[str], Any]  # a field's value in one row, None if the file lacks the field
-
-_CLOSED_FOR_GOOD = frozenset(
-    {"closed", "closed permanently", "permanently closed", "out of business", "closed for good"}
-)
 
 
 def place_from(cell: Cell, given_id: str) -> Place | str:
@@ -46,7 +43,7 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
         rating_count=values.count(cell("reviews") if votes is None else votes),
         opening_hours=opening_hours_of(cell("opening_hours")),
         entrances=_entrances(cell("entrances")),
-        closed=_is_closed(cell),
+        **closure_from(cell).closure._asdict(),
         sample=bool(values.flag(cell("sample"))),
         **{key: parse(raw) for key, parse in PARSERS.items() if (raw := cell(key)) is not None},
     )
@@ -93,14 +90,3 @@ def _entrances(value: Any) -> tuple[Position, ...]:
     points = (values.items(pair) for pair in (values.items(value) or [])[:MAX_LIST_LENGTH])
     found = (position_of(None, None, point) for point in points)
     return tuple(position for position in found if isinstance(position, Position))
-
-
-def _is_closed(cell: Cell) -> bool:
-    if values.flag(cell("is_open")) is False:
-        return True
-    if cell("status") is not None and values.keyword(cell("status")) in _CLOSED_FOR_GOOD:
-        return True
-    # A date is when it closed; "Mondays" is something else.
-    closed = values.keyword(cell("closed"))
-    is_date = closed[:4].isdigit() and closed[4:5] in "-/"
-    return bool(values.flag(closed)) or closed in _CLOSED_FOR_GOOD or is_date

@@ -3,21 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any
 
 from indexer import values
-from indexer.hours import MAX_HOURS_LENGTH, MINUTES_PER_DAY, is_readable
+from indexer.clock_times import MINUTES_PER_DAY, NOON, TYPED_SPAN, shows_24_hour_clock, typed_span
+from indexer.hours import DAYS, MAX_HOURS_LENGTH, is_readable
 
-DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
 
 # The weekday (0 is Monday), and the minutes after its midnight of opening and of closing.
 Period = tuple[int, int, int]
 
-_TIME = r"(\d\d?)(?:[:.h](\d\d?))? ?(?:([ap])\.?m\b\.?)?"
-_TYPED_SPAN = re.compile(rf"(?<![\d:]){_TIME}-{_TIME}(?![\d:])")
 _TYPED_DAY = re.compile(
     r"\b(mon?|tue?s?|wed?(?:nes)?|thu?r?s?|fri?|sat?(?:ur)?|sun?)(?:days?)?\b[.:]?"
 )
@@ -30,7 +28,7 @@ _TYPED_PHRASES = (
     (r"\bweekdays\b", "mo-fr"),
     (r"\bweekends?\b", "sa-su"),
     (r" (?:and|&) ", ","),
-    (r"\bph\b", "PH"),
+    (r"\bph\b|\b(?:public |bank )?holidays?\b:?", "PH"),
     (r"(?<=[a-z])(?=\d\d?:)", " "),
     (r" ?[|\n] ?", "; "),
 )
@@ -61,7 +59,10 @@ def from_periods(periods: Iterable[Period], unknown_days: Collection[int] = ()) 
 
 def _clock_span(span: tuple[int, int]) -> str:
     opens, closes = span
-    closes -= MINUTES_PER_DAY * (closes > MINUTES_PER_DAY)
+    closes += MINUTES_PER_DAY * (closes <= opens)
+    # Written as 11:00-10:00, a day and a night would be taken for a slip of the 12-hour clock.
+    if not (closes >= MINUTES_PER_DAY + 10 * 60 and opens < NOON + 60):
+        closes -= MINUTES_PER_DAY * (closes > MINUTES_PER_DAY)
     return f"{opens // 60:02}:{opens % 60:02}-{closes // 60:02}:{closes % 60:02}"
 
 
@@ -98,15 +99,23 @@ def opening_hours_of(value: Any) -> str | None:
     return _from_text(text[:MAX_HOURS_LENGTH])
 
 
+def are_hours_unreadable(given: Any, made: str | None) -> bool:
+    """Whether a cell says something, and `opening_hours_of` made no sure hours of it."""
+    if made is not None:
+        return not is_readable(made)
+    return isinstance(given, dict | str) and any(map(str.isdigit, str(given)))
+
+
 @lru_cache(maxsize=16_384)
 def _from_days(days: tuple[tuple[str, str], ...]) -> str | None:
     periods, midnight_to_midnight = [], []
+    is_24 = any(shows_24_hour_clock(_plainly(text[:MAX_HOURS_LENGTH])) for _, text in days)
     for name, text in days:
         if name[:2].title() not in DAYS:
             continue
         day = DAYS.index(name[:2].title())
-        for found in _TYPED_SPAN.finditer(_plainly(text[:MAX_HOURS_LENGTH])):
-            if (span := _typed_span(found)) is None:
+        for found in TYPED_SPAN.finditer(_plainly(text[:MAX_HOURS_LENGTH])):
+            if (span := typed_span(found, on_24_hour_clock=is_24)) is None:
                 return None
             periods.append((day, *span))
             if text == "0:0-0:0":
@@ -122,9 +131,11 @@ def _from_text(text: str) -> str | None:
     written = values.optional(text)
     if not written or is_readable(written):
         return written or None
-    if any(_typed_span(found) is None for found in _TYPED_SPAN.finditer(_plainly(text))):
+    plain = _plainly(text)
+    span_of = partial(typed_span, on_24_hour_clock=shows_24_hour_clock(plain))
+    if not all(map(span_of, TYPED_SPAN.finditer(plain))):
         return written
-    rules = _TYPED_SPAN.sub(lambda found: _clock_span(_typed_span(found) or (0, 0)), _plainly(text))
+    rules = TYPED_SPAN.sub(lambda found: _clock_span(span_of(found) or (0, 0)), plain)
     rules = _TYPED_DAY.sub(lambda day: day[1][:2].title(), rules)
     rules = re.sub(r"(?<=[a-z]), (?=[A-Z])", ",", rules.replace("closed,", "closed;"))
     rules = re.sub(r"(^|[;,] ?)closed (?:on )?([A-Z][\w,-]*)", r"\1\2 closed", rules)
@@ -139,21 +150,3 @@ def _plainly(text: str) -> str:
     for phrase, plain in _TYPED_PHRASES:
         text = re.sub(phrase, plain, text)
     return text
-
-
-def _typed_span(found: re.Match[str]) -> tuple[int, int] | None:
-    """None where the text leaves a doubt, as `9-5` does: five in the evening, or in the night?"""
-    opens, closes = (int(found[at]) * 60 + int(found[at + 1] or 0) for at in (1, 4))
-    noon = MINUTES_PER_DAY // 2
-    if max(opens, closes) > MINUTES_PER_DAY:
-        return None
-    if found[6]:
-        closes = closes % noon + noon * (found[6] == "p")
-    if found[3]:
-        opens = opens % noon + noon * (found[3] == "p")
-    elif found[6] and opens <= noon + 59:  # "5-10pm" opens in the afternoon, "11-2pm" before it
-        opens = opens % noon + noon * (opens % noon + noon < closes or closes <= opens % noon)
-    is_bare = not (found[6] or (found[2] and found[5]) or found[4].startswith("0"))
-    if is_bare and closes <= opens <= noon:
-        return None
-    return opens % MINUTES_PER_DAY, closes or MINUTES_PER_DAY

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer import values
+from indexer.clock_times import MINUTES_PER_DAY
 from indexer.errors import InputError
-from indexer.hours import MINUTES_PER_DAY, weekly_minutes
+from indexer.hours import weekly_minutes
 from indexer.records import price_of, website_of
 from indexer.sources.rows import positions
 from indexer.sources.rows.categories import categories_of

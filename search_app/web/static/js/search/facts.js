@@ -32,10 +32,13 @@ export function kindLine(place, categoryCount = 2) {
   );
 }
 
-export function statusLine({ open_now: open, sentiment, closed }, address) {
+export function statusLine(place, address) {
+  const { open_now: open, sentiment, closed, temporary_closure: pause } = place;
   if (closed) return line(h("b.bad", "Closed for good"));
+  const shut = capitalised(pause ?? "closed");
   return line(
-    open != null && h("span", h(open ? "b.good" : "b.bad", open ? "Open" : "Closed")),
+    open != null && h("span", h(open ? "b.good" : "b.bad", open ? "Open" : shut)),
+    place.closing_date && h("span", `Closes for good on ${place.closing_date}`),
     sentiment === "positive" && h("span", icon("smile"), "Well liked"),
     sentiment === "negative" && h("span", icon("frown"), "Poorly reviewed"),
     address && h("span.long", h("span", address)),
