@@ -10,6 +10,7 @@ from typing import Any
 
 from indexer.engine import connect, engine_errors
 from indexer.errors import WorthwalkError
+from indexer.generations.names import secret_index
 from indexer.settings import Settings
 
 READ = ["read", "view_index_metadata"]
@@ -23,7 +24,7 @@ def roles(name: str) -> dict[str, dict[str, Any]]:
     return {
         "operator": {
             "cluster": ["monitor", "cluster:admin/script/get", "cluster:admin/script/put"],
-            "indices": [{"names": everything, "privileges": ["all"]}],
+            "indices": [{"names": [*everything, secret_index(name)], "privileges": ["all"]}],
         },
         "web": {
             "indices": [{"names": everything, "privileges": READ}],

@@ -1,5 +1,6 @@
 from .building.build import build_index as build_index
 from .building.reindex import reindex as reindex
+from .building.upgrade import upgrade_index as upgrade_index
 from .editing.delete import delete_from_index as delete_from_index
 from .editing.live import clear_journal as clear_journal
 from .editing.live import list_journal as list_journal

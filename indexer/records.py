@@ -57,7 +57,7 @@ class Review:
     place_id: str
     text: str  # empty when the reviewer gave only stars
     stars: float | None = None  # 1 to 5
-    reviewer: str | None = None  # a hash of the source's user id; never served
+    reviewer: str | None = None  # a keyed hash of the source's user id; never served
     date: str | None = None  # YYYY-MM-DD
 
 

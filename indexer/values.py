@@ -28,7 +28,7 @@ _NO = frozenset({
     "epätosi", "fałsz", "nepravda", "hamis", "ложь", "nein", "non", "não", "nao", "nee", "nej",
     "nei", "ei", "nie", "ne", "nem", "nu", "нет", "ні", "не", "όχι", "hayır",
 })  # fmt: skip
-_HASHED_REVIEWER = re.compile(r"r-[0-9a-f]{16}")
+_HASHED_REVIEWER = re.compile(r"[rk]-[0-9a-f]{16}")
 
 
 def prose(value: Any) -> str:
@@ -160,6 +160,6 @@ def reviewer_hash(user_id: Any) -> str | None:
     text = identifier(user_id)
     if not text:
         return None
-    if text[:2] == "r-" and _HASHED_REVIEWER.fullmatch(text):
+    if text[1:2] == "-" and _HASHED_REVIEWER.fullmatch(text):
         return text
     return f"r-{digest(text)}"

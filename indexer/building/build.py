@@ -10,8 +10,10 @@ from pathlib import Path
 from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import make_plan
 from indexer.building.replacement import look_without_writing, make_room, replace_live
+from indexer.building.upgrade import upgrade_if_old
 from indexer.errors import InputError
 from indexer.generations.local import disk_errors
+from indexer.generations.secret import ensure_pseudonyms
 from indexer.osm_files import UNSHARED
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
@@ -81,10 +83,13 @@ def build_index(
         if dry_run:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             before = look_without_writing(settings, progress)
+            pseudonyms = before.pseudonyms
         else:
             session = stack.enter_context(open_session(settings, progress))
+            upgrade_if_old(session, replacing=True)
             turn = stack.enter_context(session.turn("build", "index"))
             scratch, before = turn.scratch, make_room(session, turn)
+            pseudonyms = ensure_pseudonyms(session.client, settings.name)
         streets = fetch_streets(settings, streets, area, progress)
         places = places or (streets if area else [])
         ground = read_ground(streets, places, progress, draw=not dry_run)
@@ -98,6 +103,7 @@ def build_index(
                 categories=categories,
                 near=ground.landmarks if ground else near_live,
                 scratch=scratch,
+                pseudonyms=pseudonyms,
                 passes=ground.passes if ground else UNSHARED,
                 progress=progress,
             )

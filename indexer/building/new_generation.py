@@ -1,10 +1,13 @@
 """Writing a new generation beside the live one. Nothing here touches the alias."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
+
+from elasticsearch import ApiError, TransportError
 
 from indexer.arrays import save_arrays
 from indexer.building.plan import Plan
@@ -14,7 +17,7 @@ from indexer.generations import bundles, local
 from indexer.generations.bulk import BulkWriter, bulk_writer
 from indexer.generations.documents import street_document
 from indexer.generations.generation import Generation
-from indexer.generations.lifecycle import create_files_index, write_manifest
+from indexer.generations.lifecycle import create_files_index, delete_indices, write_manifest
 from indexer.generations.manifest import Bundle, Manifest, meta_for
 from indexer.generations.names import KINDS, index_name, new_generation_id
 from indexer.generations.verification import missing_from
@@ -40,6 +43,16 @@ class NewGeneration:
         self._client, self._progress = session.client, session.progress
         self.id = new_generation_id()
         self.indices = {kind: index_name(session.name, self.id, kind) for kind in KINDS}
+
+    @contextmanager
+    def removed_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            # If the engine is gone, the next build clears these.
+            with suppress(ApiError, TransportError):
+                delete_indices(self._client, list(self.indices.values()))
+            raise
 
     def run(self, journal_position: int, earlier: Generation | None) -> Describer:
         """Returns once the generation is whole, checked and has its manifest."""

@@ -3,17 +3,18 @@
 import time
 from dataclasses import replace
 
-from indexer.building.ground import Ground, fetch_streets, read_ground
+from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import make_plan
+from indexer.building.remaking import ground_of, recipe_of
 from indexer.building.replacement import make_room, replace_live
+from indexer.building.upgrade import upgrade_if_old
 from indexer.generations import live_generation
 from indexer.generations.generation import live_manifest
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.writing.inputs import FilePath, Sources, listed, optional_path
-from indexer.writing.models import MODELS_PART, SENTIMENT_FILE, stored_synonyms
-from indexer.writing.recipe import Recipe
+from indexer.writing.models import REVISED_PARTS
 from indexer.writing.session import open_session
 from indexer.writing.summary import BuildSummary
 
@@ -41,28 +42,29 @@ def reindex(
     started = time.monotonic()
     with open_session(settings, progress) as session:
         live_manifest(session.client, settings.name)  # raises for a mistyped name, before a lock
+        upgrade_if_old(session)
         with session.turn("build", "reindex") as turn:
             before = make_room(session, turn)
             live = live_generation(session.client, settings)
+            # An update may replace this host's copy of these while they are still needed.
+            earlier = live.copied(REVISED_PARTS, turn.scratch / "earlier")
+            kept = recipe_of(earlier)
             if sentiment_model is None and not retrain and language in (None, live.language):
-                sentiment_model = live.file(MODELS_PART, SENTIMENT_FILE)
-            recipe = Recipe(
-                language=language or live.language,
-                synonyms=optional_path(synonyms) or stored_synonyms(live),
+                sentiment_model = kept.sentiment_model
+            recipe = replace(
+                kept,
+                language=language or kept.language,
+                synonyms=optional_path(synonyms) or kept.synonyms,
                 sentiment_model=optional_path(sentiment_model),
                 profiles=optional_path(profiles),
                 context_dictionary=optional_path(context_dictionary),
-                shards=live.shards if shards is None else shards,
-                replicas=live.replicas if replicas is None else replicas,
+                shards=kept.shards if shards is None else shards,
+                replicas=kept.replicas if replicas is None else replicas,
                 force=force,
-                demo=live.demo,
             )
-            ground = read_ground(
-                fetch_streets(settings, listed(streets), area, progress), [], progress
-            )
-            if ground is None and (kept := live.streets()) is not None:
-                ground = Ground(kept, basemap=live.folder("basemap"))
+            given = fetch_streets(settings, listed(streets), area, progress)
+            ground = read_ground(given, [], progress) or ground_of(live)
             stored = StoredCatalog(session.client, settings.name, live)
             plan = make_plan(stored, before.changes, ground, progress)
-            summary = replace_live(session, turn, plan, recipe, before, live)
+            summary = replace_live(session, turn, plan, recipe, before, earlier)
     return replace(summary, seconds=round(time.monotonic() - started, 2))

@@ -1,9 +1,6 @@
 """The steps that `index` and `reindex` share, from clearing up to going live."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
-
-from elasticsearch import ApiError, TransportError
 
 from indexer.building.new_generation import NewGeneration
 from indexer.building.plan import Plan
@@ -12,11 +9,13 @@ from indexer.errors import EngineError, RefusedError
 from indexer.generations import Generation
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Changes, read_entries
-from indexer.generations.lifecycle import delete_indices, refuse_if_taken, remove_leftovers
+from indexer.generations.lifecycle import refuse_if_taken, remove_leftovers
 from indexer.generations.local import data_set_folder
 from indexer.generations.manifest import Manifest
+from indexer.generations.secret import pseudonyms_of
 from indexer.progress import Progress
 from indexer.settings import Settings
+from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.writing.catch_up import publish
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import Session, Turn, open_session
@@ -27,6 +26,7 @@ from indexer.writing.summary import BuildSummary
 class Before:
     live: Manifest | None
     changes: Changes
+    pseudonyms: Pseudonyms | None = None  # for a dry run, which makes none
 
 
 def _look(session: Session) -> Before:
@@ -34,7 +34,7 @@ def _look(session: Session) -> Before:
     inventory = take_inventory(session.client, session.name)
     refuse_if_taken(inventory)
     entries = read_entries(session.client, session.name)
-    return Before(inventory.live or inventory.fallback, Changes(entries))
+    return Before(inventory.current, Changes(entries))
 
 
 def look_without_writing(settings: Settings, progress: Progress) -> Before:
@@ -42,7 +42,8 @@ def look_without_writing(settings: Settings, progress: Progress) -> Before:
     if settings.es_url is None and not data_set_folder(settings).exists():
         return Before(None, Changes(()))
     with open_session(settings, progress) as session:
-        return _look(session)
+        before = _look(session)
+        return replace(before, pseudonyms=pseudonyms_of(session.client, session.name, before.live))
 
 
 def make_room(session: Session, turn: Turn) -> Before:
@@ -61,14 +62,9 @@ def replace_live(
     if not recipe.force and (refusal := plan.refusal(session.name, before.live)):
         raise RefusedError(refusal)
     new = NewGeneration(session, plan, recipe, turn.scratch)
-    try:
+    with new.removed_on_failure():
         describer = new.run(before.live.journal_position if before.live else 0, reindexed)
         turn.lease.confirm()
-    except BaseException:
-        # If the engine is gone, the next build clears these.
-        with suppress(ApiError, TransportError):
-            delete_indices(session.client, list(new.indices.values()))
-        raise
     with session.progress("Going live"):
         live, _ = publish(session, new.id, "index")
     notes = []

@@ -8,6 +8,7 @@ from indexer.editing.live import Editing, editing_live
 from indexer.errors import InputError, NotFoundError
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Entry
+from indexer.generations.secret import current_review_ids
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
 from indexer.records import Review
@@ -31,12 +32,11 @@ def delete_from_index(
     Raises NotFoundError, and deletes nothing, if an id is neither stored nor deleted already.
     """
     started = time.monotonic()
-    wanted = {("place", each) for each in listed(places)} | {
-        ("review", each) for each in listed(reviews)
-    }
-    if not wanted:
+    if not listed(places) and not listed(reviews):
         raise InputError("Give the id of a place or a review to delete.")
     with editing_live(settings, progress, "delete") as editing:
+        reviews = current_review_ids(editing.session.client, settings.name, listed(reviews))
+        wanted = {("place", id) for id in listed(places)} | {("review", id) for id in reviews}
         present = _deletions(editing.stored, wanted)
         entries = [*present.values(), *_deletions_of_absent(editing, wanted - present.keys())]
         deleted = {each for entry in entries if entry.kind == "place" for each in entry.place_ids}

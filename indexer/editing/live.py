@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from indexer.building.upgrade import upgrade_if_old
 from indexer.engine import engine_errors
 from indexer.errors import EngineError, NotFoundError
 from indexer.generations.generation import live_manifest
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Changes, Entry, read_entries, write_entries
 from indexer.generations.manifest import Manifest
+from indexer.generations.secret import current_review_ids
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
@@ -48,10 +50,14 @@ class Editing:
 
 
 @contextmanager
-def editing_live(settings: Settings, progress: Progress, purpose: str) -> Iterator[Editing]:
+def editing_live(
+    settings: Settings, progress: Progress, purpose: str, *, dry_run: bool = False
+) -> Iterator[Editing]:
     with open_session(settings, progress) as session:
         client = session.client
         live_manifest(client, settings.name)  # raises for a mistyped name, before a lock is made
+        if not dry_run:
+            upgrade_if_old(session)
         with session.turn("change", purpose) as turn:
             live = live_manifest(client, settings.name)
             journal = read_entries(client, settings.name)
@@ -66,6 +72,7 @@ def list_journal(settings: Settings, *, progress: Progress = silent) -> list[Ent
     with open_session(settings, progress) as session:
         if not take_inventory(session.client, settings.name).has_control:
             live_manifest(session.client, settings.name)
+        upgrade_if_old(session)
         return read_entries(session.client, settings.name)
 
 
@@ -79,10 +86,11 @@ def clear_journal(
     with open_session(settings, progress) as session:
         if not take_inventory(session.client, settings.name).has_control:
             live_manifest(session.client, settings.name)
+        upgrade_if_old(session)
         with session.turn("change", "journal clear"):
             entries = read_entries(session.client, settings.name)
             if ids is not None:
-                wanted = set(listed(ids))
+                wanted = set(current_review_ids(session.client, settings.name, listed(ids)))
                 entries = [each for each in entries if wanted & {each.id, *each.other_ids}]
                 known = {id for each in entries for id in (each.id, *each.other_ids)}
                 if unknown := sorted(wanted - known):

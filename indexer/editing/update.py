@@ -9,6 +9,7 @@ from itertools import chain
 from indexer.editing.live import Editing, editing_live
 from indexer.errors import InputError
 from indexer.generations.journal import Entry
+from indexer.generations.secret import pseudonyms_of
 from indexer.progress import Progress, silent
 from indexer.records import Place, Review
 from indexer.settings import Settings
@@ -54,7 +55,7 @@ def update_index(
         raise InputError("Give places, reviews or both to update.")
     check_rejects_path(rejects, places + reviews)
     with (
-        editing_live(settings, progress, "update") as editing,
+        editing_live(settings, progress, "update", dry_run=dry_run) as editing,
         read_catalog(
             places=places,
             reviews=reviews,
@@ -64,6 +65,7 @@ def update_index(
             known_places=editing.stored.outlines,
             completing=True,
             near=[editing.live.centre],
+            pseudonyms=pseudonyms_of(editing.session.client, settings.name, editing.live),
             scratch=editing.turn.scratch,
             progress=progress,
         ) as catalog,

@@ -10,6 +10,7 @@ from elasticsearch.helpers import BulkIndexError, ScanError
 from indexer.errors import EngineError
 
 LONGEST_REASON = 300
+FULL_DISK = "The disk of the {engine} is full: free some space and try again."
 
 
 @contextmanager
@@ -58,8 +59,9 @@ def describe_silence(engine: str, error: elasticsearch.TransportError) -> str:
 
 def describe_refusal(engine: str, status: int | None, body: Any) -> str:
     reason = deepest_reason(body)
-    if "flood-stage" in reason or "No space left" in reason:
-        return f"The disk of the {engine} is full: free some space and try again."
+    # OpenSearch stops creating indices once every node is above its high watermark.
+    if any(sign in reason for sign in ("flood-stage", "No space left", "create-index blocked")):
+        return FULL_DISK.format(engine=engine)
     if "blocked by" in reason:
         return f"The {engine} holds the index read-only or closed ({reason})."
     if "Data too large" in reason:

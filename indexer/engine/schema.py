@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 from elasticsearch import Elasticsearch
 
+from indexer.engine.indices import create_index
 from indexer.errors import InputError
 
 Json = dict[str, Any]
@@ -57,20 +58,14 @@ def create_indices(
     analysis = _analysis(places["settings"]["analysis"], language)
     reviews["mappings"]["properties"]["text"]["analyzer"] = "words"
     streets["mappings"]["properties"]["completion"] = places["mappings"]["properties"]["completion"]
-    copies = (
-        {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
-    )
     for index, body, shard_count in (
         (places_index, places, shards),
         (reviews_index, reviews, shards),
         (streets_index, streets, 1),
     ):
         own = body.get("settings", {}).get("index", {})
-        client.indices.create(
-            index=index,
-            settings={"index": {**own, **copies, "number_of_shards": shard_count}} | analysis,
-            mappings=body["mappings"] | {"_meta": meta},
-        )
+        settings = {"index": {**own, "number_of_shards": shard_count}} | analysis
+        create_index(client, index, settings, body["mappings"] | {"_meta": meta}, replicas=replicas)
 
 
 def install_scripts(client: Elasticsearch) -> None:

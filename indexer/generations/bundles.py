@@ -11,9 +11,11 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from elasticsearch import Elasticsearch, NotFoundError
+from xxhash import xxh3_64
 
 from indexer.errors import EngineError
 from indexer.generations.bulk import BulkWriter
+from indexer.generations.local import PRIVATE_FOLDER, make_private
 from indexer.generations.manifest import Bundle
 
 CHUNK_BYTES = 1 << 20
@@ -37,7 +39,8 @@ def upload(writer: BulkWriter, index: str, folder: Path) -> Bundle:
             for path in sorted(folder.rglob("*")):
                 archive.write(path, path.relative_to(folder))
         chunks = -(-packed.tell() // CHUNK_BYTES)
-        bundle = Bundle(f"{folder.name}.{secrets.token_hex(6)}", chunks, _sha256(packed))
+        key = f"{folder.name}.{secrets.token_hex(6)}"
+        bundle = Bundle(key, chunks, _sha256(packed), fingerprint_of(folder))
         packed.seek(0)
         for chunk_id in chunk_ids(bundle):
             chunk = base64.b64encode(packed.read(CHUNK_BYTES)).decode()
@@ -47,7 +50,7 @@ def upload(writer: BulkWriter, index: str, folder: Path) -> Bundle:
 
 def download(client: Elasticsearch, index: str, bundle: Bundle, root: Path) -> None:
     """Unpack into `root / bundle.key`, which appears whole or not at all."""
-    root.mkdir(parents=True, exist_ok=True)
+    _make_root(root)
     with tempfile.TemporaryDirectory(prefix=".", dir=root) as scratch:
         packed, unpacked = Path(scratch, "packed"), Path(scratch, "unpacked")
         unpacked.mkdir()
@@ -65,7 +68,8 @@ def download(client: Elasticsearch, index: str, bundle: Bundle, root: Path) -> N
 
 def keep(folder: Path, bundle: Bundle, root: Path) -> None:
     """Make `folder` this host's copy of the bundle, unless another process was quicker."""
-    root.mkdir(parents=True, exist_ok=True)
+    _make_root(root)
+    make_private(folder)
     # Or a power cut could leave the folder's name on empty files.
     for path in (each for each in folder.rglob("*") if each.is_file()):
         with path.open("rb") as file:
@@ -75,6 +79,29 @@ def keep(folder: Path, bundle: Bundle, root: Path) -> None:
     except OSError:
         if not (root / bundle.key).is_dir():
             raise
+
+
+def fingerprint_of(folder: Path) -> str:
+    """Changes if any file is changed, lost or added. Quick enough to take at every opening."""
+    whole = xxh3_64()
+    for path in sorted(each for each in folder.rglob("*") if each.is_file()):
+        with path.open("rb") as file:
+            content = hashlib.file_digest(file, xxh3_64).digest()
+        whole.update(os.fsencode(path.relative_to(folder)) + content)
+    return whole.hexdigest()
+
+
+def is_intact(bundle: Bundle, root: Path) -> bool:
+    folder = root / bundle.key
+    try:
+        return folder.is_dir() and bundle.fingerprint in ("", fingerprint_of(folder))
+    except OSError:
+        return False
+
+
+def _make_root(root: Path) -> None:
+    for each in (root.parent, root):
+        each.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
 
 
 def _sha256(file: BufferedIOBase) -> str:

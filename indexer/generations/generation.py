@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from elasticsearch import Elasticsearch, NotFoundError
@@ -14,7 +16,8 @@ from indexer.arrays import load_array, was_saved
 from indexer.engine import engine_errors
 from indexer.errors import EngineError
 from indexer.generations import local
-from indexer.generations.bundles import MissingFilesError, download
+from indexer.generations.bundles import MissingFilesError
+from indexer.generations.copies import Copies
 from indexer.generations.inventory import take_inventory
 from indexer.generations.manifest import Manifest, manifest_in
 from indexer.generations.names import Kind, index_name
@@ -32,7 +35,11 @@ class Generation(Manifest):
     """A manifest whose files are on this host, under `root`."""
 
     name: str
-    root: Path
+    copies: Copies = field(compare=False, repr=False)
+
+    @property
+    def root(self) -> Path:
+        return self.copies.root
 
     @property
     def version(self) -> tuple[str, int]:
@@ -56,15 +63,21 @@ class Generation(Manifest):
 
     def folder(self, part: str) -> Path | None:
         """The files that a part of the build wrote, or None if this build had no such part."""
-        return self.root / self.bundles[part].key if part in self.bundles else None
+        return self.copies.checked(self.bundles[part]) if part in self.bundles else None
 
     def file(self, part: str, name: str) -> Path:
         """A file of a part that every generation has."""
-        return self.root / self.bundles[part].key / name
+        return self.copies.checked(self.bundles[part]) / name
+
+    def copied(self, parts: Iterable[str], root: Path) -> Self:
+        """The same generation with its files under `root`. Other parts are fetched when needed."""
+        for folder in filter(None, map(self.folder, parts)):
+            shutil.copytree(folder, root / folder.name)
+        return replace(self, copies=self.copies.under(root))
 
     def positions(self) -> NDArray[np.float64]:
         """Latitude and longitude by slot. A slot whose place has gone keeps its row."""
-        return load_array(self.root / self.bundles["slots"].key, "positions").copy()
+        return load_array(self.copies.checked(self.bundles["slots"]), "positions").copy()
 
     def vacated_slots(self) -> NDArray[np.int64]:
         """The slots whose places have gone or moved since the build."""
@@ -122,12 +135,21 @@ def live_manifest(client: Elasticsearch, name: str) -> Manifest:
     raise EngineError(f"'{name}' in this cluster is not a Worthwalk data set, so check --name.")
 
 
-def open_generation(client: Elasticsearch, settings: Settings, manifest: Manifest) -> Generation:
-    root = local.generation_folder(settings, manifest.id)
-    missing = [each for each in manifest.bundles.values() if not (root / each.key).is_dir()]
-    if missing:
-        with local.disk_errors():
-            local.prune(settings, lambda: take_inventory(client, settings.name).whole)
+def open_generation(
+    client: Elasticsearch, settings: Settings, manifest: Manifest, *, root: Path | None = None
+) -> Generation:
+    """`root` is a folder for a copy of the caller's own, in place of this host's."""
+    root = root or local.generation_folder(settings, manifest.id)
+    copies = Copies(client, index_name(settings.name, manifest.id, "files"), root)
+    with local.disk_errors():
+        local.private_folder(settings)
+        if missing := [each for each in manifest.bundles.values() if not copies.has(each)]:
+            prune_copies(client, settings)
             for bundle in missing:
-                download(client, index_name(settings.name, manifest.id, "files"), bundle, root)
-    return Generation(**vars(manifest), name=settings.name, root=root)
+                copies.checked(bundle)
+    stated = {each.name: getattr(manifest, each.name) for each in fields(Manifest)}
+    return Generation(**stated, name=settings.name, copies=copies)
+
+
+def prune_copies(client: Elasticsearch, settings: Settings) -> None:
+    local.prune(settings, lambda: take_inventory(client, settings.name).whole)

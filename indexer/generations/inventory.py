@@ -30,6 +30,11 @@ class Inventory:
         return max(published, key=lambda each: each.published_at, default=None)
 
     @property
+    def current(self) -> Manifest | None:
+        """The live generation, or the last one live if the alias is lost."""
+        return self.live or self.fallback
+
+    @property
     def leftovers(self) -> list[str]:
         """Generations that nothing will read again, or that a running build is writing."""
         kept = {each.id for each in (self.live, self.fallback) if each is not None}

@@ -1,11 +1,13 @@
 """Claiming a name, making a generation live, and removing the ones that nobody reads."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from elasticsearch import BadRequestError, Elasticsearch
 
+from indexer.engine.indices import create_index
 from indexer.errors import EngineError, RefusedError
 from indexer.generations import journal, local
 from indexer.generations.inventory import Inventory, take_inventory
@@ -30,31 +32,29 @@ def claim_name(client: Elasticsearch, name: str) -> None:
     """Make sure that the data set's names are ours, and that it has its control index."""
     inventory = take_inventory(client, name)
     refuse_if_taken(inventory)
-    if inventory.has_control:
-        return
+    if not inventory.has_control:
+        create_lasting_index(client, name, control_index(name), journal.MAPPINGS)
+
+
+def create_lasting_index(
+    client: Elasticsearch, name: str, index: str, mappings: Mapping[str, Any]
+) -> None:
+    """One that outlasts the generations, and that another writer may be creating too."""
+    marked = {**mappings, "_meta": meta_for(name)}
     try:
-        client.indices.create(
-            index=control_index(name),
-            settings={"number_of_shards": 1, "auto_expand_replicas": "0-2"},
-            mappings=journal.MAPPINGS | {"_meta": meta_for(name)},
-        )
+        create_index(client, index, {"number_of_shards": 1}, marked, replicas=None, most_replicas=2)
     except BadRequestError as error:
         if error.error != "resource_already_exists_exception":
             raise
-        client.cluster.health(index=control_index(name), wait_for_status="yellow")
+        client.cluster.health(index=index, wait_for_status="yellow")
 
 
 def create_files_index(
     client: Elasticsearch, name: str, generation_id: str, replicas: int | None
 ) -> None:
-    copies = (
-        {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
-    )
-    client.indices.create(
-        index=index_name(name, generation_id, "files"),
-        settings={"number_of_shards": 1, **copies},
-        mappings={"dynamic": False, "_meta": meta_for(name)},
-    )
+    index = index_name(name, generation_id, "files")
+    mappings = {"dynamic": False, "_meta": meta_for(name)}
+    create_index(client, index, {"number_of_shards": 1}, mappings, replicas=replicas)
 
 
 def write_manifest(client: Elasticsearch, name: str, manifest: Manifest) -> None:
@@ -65,11 +65,16 @@ def write_manifest(client: Elasticsearch, name: str, manifest: Manifest) -> None
         raise EngineError("The cluster did not confirm the change in time, so check its health.")
 
 
-def make_live(client: Elasticsearch, name: str, manifest: Manifest, lease: Lease) -> Manifest:
-    """Move the aliases in one step. The generation they leave becomes the one to roll back to."""
+def make_live(
+    client: Elasticsearch, name: str, manifest: Manifest, lease: Lease, *, in_place: bool = False
+) -> Manifest:
+    """Move the aliases in one step. The generation they leave becomes the one to roll back to.
+
+    Unless `manifest` comes `in_place` of that one, and names its own previous generation.
+    """
     inventory = take_inventory(client, name)
     refuse_if_taken(inventory)
-    leaving = inventory.live or inventory.fallback
+    leaving = None if in_place else inventory.current
     manifest = replace(
         manifest,
         previous=leaving.id if leaving and leaving.id != manifest.id else manifest.previous,

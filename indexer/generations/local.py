@@ -1,23 +1,44 @@
 """This host's copy of the generations' files. All of it can be fetched again."""
 
+import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import pairwise
 from pathlib import Path
 
 from indexer.errors import WorthwalkError
 from indexer.generations.manifest import Manifest
 from indexer.settings import Settings
 
-# How long a server on this host may take to notice that an update replaced some files.
-REPLACED_FILES_KEPT_S = 60
 ABANDONED_DOWNLOAD_S = 3600
+PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 
 
 def data_set_folder(settings: Settings) -> Path:
     return settings.home / "data-sets" / settings.name
+
+
+def private_folder(settings: Settings) -> Path:
+    """The data set's folder, made if need be, and closed to other users if it was left open.
+
+    The home itself stays as it is, since root's embedded engine passes through it as `nobody`.
+    """
+    folder = data_set_folder(settings)
+    folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+    for each in (folder, folder.parent, settings.home / "areas"):
+        if each.exists() and each.stat().st_mode & ~PRIVATE_FOLDER & 0o777:
+            make_private(each)
+    return folder
+
+
+def make_private(folder: Path) -> None:
+    # The top goes last, so that a run which is cut short is repeated.
+    for path in [*folder.rglob("*"), folder]:
+        # A writer may be removing it, and what another user owns is theirs to open.
+        with suppress(FileNotFoundError, PermissionError):
+            if not path.is_symlink():
+                path.chmod(PRIVATE_FOLDER if path.is_dir() else PRIVATE_FILE)
 
 
 def generation_folder(settings: Settings, generation_id: str) -> Path:
@@ -26,31 +47,33 @@ def generation_folder(settings: Settings, generation_id: str) -> Path:
 
 def prune(settings: Settings, in_cluster: Callable[[], Mapping[str, Manifest]]) -> None:
     """Remove copies of generations that the cluster has dropped, and files that were replaced."""
-    # Listed first: a folder that appears while we ask the cluster belongs to a newer build.
-    folders = list(generation_folder(settings, "_").parent.glob("*"))
-    if not folders:
+    # Listed first: a folder that appears while we ask the cluster is newer than its answer.
+    held = {
+        each: list(each.glob("*")) for each in generation_folder(settings, "_").parent.glob("*")
+    }
+    if not held:
         return
     manifests = in_cluster()
-    for folder in folders:
+    for folder, copies in held.items():
         if folder.name not in manifests:
             shutil.rmtree(folder, ignore_errors=True)
-        else:
+            continue
+        wanted = {bundle.key for bundle in manifests[folder.name].bundles.values()}
+        for copy in copies:
             # Another process on this host may be pruning too.
             with suppress(FileNotFoundError):
-                for stale in _replaced(folder, manifests[folder.name]):
-                    shutil.rmtree(stale, ignore_errors=True)
+                if copy.name not in wanted and not _is_arriving(copy):
+                    discard(copy)
 
 
-def _replaced(folder: Path, manifest: Manifest) -> Iterator[Path]:
-    age_s = {each: time.time() - each.stat().st_mtime for each in folder.iterdir()}
-    yield from (
-        each for each, age in age_s.items() if each.name[0] == "." and age > ABANDONED_DOWNLOAD_S
-    )
-    for part, bundle in manifest.bundles.items():
-        copies = sorted((each for each in age_s if each.stem == part), key=age_s.__getitem__)
-        for newer, older in pairwise(copies):
-            if older.name != bundle.key and age_s[newer] > REPLACED_FILES_KEPT_S:
-                yield older
+def discard(copy: Path) -> None:
+    """Remove a bundle's folder, so that nobody meets half of it. Files that are open stay whole."""
+    with suppress(FileNotFoundError):
+        shutil.rmtree(copy.rename(copy.with_name(f".{secrets.token_hex(6)}")), ignore_errors=True)
+
+
+def _is_arriving(copy: Path) -> bool:
+    return copy.name[0] == "." and time.time() - copy.stat().st_mtime < ABANDONED_DOWNLOAD_S
 
 
 @contextmanager

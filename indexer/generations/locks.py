@@ -18,7 +18,7 @@ import filelock
 from elasticsearch import ApiError, ConflictError, Elasticsearch, NotFoundError, TransportError
 
 from indexer.errors import RefusedError
-from indexer.generations.local import data_set_folder
+from indexer.generations.local import PRIVATE_FILE, private_folder
 from indexer.generations.names import control_index
 from indexer.settings import Settings
 
@@ -29,6 +29,14 @@ PATIENCE_S: dict[LockName, float] = {"build": 0, "change": 900}
 LEASE_S = 30.0
 RENEWAL_S = 1.0
 POLL_S = 0.2
+
+
+class BusyError(RefusedError):
+    """Another writer holds the lock."""
+
+    def __init__(self, name: str, holder: str) -> None:
+        super().__init__(f"'{name}' is being written by {holder}, so wait for it to end.")
+        self.is_upgrading = holder.startswith("`upgrade`")
 
 
 class Lease:
@@ -85,9 +93,9 @@ class Lease:
         if (held := self.read()) and held["_source"]["token"] == self.token:
             self._client.delete(**self._address, **_if_still(held))
 
-    def busy(self, held: dict[str, Any] | None) -> RefusedError:
+    def busy(self, held: dict[str, Any] | None) -> BusyError:
         holder = held["_source"]["holder"] if held else "another command"
-        return RefusedError(f"'{self._name}' is being written by {holder}, so wait for it to end.")
+        return BusyError(self._name, holder)
 
 
 def holders(client: Elasticsearch, name: str) -> dict[LockName, str]:
@@ -107,17 +115,17 @@ def holders(client: Elasticsearch, name: str) -> dict[LockName, str]:
 def hold(
     client: Elasticsearch, settings: Settings, lock: LockName, purpose: str
 ) -> Iterator[Lease]:
-    """Raises RefusedError if a live writer holds the lock for longer than we wait."""
+    """Raises BusyError if a live writer holds the lock for longer than we wait."""
     lease = Lease(client, settings.name, lock)
-    folder = data_set_folder(settings)
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = private_folder(settings)
+    file_lock = filelock.FileLock(folder / f"{lock}.lock", mode=PRIVATE_FILE)
     try:
-        on_this_host = filelock.FileLock(folder / f"{lock}.lock").acquire(PATIENCE_S[lock])
+        on_this_host = file_lock.acquire(PATIENCE_S[lock])
     except filelock.Timeout:
         raise lease.busy(lease.read()) from None
     with on_this_host:
         token_file = folder / f"{lock}.token"
-        token_file.touch()
+        token_file.touch(PRIVATE_FILE)
         dead_token = token_file.read_text()
         token_file.write_text(lease.token)
         try:

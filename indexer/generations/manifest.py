@@ -11,7 +11,8 @@ from typing import Any, Self
 from indexer.errors import EngineError, check_version
 from indexer.records import Position
 
-FORMAT_VERSION = 1
+# Raise it when a build writes something that readers need. Older data is then built again.
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,20 @@ class Bundle:
     key: str
     chunks: int
     sha256: str
+    fingerprint: str = ""  # of the unpacked files; format 1 has none
 
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     id: str
+    format: int = FORMAT_VERSION
     revision: int = 0  # rises with each update and delete
     built_at: str  # ISO 8601, UTC
     built_by: str  # the release of Worthwalk
     published_at: float = 0.0  # Unix time at which it last became live
     previous: str | None = None  # the generation that a rollback returns to
     journal_position: int = 0  # every journal entry up to this one is applied
+    erased_position: int = 0  # take-downs up to this one have left the other generations too
     demo: str | None = None  # in the demo's data set: a fingerprint of what it was built from
     language: str
     shards: int
@@ -48,6 +52,10 @@ class Manifest:
     def has_streets(self) -> bool:
         return "streets" in self.bundles
 
+    @property
+    def is_old(self) -> bool:
+        return self.format < FORMAT_VERSION
+
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         values = {each.name: stored[each.name] for each in fields(cls) if each.name in stored}
@@ -61,6 +69,7 @@ class Manifest:
 def meta_for(name: str, manifest: Manifest | None = None) -> dict[str, Any]:
     mark: dict[str, Any] = {"data_set": name, "format": FORMAT_VERSION}
     if manifest is not None:
+        mark["format"] = manifest.format
         mark["manifest"] = asdict(manifest) | {"centre": list(manifest.centre)}
     return {"worthwalk": mark}
 
@@ -77,8 +86,9 @@ def is_marked(name: str, meta: Mapping[str, Any]) -> bool:
 def manifest_in(name: str, meta: Mapping[str, Any]) -> Manifest | None:
     if not is_marked(name, meta) or "manifest" not in meta["worthwalk"]:
         return None
+    mark = meta["worthwalk"]
     try:
-        return Manifest.from_json(meta["worthwalk"]["manifest"])
+        return Manifest.from_json(mark["manifest"] | {"format": mark["format"]})
     except (LookupError, TypeError, AttributeError):
         raise EngineError(
             f"A manifest of '{name}' is damaged, so restore a snapshot or build under another name."

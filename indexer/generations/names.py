@@ -4,8 +4,9 @@
     places.reviews                      alias of the live reviews index
     places.control                      the writers' locks and the journal
     places.20270102-031500-9f2c4e.KIND  a generation: places, reviews, streets and files
+    places@secret                       its secret, outside `places.*`, which web hosts may read
 
-A data set's name holds no dot, so the names of two data sets never overlap.
+A data set's name holds no dot or @, so the names of two data sets never overlap.
 """
 
 import re
@@ -34,6 +35,10 @@ def generation_id_in(name: str, index: str) -> str | None:
 
 def aliases(name: str) -> dict[Kind, str]:
     return {"places": name, "reviews": f"{name}.reviews"}
+
+
+def secret_index(name: str) -> str:
+    return f"{name}@secret"
 
 
 def control_index(name: str) -> str:

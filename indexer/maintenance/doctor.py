@@ -7,8 +7,9 @@ from typing import Literal
 
 from elasticsearch import AuthorizationException, NotFoundError
 
+from indexer.building.upgrade import upgrade_if_old
 from indexer.engine.schema import install_scripts, stored_script_ids
-from indexer.errors import EngineError, WorthwalkError
+from indexer.errors import EngineError
 from indexer.generations.bundles import MissingFilesError
 from indexer.generations.generation import open_generation
 from indexer.generations.inventory import Inventory, take_inventory
@@ -16,10 +17,13 @@ from indexer.generations.journal import count_entries
 from indexer.generations.lifecycle import remove_leftovers
 from indexer.generations.locks import holders
 from indexer.generations.names import aliases, index_name
+from indexer.generations.secret import LostSecretError, pseudonyms_of
 from indexer.generations.verification import missing_from
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.writing.session import Session, open_session
+
+Severity = Literal["error", "warning"]
 
 LEAST_FREE_BYTES = 1 << 30
 REPAIR = "Run `worthwalk doctor --repair`."
@@ -28,7 +32,7 @@ REBUILD = "Run `worthwalk rollback`, or `worthwalk index` again, or restore a sn
 
 @dataclass(frozen=True)
 class Finding:
-    severity: Literal["error", "warning"]  # an error keeps searches or builds from working
+    severity: Severity  # an error keeps searches or builds from working
     problem: str
     repair: str
 
@@ -64,10 +68,11 @@ def _repair(session: Session) -> None:
 
     if not take_inventory(session.client, session.name).indices:
         return
+    upgrade_if_old(session, replacing=True)
     install_scripts(session.client)
     with session.turn("build", "doctor --repair") as turn:
         inventory = take_inventory(session.client, session.name)
-        current = inventory.live or inventory.fallback
+        current = inventory.current
         if current is not None and not missing_from(session.client, session.name, current):
             publish(session, current.id, "doctor --repair")
             remove_leftovers(session.client, session.settings, turn.lease)
@@ -101,24 +106,32 @@ def _the_generations(session: Session, inventory: Inventory) -> Iterator[Finding
 
 
 def _the_local_files(session: Session, inventory: Inventory) -> Iterator[Finding]:
-    from indexer.writing.models import stored_models
-
     if inventory.live is None or missing_from(session.client, session.name, inventory.live):
         return
     try:
         generation = open_generation(session.client, session.settings, inventory.live)
+        for part in generation.bundles:
+            generation.folder(part)
     except MissingFilesError:
         yield Finding("error", "The live generation's files in the cluster are damaged.", REBUILD)
         return
+    for folder in generation.copies.mended:
+        problem = f"This host's copy in {folder} was damaged, and has been fetched again."
+        yield Finding("warning", problem, "If it happens again, check the disk.")
+
+
+def _the_format(session: Session, inventory: Inventory) -> Iterator[Finding]:
+    if inventory.live is not None and inventory.live.is_old:
+        problem = f"'{session.name}' is in format {inventory.live.format}, from an earlier release."
+        yield Finding("warning", problem, "Run `worthwalk upgrade` as the account that builds.")
+
+
+def _the_secret(session: Session, inventory: Inventory) -> Iterator[Finding]:
     try:
-        generation.positions(), generation.streets(), generation.anchors()
-        stored_models(generation)
-    except (WorthwalkError, OSError, ValueError, EOFError, LookupError):
-        problem = "This host's copy of the live generation's files cannot be read."
-        repair = (
-            f"Remove {generation.root} to fetch it again. If that fails, run `worthwalk index`."
-        )
-        yield Finding("error", problem, repair)
+        pseudonyms_of(session.client, session.name, inventory.live)
+    except EngineError as error:
+        severity: Severity = "error" if isinstance(error, LostSecretError) else "warning"
+        yield Finding(severity, str(error), "Builds and updates need it; searches do not.")
 
 
 def _unfinished_work(session: Session, inventory: Inventory) -> Iterator[Finding]:
@@ -188,6 +201,8 @@ def _disk_space(session: Session, inventory: Inventory) -> Iterator[Finding]:
 CHECKS: tuple[Check, ...] = (
     _the_aliases,
     _the_generations,
+    _the_format,
+    _the_secret,
     _the_local_files,
     _unfinished_work,
     _the_scripts,

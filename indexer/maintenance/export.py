@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from indexer.building.upgrade import upgrade_if_old
 from indexer.generations.generation import live_manifest
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
@@ -22,6 +23,7 @@ def export_index(
     """
     counts = {"places": 0, "reviews": 0}
     with open_session(settings, progress) as session:
+        upgrade_if_old(session)
         manifest = live_manifest(session.client, settings.name)
         stored = StoredCatalog(session.client, settings.name, manifest)
         with progress("Exporting", manifest.place_count) as advance:

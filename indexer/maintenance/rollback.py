@@ -1,5 +1,6 @@
 """Going back to the generation before."""
 
+from indexer.building.upgrade import upgrade_if_old
 from indexer.engine.schema import install_scripts
 from indexer.errors import RefusedError
 from indexer.generations.generation import live_manifest
@@ -22,6 +23,7 @@ def rollback_index(settings: Settings, *, progress: Progress = silent) -> Rollba
         client = session.client
         if not take_inventory(client, settings.name).whole:
             live_manifest(client, settings.name)  # raises the usual error for an unknown name
+        upgrade_if_old(session, replacing=True)
         with session.turn("build", "rollback"):
             inventory = take_inventory(client, settings.name)
             if (target := inventory.fallback) is None:

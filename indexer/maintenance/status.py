@@ -16,6 +16,7 @@ from indexer.writing.session import open_session
 class DataSetStatus:
     name: str
     generation: str
+    format: int
     revision: int
     built_at: str
     places: int
@@ -40,6 +41,7 @@ def index_status(settings: Settings, *, progress: Progress = silent) -> DataSetS
         return DataSetStatus(
             name=settings.name,
             generation=live.id,
+            format=live.format,
             revision=live.revision,
             built_at=live.built_at,
             places=live.place_count,

@@ -20,6 +20,7 @@ from indexer.sources.intake.collector import Collector, Origin, Reference
 from indexer.sources.intake.objects import collect_objects, collect_osm
 from indexer.sources.intake.references import UNKNOWN_PLACE, NoMatch, PlaceFinder
 from indexer.sources.intake.sheets import SheetReader
+from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.rows import positions
 from indexer.sources.rows.columns import ColumnChoices, Role
 
@@ -41,6 +42,7 @@ def read_catalog(
     near: Sequence[Position] = (),
     scratch: Path | None = None,
     passes: SharedPasses = UNSHARED,
+    pseudonyms: Pseudonyms | None = None,
     progress: Progress = silent,
 ) -> Catalog:
     """Reads, checks, merges and joins. Close the catalog, or use it in a `with`.
@@ -53,13 +55,13 @@ def read_catalog(
     name and address too; a function for them is called only if needed. With `completing`, a
     row that has the id of one of them needs no name or position.
     `near` are positions in the right area, such as the streets', to catch
-    swapped columns by. Reviews wait in a file in `scratch`.
+    swapped columns by. Reviews wait in a file in `scratch`. `pseudonyms` key their reviewers.
 
     Bad rows go to `catalog.report`. Raises InputError when a whole file is unusable.
     """
     codec_of(encoding)  # A wrong name is refused even where no file is text.
     indexed = cache(lambda: list(known_places() if callable(known_places) else known_places))
-    collector = Collector(scratch, scales or {})
+    collector = Collector(scratch, scales or {}, pseudonyms)
     try:
         choices = ColumnChoices(columns)
         reader = _SourceReader(

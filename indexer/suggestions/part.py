@@ -15,7 +15,7 @@ from indexer.suggestions import store
 from indexer.suggestions.appeal import AppealModel, general_appeal, learn_appeal
 from indexer.suggestions.classifiers import CLASSIFIERS
 from indexer.suggestions.encoding import FieldWriter
-from indexer.suggestions.facts import FACTS, facts_of, key_of
+from indexer.suggestions.facts import FACTS, facts_of
 from indexer.suggestions.features import DomainPreference
 from indexer.suggestions.people import Person
 from indexer.suggestions.profiles import Reviewers, people_of
@@ -115,7 +115,8 @@ class SuggestionsPart:
         store.save_model(folder, "appeal", model)
         self._train_classifiers(attractions, people[:MAX_TRAINING_PEOPLE] or self._regulars())
         if self._requests:
-            lines = map(_profile_line, self._requests)
+            numbers: dict[str, int] = {}
+            lines = (_profile_line(request, numbers) for request in self._requests)
             (folder / PROFILES_FILE).write_text("".join(lines), "utf-8")
         if self._dictionary_bytes:
             (folder / DICTIONARY_FILE).write_bytes(self._dictionary_bytes)
@@ -138,8 +139,8 @@ class SuggestionsPart:
             store.save_model(attractions.folder, name, train_classifier(name, examples))
 
 
-def _profile_line(request: TrackRequest) -> str:
-    """What a later reindex needs of a request: its person, under a hash of their id."""
+def _profile_line(request: TrackRequest, numbers: dict[str, int]) -> str:
+    """What a later reindex needs of a request: its person, under a number in place of their id."""
     person = request.body.person.model_dump(by_alias=True)
-    person["id"] = person["id"] and f"{key_of(person['id']):x}"
+    person["id"] = person["id"] and str(numbers.setdefault(person["id"], len(numbers) + 1))
     return json.dumps({"body": {"person": person, **request.body.pieces()}}) + "\n"

@@ -40,14 +40,22 @@ def publish(session: Session, generation_id: str, purpose: str) -> tuple[Manifes
     Returns its manifest and the number of entries applied.
     """
     with session.turn("change", purpose) as turn:
-        inventory = take_inventory(session.client, session.name)
-        manifest = inventory.whole[generation_id]
-        entries = read_entries(session.client, session.name, after=manifest.journal_position)
-        manifest = apply_changes(session, turn, manifest, Changes(entries), is_live=False)
-        # Positions must go on rising even where the entries that had them were cleared.
-        position = max(each.journal_position for each in (manifest, *inventory.whole.values()))
-        manifest = replace(manifest, journal_position=position)
-        return make_live(session.client, session.name, manifest, turn.lease), len(entries)
+        return publish_in_turn(session, turn, generation_id)
+
+
+def publish_in_turn(
+    session: Session, turn: Turn, generation_id: str, *, in_place: bool = False
+) -> tuple[Manifest, int]:
+    """For a caller that holds the `change` lock. `in_place` is as for `make_live`."""
+    inventory = take_inventory(session.client, session.name)
+    manifest = inventory.whole[generation_id]
+    entries = read_entries(session.client, session.name, after=manifest.journal_position)
+    manifest = apply_changes(session, turn, manifest, Changes(entries), is_live=False)
+    # Positions must go on rising even where the entries that had them were cleared.
+    position = max(each.journal_position for each in (manifest, *inventory.whole.values()))
+    manifest = replace(manifest, journal_position=position)
+    live = make_live(session.client, session.name, manifest, turn.lease, in_place=in_place)
+    return live, len(entries)
 
 
 def apply_changes(

@@ -16,6 +16,8 @@ from indexer.writing.recipe import Recipe
 MODELS_PART = "models"
 SENTIMENT_FILE = "sentiment.json"
 SYNONYMS_FILE = "synonyms.txt"
+# What a reindex reads of the live generation, and an update may replace.
+REVISED_PARTS = (MODELS_PART, SuggestionsPart.name)
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,24 @@
 """What every operation starts with: a connection, and for a writer its lock and scratch folder."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from elasticsearch import Elasticsearch
 
 from indexer.engine import connect, engine_errors
+from indexer.engine.indices import check_disks
 from indexer.generations.lifecycle import claim_name
 from indexer.generations.local import data_set_folder, disk_errors
-from indexer.generations.locks import Lease, LockName, hold
+from indexer.generations.locks import BusyError, Lease, LockName, hold
 from indexer.generations.names import control_index
 from indexer.progress import Progress
 from indexer.settings import Settings
+
+RETRY_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,9 +40,21 @@ class Session:
         return self.settings.name
 
     @contextmanager
-    def turn(self, lock: LockName, purpose: str) -> Iterator[Turn]:
+    def turn(
+        self, lock: LockName, purpose: str, *, waiting_while: Callable[[], bool] = lambda: False
+    ) -> Iterator[Turn]:
+        """Raises BusyError if the lock is held, unless by an upgrade or `waiting_while` holds."""
+        check_disks(self.client)
         claim_name(self.client, self.name)
-        with hold(self.client, self.settings, lock, purpose) as lease:
+        with ExitStack() as held:
+            while True:
+                try:
+                    lease = held.enter_context(hold(self.client, self.settings, lock, purpose))
+                    break
+                except BusyError as busy:
+                    if not (busy.is_upgrading or waiting_while()):
+                        raise
+                    time.sleep(RETRY_S)
             # The last holder may have been killed before its journal entries were searchable.
             self.client.indices.refresh(index=control_index(self.name))
             scratch = data_set_folder(self.settings) / f"{lock}-scratch"

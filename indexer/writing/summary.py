@@ -41,6 +41,14 @@ class ChangeSummary:
 
 
 @dataclass(frozen=True, kw_only=True)
+class UpgradeSummary:
+    name: str
+    generation: str
+    found_format: int
+    format: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class RollbackSummary:
     name: str
     generation: str

@@ -1,4 +1,4 @@
-"""`worthwalk update`, `delete`, `rollback`, `export` and `journal`."""
+"""`worthwalk update`, `delete`, `rollback`, `upgrade`, `export` and `journal`."""
 
 from __future__ import annotations
 
@@ -68,6 +68,21 @@ def rollback(as_json: bool, **options: Any) -> None:
     if back.left:
         lines.append(f"Another rollback returns to {back.left}.")
     echo_result(back, lines, as_json)
+
+
+@click.command()
+@click.option("--new-secret", is_flag=True, help="Replace the data set's secret, if it is lost.")
+@operation_options
+def upgrade(as_json: bool, **options: Any) -> None:
+    """Bring a data set from an earlier release up to date now, as its first use would.
+
+    \b
+    Example:
+      worthwalk upgrade --name porto
+    """
+    done = indexer.upgrade_index(**options)
+    verb = "was already" if done.found_format == done.format else "is now"
+    echo_result(done, [f"'{done.name}' {verb} in format {done.format}."], as_json)
 
 
 @click.command()

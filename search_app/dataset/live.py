@@ -3,14 +3,19 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import elasticsearch
 
 from indexer.engine import connect, engine_errors
 from indexer.engine.schema import install_scripts
-from indexer.errors import EngineError
-from indexer.generations import live_generation, live_version
+from indexer.errors import DamagedError, EngineError, TooNewError
+from indexer.generations import live_generation
+from indexer.generations.bundles import MissingFilesError
+from indexer.generations.generation import POLL_TIMEOUT_S, live_manifest, prune_copies
+from indexer.generations.local import disk_errors
+from indexer.generations.manifest import Manifest
 from indexer.progress import Progress
 from indexer.settings import Settings
 from search_app.dataset.snapshot import Snapshot
@@ -29,25 +34,40 @@ class LiveData:
         self._prepare: Callable[[Snapshot], None] = lambda snapshot: None
         self._checked_at = 0.0
         self._checking = threading.Lock()
+        self._loading = threading.Lock()
+        self._erased_position = 0
 
     def snapshot(self) -> Snapshot:
-        """At most a second out of date. While one thread loads a new one, the rest carry on."""
-        current = self._snapshot
-        if current is None:
+        """At most a second out of date: when a check is due, every request waits for it.
+
+        Only while one thread loads another generation do the rest carry on with the old one, from
+        which take-downs are erased too.
+        """
+        if self._snapshot is None:
             return self.refresh()
-        if time.monotonic() - self._checked_at < CHECK_INTERVAL_S or self._checking.locked():
-            return current
-        try:
-            return self.refresh()
-        except EngineError:
-            return current  # routes and map tiles need no engine
+        asked_at = time.monotonic()
+        if asked_at - self._checked_at >= CHECK_INTERVAL_S:
+            with self._checking:
+                is_replaced = asked_at - self._checked_at >= CHECK_INTERVAL_S and self._check()
+            if is_replaced and not self._loading.locked():
+                with suppress(EngineError):
+                    return self.refresh()
+        return self._snapshot
 
     def refresh(self) -> Snapshot:
-        with self._checking:
-            try:
-                return self._load_if_changed()
-            finally:
-                self._checked_at = time.monotonic()
+        with self._loading:
+            client, current, started = self.connect(), self._snapshot, time.monotonic()
+            live = self._poll()
+            if current and _is_current(current, live):
+                return current
+            if live.is_old:
+                from indexer.building.upgrade import upgrade_index
+
+                upgrade_index(self._settings, progress=self._progress)
+            fresh = self._load(client)
+            with self._checking:
+                self._snapshot, self._checked_at = fresh, started
+            return fresh
 
     def answer(self, ask: Callable[[Snapshot], Answer]) -> Answer:
         """`ask` a snapshot, and again if it has been replaced or its scripts were missing."""
@@ -84,15 +104,51 @@ class LiveData:
             self._client.close()
         self._client = self._snapshot = None
 
-    def _load_if_changed(self) -> Snapshot:
-        client, current = self.connect(), self._snapshot
-        if current and live_version(client, self._settings) == current.generation.version:
-            return current
-        fresh = Snapshot(client, live_generation(client, self._settings))
+    def _check(self) -> bool:
+        """Follow the changes to the snapshot's generation. Returns whether another one is live."""
+        current, started = self._snapshot, time.monotonic()
+        assert current is not None
+        try:
+            live = self._poll()
+        except TooNewError:
+            raise
+        except EngineError:
+            # Routes and map tiles need no engine, and those who waited need not each try again.
+            self._checked_at = time.monotonic()
+            return False
+        is_replaced = live.id != current.generation.id
+        if not is_replaced and not _is_current(current, live):
+            self._snapshot = self._load(self.connect())
+        self._checked_at = started
+        return is_replaced
+
+    def _poll(self) -> Manifest:
+        client = self.connect().options(request_timeout=POLL_TIMEOUT_S)
         with engine_errors():
-            self._prepare(fresh)
-        self._snapshot = fresh
-        return fresh
+            live = live_manifest(client, self._settings.name)
+            if self._snapshot and live.erased_position != self._erased_position:
+                # This host may hold the previous generation's files, with the words taken down.
+                with disk_errors():
+                    prune_copies(client, self._settings)
+                self._erased_position = live.erased_position
+        return live
+
+    def _load(self, client: elasticsearch.Elasticsearch) -> Snapshot:
+        def load() -> Snapshot:
+            fresh = Snapshot(client, live_generation(client, self._settings))
+            with engine_errors():
+                self._prepare(fresh)
+            return fresh
+
+        try:
+            return load()
+        except (DamagedError, MissingFilesError):
+            return load()  # A writer has replaced some files since we read the manifest.
+
+
+def _is_current(snapshot: Snapshot, live: Manifest) -> bool:
+    generation = snapshot.generation
+    return generation.version == (live.id, live.revision) and not generation.copies.were_touched()
 
 
 @engine_errors()

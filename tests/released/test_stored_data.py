@@ -1,9 +1,13 @@
 """What a release stored opens whole, and behaves as it did for that release."""
 
+import json
+import re
+
 import pytest
 
 import indexer
-from indexer.engine import schema
+from indexer.engine import connect, schema
+from indexer.generations.secret import read_pseudonyms
 from search_app.dataset import clauses
 from tests.released.facts import catalog_of, facts_of, labels_by
 from tests.released.scenarios import SCENARIOS
@@ -12,8 +16,25 @@ from tests.released.scenarios import SCENARIOS
 OPEN_ENDED = ("tuned", "autocomplete")
 
 
+def keyed(settings, facts):
+    """The release's facts, with derived review ids as this data set's secret keys them."""
+    with connect(settings) as client:
+        pseudonyms = read_pseudonyms(client, settings.name)
+    text = re.sub(r"rv-[0-9a-f]{16}", lambda id: pseudonyms.review_id(id[0]), json.dumps(facts))
+    facts = json.loads(text)
+    # A reviewer is known by the least id among their reviews, which may be another one now.
+    reviews = sorted(
+        each for place in facts["export"].values() for each in place["reviews"].items()
+    )
+    least = {review["reviewer"]: id for id, review in reversed(reviews) if review["reviewer"]}
+    for _, review in reviews:
+        review["reviewer"] = least.get(review["reviewer"])
+    return facts
+
+
 def assert_holds(settings, expected):
     facts = facts_of(settings)
+    expected = keyed(settings, expected)
     deleted = {id for _, id, _ in expected["journal"].values() if id not in expected["export"]}
     for topic, answers in expected.items():
         for question, answer in answers.items():
@@ -58,7 +79,7 @@ def test_todays_build_rolls_back_to_the_releases(release, restored):
 @pytest.mark.parametrize("ending", ["geojson", "jsonl", "csv", "parquet"])
 def test_its_exports_import_whole(release, settings, ending):
     indexer.build_index(settings, places=release.outputs / f"export.{ending}")
-    assert catalog_of(settings) == release.facts["stored"]["export"]
+    assert catalog_of(settings) == keyed(settings, release.facts["stored"])["export"]
 
 
 @pytest.mark.parametrize("method", ["mdl", "paper"])

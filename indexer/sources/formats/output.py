@@ -19,8 +19,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "�
 def written_whole(path: Path) -> Iterator[IO[bytes]]:
     """Compresses if the name ends in .gz, .bz2 or .xz. A failure leaves the old file as it was."""
     try:
-        with draft_of(path) as draft, open_bytes(draft, "wb") as stream:
-            yield stream
+        with draft_of(path) as draft:
+            draft.touch(0o600)  # It may hold reviews, so it is its owner's to share.
+            with open_bytes(draft, "wb") as stream:
+                yield stream
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}.") from error
 

@@ -12,6 +12,7 @@ from indexer.records import Place, Position
 from indexer.sources.intake.spool import EMPTY, Draft, ReviewSpool, SpooledFile
 from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.merged_place import combined
+from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.report import FileReport, Report
 from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.names import SIMILAR, name_key, name_similarity
@@ -44,10 +45,12 @@ class Origin:
 class Collector:
     """A review's target is an entry's number, or below zero the complement of a reference's."""
 
-    def __init__(self, scratch: Path | None, scales: Mapping[str, float]) -> None:
+    def __init__(
+        self, scratch: Path | None, scales: Mapping[str, float], pseudonyms: Pseudonyms | None
+    ) -> None:
         self.scales = scales
         self.report = Report()
-        self.spool = ReviewSpool(scratch)
+        self.spool = ReviewSpool(scratch, pseudonyms)
         self.entries: list[Listing] = []
         self.dropped: set[int] = set()
         self.references: dict[Reference | str, int] = {}

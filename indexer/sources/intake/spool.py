@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 
 from indexer import values
 from indexer.records import Review
+from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.merging.review_ids import (
     COINCIDENCE_LENGTH,
     content_of,
     id_at,
     key_of,
     newest_first,
+    tie_breaker,
 )
 from indexer.sources.report import FileReport
 from indexer.sources.rows.dates import chosen_date
@@ -57,7 +59,8 @@ class SpooledFile:
 class ReviewSpool:
     """Takes about 30 bytes of memory a review. The file has no name, so a crash leaves none."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, pseudonyms: Pseudonyms | None = None) -> None:
+        self._pseudonyms = pseudonyms
         self.files: list[SpooledFile] = []
         self._stream = tempfile.TemporaryFile(dir=folder, buffering=1 << 20)  # noqa: SIM115
         self._ends = array("q", [0])
@@ -72,6 +75,9 @@ class ReviewSpool:
 
     def add(self, draft: Draft, target: int) -> None:
         """`target` stands for the place, and is looked up when the spool is sealed."""
+        if keys := self._pseudonyms:
+            id, reviewer = keys.review_id(draft.id), keys.reviewer(draft.reviewer)
+            draft = draft._replace(id=id, reviewer=reviewer)
         if not draft.text:
             self._without_text.append(len(self._targets))
         self._ends.append(self._ends[-1] + self._stream.write(marshal.dumps(tuple(draft))))
@@ -121,7 +127,7 @@ class ReviewSpool:
         ):
             reviews = self.reviews_of(place, place_ids[place])
             usable = [review for review in reviews if review.stars is not None and review.text]
-            usable.sort(key=lambda review: values.digest(review.id))
+            usable.sort(key=lambda review: values.digest(tie_breaker(review)))
             # A few much-reviewed places must not fill a small sample.
             sample += usable[: max(20, int(np.ceil(share * len(usable))))] if share < 1 else usable
             if len(sample) >= limit:

@@ -14,13 +14,15 @@ from indexer.sources.rows.ratings import Rating
 # Two people may well write this little alike; more than this is one review given twice.
 COINCIDENCE_LENGTH = 40
 
-_DERIVED = re.compile(r"((rv-[0-9a-f]{16})(?:-\d+)?)(?:\.[0-9a-f]{16})?")
+# A reader gives the first, and `Pseudonyms` turns it into the second.
+PLAIN_PREFIX, KEYED_PREFIX = "rv-", "rk-"
+_DERIVED = re.compile(r"((r[vk]-[0-9a-f]{16})(?:-\d+)?)(?:\.[0-9a-f]{16})?")
 
 
 def derived_key(text: str, rating: Rating | None, reviewer: str | None, date: str | None) -> str:
     # The file's order of day and month is not known yet, and must make no difference.
     day = date and (date[:4], *sorted((date[5:7], date[8:10])))
-    return "rv-" + values.digest(text, rating and float(rating[0]), reviewer, day)
+    return PLAIN_PREFIX + values.digest(text, rating and float(rating[0]), reviewer, day)
 
 
 def key_of(id: str) -> str:
@@ -39,8 +41,15 @@ def id_at(id: str, place_id: str) -> str:
 
 
 def newest_first(reviews: Iterable[Review]) -> list[Review]:
-    """Ids settle ties, so the order is the same wherever the reviews were read from."""
-    return sorted(reviews, key=lambda review: (review.date or "", review.id), reverse=True)
+    """Ties are settled, so the order is the same wherever the reviews were read from."""
+    return sorted(reviews, key=lambda r: (r.date or "", tie_breaker(r), r.id), reverse=True)
+
+
+def tie_breaker(review: Review) -> str:
+    """The id, unless it is derived: a data set's secret must not decide what is built."""
+    if review.id.startswith((PLAIN_PREFIX, KEYED_PREFIX)):
+        return f"{PLAIN_PREFIX}{review.text}{review.stars}"
+    return review.id
 
 
 def twins(ours: list[Review], theirs: list[Review]) -> set[str]:

@@ -1,12 +1,10 @@
-import os
 import random
-import time
 
 import pytest
 
 from indexer import update_index
 from indexer.errors import EngineError
-from indexer.generations import bundles, live_generation, local
+from indexer.generations import bundles, live_generation
 from indexer.generations.bulk import bulk_writer
 from tests.support.worlds import index_world, place
 
@@ -28,14 +26,9 @@ def test_a_folder_of_several_chunks_comes_back_whole_or_not_at_all(client, setti
     assert not list((tmp_path / "two").iterdir())
 
 
-def test_files_that_an_update_replaced_go_once_servers_have_moved_on(client, settings):
+def test_files_that_an_update_replaced_go_at_once(client, settings):
     index_world(settings, [place("a")])
-    old = live_generation(client, settings)
+    old = live_generation(client, settings).folder("slots")
     update_index(settings, places=[place("b", north_m=50)])
-    new = live_generation(client, settings)
-    assert (len(old.positions()), len(new.positions())) == (1, 2)
-
-    for generation, age_s in ((old, 200), (new, 100)):
-        os.utime(generation.folder("slots"), (time.time() - age_s,) * 2)
-    local.prune(settings, lambda: {new.id: new})
-    assert (old.folder("slots").exists(), new.folder("slots").exists()) == (False, True)
+    assert len(live_generation(client, settings).positions()) == 2
+    assert not old.exists()

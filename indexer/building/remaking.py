@@ -1,0 +1,26 @@
+"""What a generation hands on to one that is built from it, in a reindex or an upgrade."""
+
+from indexer.building.ground import Ground
+from indexer.generations import Generation
+from indexer.writing.models import MODELS_PART, SENTIMENT_FILE, stored_synonyms
+from indexer.writing.recipe import Recipe
+
+
+def recipe_of(earlier: Generation) -> Recipe:
+    """The profiles and the dictionary are left to their part, which finds them in its folder."""
+    return Recipe(
+        language=earlier.language,
+        synonyms=stored_synonyms(earlier),
+        sentiment_model=earlier.file(MODELS_PART, SENTIMENT_FILE),
+        profiles=None,
+        context_dictionary=None,
+        shards=earlier.shards,
+        replicas=earlier.replicas,
+        force=False,
+        demo=earlier.demo,
+    )
+
+
+def ground_of(earlier: Generation) -> Ground | None:
+    streets = earlier.streets()
+    return None if streets is None else Ground(streets, basemap=earlier.folder("basemap"))
