@@ -16,3 +16,10 @@ def straight_line_m(
     half_lon = np.radians(np.subtract(lon_b, lon_a)) / 2
     chord = np.sin((phi_b - phi_a) / 2) ** 2 + np.cos(phi_a) * np.cos(phi_b) * np.sin(half_lon) ** 2
     return np.asarray(2 * EARTH_RADIUS_M * np.arcsin(np.sqrt(np.minimum(chord, 1.0))))
+
+
+def on_sphere_m(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
+    """A row of x, y and z for each position. Nearby rows are as far apart as on the ground."""
+    north, east = np.radians(lat), np.radians(lon)
+    axes = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
+    return np.column_stack(axes) * EARTH_RADIUS_M

@@ -16,13 +16,15 @@ from indexer.sources.formats.files import Unreadable, codec_of, is_osm_file
 from indexer.sources.formats.tables import Sheet, dict_records, frame_records, is_frame, open_sheets
 from indexer.sources.intake.assembly import assemble
 from indexer.sources.intake.catalog import Catalog
-from indexer.sources.intake.collector import Collector, Origin, Reference
+from indexer.sources.intake.collector import REPEATED_ID, Collector, Origin, Reference
 from indexer.sources.intake.objects import collect_objects, collect_osm
 from indexer.sources.intake.references import UNKNOWN_PLACE, NoMatch, PlaceFinder
 from indexer.sources.intake.sheets import SheetReader
+from indexer.sources.intake.whereabouts import drop_misplaced, note_countries
 from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.rows import positions
 from indexer.sources.rows.columns import ColumnChoices, Role
+from indexer.sources.rows.misplaced import looks_swapped, sample_of
 
 # A path; a pandas, GeoPandas or Polars frame; or an iterable of Places, Reviews or dicts.
 Source = str | PathLike[str] | Iterable[Any]
@@ -199,8 +201,12 @@ class _SourceReader:
         origin = reader.origin
         numbers = range(origin.first_entry, len(collector.entries))
         if not reader.is_export:
-            for stray, cause in positions.strays(self._positions(numbers)).items():
-                collector.drop(numbers[stray], cause)
+            drop_misplaced(collector, origin, numbers)
+        if self._completing:
+            # Neither of two places with one id is sure to be the one that is indexed under it.
+            for number in sorted(origin.contested - collector.dropped):
+                collector.drop(number, REPEATED_ID)
+        note_countries(collector, origin, numbers)
         if role == "places":
             _check_usable(origin)
         if closed := sum(collector.entries[number].place.closed for number in numbers):
@@ -226,22 +232,18 @@ class _SourceReader:
 
         return is_unknown
 
-    def _positions(self, numbers: Iterable[int]) -> list[tuple[float, float]]:
-        places = (self._collector.entries[number].place for number in numbers)
-        return [(place.lat, place.lon) for place in places]
-
     def check(self, near: Sequence[Position]) -> None:
         """What can only be judged when every source has been read."""
-        entries = self._collector.entries
+        entries, positions_of = self._collector.entries, self._collector.positions
         self._choices.check_all_found()
         if self._empty_maps and not entries:
             raise InputError(f"{self._empty_maps[0]} has no named places with a position.")
         mapped = [number for number, entry in enumerate(entries) if entry.family == "osm"]
-        trusted = [*positions.sample_of(near), *self._positions(positions.sample_of(mapped))]
+        trusted = [*sample_of(near), *positions_of(sample_of(mapped))]
         for origin, numbers in self._tables:
-            if positions.looks_swapped(self._positions(positions.sample_of(numbers)), trusted):
+            if looks_swapped(positions_of(sample_of(numbers)), trusted):
                 raise _swapped(origin)
-            trusted = trusted or self._positions(positions.sample_of(numbers))
+            trusted = trusted or positions_of(sample_of(numbers))
 
 
 def _key(path: Path, sheet: Sheet) -> tuple[Path, str]:

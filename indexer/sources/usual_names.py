@@ -21,6 +21,8 @@ _ANYWHERE = {
     "city": "city town locality addrcity addresscity businesscity stadt ville ciudad",
     "postcode": """postcode postalcode zip zipcode addrpostcode addresspostcode businesspostalcode
         plz""",
+    "country": """country countrycode countryname addrcountry addresscountry locationcountry land
+        pays pais paese""",
     "categories": """categories category categoryname fsqcategorylabels types type kind placetype
         businesstype facilitytype amenity tags kategorie categorie categoria""",
     "cuisine": "cuisine cuisines cuisinetype",

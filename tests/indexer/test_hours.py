@@ -66,8 +66,8 @@ def test_seasonal_hours_follow_the_week():
 PIECES = [
     "; ",
     " ",
-    *'Mo Su - , off 22:00 02:00 48:00 99:99 24/7 " + Jan || / 00:00 \0'.split(),
-]  # noqa: SIM905
+    *['Mo', 'Su', '-', ',', 'off', '22:00', '02:00', '48:00', '99:99', '24/7', '"', '+', 'Jan', '||', '/', '00:00', '\x00'],
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text())

@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -67,13 +68,17 @@ def open_bytes(path: Path, mode: str = "rb") -> IO[bytes]:
 def read_errors(path: Path, encoding: str | None = None) -> Iterator[None]:
     try:
         yield
-    except UnicodeError:
+    except UnicodeError as error:
+        ends_in_a_character = re.search("unexpected end|truncated|incomplete", str(error))
+        cause = f"{'is cut short or ' if ends_in_a_character else ''}is not {encoding or 'UTF-8'}"
         raise InputError(
-            f"{path} is not {encoding or 'UTF-8'} text; save it as UTF-8, or name its encoding "
+            f"{path} {cause} text; save it as UTF-8, or name its encoding "
             "with --encoding (Excel’s “CSV” is cp1252 in Western Europe and the Americas, and its "
             "“Unicode text” is utf-16)."
         ) from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except EOFError:
+        raise InputError(f"{path} cannot be read: it is cut short.") from None
+    except (OSError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(f"{path} cannot be read: {cause.rstrip('.')}.") from None
 
@@ -124,6 +129,13 @@ def bounded_lines(stream: IO[str], path: Path) -> Iterator[str]:
         if len(line) == MAX_RECORD_CHARS:
             raise too_long(path)
         yield line
+
+
+def cut_short(path: Path, line: int) -> InputError:
+    return InputError(
+        f"{path} looks cut short inside its last row, on line {line}; copy it again or, if it is "
+        "whole, end it with a line break."
+    )
 
 
 def too_long(path: Path) -> InputError:

@@ -3,17 +3,20 @@
 import csv
 import io
 import zipfile
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.sources.formats.endings import ROWS_COMPARED, is_cut
 from indexer.sources.formats.files import (
     MAX_RECORD_CHARS,
     Records,
     Unreadable,
     bounded_lines,
+    cut_short,
     format_of,
     open_bytes,
     open_text,
@@ -48,20 +51,42 @@ def separated_grid(
         lines = ((latest := text) for text in bounded_lines(stream, path))
         reader = csv.reader(lines, strict=True, **dialect)
         line = 1
+        recent: deque[list[str]] = deque(maxlen=ROWS_COMPARED)
         while True:
             try:
                 for cells in reader:
+                    if not latest.endswith(("\n", "\r")) and _ends_inside(
+                        recent, cells, latest, score
+                    ):
+                        raise cut_short(path, line)
+                    recent.append(cells)
                     yield line, cells
                     line = reader.line_num + 1
                 return
             except csv.Error as error:
                 # A quotation mark that never closes would swallow the rows after it.
-                if reader.line_num > line or "end of data" in str(error):
+                is_at_end = "end of data" in str(error)
+                if reader.line_num > line or is_at_end:
                     raise InputError(
-                        f"{path}, line {line}: a quotation mark opens a cell and is not closed."
+                        f"{path}, line {line}: a quotation mark opens a cell and is not closed"
+                        f"{'; the file may be cut short' if is_at_end else ''}."
                     ) from None
                 yield line, next(csv.reader([latest], **dialect))
                 line += 1
+
+
+def _ends_inside(
+    recent: Iterable[list[str]], last: list[str], text: str, score: HeaderScore
+) -> bool:
+    """Whether a file is cut short in `last`, its final row, whose final line is `text`."""
+    if _is_blank(last):
+        return False
+    rows = [cells for cells in recent if not _is_blank(cells)]
+    index, named = best_header(rows, score)
+    earlier = rows[index + 1 :] if named else rows
+    # A closing quotation mark shows that the last cell is whole.
+    is_closed = text.endswith('"') and bool(earlier) and len(last) >= len(earlier[-1])
+    return not is_closed and is_cut(earlier, last)
 
 
 def _fitness(sample: str, separator: str, score: HeaderScore, width: int) -> tuple[int, int, int]:

@@ -14,6 +14,7 @@ from indexer.sources.formats.files import (
     Records,
     Unreadable,
     bounded_lines,
+    cut_short,
     open_text,
     too_long,
 )
@@ -60,15 +61,26 @@ def _holds_records(key: str, members: dict[str, Any]) -> bool:
 
 def _lines(stream: IO[str], path: Path) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(bounded_lines(stream, path), 1):
+        if line.isspace():
+            continue
         try:
-            yield number, orjson.loads(line)
-        except orjson.JSONDecodeError:
-            if line.isspace():
-                continue
-            try:
-                yield number, _DECODER.decode(line)  # also takes the NaN that Python writes
-            except (ValueError, RecursionError):
-                yield number, Unreadable("not valid JSON")
+            value = _decoded(line)
+        except (ValueError, RecursionError):
+            if not line.endswith("\n") and line.lstrip().startswith(("{", "\0")):
+                raise cut_short(path, number) from None
+            value = Unreadable("not valid JSON")
+        yield number, value
+
+
+def _decoded(line: str) -> Any:
+    """orjson is the quicker, but refuses Python's NaN and rounds ids of over 64 bits."""
+    try:
+        value = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return _DECODER.decode(line)
+    members = value.values() if isinstance(value, dict) else ()
+    is_rounded = any(type(each) is float and abs(each) >= 2**63 for each in members)
+    return _DECODER.decode(line) if is_rounded else value
 
 
 class _Document:
@@ -124,10 +136,13 @@ class _Document:
             except RecursionError:
                 raise self._invalid("nested too deeply") from None
             except json.JSONDecodeError as error:
-                cut_short = error.pos > len(self._text) - 16 or "Unterminated" in error.msg
-                if not (cut_short and self._read_more()):
+                is_open = "Unterminated" in error.msg
+                if not ((is_open or error.pos > len(self._text) - 16) and self._read_more()):
                     self._advance(error.pos)
-                    raise self._invalid(error.msg.removesuffix(" at").lower()) from None
+                    cause = (
+                        "a string is not closed, or the file is cut short" if is_open else error.msg
+                    )
+                    raise self._invalid(cause.removesuffix(" at").lower()) from None
             except ValueError:
                 raise self._invalid("a number has too many digits") from None
             else:
@@ -158,4 +173,6 @@ class _Document:
         return bool(more)
 
     def _invalid(self, cause: str) -> InputError:
+        if self._at >= len(self._text):
+            cause = "it is cut short"
         return InputError(f"{self._path}, line {self._line}: not valid JSON ({cause}).")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from indexer.records import Place
 from indexer.sources.intake.catalog import Catalog, given_fields
 from indexer.sources.intake.collector import Collector, Reference
-from indexer.sources.intake.references import NoMatch, PlaceFinder
+from indexer.sources.intake.references import PLACE_REJECTED, NoMatch, PlaceFinder
 from indexer.sources.intake.spool import NO_PLACE, ReviewSpool
 from indexer.sources.merging.duplicates import clusters
 from indexer.sources.merging.merged_place import combined
@@ -49,7 +49,8 @@ def assemble(
     other_ids: list[str] = []
     failures: dict[int, NoMatch] = {}
     for reference, number in collector.references.items():
-        found = finder.find(Reference(reference) if isinstance(reference, str) else reference)
+        asked = Reference(reference) if isinstance(reference, str) else reference
+        found = finder.find(asked, may_name_person=~number in collector.naming_people)
         if isinstance(found, NoMatch):
             failures[~number] = found
             continue
@@ -78,7 +79,7 @@ def _owners_of_reviews(
         if review_owners[unplaced] == _FILTERED:
             report.reviews.filtered += 1
         else:
-            cause, detail = failures.get(int(targets[unplaced]), NoMatch("its place was rejected"))
+            cause, detail = failures.get(int(targets[unplaced]), NoMatch(PLACE_REJECTED))
             report.reject(draft.line, "review", cause, draft.given_id, draft.place, detail)
     return np.maximum(review_owners, NO_PLACE)
 

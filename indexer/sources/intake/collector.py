@@ -1,6 +1,6 @@
 """Gathers the places and reviews of every source, before any are merged or joined."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,12 +15,16 @@ from indexer.sources.merging.merged_place import combined
 from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.report import FileReport, Report
 from indexer.sources.rows.id_spelling import id_spelling
-from indexer.sources.rows.names import SIMILAR, name_key, name_similarity
+from indexer.sources.rows.names import SIMILAR, addresses_differ, name_key, name_similarity
 from indexer.sources.rows.places import MAX_TEXT_LENGTH, is_too_long
+from indexer.sources.rows.positions import is_rounded
 
 # Rows that repeat a place may round its position differently.
 REPEAT_TOLERANCE_M = 100
 SAME_ID_TOLERANCE_M = 500
+# An id that more places than this share, such as a chain's, no longer narrows the choice.
+MAX_CLAIMS = 50
+REPEATED_ID = "repeated id"
 
 
 class Reference(NamedTuple):
@@ -32,6 +36,13 @@ class Reference(NamedTuple):
     position: Position | None = None
 
 
+class Claim(NamedTuple):
+    """One of several places that were given one id."""
+
+    listing: Listing
+    is_kept: bool
+
+
 @dataclass(slots=True)
 class Origin:
     """One file, sheet, DataFrame or iterable."""
@@ -40,6 +51,9 @@ class Origin:
     number: int
     first_entry: int
     entries_by_id: dict[str, int] = field(default_factory=dict)
+    countries: dict[int, str] = field(default_factory=dict)  # as written, by entry
+    crowded: set[int] = field(default_factory=set)  # entries with a namesake at their position
+    contested: set[int] = field(default_factory=set)  # entries whose id a later row has too
 
 
 class Collector:
@@ -55,7 +69,9 @@ class Collector:
         self.dropped: set[int] = set()
         self.references: dict[Reference | str, int] = {}
         self.same_ids: list[tuple[int, int]] = []  # entries of two files that are one place
-        self.shared_ids: set[str] = set()  # ids that two files give to different places
+        self.shared_ids: dict[str, list[Claim]] = {}  # ids that were given to different places
+        self.naming_people: set[int] = set()  # targets whose reference may have a reviewer's name
+        self._unplaced: dict[tuple[str, str, str], Listing] = {}  # rejected rows that have ids
         self._entries_by_id: dict[str, int] = {}
 
     def begin(self, label: str) -> Origin:
@@ -76,26 +92,62 @@ class Collector:
         if is_derived and not could_be_one_place(first.place.categories, place.categories):
             entry.place = replace(place, id=f"{place.id}-{values.digest(place.categories)[:4]}")
             return self.add_place(origin, entry, may_repeat=may_repeat)
+        is_elsewhere = addresses_differ(first.place.address, place.address)
+        if is_derived and is_elsewhere:
+            origin.crowded.add(earlier)
+            entry.place = replace(place, id=_addressed_id(place))
+            return self.add_place(origin, entry, may_repeat=may_repeat)
         is_same = is_derived or (
             name_key(first.place.name) == name_key(place.name)
             and _apart_m(first.place, place) <= REPEAT_TOLERANCE_M
+            and not (is_elsewhere and is_rounded(place))
         )
         if is_same and (may_repeat or is_derived):
             first.place = combined([first.place, place])
             origin.report.places.merged += 1
             return earlier
         detail = f"first on line {first.line}" if first.line else ""
-        origin.report.reject(entry.line, "place", "repeated id", place.id, place.name, detail)
+        origin.report.reject(entry.line, "place", REPEATED_ID, place.id, place.name, detail)
+        # A provider's ids are its own to keep unique, so there the place was renamed or moved.
+        if isinstance(entry.family, int) and not (
+            _are_alike(first.place, place) and _apart_m(first.place, place) <= REPEAT_TOLERANCE_M
+        ):
+            origin.contested.add(earlier)
+            self._share(place.id, first, Claim(entry, is_kept=False))
         return earlier if is_same else None
+
+    def add_unplaced(self, origin: Origin, line: int, reference: Reference) -> None:
+        """Notes a rejected row, so that its reviews do not go to another place with its id."""
+        id, name, address, _ = reference
+        place = Place(id=id, name=name, address=address, lat=0, lon=0)
+        listing = Listing(place, IdKind.OWN, origin.number, origin.report, line)
+        self._unplaced.setdefault((id, name, address), listing)
+
+    def _share(self, id: str, first: Listing, claim: Claim) -> None:
+        claims = self.shared_ids.setdefault(id, [Claim(first, is_kept=True)])
+        if len(claims) <= MAX_CLAIMS:
+            claims.append(claim)
+
+    def positions(self, numbers: Iterable[int]) -> list[tuple[float, float]]:
+        places = (self.entries[number].place for number in numbers)
+        return [(place.lat, place.lon) for place in places]
 
     def drop(self, number: int, cause: str) -> None:
         entry = self.entries[number]
         self.dropped.add(number)
         given_id = "" if entry.id_kind == IdKind.DERIVED else entry.place.id
+        if given_id:
+            self._unplaced.setdefault((given_id, entry.place.name, entry.place.address), entry)
         entry.report.reject(entry.line, "place", cause, given_id, entry.place.name)
 
     def end(self, origin: Origin) -> None:
         """Sets this origin's ids beside the earlier ones'. Two files may both count from 1."""
+        # The first of several branches gains a suffix too, or the order of rows would decide ids.
+        for number in origin.crowded:
+            entry = self.entries[number]
+            del origin.entries_by_id[entry.place.id]
+            entry.place = replace(entry.place, id=_addressed_id(entry.place))
+            origin.entries_by_id[entry.place.id] = number
         clashes = 0
         for id, number in origin.entries_by_id.items():
             if number in self.dropped:
@@ -108,7 +160,7 @@ class Collector:
                 self.same_ids.append((earlier, number))
             else:
                 entry.place = replace(entry.place, id=suffixed_id(entry.place))
-                self.shared_ids.add(id)
+                self._share(id, first, Claim(entry, is_kept=True))
                 clashes += 1
                 if (twin := self._entries_by_id.setdefault(entry.place.id, number)) != number:
                     self.same_ids.append((twin, number))
@@ -119,7 +171,13 @@ class Collector:
         origin.entries_by_id.clear()
 
     def finish(self) -> None:
-        """Frees what only collecting needs."""
+        """Sets the rejected rows' ids beside the others, and frees what only collecting needs."""
+        for (id, _, _), listing in self._unplaced.items():
+            if (number := self._entries_by_id.get(id)) is not None:
+                first = self.entries[number]
+                if not _are_alike(first.place, listing.place):
+                    self._share(id, first, Claim(listing, is_kept=False))
+        self._unplaced.clear()
         self._entries_by_id.clear()
 
     def target_of(self, reference: Reference | str) -> int:
@@ -144,6 +202,16 @@ def suffixed_id(place: Place) -> str:
     return f"{place.id}-{suffix[:8]}"
 
 
+def _addressed_id(place: Place) -> str:
+    """For one of several branches that a rounded position puts on one spot."""
+    return f"{place.id}-{values.digest(id_spelling(place.address.partition(',')[0]))[:8]}"
+
+
+def _are_alike(ours: Place, theirs: Place) -> bool:
+    is_elsewhere = addresses_differ(ours.address, theirs.address)
+    return name_similarity(ours.name, theirs.name) >= SIMILAR and not is_elsewhere
+
+
 def _apart_m(ours: Place, theirs: Place) -> float:
     if (ours.lat, ours.lon) == (theirs.lat, theirs.lon):
         return 0.0
@@ -156,6 +224,8 @@ def _is_one_place(first: Listing, second: Listing) -> bool:
         return False
     if first.family == second.family:  # one provider, whose ids are its own to keep unique
         return True
+    if second.id_kind == IdKind.DERIVED and is_rounded(theirs):
+        return _are_alike(ours, theirs)
     return (
         name_similarity(ours.name, theirs.name) >= SIMILAR
         and _apart_m(ours, theirs) <= SAME_ID_TOLERANCE_M

@@ -11,6 +11,7 @@ from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.rows.closures import closure_from
 from indexer.sources.rows.columns import Layout
 from indexer.sources.rows.dates import DateOrder
+from indexer.sources.rows.mangled_ids import IdColumn
 from indexer.sources.rows.places import Cell
 from indexer.sources.rows.ratings import Rating, RatingScale, stars
 from indexer.sources.rows.schedules import are_hours_unreadable
@@ -22,6 +23,8 @@ class Conventions:
         self._place_scale = RatingScale(scales.get("rating"))
         self._review_scale = RatingScale(scales.get("stars"))
         self._dates = DateOrder()
+        # A form's answers may well be told apart by when they were sent.
+        self._ids = {"place_id": IdColumn(), "review_id": IdColumn(may_be_times=True)}
         self._place_ratings: dict[int, Rating] = {}
         self._ratings: dict[Rating, Rating] = {}  # a million places share a few dozen
         self._not_understood: Counter[str] = Counter()
@@ -32,6 +35,15 @@ class Conventions:
         self._place_scale.read_header(columns.get("rating", ""), hints.get("rating"))
         self._review_scale.read_header(columns.get("stars", ""), hints.get("stars"))
         self._dates.read_header(columns.get("date", ""), hints.get("date"))
+        for field, ids in self._ids.items():
+            ids.header = columns.get(field, ids.header)
+
+    def see_id(self, field: str, cell: Cell, line: int) -> str:
+        """The row's "place_id" or "review_id"."""
+        if (value := cell(field)) is None:
+            return ""
+        self._ids[field].see(value, line)
+        return values.identifier(value)
 
     def see_place(self, number: int, place: Place, cell: Cell, line: int) -> None:
         """`number` is the entry that gets the rating when the scale is known."""
@@ -65,6 +77,8 @@ class Conventions:
         self._first_lines.setdefault(field, line)
 
     def apply(self, collector: Collector, origin: Origin) -> None:
+        for ids in self._ids.values():
+            ids.check(origin.report.file)
         spooled, top = collector.spool.files[origin.number], self._place_scale.top
         spooled.top_rating = self._review_scale.top
         spooled.day_first = self._dates.day_first(origin.report.file)

@@ -1,5 +1,6 @@
 """Reads one table of places, of reviews, or of reviews that each repeat their place."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -9,10 +10,11 @@ from indexer.errors import InputError
 from indexer.progress import Advance
 from indexer.records import Place, Position
 from indexer.sources.formats.files import Record, Unreadable
-from indexer.sources.formats.tables import Sheet, no_column
+from indexer.sources.formats.tables import Sheet, column_key, no_column
 from indexer.sources.intake.collector import Collector, Reference
 from indexer.sources.intake.conventions import Conventions
-from indexer.sources.intake.references import UNKNOWN_PLACE
+from indexer.sources.intake.name_column import NAMES_TO_TELL_PEOPLE, NameBesideId
+from indexer.sources.intake.references import PLACE_REJECTED, UNKNOWN_PLACE
 from indexer.sources.intake.spool import Draft
 from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.review_ids import derived_key
@@ -20,11 +22,11 @@ from indexer.sources.providers import flattened, is_plain, plain_rows
 from indexer.sources.rows import positions
 from indexer.sources.rows.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
 from indexer.sources.rows.places import Cell, address_from, place_from
+from indexer.sources.usual_names import ANYONES_NAME
 
 # A JSON record may lack a field that the next one has; this many in a row lack it for good.
 ROWS_TO_FIND_COLUMNS = 1000
 PROGRESS_ROWS = 5000
-NAMES_TO_TELL_PEOPLE = 1000
 
 _ID_KINDS = {"": IdKind.OWN, "export": IdKind.OWN, "osm": IdKind.OPENSTREETMAP}
 
@@ -42,6 +44,7 @@ class SheetReader:
         """With `indexed`, a row that has a place's id may leave out its name and position."""
         self._is_unknown, self._indexed = is_unknown, indexed
         self._doubtful_column = ""
+        self._name_beside_id = NameBesideId(collector, is_unknown)
         self._doubtful_names: dict[str, bool] = {}  # whether a place has each
         self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
         self.origin = collector.begin(sheet.label)
@@ -72,6 +75,7 @@ class SheetReader:
         advance(count % PROGRESS_ROWS)
         if self._lacking:
             raise InputError(f"{self._lacking}.")
+        self._name_beside_id.settle()
         self._conventions.apply(self._collector, self.origin)
 
     def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
@@ -95,7 +99,7 @@ class SheetReader:
             if self._role == "places" and not provider:
                 self._note_comments(row)
         is_review = "text" in layout.columns
-        given_id = values.identifier(cell("place_id"))
+        given_id = self._conventions.see_id("place_id", cell, line)
         if is_partial and self._indexed:
             if (stored := self._indexed(given_id)) is None:
                 self._report.places.read += 1
@@ -108,6 +112,13 @@ class SheetReader:
         reference = None if self._role == "places" else self._reference(cell, given_id)
         if layout.may_name_people and not provider and isinstance(reference, Reference):
             self._see_doubtful(layout.columns["name"], reference.name)
+        if (
+            isinstance(reference, Reference)
+            and given_id
+            and not reference.position
+            and _is_bare_name(layout)
+        ):
+            reference = self._name_beside_id.reference(reference)
         # A review that says where its place is brings the place along, if no source has it.
         if self._role == "places" or (
             isinstance(reference, Reference) and reference.position and self._is_unknown(reference)
@@ -156,8 +167,6 @@ class SheetReader:
             return given_id or None
         found = positions.position_of(cell("lat"), cell("lon"), cell("position"))
         address, position = address_from(cell), found if isinstance(found, Position) else None
-        if given_id and not (address or position or given_id in self._collector.shared_ids):
-            return given_id
         return Reference(given_id, name, address, position)
 
     def _target(self, reference: Reference | str | None) -> tuple[int | None, str]:
@@ -184,8 +193,10 @@ class SheetReader:
             name = values.label(cell("name"))
             self._report.reject(line, "place", place, given_id, name)
             # Another row or file may yet say where the place is.
-            by_name = Reference("", name, address_from(cell)) if is_review and name else None
-            return self._target(given_id or by_name) if given_id or by_name else (None, name)
+            reference = Reference(given_id, name, address_from(cell))
+            if given_id and name:
+                self._collector.add_unplaced(self.origin, line, reference)
+            return self._target(reference) if given_id or (is_review and name) else (None, name)
         self.is_export = provider == "export"
         is_known = provider not in ("", "export", "takeout")
         entry = Listing(
@@ -201,6 +212,9 @@ class SheetReader:
         number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)
         if number is not None:
             self._conventions.see_place(number, place, cell, line)
+            # Beside a review, the country may be the reviewer's.
+            if not is_review and (country := values.optional(cell("country"))):
+                self.origin.countries[number] = sys.intern(country[:100])
         if is_review:
             self._latest_place = written, number, place.id
         return number, place.id
@@ -221,9 +235,9 @@ class SheetReader:
         text = values.prose(cell("text"))
         rating, date = self._conventions.see_review(cell, line)
         reviewer = values.reviewer_hash(cell("user_id"))
-        given_id = values.identifier(cell("review_id"))
+        given_id = self._conventions.see_id("review_id", cell, line)
         if target is None:
-            cause = "its place was rejected" if place else "no place given"
+            cause = PLACE_REJECTED if place else "no place given"
             self._report.reject(line, "review", cause, given_id, place)
             return
         id = given_id or derived_key(text, rating, reviewer, date)
@@ -234,6 +248,11 @@ class SheetReader:
         is_place = self._role == "places"
         (self._report.places if is_place else self._report.reviews).read += 1
         self._report.reject(line, "place" if is_place else "review", cause)
+
+
+def _is_bare_name(layout: Layout) -> bool:
+    key = column_key(layout.columns["name"])
+    return key in ANYONES_NAME or key == "title"
 
 
 def _is_prose(value: Any) -> bool:

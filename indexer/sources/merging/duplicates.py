@@ -6,11 +6,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from indexer.geometry import EARTH_RADIUS_M
+from indexer.geometry import EARTH_RADIUS_M, on_sphere_m
 from indexer.kinds.groups import could_be_one_place, groups_of
 from indexer.records import Place
 from indexer.sources.report import FileReport
 from indexer.sources.rows import names
+from indexer.sources.rows.positions import is_rounded
 
 # How far apart two sources may put one place: the less alike the names, the nearer they must be.
 WITHIN_M = {names.SAME: 100.0, names.SAME_BUT_GENERIC_WORDS: 60.0, names.SIMILAR: 30.0}
@@ -74,7 +75,7 @@ def clusters(
 
 
 def _may_join(entries: Sequence[Listing], ours: list[int], theirs: list[int]) -> bool:
-    """Not if that would join two places which one source tells apart, by id or by kind."""
+    """Not if that would join two places which one source tells apart, by id, address or kind."""
     return all(
         _could_match(entries[one], entries[other])
         for one in ours[:NEIGHBOURS]
@@ -85,7 +86,12 @@ def _may_join(entries: Sequence[Listing], ours: list[int], theirs: list[int]) ->
 def _could_match(one: Listing, other: Listing) -> bool:
     if one.family == other.family and not (one.is_loose or other.is_loose):
         return False
-    return could_be_one_place(one.place.categories, other.place.categories)
+    ours, theirs = one.place, other.place
+    # Two sources may give a corner shop two addresses, but then its exact position says so.
+    is_vague = one.family == other.family or is_rounded(ours) or is_rounded(theirs)
+    if is_vague and names.addresses_differ(ours.address, theirs.address):
+        return False
+    return could_be_one_place(ours.categories, theirs.categories)
 
 
 def _matches(
@@ -153,10 +159,9 @@ def _neighbours(
     )
     if len(rows) < 2:
         return
-    owners, lat, lon = rows[:, 0].astype(np.int64), np.radians(rows[:, 1]), np.radians(rows[:, 2])
-    on_sphere = np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)
+    owners = rows[:, 0].astype(np.int64)
     # A fourth axis sets the blocks far apart, so one search finds the neighbours within each.
-    points = np.column_stack((*on_sphere, rows[:, 3])) * EARTH_RADIUS_M
+    points = np.column_stack((on_sphere_m(rows[:, 1], rows[:, 2]), rows[:, 3] * EARTH_RADIUS_M))
     tree, seen = KDTree(points), set()
     for start in range(0, len(points), 100_000):
         apart_m, found = tree.query(

@@ -21,6 +21,7 @@ SAME_BUT_GENERIC_WORDS = 0.9
 SIMILAR = 0.8
 RELATED = 0.7
 SPELLING_SIMILARITY = 0.88
+STREET_SIMILARITY = 0.8
 
 
 def name_key(name: str) -> str:
@@ -78,6 +79,20 @@ def same_address(ours: str, theirs: str) -> bool:
         return True
     our_street, their_street = sorted((_street(ours), _street(theirs)), key=len)
     return bool(house_number(ours)) and len(our_street) > 1 and our_street <= their_street
+
+
+def addresses_differ(ours: str, theirs: str) -> bool:
+    """Whether both are given, and plainly name two buildings: not one in two spellings."""
+    if not ours or not theirs or ours == theirs or same_address(ours, theirs):
+        return False
+    our_street, their_street = (" ".join(sorted(_street(each))) for each in (ours, theirs))
+    our_numbers, their_numbers = (
+        set(re.findall(r"\d+", each)) for each in (our_street, their_street)
+    )
+    if not (our_numbers <= their_numbers or their_numbers <= our_numbers):
+        return True
+    our_letters, their_letters = (re.sub(r"[\d ]", "", each) for each in (our_street, their_street))
+    return Indel.normalized_similarity(our_letters, their_letters) < STREET_SIMILARITY
 
 
 def _street(address: str) -> frozenset[str]:

@@ -1,32 +1,23 @@
-"""Positions as files give them, and catching latitudes and longitudes that have changed places."""
+"""Positions as files give them."""
 
 import re
 import struct
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import orjson
 import shapely
 
 from indexer import values
-from indexer.countries import time_zone_of
-from indexer.geometry import straight_line_m
-from indexer.records import Position
+from indexer.records import Place, Position
 
 NO_POSITION = "no position"
 UNREADABLE_POSITION = "unreadable position"
 ZERO_POSITION = "position at 0/0"
 OUT_OF_RANGE = "position out of range"
 SWAPPED = "latitude and longitude swapped"
-
-SAME_REGION_M = 100_000
-FAR_AWAY_M = 1_000_000
-SAMPLE_SIZE = 200
-
-_T = TypeVar("_T")
-_Pair = tuple[float, float]
 
 _WKB_POINT = b"\x01\x01\x00\x00\x00"
 _DEGREES = re.compile(
@@ -47,6 +38,11 @@ def position_of(lat: Any, lon: Any, geometry: Any = None) -> Position | str:
     if abs(north) <= 90 and abs(east) <= 180:
         return Position(north, east)
     return SWAPPED if abs(east) <= 90 and abs(north) <= 180 else OUT_OF_RANGE
+
+
+def is_rounded(position: Position | Place) -> bool:
+    """To three decimals or fewer, which leaves it open by 100 m or more."""
+    return round(position.lat, 3) == position.lat and round(position.lon, 3) == position.lon
 
 
 def centre_of(shape: shapely.Geometry) -> Position:
@@ -110,48 +106,3 @@ def _centre_of_encoded(geometry: Any) -> Sequence[float]:
             return centre_of(geometry)
     except (shapely.errors.ShapelyError, NotImplementedError, TypeError, UnicodeError):
         return ()
-
-
-def sample_of(items: Sequence[_T]) -> Sequence[_T]:
-    return items[:: len(items) // SAMPLE_SIZE + 1]
-
-
-def looks_swapped(positions: Sequence[_Pair], near: Sequence[_Pair]) -> bool:
-    """Whether a whole file's positions make sense only the other way round.
-
-    `near` are positions known to be right, such as the streets' or other files'.
-    """
-    sample = np.array(positions)
-    if np.abs(sample[:, 1]).max() > 90:
-        return False
-    if len(near):
-        known = np.array(near)[:, :, np.newaxis]
-        as_given, swapped = (
-            np.median(straight_line_m(known[:, 0], known[:, 1], lat, lon).min(axis=0))
-            for lat, lon in (sample.T, sample.T[::-1])
-        )
-        if min(as_given, swapped) < SAME_REGION_M:
-            return bool(as_given > 3 * SAME_REGION_M)
-    implausible = sum(
-        _is_uninhabited(lat, lon) and not _is_uninhabited(lon, lat) for lat, lon in sample
-    )
-    return bool(implausible > 0.8 * len(sample))
-
-
-def _is_uninhabited(lat: float, lon: float) -> bool:
-    return not -60 < lat < 79 or time_zone_of(lat, lon).startswith("Etc/")  # the open sea
-
-
-def strays(positions: Sequence[_Pair]) -> dict[int, str]:
-    """Rows far from the rest of their file that are plainly mistakes, each with its cause."""
-    if len(positions) < 3:
-        return {}
-    lat, lon = np.array(positions).T
-    centre = np.median(lat), np.median(lon)
-    distance_m = straight_line_m(*centre, lat, lon)
-    far = distance_m > FAR_AWAY_M
-    found = dict.fromkeys(np.flatnonzero(far & ((lat == 0) | (lon == 0))).tolist(), ZERO_POSITION)
-    if np.median(distance_m) < SAME_REGION_M:
-        swapped = far & (straight_line_m(*centre, lon, lat) < SAME_REGION_M)
-        found |= dict.fromkeys(np.flatnonzero(swapped).tolist(), SWAPPED)
-    return found

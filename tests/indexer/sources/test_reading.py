@@ -116,7 +116,7 @@ def test_bad_rows_are_counted_and_written_with_their_lines(tmp_path):
         tmp_path,
         "places.csv",
         "id,name,lat,lon,owner\na,Juniper,60.17,24.94,Secret\nb,=1+1,,,Secret\nc,Zero,0,0,Secret\n"
-        "a,Again,60.2,24.9,Secret\nd,,60.1,24.9,Secret\ne,Far,95,200,Secret\nf,Odd,north,east,Secret\n"
+        "a,Juniper,60.17,24.94,Secret\nd,,60.1,24.9,Secret\ne,Far,95,200,Secret\nf,Odd,north,east,Secret\n"
         "g,Turned,24.94,60.17,Secret\nh,Fine,60.1,24.9,Secret\ni,Fine too,60.2,24.9,Secret\n"
         "j,Comma, Unquoted,60.2,24.9,Secret\n",
     )

@@ -122,3 +122,25 @@ def test_each_branch_of_a_large_chain_gets_its_own_reviews():
     sheet = [{"place": "Bean Co", "address": "7 Main Street", "text": "By address"}]
     found = read([chain], [sheet, [row("", "Bean Co", 1520, text="By position")]])
     assert (found.texts("b7"), found.texts("b3")) == (["By address"], ["By position"])
+
+
+def branch(address, **more):
+    return {"name": "Juniper", "lat": 60.17, "lon": 24.94, "address": address} | more
+
+
+def test_branches_on_one_rounded_position_stay_apart_in_any_order():
+    addresses = ["Quay 1", "Quay 12", "Mill Road 1"]
+    rows = [branch(each, review=each) for each in addresses] + [branch("QUAY 1, Town", review="Ok")]
+    for found in (read([rows]), read([rows[2::-1] + rows[3:]])):
+        texts = {place.address: found.texts(id) for id, place in found.places.items()}
+        assert texts == {each: [each] for each in addresses} | {"Quay 1": ["Ok", "Quay 1"]}
+        assert found.places == read([rows]).places
+
+
+def test_a_rounded_position_joins_two_files_only_where_the_address_agrees():
+    assert len(read([[branch("Quay 1")], [branch("Mill Road 7")]]).places) == 2
+    assert len(read([[branch("Quay 1"), branch("Quay 9")], [branch("Quay 9")]]).places) == 2
+
+
+def test_two_spellings_of_one_address_are_one_place():
+    assert len(read([[branch("1 Harbour Street"), branch("1 Harbor St")]]).places) == 1
