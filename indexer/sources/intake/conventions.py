@@ -11,7 +11,7 @@ from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.rows.closures import closure_from
 from indexer.sources.rows.columns import Layout
 from indexer.sources.rows.dates import DateOrder
-from indexer.sources.rows.mangled_ids import IdColumn
+from indexer.sources.rows.mangled_ids import IdColumn, is_abbreviated
 from indexer.sources.rows.places import Cell
 from indexer.sources.rows.ratings import Rating, RatingScale, stars
 from indexer.sources.rows.schedules import are_hours_unreadable
@@ -67,6 +67,13 @@ class Conventions:
         if date is None:
             self._see_odd("date", cell("date"), line)
         return rating, date
+
+    def see_reviewer(self, cell: Cell, line: int) -> Any:
+        """The reviewer's id, unless a spreadsheet has left so little that many people share it."""
+        if not is_abbreviated(id := cell("user_id")):
+            return id
+        self._count_odd("user_id", line)
+        return None
 
     def _see_odd(self, field: str, value: Any, line: int) -> None:
         if value and values.optional(value) and values.number(value) != 0:

@@ -234,7 +234,7 @@ class SheetReader:
         self._report.reviews.read += 1
         text = values.prose(cell("text"))
         rating, date = self._conventions.see_review(cell, line)
-        reviewer = values.reviewer_hash(cell("user_id"))
+        reviewer = values.reviewer_hash(self._conventions.see_reviewer(cell, line))
         given_id = self._conventions.see_id("review_id", cell, line)
         if target is None:
             cause = PLACE_REJECTED if place else "no place given"

@@ -1,5 +1,6 @@
 """A plain row's cells, made into a place."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -69,12 +70,18 @@ def derived_id(name: str, position: Position) -> str:
 
 def address_from(cell: Cell) -> str:
     address = values.optional(cell("address"))
-    if (number := values.optional(cell("house_number"))) and number not in address.split():
+    if (number := values.identifier(cell("house_number"))) and number not in address.split():
         address = f"{number} {address}".strip()
-    for part in map(values.optional, (cell("city"), cell("postcode"))):
+    for part in (values.optional(cell("city")), _postcode(cell("postcode"))):
         if part and part.lower() not in address.lower().partition(",")[2]:
             address = f"{address}, {part}" if address else part
     return address
+
+
+def _postcode(value: Any) -> str:
+    """Without the marks that a spreadsheet gives a number, as in 60601.0 and 60,601."""
+    code = values.identifier(value)
+    return re.sub("[.,]", "", code) if re.fullmatch(r"\d{1,3}[.,]\d{3}", code) else code
 
 
 def _texts(value: Any, besides: str) -> tuple[str, ...]:

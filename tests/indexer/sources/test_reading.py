@@ -31,6 +31,12 @@ def test_peoples_own_column_names_are_recognised_and_the_rest_ignored(tmp_path):
     )  # fmt: skip
 
 
+@pytest.mark.parametrize("postcode", ["60601.0", "60,601", "60.601"])
+def test_an_address_loses_the_marks_that_a_spreadsheet_gives_numbers(postcode):
+    row = {"name": "A", "lat": 41.9, "lon": -87.6, "address": "Lake St", "house_number": "12.0"}
+    assert read([[row | {"zip": postcode}]]).only.address == "12 Lake St, 60601"
+
+
 def test_unusual_columns_are_mapped(tmp_path):
     text = (
         "Ref,Who,name,N,E,Said,Mark,When,url\n7,Juniper,Owner,60.17,24.94,Nice,4,03/04/2021,a.org"

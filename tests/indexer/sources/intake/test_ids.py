@@ -100,6 +100,7 @@ def rows_with(*ids):
         ("9876543210987654.0", "rounded number"),
         (9876543210987654321.0, "rounded number"),
         (4876543210987650.0, "rounded number"),
+        ("9876543210987650000", "rounded number"),
         (date(2024, 3, 1), "date"),
         ("01-Mar", "date"),
         ("Dec-45", "date"),
@@ -123,9 +124,16 @@ def test_mangled_review_ids_stop_it_too():
         read([rows_with(7)], [[{"review_id": "1.2E+18", "place_id": 7, "text": "Good"}]])
 
 
+def test_an_abbreviated_reviewer_is_unknown_and_counted():
+    found = read([rows_with(7)], [[{"place_id": 7, "text": "Good", "user_id": "1.08765E+20"}]])
+    assert found.all_reviews[0].reviewer is None
+    assert any("user_id was not understood" in line for line in found.report.lines())
+
+
 def test_ids_that_only_look_mangled_are_kept(tmp_path):
     ids = ["12e45", "Mar-01", "Lyo-01", "1.25", "3-1", 4876543210987650.0, 4876543210987651.0]
     assert len(read([rows_with(*ids)]).places) == len(ids)
+    assert read([rows_with(1700000000123000000, "4876543210987650")]).places
     long = [10**20 + 1, 10**20 + 2]
     lines = "\n".join(str(row).replace("'", '"') for row in rows_with(*long))
     assert list(read(write(tmp_path, "a.jsonl", lines)).places) == list(map(str, long))
