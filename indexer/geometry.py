@@ -22,4 +22,4 @@ def on_sphere_m(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
     """A row of x, y and z for each position. Nearby rows are as far apart as on the ground."""
     north, east = np.radians(lat), np.radians(lon)
     axes = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
-    return np.column_stack(axes) * EARTH_RADIUS_M
+    return np.asarray(np.column_stack(axes) * EARTH_RADIUS_M)

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from indexer.geometry import EARTH_RADIUS_M, on_sphere_m
 from indexer.kinds.groups import could_be_one_place, groups_of
@@ -146,7 +148,7 @@ def _neighbours(
     from scipy.spatial import KDTree
 
     blocks: dict[str, int] = {}
-    rows = np.fromiter(
+    rows: NDArray[Any] = np.fromiter(
         (
             (number, entry.place.lat, entry.place.lon, blocks.setdefault(start, len(blocks)))
             for number, entry in enumerate(entries)
