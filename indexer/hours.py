@@ -178,7 +178,7 @@ def _minutes(hours: OpeningHours, day: date, is_night: bool, comments_are_doubts
 
 @lru_cache(maxsize=16_384)
 def _parsed(rules: str) -> OpeningHours:
-    # Only "PH" or "SH" in a form that we do not know is left here, and matches no day.
+    # A weekday cannot stand in every place where a holiday can.
     return OpeningHours(rules if validate(rules) else "24/7 unknown")
 
 
@@ -208,7 +208,7 @@ def _could_be_12_hour(text: str) -> bool:
         return False
     return any(
         len(each[3]) == 1
-        or (len(each[1]) == 1 and int(each[1]) < 8)
+        or (len(each[1]) == 1 and int(each[1]) < 8 and each[3][0] != "0")
         or 10 * 60 <= _minutes_past_midnight(each) < 12 * 60
         for each in spans
     )

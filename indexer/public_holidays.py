@@ -15,6 +15,7 @@ _OVERSEAS = {
     "FR": {"971", "972", "973", "974", "976", "BL", "MF", "NC", "PF", "PM", "TF", "WF"},
     "US": {"AS", "GU", "MP", "PR", "UM", "VI"},
 }
+_YEARS_KNOWN_IN_INDIA = range(2001, 2036)  # in others the library warns, and leaves out feasts
 # Days that are holidays by custom, or only in some towns of a region.
 _DOUBTFUL_CATEGORIES = ("catholic", "de_facto")
 
@@ -31,6 +32,8 @@ def _calendar(country: str, year: int) -> dict[date, bool | None] | None:
     """True for the holidays of the whole country, and None for those of a part."""
     from holidays import country_holidays
 
+    if country == "IN" and year not in _YEARS_KNOWN_IN_INDIA:
+        return None
     try:
         nation = country_holidays(country, years=year)
     except NotImplementedError:

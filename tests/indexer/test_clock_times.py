@@ -25,6 +25,8 @@ def test_hours_that_could_be_on_a_12_hour_clock_are_unknown_and_counted(written)
     ("written", "expected"),
     [
         ("06:00-02:00", "06:00-02:00"),
+        ("Mo-Su 7:00-01:00", "Mo-Su 7:00-01:00"),
+        ("Su - Th 11:00 - 03:00", "Su-Th 11:00-03:00"),
         ("Mo-Su 10:00-05:00", "Mo-Su 10:00-05:00"),
         ("Mo-Fr 8:00-12:00", "Mo-Fr 8:00-12:00"),
         ("Mo-Th 17:00-1:00; Fr 11:00-2:00", "Mo-Th 17:00-1:00; Fr 11:00-2:00"),

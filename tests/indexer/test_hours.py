@@ -64,10 +64,9 @@ def test_seasonal_hours_follow_the_week():
 
 
 PIECES = [
-    "; ",
-    " ",
-    *['Mo', 'Su', '-', ',', 'off', '22:00', '02:00', '48:00', '99:99', '24/7', '"', '+', 'Jan', '||', '/', '00:00', '\x00'],
-]
+    "; ", " ", "Mo", "Su", "-", ",", "off", "22:00", "02:00", "48:00", "99:99", "24/7", '"', "+",
+    "Jan", "||", "/", "00:00", "\0", "PH", "SH", " -1 day",
+]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text())

@@ -17,6 +17,7 @@ from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.review_ids import derived_key
 from indexer.sources.rows.places import derived_id, past_limits
 from indexer.sources.rows.positions import position_of
+from indexer.sources.rows.schedules import are_hours_unreadable
 
 
 def collect_objects(
@@ -46,8 +47,14 @@ def collect_osm(collector: Collector, path: Path, passes: SharedPasses, advance:
 
     check_exists(path)
     origin = collector.begin(str(path))
+    unreadable = 0
     for place in read_osm_places(passes.read(path, MapObjects()).found, origin.report):
         _add_place(collector, origin, place, 0, IdKind.OPENSTREETMAP)
+        unreadable += are_hours_unreadable(None, place.opening_hours)
+    if unreadable:
+        origin.report.notes.append(
+            f"The opening_hours was not understood, and is unknown, for {unreadable:,} places."
+        )
     advance(origin.report.places.read)
     collector.end(origin)
     return origin.report.places.kept

@@ -59,6 +59,15 @@ def closure_from(cell: Callable[[str], Any]) -> Verdict:
     return _verdict(tuple(values.optional(each)[:200] for each in cells), has_hours, date.today())
 
 
+def fields_stated(by_columns: frozenset[str], cell: Callable[[str], Any]) -> frozenset[str]:
+    """What an update sets from this row. A cell that is not understood reopens nothing."""
+    closure, doubts = closure_from(cell)
+    if closure == TRADING and not doubts:
+        return by_columns
+    stated = {field for field, value in closure._asdict().items() if value}
+    return (by_columns.difference(Closure._fields) if doubts else by_columns) | stated
+
+
 @lru_cache(maxsize=4096)
 def _verdict(texts: tuple[str, ...], has_hours: bool, today: date) -> Verdict:
     given = {field: text for field, text in zip(CLOSURE_FIELDS, texts, strict=True) if text}

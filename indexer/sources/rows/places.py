@@ -8,6 +8,7 @@ from indexer import values
 from indexer.records import PARSERS, Place, Position
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.closures import closure_from
+from indexer.sources.rows.dates import possible_dates
 from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.positions import position_of
 from indexer.sources.rows.schedules import opening_hours_of
@@ -56,6 +57,8 @@ def past_limits(place: Place) -> str | None:
         return "id too long"
     if max(len(place.name), len(place.address)) > MAX_NAME_LENGTH:
         return "name or address too long"
+    if place.closing_date and possible_dates(str(place.closing_date)) != {place.closing_date}:
+        return "closing date not YYYY-MM-DD"
     return "text too long" if len(place.description) > MAX_TEXT_LENGTH else None
 
 

@@ -131,6 +131,8 @@ def _from_text(text: str) -> str | None:
     written = values.optional(text)
     if not written or is_readable(written):
         return written or None
+    if is_readable(tidied := re.sub(" ?- ?", "-", written)):
+        return tidied
     plain = _plainly(text)
     span_of = partial(typed_span, on_24_hour_clock=shows_24_hour_clock(plain))
     if not all(map(span_of, TYPED_SPAN.finditer(plain))):

@@ -1,6 +1,6 @@
 """The filters and the answers agree on holidays and closures, in search and in suggestions."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 import pytest
 
@@ -35,17 +35,9 @@ def worthwalk(module_settings):
 
     places = [place(id, opening_hours=hours) for id, hours in HOURS.items()]
     places += [place(id, opening_hours="24/7", **fields) for id, fields in ALWAYS.items()]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("indexer.sources.rows.closures.date", LongAgo)
-        build_index(module_settings, places=places)
+    build_index(module_settings, places=places)
     with Worthwalk(module_settings) as worthwalk:
         yield worthwalk
-
-
-class LongAgo(date):
-    @classmethod
-    def today(cls):
-        return date(2020, 1, 1)
 
 
 def offered(worthwalk, **options):

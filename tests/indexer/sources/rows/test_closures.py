@@ -4,7 +4,14 @@ import pytest
 
 from indexer.records import Position
 from indexer.sources.osm.tags import place_from_tags
-from indexer.sources.rows.closures import FOR_A_WHILE, FOR_GOOD, NOT_YET, TRADING, Closure
+from indexer.sources.rows.closures import (
+    FOR_A_WHILE,
+    FOR_GOOD,
+    NOT_YET,
+    TRADING,
+    Closure,
+    fields_stated,
+)
 from tests.support.catalogs import read
 
 
@@ -74,6 +81,19 @@ def test_what_a_row_says_of_closing(cells, expected):
 )
 def test_a_doubt_closes_nothing_and_is_counted(cells):
     assert read_row(cells) == (TRADING, True)
+
+
+@pytest.mark.parametrize(
+    ("status", "expected"),
+    [
+        ("open", {"name", "closed", "temporary_closure"}),
+        ("see notes", {"name"}),
+        ("Closed from 2098-05-17", {"name", "closed", "temporary_closure", "closing_date"}),
+    ],
+)
+def test_an_update_sets_only_what_a_status_surely_says(status, expected):
+    by_columns = frozenset({"name", "closed", "temporary_closure"})
+    assert fields_stated(by_columns, {"status": status}.get) == expected
 
 
 def test_of_two_days_to_come_the_later_closes_the_place_and_is_counted():
