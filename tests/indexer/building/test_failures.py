@@ -7,7 +7,6 @@ import orjson
 import pytest
 
 from indexer import delete_from_index, diagnose, rollback_index, update_index
-from indexer.building import new_generation
 from indexer.engine.schema import stored_script_ids
 from indexer.errors import EngineError, WorthwalkError
 from indexer.generations import bulk, live_generation, live_version
@@ -146,11 +145,11 @@ def test_documents_that_never_arrive_fail_the_build(client, settings, monkeypatc
 
 
 def test_a_full_local_disk_is_named(client, settings, monkeypatch):
-    def no_room(path, array):
+    def no_room(path, *array, **options):
         raise OSError(28, "No space left on device", str(path))
 
     first = index_world(settings, [A]).generation
-    monkeypatch.setattr(new_generation.np, "save", no_room)
+    monkeypatch.setattr("numpy.save", no_room)
     with pytest.raises(WorthwalkError, match="No space left on device"):
         index_world(settings, [B])
     assert set(take_inventory(client, settings.name).indices) == {first}
