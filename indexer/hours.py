@@ -30,10 +30,15 @@ _CLOCK_SPAN = re.compile(r"(\d{1,2}):(\d\d)\s*[-–]\s*(\d{1,2}):(\d\d)")
 _SOLAR = re.compile(r"sunrise|sunset|dawn|dusk", re.IGNORECASE)
 _DATED = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|week|easter|\[|\d{4}", re.I)
 _COMMENT = re.compile(r'"[^"]*"')
-_WEEKDAY = f"(?:{'|'.join(DAYS)})"
+_WEEKDAY = f"(?i:{'|'.join(DAYS)})"
+_WEEKDAYS = f"{_WEEKDAY}(?:[-,]{_WEEKDAY})*"
 # Its kind, the days after it that are meant, and the weekdays that it must fall on.
-_HOLIDAY = re.compile(
-    rf"\b([PS]H)(?: ?([+-]\d{{1,3}}) ?days?)?(?: ({_WEEKDAY}(?:[-,]{_WEEKDAY})*))?(?![a-z])"
+_HOLIDAY = re.compile(rf"\b([PS]H)\b(?: ?([+-]\d{{1,3}}) ?days?)?(?: ({_WEEKDAYS})\b)?")
+# Loose spellings around a holiday, which would change their meaning with a weekday in its place.
+_TIDYINGS = (
+    (r"([PS]H)(?=[a-z\d])", r"\1 "),
+    (rf"\b({_WEEKDAY}|[PS]H) *, *(?=(?:{_WEEKDAY}|[PS]H)\b)", r"\1,"),
+    (rf"\b({_WEEKDAYS}) +([PS]H)\b", r"\2 \1"),
 )
 
 
@@ -187,6 +192,8 @@ def _rules(opening_hours: str) -> _Rules | None:
     # The sun's hours need a position, and a guess could send someone to a locked gate.
     if len(opening_hours) > MAX_HOURS_LENGTH or _SOLAR.search(opening_hours):
         return None
+    for loose, tidy in _TIDYINGS:
+        opening_hours = re.sub(loose, tidy, opening_hours)
     bare = _COMMENT.sub("", opening_hours)
     clipped = _CLOCK_SPAN.sub(_until_midnight, opening_hours)
     carried = _CLOCK_SPAN.sub(_after_midnight, opening_hours)

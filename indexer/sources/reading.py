@@ -211,6 +211,8 @@ class _SourceReader:
             _check_usable(origin)
         if closed := sum(collector.entries[number].place.closed for number in numbers):
             origin.report.notes.append(f"{closed:,} places are marked as closed for good.")
+        if paused := sum(bool(collector.entries[each].place.temporary_closure) for each in numbers):
+            origin.report.notes.append(f"{paused:,} places are temporarily closed or not yet open.")
         if numbers and not reader.is_export and not self._choices.names_both_coordinates:
             self._tables.append((origin, numbers))
         collector.end(origin)

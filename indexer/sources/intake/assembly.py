@@ -64,7 +64,9 @@ def assemble(
     collector.references.clear()
     spool = collector.spool
     spool.seal(_owners_of_reviews(spool, owners, failures), len(places) + len(other_ids))
-    return Catalog(places, [entry.fields for entry in wanted], other_ids, spool, collector.report)
+    fields = [entry.fields for entry in wanted]
+    said_to_trade = bytes(entry.is_said_to_trade for entry in wanted)
+    return Catalog(places, fields, said_to_trade, other_ids, spool, collector.report)
 
 
 def _owners_of_reviews(

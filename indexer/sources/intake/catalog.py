@@ -23,6 +23,7 @@ class Catalog:
         self,
         places: list[Place],
         fields: list[frozenset[str] | None],
+        said_to_trade: Sequence[int],
         other_place_ids: list[str],
         spool: ReviewSpool,
         report: Report,
@@ -32,13 +33,15 @@ class Catalog:
         self.other_place_ids = other_place_ids
         self.report = report
         self._fields = fields
+        self._said_to_trade = said_to_trade
         self._ids = [place.id for place in places] + other_place_ids
         self._spool = spool
 
     def given_fields(self, place_id: str) -> frozenset[str]:
         """The fields that a place's sources speak of, even if blank. An update sets only these."""
         number = self._numbers[place_id]
-        return given_fields(self.places[number], self._fields[number])
+        given = given_fields(self.places[number], self._fields[number])
+        return given | {"temporary_closure"} if self._said_to_trade[number] else given
 
     def is_providers(self, place_id: str) -> bool:
         """Whether a place is as a provider or the map alone has it."""

@@ -20,7 +20,7 @@ from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.review_ids import derived_key
 from indexer.sources.providers import flattened, is_plain, plain_rows
 from indexer.sources.rows import positions
-from indexer.sources.rows.closures import fields_stated
+from indexer.sources.rows.closures import fields_stated, is_said_to_trade
 from indexer.sources.rows.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
 from indexer.sources.rows.places import Cell, address_from, place_from
 from indexer.sources.usual_names import ANYONES_NAME
@@ -209,6 +209,7 @@ class SheetReader:
             # Beside a review, a lone "id" may be the review's.
             is_loose=not given_id or (is_review and cell("id") is not None),
             fields=fields_stated(layout.place_fields, cell) if provider in ("", "export") else None,
+            is_said_to_trade=is_said_to_trade(cell),
         )
         number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)
         if number is not None:

@@ -49,6 +49,8 @@ class Listing:
     is_loose: bool = False
     # The fields that its source speaks of, even if blank. None: those that it has a value for.
     fields: frozenset[str] | None = None
+    # Its source says that it trades, so an update ends a temporary closure.
+    is_said_to_trade: bool = False
 
 
 def clusters(

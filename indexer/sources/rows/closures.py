@@ -59,6 +59,10 @@ def closure_from(cell: Callable[[str], Any]) -> Verdict:
     return _verdict(tuple(values.optional(each)[:200] for each in cells), has_hours, date.today())
 
 
+def is_said_to_trade(cell: Callable[[str], Any]) -> bool:
+    return cell("status") is not None and closure_from(cell) == (TRADING, ())
+
+
 def fields_stated(by_columns: frozenset[str], cell: Callable[[str], Any]) -> frozenset[str]:
     """What an update sets from this row. A cell that is not understood reopens nothing."""
     closure, doubts = closure_from(cell)

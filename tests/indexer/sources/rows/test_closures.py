@@ -4,6 +4,7 @@ import pytest
 
 from indexer.records import Position
 from indexer.sources.osm.tags import place_from_tags
+from indexer.sources.reading import read_catalog
 from indexer.sources.rows.closures import (
     FOR_A_WHILE,
     FOR_GOOD,
@@ -94,6 +95,15 @@ def test_a_doubt_closes_nothing_and_is_counted(cells):
 def test_an_update_sets_only_what_a_status_surely_says(status, expected):
     by_columns = frozenset({"name", "closed", "temporary_closure"})
     assert fields_stated(by_columns, {"status": status}.get) == expected
+
+
+@pytest.mark.parametrize(("status", "ends_it"), [("OPERATIONAL", True), (None, False)])
+def test_a_provider_that_says_a_place_trades_ends_its_temporary_closure(status, ends_it):
+    where = {"location": {"lat": 60.17, "lng": 24.94}}
+    record = {"place_id": "a", "name": "A", "geometry": where, "business_status": status}
+    with read_catalog(places=[[record]]) as catalog:
+        assert catalog.is_providers("a")
+        assert ("temporary_closure" in catalog.given_fields("a")) is ends_it
 
 
 def test_of_two_days_to_come_the_later_closes_the_place_and_is_counted():
