@@ -104,7 +104,7 @@ class NewGeneration:
             sentiment = load_sentiment_model(self._recipe.sentiment_model)
         else:
             with self._progress("Learning sentiment"):
-                sample = self._plan.source.starred_sample(TRAINING_REVIEWS)
+                sample = self._plan.starred_sample(TRAINING_REVIEWS)
                 sentiment = train_on_reviews(sample, language=self._recipe.language)
         models = Models(sentiment, everyday_words)
         save_models(models, self._recipe, self._folder(MODELS_PART))

@@ -1,5 +1,6 @@
 """What a build will hold, worked out and checked before anything is written."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -52,6 +53,19 @@ class Plan:
         reviews = self.source.reviews_of([place.id for place in self.places])
         for slot, (place, its_reviews) in enumerate(zip(self.places, reviews, strict=True)):
             yield slot, place, self.changes.on_reviews(place, its_reviews)
+
+    def starred_sample(self, limit: int) -> list[Review]:
+        """Reviews to learn from, less those that the journal takes down or rewrites."""
+        sample, by_place = self.source.starred_sample(limit), defaultdict(list)
+        for review in sample:
+            by_place[review.place_id].append(review)
+        kept = {
+            (place.id, review.text)
+            for place in self.places
+            if place.id in by_place
+            for review in self.changes.on_reviews(place, by_place[place.id])
+        }
+        return [each for each in sample if (each.place_id, each.text) in kept]
 
     def refusal(self, name: str, live: Manifest | None) -> str | None:
         """Why this should not be built without being forced."""

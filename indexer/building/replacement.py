@@ -16,7 +16,9 @@ from indexer.generations.secret import pseudonyms_of
 from indexer.progress import Progress
 from indexer.settings import Settings
 from indexer.sources.merging.pseudonyms import Pseudonyms
-from indexer.writing.catch_up import publish
+from indexer.writing.catch_up import publish_in_turn
+from indexer.writing.erasure import erase_take_downs, sweep_model
+from indexer.writing.models import MODELS_PART
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import Session, Turn, open_session
 from indexer.writing.summary import BuildSummary
@@ -65,8 +67,13 @@ def replace_live(
     with new.removed_on_failure():
         describer = new.run(before.live.journal_position if before.live else 0, reindexed)
         turn.lease.confirm()
-    with session.progress("Going live"):
-        live, _ = publish(session, new.id, "index")
+    with session.progress("Going live"), session.turn("change", "index") as change:
+        whole = take_inventory(session.client, session.name).whole
+        if reindexed and whole[reindexed.id].bundles[MODELS_PART] != reindexed.bundles[MODELS_PART]:
+            # A take-down has changed the model since this build copied it.
+            sweep_model(session, change, whole[new.id])
+        live, _ = publish_in_turn(session, change, new.id)
+        erase_take_downs(session, change)
     notes = []
     try:
         with engine_errors():

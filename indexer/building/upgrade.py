@@ -20,7 +20,7 @@ from indexer.generations.bulk import bulk_writer
 from indexer.generations.bundles import MissingFilesError
 from indexer.generations.generation import live_manifest, open_generation
 from indexer.generations.inventory import Inventory, take_inventory
-from indexer.generations.journal import Changes
+from indexer.generations.journal import Changes, read_entries
 from indexer.generations.lifecycle import remove_leftovers, write_manifest
 from indexer.generations.locks import BusyError
 from indexer.generations.manifest import Manifest, meta_for
@@ -34,6 +34,7 @@ from indexer.settings import Settings
 from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.merging.review_ids import newest_first
 from indexer.writing.catch_up import publish_in_turn
+from indexer.writing.erasure import erase_take_downs, sweep_model
 from indexer.writing.session import Session, Turn, open_session
 from indexer.writing.summary import UpgradeSummary
 
@@ -118,6 +119,7 @@ def _upgrade(session: Session, turn: Turn, change: Turn, replacing: bool) -> Non
     else:
         write_manifest(client, name, replace(new_live, previous=previous.id if previous else None))
         publish_in_turn(session, change, new_live.id, in_place=True)
+        erase_take_downs(session, change)
 
 
 def _rebuilt(
@@ -141,7 +143,9 @@ def _rebuilt(
     built = take_inventory(session.client, session.name).whole[new.id]
     built = replace(built, built_at=old.built_at)
     write_manifest(session.client, session.name, built)
-    return built
+    has_take_downs = any(e.action == "delete" for e in read_entries(session.client, session.name))
+    # Format 1 left their words in the model.
+    return sweep_model(session, turn, built) if has_take_downs and old.format == 1 else built
 
 
 class _KeyedCatalog(StoredCatalog):

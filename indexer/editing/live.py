@@ -11,12 +11,14 @@ from indexer.errors import EngineError, NotFoundError
 from indexer.generations.generation import live_manifest
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Changes, Entry, read_entries, write_entries
+from indexer.generations.local import HostDiskError, disk_errors
 from indexer.generations.manifest import Manifest
 from indexer.generations.secret import current_review_ids
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.writing.catch_up import apply_changes
+from indexer.writing.erasure import erase_take_downs
 from indexer.writing.inputs import listed
 from indexer.writing.session import Session, Turn, open_session
 
@@ -40,8 +42,15 @@ class Editing:
         with self.session.progress("Applying the changes"):
             write_entries(self.session.client, self.session.name, entries, dropping=dropping)
             try:
-                with engine_errors():
+                with disk_errors(), engine_errors():
                     return apply_changes(self.session, self.turn, self.live, Changes(entries))
+            except HostDiskError as error:
+                # The disk is used before anything goes live, so the journal can be put back.
+                keys = {each.key for each in entries}
+                earlier = [*(self.journal[key] for key in keys & self.journal.keys()), *dropping]
+                new = [each for each in entries if each.key not in self.journal]
+                write_entries(self.session.client, self.session.name, earlier, dropping=new)
+                raise HostDiskError(f"{error} Nothing was changed.") from error
             except EngineError as error:
                 raise EngineError(
                     f"{error} The change is in the journal, and the next update, delete or build "
@@ -65,6 +74,7 @@ def editing_live(
             live = apply_changes(session, turn, live, Changes(unfinished))
             stored = StoredCatalog(client, settings.name, live)
             yield Editing(session, turn, live, stored, {each.key: each for each in journal})
+            erase_take_downs(session, turn)
 
 
 def list_journal(settings: Settings, *, progress: Progress = silent) -> list[Entry]:

@@ -15,6 +15,10 @@ ABANDONED_DOWNLOAD_S = 3600
 PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 
 
+class HostDiskError(WorthwalkError):
+    """This host's disk is full or read-only."""
+
+
 def data_set_folder(settings: Settings) -> Path:
     return settings.home / "data-sets" / settings.name
 
@@ -83,6 +87,6 @@ def disk_errors() -> Iterator[None]:
         yield
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
-        raise WorthwalkError(
+        raise HostDiskError(
             f"A file on this host could not be used{where}: {error.strerror or error}."
         ) from error

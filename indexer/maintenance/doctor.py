@@ -64,7 +64,8 @@ def _run(check: Check, session: Session, inventory: Inventory) -> list[Finding]:
 
 
 def _repair(session: Session) -> None:
-    from indexer.writing.catch_up import publish
+    from indexer.writing.catch_up import publish_in_turn
+    from indexer.writing.erasure import erase_take_downs
 
     if not take_inventory(session.client, session.name).indices:
         return
@@ -74,7 +75,9 @@ def _repair(session: Session) -> None:
         inventory = take_inventory(session.client, session.name)
         current = inventory.current
         if current is not None and not missing_from(session.client, session.name, current):
-            publish(session, current.id, "doctor --repair")
+            with session.turn("change", "doctor --repair") as change:
+                publish_in_turn(session, change, current.id)
+                erase_take_downs(session, change)
             remove_leftovers(session.client, session.settings, turn.lease)
         elif current is None:
             remove_leftovers(session.client, session.settings, turn.lease)

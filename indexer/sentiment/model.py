@@ -59,12 +59,14 @@ class SentimentModel(ABC):
     def contents(self) -> dict[str, Any]:
         """What `save` writes, and `from_contents` reads."""
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def as_bytes(self) -> bytes:
         header = {"format": FORMAT, "version": VERSION, "method": self.method}
-        stored = orjson.dumps(header | self.contents(), option=orjson.OPT_SERIALIZE_NUMPY)
+        return orjson.dumps(header | self.contents(), option=orjson.OPT_SERIALIZE_NUMPY)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
         try:
             with draft_of(Path(path)) as draft:
-                draft.write_bytes(stored)
+                draft.write_bytes(self.as_bytes())
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 

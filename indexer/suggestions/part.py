@@ -17,6 +17,7 @@ from indexer.suggestions.classifiers import CLASSIFIERS
 from indexer.suggestions.encoding import FieldWriter
 from indexer.suggestions.facts import FACTS, facts_of
 from indexer.suggestions.features import DomainPreference
+from indexer.suggestions.forgetting import clear_unused_rows
 from indexer.suggestions.people import Person
 from indexer.suggestions.profiles import Reviewers, people_of
 from indexer.suggestions.requests import TrackRequest, read_requests
@@ -83,14 +84,18 @@ class SuggestionsPart:
         if base:
             shutil.copytree(base.folder, folder, dirs_exist_ok=True)
         meta = {"language": self._language, "dictionary": self._dictionary}
-        save_facts(folder / "meta.json", meta | {"terms": self._fields.write(folder)})
+        terms = self._fields.write(folder)
         facts = np.frombuffer(self._facts, FACTS)
         if base:
             facts = np.concatenate([base.facts, facts])
         else:
             self._reviewers.adjust(facts)
         new_rows = np.arange(len(facts) - len(self._slots), len(facts), dtype=np.int32)
-        save_arrays(folder, facts=facts, row_of_slot=self._row_of_slot(new_rows))
+        row_of_slot = self._row_of_slot(new_rows)
+        if base:
+            terms = clear_unused_rows(folder, row_of_slot, terms)
+        save_facts(folder / "meta.json", meta | {"terms": terms})
+        save_arrays(folder, facts=facts, row_of_slot=row_of_slot)
         attractions = Attractions.load(folder)
         model = (
             store.load_model(folder, "appeal", AppealModel) if base else self._learn(attractions)

@@ -13,7 +13,6 @@ import numpy as np
 
 from indexer.arrays import save_arrays
 from indexer.errors import EngineError
-from indexer.generations import bundles, local
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.generation import Generation, open_generation
 from indexer.generations.inventory import take_inventory
@@ -24,14 +23,14 @@ from indexer.generations.stored import StoredCatalog
 from indexer.generations.verification import count_documents
 from indexer.records import Place, Review
 from indexer.writing.descriptions import Described, Describer
-from indexer.writing.models import revisable_parts, stored_models
+from indexer.writing.lost_words import model_after
+from indexer.writing.models import MODELS_PART, revisable_parts, save_revised_model, stored_models
+from indexer.writing.revising import expunge, replace_bundles
 from indexer.writing.session import Session, Turn
 from indexer.writing.slots import bounds_of, in_slot_order, positions_of
 
 # Servers must hold a moved place's new slot before its document leaves the old one.
 SERVERS_NOTICE_S = 2.5
-# Up to this size, rewriting the places index to drop replaced documents takes about a second.
-CHEAP_MERGE_BYTES = 32 << 20
 
 
 def publish(session: Session, generation_id: str, purpose: str) -> tuple[Manifest, int]:
@@ -53,7 +52,8 @@ def publish_in_turn(
     manifest = apply_changes(session, turn, manifest, Changes(entries), is_live=False)
     # Positions must go on rising even where the entries that had them were cleared.
     position = max(each.journal_position for each in (manifest, *inventory.whole.values()))
-    manifest = replace(manifest, journal_position=position)
+    erased = inventory.live.erased_position if inventory.live else 0
+    manifest = replace(manifest, journal_position=position, erased_position=erased)
     live = make_live(session.client, session.name, manifest, turn.lease, in_place=in_place)
     return live, len(entries)
 
@@ -95,13 +95,15 @@ def apply_changes(
     manifest = replace(
         manifest, time_zones=tuple(sorted({*manifest.time_zones, *describer.time_zones}))
     )
-    manifest = _publish_files(session, turn, generation, manifest, arrivals, described, vacated)
+    manifest = _publish_files(
+        session, turn, generation, manifest, arrivals, described, vacated, old_reviews
+    )
     if is_live and any(place.id in before for place in arrivals):
         time.sleep(SERVERS_NOTICE_S)
     turn.lease.confirm()
     _write_documents(session, generation, described, before.keys() - slots.keys(), old_reviews)
     client.indices.refresh(index=both)
-    _drop_replaced_documents(session, generation.places_index)
+    expunge(client, generation.places_index)
     place_count, review_count = (count_documents(client, index) for index in both)
     if place_count is None or review_count is None:
         raise EngineError(f"A shard of '{session.name}' cannot be read: run `worthwalk doctor`.")
@@ -129,12 +131,13 @@ def _publish_files(
     arrivals: Sequence[Place],
     described: Sequence[Described],
     vacated: Sequence[int],
+    old_reviews: Mapping[str, Sequence[Review]],
 ) -> Manifest:
     """Replace the arrays and models that the change touches. No document names a new slot yet."""
     folders: list[Path] = []
 
     def new_folder(part: str) -> Path:
-        folders.append(turn.scratch / "files" / part)
+        folders.append(turn.scratch / generation.id / str(generation.revision) / part)
         folders[-1].mkdir(parents=True)
         return folders[-1]
 
@@ -156,25 +159,11 @@ def _publish_files(
         for each in described:
             part.add(each.slot, each.place, each.reviews, each.labels)
         part.write(new_folder(part.name))
-    if not folders:
-        return manifest
-
-    files_index = generation.index("files")
-    with bulk_writer(session.client) as writer:
-        fresh = {folder.name: bundles.upload(writer, files_index, folder) for folder in folders}
-    manifest = replace(
-        manifest, revision=manifest.revision + 1, bundles={**generation.bundles, **fresh}
-    )
-    turn.lease.confirm()
-    write_manifest(session.client, session.name, manifest)
-    for folder in folders:
-        bundles.keep(folder, fresh[folder.name], generation.root)
-    with bulk_writer(session.client) as writer:
-        for part_name in fresh:
-            for chunk_id in bundles.chunk_ids(generation.bundles[part_name]):
-                writer.delete(files_index, chunk_id)
-    local.prune(session.settings, lambda: take_inventory(session.client, session.name).whole)
-    return manifest
+    before = [review for reviews in old_reviews.values() for review in reviews]
+    after = [review for each in described for review in each.reviews]
+    if model := model_after(session.client, generation, before, after):
+        save_revised_model(generation, model, new_folder(MODELS_PART))
+    return replace_bundles(session, turn, generation, manifest, folders) if folders else manifest
 
 
 def _write_documents(
@@ -198,12 +187,3 @@ def _write_documents(
                     writer.index(generation.reviews_index, review.id, document)
         for review_id in unwritten:
             writer.delete(generation.reviews_index, review_id)
-
-
-def _drop_replaced_documents(session: Session, index: str) -> None:
-    """They count in idf until they are merged away."""
-    stats = session.client.indices.stats(index=index, metric="docs,store")["_all"]["primaries"]
-    if stats["docs"]["deleted"] and stats["store"]["size_in_bytes"] <= CHEAP_MERGE_BYTES:
-        session.client.indices.flush(index=index)
-        session.client.indices.forcemerge(index=index, max_num_segments=1)
-        session.client.indices.refresh(index=index)

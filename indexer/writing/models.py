@@ -42,6 +42,12 @@ def save_models(models: Models, recipe: Recipe, folder: Path) -> None:
         shutil.copyfile(recipe.synonyms, folder / SYNONYMS_FILE)
 
 
+def save_revised_model(generation: Generation, sentiment: SentimentModel, folder: Path) -> None:
+    """The generation's models part, with another sentiment model in it."""
+    shutil.copytree(generation.file(MODELS_PART, SENTIMENT_FILE).parent, folder, dirs_exist_ok=True)
+    (folder / SENTIMENT_FILE).write_bytes(sentiment.as_bytes())
+
+
 def stored_synonyms(generation: Generation) -> Path | None:
     path = generation.file(MODELS_PART, SYNONYMS_FILE)
     return path if path.exists() else None

@@ -39,6 +39,9 @@ class Session:
     def name(self) -> str:
         return self.settings.name
 
+    def scratch(self, lock: LockName) -> Path:
+        return data_set_folder(self.settings) / f"{lock}-scratch"
+
     @contextmanager
     def turn(
         self, lock: LockName, purpose: str, *, waiting_while: Callable[[], bool] = lambda: False
@@ -57,7 +60,7 @@ class Session:
                     time.sleep(RETRY_S)
             # The last holder may have been killed before its journal entries were searchable.
             self.client.indices.refresh(index=control_index(self.name))
-            scratch = data_set_folder(self.settings) / f"{lock}-scratch"
+            scratch = self.scratch(lock)
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir()
             try:
