@@ -33,7 +33,8 @@ def test_the_similarities_in_the_definition_are_those_in_the_script_files():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_engine_knows_each_language(client, settings, language, monkeypatch):
     created = []
-    monkeypatch.setattr(client.indices, "create", lambda **body: created.append(body))
+    started = {"shards_acknowledged": True}
+    monkeypatch.setattr(client.indices, "create", lambda **body: created.append(body) or started)
     create_indices(client, "a", "b", "c", language=language, shards=1, replicas=0, meta={})
     analysis = created[0]["settings"]["analysis"]
     chain = [analysis["filter"].get(each, each) for each in analysis["analyzer"]["words"]["filter"]]
