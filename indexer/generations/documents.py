@@ -11,7 +11,8 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
-from indexer.hours import holiday_offsets, varies_by_date, weekly_minutes
+from indexer.hour_rules import varies_by_date
+from indexer.hours import holiday_offsets, weekly_minutes
 from indexer.kinds.everyday_words import EverydayWords
 from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_json
 from indexer.sentiment.model import SENTIMENT_OF

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.countries import time_zone_of
-from indexer.hours import is_open, varies_by_date, weekly_minutes
+from indexer.hour_rules import varies_by_date
+from indexer.hours import is_open, weekly_minutes
 
 MONDAY = datetime(2027, 1, 4)
 
@@ -31,6 +32,8 @@ def local(day, clock):
         ("Mo-Su 20:00-03:00; Fr 00:00-12:00", "Sa", "01:30", False),
         ("Tu-Sa 10:00-18:00; Su off", "Su", "12:00", False),
         ("Tu-Sa 10:00-18:00; Su off", "Sa", "10:00", True),
+        ("Mo, We 14:00-17:00", "Mo", "03:00", False),
+        ("Mo-Sa 09:00-18:00; Su, PH off", "Su", "12:00", False),
         ("Mo unknown; Tu-Fr 10:00-18:00", "Mo", "12:00", None),
         ('"by appointment"', "Mo", "12:00", None),
         ("sunrise-sunset", "Mo", "18:00", None),
@@ -108,6 +111,7 @@ BERLIN, SHOP = "Europe/Berlin", "Mo-Sa 09:00-19:00; Su,PH off"
         ("10:00-18:00; Su, PH off", BERLIN, "2027-01-01T15:00", False),
         ("10:00-18:00;PHoff", BERLIN, "2027-01-01T15:00", False),
         ("10:00-18:00; Sa SH off", BERLIN, "2027-01-08T15:00", True),
+        ("Dec 24, Dec 31 07:00-12:00", BERLIN, "2027-12-24T15:00", False),
         ("Dec-Feb off", BERLIN, "2027-01-08T12:00", False),
         ("Dec-Feb off", BERLIN, "2027-06-08T12:00", None),
         ("Mo off; PH closed", BERLIN, "2027-01-08T12:00", None),

@@ -9,7 +9,7 @@ from typing import Any
 
 from indexer import values
 from indexer.clock_times import MINUTES_PER_DAY, NOON, TYPED_SPAN, shows_24_hour_clock, typed_span
-from indexer.hours import DAYS, MAX_HOURS_LENGTH, is_readable
+from indexer.hour_rules import DAYS, MAX_HOURS_LENGTH, is_readable
 
 MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
 
