@@ -117,23 +117,23 @@ PLAIN_FIELDS = {
     "address": Plain(
         str,
         """businessaddress placeaddress restaurantaddress address fulladdress formattedaddress
-        streetaddress locationaddress address1 addressline1 addr addrfull street addrstreet
+        streetaddress locationaddress address1 addressline1 addr street
         addressstreet adresse direccion indirizzo osoite 地址""",
     ),
     "description": Plain(str, "description about summary beschreibung", description_of),
-    "price": Plain(int, "price pricelevel pricerange attributesrestaurantspricerange2", price_of),
+    "price": Plain(int, "price pricelevel pricerange", price_of),
     "opening_hours": Plain(
         str, "openinghours hours openhours businesshours workinghours openingtimes offnungszeiten"
     ),
     "wheelchair": Plain(
         str,
-        "wheelchair wheelchairaccessible wheelchairaccess attributeswheelchairaccessible",
+        "wheelchair wheelchairaccessible wheelchairaccess",
         wheelchair_of,
         osm_keys=("wheelchair",),
     ),
     "website": Plain(
         str,
-        "website websites homepage web contactwebsite url",
+        "website websites homepage web url",
         website_of,
         osm_keys=("website", "contact:website", "url"),
     ),

@@ -15,6 +15,7 @@ _RULES = {
     for heading, values in _LISTS.items()
     if ":" in heading
 }
+KIND_KEYS = tuple(_RULES)
 _PLAIN_WORDS = dict(entry.split(": ") for entry in _LISTS["plain words"])
 _DETAIL_KEYS = ("cuisine", "artwork_type", "memorial", "healthcare:speciality", "sport")
 _DIETS = ("vegan", "vegetarian", "halal", "kosher", "gluten_free")

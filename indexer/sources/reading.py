@@ -12,8 +12,8 @@ from indexer.kinds.groups import category_filter
 from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Advance, Progress, silent
 from indexer.records import Place, Position, Review
-from indexer.sources.formats.files import Unreadable, codec_of, is_osm_file
-from indexer.sources.formats.tables import Sheet, dict_records, frame_records, is_frame, open_sheets
+from indexer.sources.formats.files import Sheet, Unreadable, codec_of, is_osm_file
+from indexer.sources.formats.tables import dict_records, frame_records, is_frame, open_sheets
 from indexer.sources.intake.assembly import assemble
 from indexer.sources.intake.catalog import Catalog
 from indexer.sources.intake.collector import REPEATED_ID, Collector, Origin, Reference

@@ -15,6 +15,7 @@ from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_w
 Kind = Literal["place", "review"]
 
 _REJECTS_PER_BLOCK = 10_000
+UNUSED_COLUMNS_IN_TEXT, UNUSED_COLUMNS_IN_JSON = 30, 500
 
 
 class Reject(NamedTuple):
@@ -61,6 +62,7 @@ class FileReport:
     reviews: Tally = field(default_factory=Tally)
     notes: list[str] = field(default_factory=list)
     scales: dict[str, float] = field(default_factory=dict)  # the top of "rating" and of "stars"
+    unused_columns: list[str] = field(default_factory=list)
     # Compressed, since the wrong file of reviews can mean millions of them.
     _blocks: list[bytes] = field(default_factory=list, repr=False)
     _recent: list[tuple[Any, ...]] = field(default_factory=list, repr=False)
@@ -112,6 +114,8 @@ class Report:
         for each in self.files:
             for kind, tally in (("places", each.places), ("reviews", each.reviews)):
                 lines += [f"{each.file}: {kind}: {tally}"] if tally.read else []
+            if unused := _capped(each.unused_columns, UNUSED_COLUMNS_IN_TEXT):
+                lines.append(f"{each.file}: columns not used: {', '.join(unused)}")
             lines += [f"{each.file}: {note}" for note in each.notes]
         return lines
 
@@ -122,6 +126,7 @@ class Report:
                 "places": each.places.as_dict(),
                 "reviews": each.reviews.as_dict(),
                 "notes": each.notes,
+                "unused_columns": _capped(each.unused_columns, UNUSED_COLUMNS_IN_JSON),
             }
             for each in self.files
         ]
@@ -133,3 +138,7 @@ class Report:
             for reject in self.rejects():
                 write(map(spreadsheet_safe, reject))
         return self.rejected.total()
+
+
+def _capped(names: list[str], limit: int) -> list[str]:
+    return names if len(names) <= limit else [*names[:limit], f"and {len(names) - limit:,} more"]

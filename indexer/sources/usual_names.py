@@ -1,13 +1,14 @@
 """What people and programs call each of our fields, best first, as `column_key` leaves them.
 
 A nested value goes by its path, so {"location": {"lat": 1}} is "locationlat".
+A name that only one provider uses belongs in its reader, in providers/.
 """
 
 from indexer.records import PLAIN_FIELDS
 
 _ANYWHERE = {
     "place_id": """placeid businessid venueid restaurantid poiid locationid storeid shopid hotelid
-        listingid gmapid fsqplaceid fsqid""",
+        listingid""",
     "review_id": "reviewid tipid commentid",
     "id": "id osmid uid uuid",
     "lat": """lat latitude locationlat locationlatitude coordinateslat coordinateslatitude geolat
@@ -17,20 +18,20 @@ _ANYWHERE = {
         businesslongitude gpslon gpslongitude londd langengrad longitud x""",
     "position": """geometry coordinates coords latlon latlng latlong latitudelongitude position geom
         thegeom wkt geopoint gps location""",
-    "house_number": "housenumber addrhousenumber streetnumber",
-    "city": "city town locality addrcity addresscity businesscity stadt ville ciudad",
-    "postcode": """postcode postalcode zip zipcode addrpostcode addresspostcode businesspostalcode
+    "house_number": "housenumber streetnumber",
+    "city": "city town locality addresscity businesscity stadt ville ciudad",
+    "postcode": """postcode postalcode zip zipcode addresspostcode businesspostalcode
         plz""",
-    "country": """country countrycode countryname addrcountry addresscountry locationcountry land
+    "country": """country countrycode countryname addresscountry locationcountry land
         pays pais paese""",
-    "categories": """categories category categoryname fsqcategorylabels types type kind placetype
-        businesstype facilitytype amenity tags kategorie categorie categoria""",
+    "categories": """categories category categoryname types type kind placetype
+        businesstype facilitytype tags kategorie categorie categoria""",
     "cuisine": "cuisine cuisines cuisinetype",
     "other_names": "othernames altname altnames alternatenames akaname aka",
     "other_ids": "otherids",
-    "rating": "averagerating avgrating placerating businessstars aggregaterating totalscore rating",
+    "rating": "averagerating avgrating placerating businessstars aggregaterating rating",
     "stars": "reviewstars reviewrating reviewsrating stars starrating starsrating bewertung",
-    "rating_count": """ratingcount reviewcount reviewscount ratingscount userratingstotal numreviews
+    "rating_count": """ratingcount reviewcount reviewscount ratingscount numreviews
         numberofreviews numofreviews totalreviews votes""",
     **{name: field.columns for name, field in PLAIN_FIELDS.items()},
     "entrances": "entrances",
@@ -42,7 +43,7 @@ _ANYWHERE = {
     "tips": "tips",
     "text": "reviewtext reviewstext review text reviewbody reviewcontent reviewcomment",
     "user_id": "userid reviewerid authorid customerid memberid",
-    "date": """reviewdate reviewsdate date publishedat publishedatdate publishtime createdat
+    "date": """reviewdate reviewsdate date publishedat publishtime createdat
         timecreated createtime created timestamp time visitdate datum fecha""",
 }
 # In a file of places these could be anything, such as private notes or an inspection's score.

@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
@@ -35,6 +35,17 @@ class Unreadable:
 
 Record = dict[str, Any]
 Records = Iterator[tuple[int, Record | Unreadable]]  # each with the line it starts on
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """One table: a file, a sheet of a workbook, or a layer."""
+
+    label: str
+    records: Records
+    # What the file holds besides, for the summary. Complete when the records have been read.
+    notes: list[str] = field(default_factory=list)
+    has_cut_names: bool = False  # as a Shapefile's columns do
 
 
 def format_of(path: Path) -> str:

@@ -11,6 +11,7 @@ from indexer.errors import InputError
 from indexer.sources.formats import grids
 from indexer.sources.formats.files import (
     Records,
+    Sheet,
     Unreadable,
     check_encoding,
     check_exists,
@@ -26,22 +27,19 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".geoparquet", ".pq")
 JSON = (".json", ".geojson", ".jsonl", ".ndjson", ".geojsonl", ".geojsons", ".geojsonseq")
 BATCH_ROWS = 2048
-_NOT_READ = (".zip", ".tar", ".tgz", ".shp", ".gpkg", ".kml", ".kmz", ".gpx", ".numbers", ".pdf")
+_GIS = (".shp", ".zip", ".gpkg", ".kml", ".kmz", ".gpx")
+_SHAPEFILE_PARTS = (".dbf", ".shx", ".prj", ".cpg")
+_NOT_READ = (".tar", ".tgz", ".numbers", ".pdf", ".vrt")
 
 # "Latitude (°N)", "Rating 1-5", "Score /10"; but "Name (owner)" is not a name.
 _UNIT_WORDS = "wgs|degrees|deg|decimal|dd|mm|yy|out of|to|stars|required|optional|n|e"
 _UNIT = re.compile(rf"(?<=.)([(\[]([^a-z]|{_UNIT_WORDS})*[)\]]|(/|out of|[01] ?[-–]) ?\d+)$")
-_NOT_A_HEADING = re.compile(r"\w@\w|^-?\d{1,3}([.,]\d+)?$")
+NOT_A_HEADING = re.compile(r"\w@\w|^-?\d{1,3}([.,]\d+)?$")
 
 
 class Row(NamedTuple):
     line: int
     cells: dict[str, Any]  # text from separated files; numbers, lists and dates too from others
-
-
-class Sheet(NamedTuple):
-    label: str
-    records: Records
 
 
 def read_table(
@@ -73,8 +71,9 @@ def read_table(
         return 0 if headerless and named < (len(required) or len(headerless)) else named
 
     is_first = True
-    for label, records in open_sheets(Path(path), score, headerless, encoding):
-        for line, record in records:
+    for sheet in open_sheets(Path(path), score, headerless, encoding):
+        label = sheet.label
+        for line, record in sheet.records:
             if isinstance(record, Unreadable):
                 raise InputError(f"{label}, line {line}: {record.cause}.")
             found = match(tuple(record))
@@ -110,7 +109,7 @@ def match_columns(names: Iterable[str], spellings: Mapping[str, Sequence[str]]) 
 
 def no_column(label: str, missing: Sequence[str], names: Iterable[str]) -> str:
     shown = [" ".join(name.split())[:40] for name in names]
-    if any(_NOT_A_HEADING.search(name) for name in shown):
+    if any(NOT_A_HEADING.search(name) for name in shown):
         # The row is data, which may be someone's name and address.
         return f"{label} has no header row with a column for {' and '.join(missing)}"
     listed = ", ".join(shown[:20]) + (", …" if len(shown) > 20 else "")
@@ -128,6 +127,12 @@ def open_sheets(
     label, ending = str(path), format_of(path)
     if ending in _NOT_READ:
         raise InputError(f"{path} is a {ending} file; unpack it, or save it as CSV or GeoJSON.")
+    if ending in _SHAPEFILE_PARTS:
+        raise InputError(f"{path} is a part of a Shapefile; name its .shp file alone.")
+    if ending in _GIS:
+        from indexer.sources.formats.gis.sheets import gis_sheets
+
+        return gis_sheets(path, score, encoding)
     if ending in PARQUET:
         return [Sheet(label, _parquet_records(path))]
     if ending in WORKBOOKS:

@@ -29,6 +29,7 @@ class Conventions:
         self._ratings: dict[Rating, Rating] = {}  # a million places share a few dozen
         self._not_understood: Counter[str] = Counter()
         self._first_lines: dict[str, int] = {}
+        self._with_unknown_days = 0
 
     def see_header(self, layout: Layout) -> None:
         columns, hints = layout.columns, layout.hints
@@ -58,6 +59,8 @@ class Conventions:
             self._count_odd(field, line)
         if are_hours_unreadable(cell("opening_hours"), place.opening_hours):
             self._count_odd("opening_hours", line)
+        elif " unknown" in (place.opening_hours or ""):
+            self._with_unknown_days += 1
 
     def see_review(self, cell: Cell, line: int) -> tuple[Rating | None, str | None]:
         """The review's rating and date, as far as its own row tells."""
@@ -94,6 +97,8 @@ class Conventions:
             entry.place = replace(entry.place, rating=stars(rating, top))
         self._place_ratings.clear()
         notes = origin.report.notes
+        if count := self._with_unknown_days:
+            notes.append(f"The hours of some days are unknown in {count:,} of its rows.")
         for field, whose, scale in (
             ("rating", "places’", self._place_scale),
             ("stars", "reviews’", self._review_scale),

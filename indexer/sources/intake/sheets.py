@@ -9,16 +9,18 @@ from indexer import values
 from indexer.errors import InputError
 from indexer.progress import Advance
 from indexer.records import Place, Position
-from indexer.sources.formats.files import Record, Unreadable
-from indexer.sources.formats.tables import Sheet, column_key, no_column
+from indexer.sources.formats.files import Record, Sheet, Unreadable
+from indexer.sources.formats.tables import column_key, no_column
 from indexer.sources.intake.collector import Collector, Reference
 from indexer.sources.intake.conventions import Conventions
+from indexer.sources.intake.cut_names import with_whole_names
 from indexer.sources.intake.name_column import NAMES_TO_TELL_PEOPLE, NameBesideId
 from indexer.sources.intake.references import PLACE_REJECTED, UNKNOWN_PLACE
 from indexer.sources.intake.spool import Draft
+from indexer.sources.intake.unused_columns import UnusedColumns
 from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.merging.review_ids import derived_key
-from indexer.sources.providers import flattened, is_plain, plain_rows
+from indexer.sources.providers import dialect_of, flattened, is_plain, plain_rows
 from indexer.sources.rows import positions
 from indexer.sources.rows.closures import fields_stated, is_said_to_trade
 from indexer.sources.rows.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
@@ -51,14 +53,17 @@ class SheetReader:
         self.origin = collector.begin(sheet.label)
         self._report = self.origin.report
         self._conventions = Conventions(collector.scales)
+        self._unused = UnusedColumns()
         self.is_export = False
         self._lacking: str | None = f"{sheet.label} has no rows"
         self._latest_place: tuple[list[Any], int | None, str] = ([], None, "")
         self._layout = lru_cache(1024)(self._lay_out)
 
     def read(self, advance: Advance) -> None:
-        count = 0
-        for count, (line, record) in enumerate(self._sheet.records, 1):
+        count, records = 0, self._sheet.records
+        if self._sheet.has_cut_names:
+            records = with_whole_names(records, self._choices.chosen_columns)
+        for count, (line, record) in enumerate(records, 1):
             if isinstance(record, Unreadable):
                 self._reject(line, record.cause)
                 self._lacking = (
@@ -77,10 +82,18 @@ class SheetReader:
         if self._lacking:
             raise InputError(f"{self._lacking}.")
         self._name_beside_id.settle()
+        if self._role == "places":
+            self._report.notes += self._sheet.notes
+        self._report.unused_columns = self._unused.names()
         self._conventions.apply(self._collector, self.origin)
 
     def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
-        layout = self._choices.layout(names, role, is_providers=is_providers)
+        if is_providers:
+            layout = self._choices.layout(names, role, is_providers=True)
+        else:
+            layout = self._choices.layout(names, role, dialect_of(names))
+            prefix = "reviews." if role == "nested" else ""
+            self._unused.see(dict.fromkeys(names), layout.used_columns(role), prefix)
         self._conventions.see_header(layout)
         return layout
 
@@ -97,7 +110,7 @@ class SheetReader:
                 if missing
                 else None
             )
-            if self._role == "places" and not provider:
+            if self._role == "places" and not (provider or layout.provider):
                 self._note_comments(row)
         is_review = "text" in layout.columns
         given_id = self._conventions.see_id("place_id", cell, line)
@@ -199,6 +212,10 @@ class SheetReader:
                 self._collector.add_unplaced(self.origin, line, reference)
             return self._target(reference) if given_id or (is_review and name) else (None, name)
         self.is_export = provider == "export"
+        # A table speaks of the fields that it has columns for, whoever's it is.
+        is_table = provider in ("", "export")
+        fields = fields_stated(layout.given_fields(cell), cell) if is_table else None
+        provider = provider or layout.provider
         is_known = provider not in ("", "export", "takeout")
         entry = Listing(
             place,
@@ -208,7 +225,7 @@ class SheetReader:
             line,
             # Beside a review, a lone "id" may be the review's.
             is_loose=not given_id or (is_review and cell("id") is not None),
-            fields=fields_stated(layout.place_fields, cell) if provider in ("", "export") else None,
+            fields=fields,
             is_said_to_trade=is_said_to_trade(cell),
         )
         number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)

@@ -10,12 +10,13 @@ from indexer.geometry import METRES_PER_DEGREE
 from indexer.kinds.groups import groups_of
 from indexer.kinds.osm_tags import BUILDING
 from indexer.records import Place, Position
+from indexer.sources.formats.shapes import centre_of
 from indexer.sources.merging.merged_place import combined
 from indexer.sources.osm.objects import MapObject
 from indexer.sources.osm.tags import place_from_tags
 from indexer.sources.report import FileReport
 from indexer.sources.rows import names
-from indexer.sources.rows.positions import NO_POSITION, centre_of
+from indexer.sources.rows.positions import NO_POSITION
 
 # A point is often put at the door or on the pavement, just outside its outline.
 TOUCHING_M = 20.0

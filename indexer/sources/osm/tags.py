@@ -16,7 +16,7 @@ _NOT_FOR_VISITORS = ("no", "emergency", "exit", "service", "garage", "parking", 
 _GATES = ("gate", "entrance", "kissing_gate", "turnstile")
 _ISO_DATE = re.compile(r"20\d\d(-\d\d){0,2}")
 _SHUT = re.compile(r'(off|closed)( ".*")?|"?(temporarily closed|closed temporarily)"?', re.I)
-_NAME_KEYS = ("name:en", "alt_name", "short_name", "official_name", "loc_name", "int_name", "brand")
+NAME_KEYS = ("name:en", "alt_name", "short_name", "official_name", "loc_name", "int_name", "brand")
 _NUMBER_FIRST_ZONES = re.compile(
     r"Europe/(London|Dublin|Paris|Malta|Luxembourg|Monaco)|Australia/|Pacific/|Africa/"
     r"|Asia/(Singapore|Kolkata|Manila|Hong_Kong|Bangkok|Ho_Chi_Minh|Kuala_Lumpur)"
@@ -45,8 +45,8 @@ def place_from_tags(
         name=name,
         lat=position.lat,
         lon=position.lon,
-        address=_address(tags, position),
-        other_names=_other_names(tags, name),
+        address=address_of_tags(tags, position),
+        other_names=other_names_of_tags(tags, name),
         categories=categories_of(";".join(categories_of_tags(tags))),
         description=values.prose(tags.get("description:en") or tags.get("description")),
         opening_hours=opening_hours_of(tags.get("opening_hours")),
@@ -84,18 +84,18 @@ def _closure(tags: Tags) -> Closure:
     return FOR_A_WHILE if is_paused else TRADING
 
 
-def _other_names(tags: Tags, name: str) -> tuple[str, ...]:
+def other_names_of_tags(tags: Tags, name: str) -> tuple[str, ...]:
     translations = sorted(
         key for key in tags if re.fullmatch(r"name:[a-z]{2,3}([-_][A-Z]\w+)?", key)
     )
     written = (
-        each for key in (*_NAME_KEYS, *translations) if key in tags for each in tags[key].split(";")
+        each for key in (*NAME_KEYS, *translations) if key in tags for each in tags[key].split(";")
     )
     distinct = values.distinct(map(values.label, written))
     return tuple(each for each in distinct if each.casefold() != name.casefold())[:MAX_OTHER_NAMES]
 
 
-def _address(tags: Tags, position: Position) -> str:
+def address_of_tags(tags: Tags, position: Position) -> str:
     street = tags.get("addr:street") or tags.get("addr:place")
     if not street:
         return values.label(tags.get("addr:full") or tags.get("addr:city"))

@@ -1,14 +1,23 @@
 """Records from GeoJSON and from data providers, each made into plain rows with our names."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from indexer.sources.formats.files import Record
 from indexer.sources.formats.json_records import LIST_MEMBERS
-from indexer.sources.providers import foursquare, google, overpass, overture, own, yelp
-from indexer.sources.providers.nested import dig, objects
-
-MAX_DEPTH = 4
+from indexer.sources.providers import (
+    apify,
+    foursquare,
+    google,
+    outscraper,
+    overpass,
+    overture,
+    own,
+    tagged,
+    yelp,
+)
+from indexer.sources.providers.nested import MAX_DEPTH, dig, objects
+from indexer.sources.rows.dialects import PLAIN, Dialect, Header
 
 # Each reader returns None for a record that is not its provider's.
 _READERS: tuple[tuple[str, Callable[[Record], Record | None]], ...] = (
@@ -25,6 +34,15 @@ _READERS: tuple[tuple[str, Callable[[Record], Record | None]], ...] = (
     ("yelp", yelp.business),
     ("yelp", yelp.review),
 )
+# Each returns None for a table that is not its provider's.
+_DIALECTS = (
+    apify.dialect,
+    outscraper.dialect,
+    yelp.dialect,
+    foursquare.dialect,
+    google.dialect,
+    tagged.dialect,
+)
 # An envelope has none of these.
 _OF_A_ROW = frozenset({"text", "lat", "latitude", "geometry", "location", "coordinates"})
 _MAYBE_A_ROW = frozenset({"id", "name", "reviews", "tips", "categories"})
@@ -34,6 +52,12 @@ _BESIDE_REVIEWS = frozenset(
 _NESTED = frozenset({dict, list})
 # These stay whole: their readers know what is in them.
 _NOT_FLATTENED = frozenset({"geometry", "hours", "opening_hours"})
+
+
+def dialect_of(names: Sequence[str]) -> Dialect:
+    """Whose table has these columns. Unlike a provider's record, it may have its owner's too."""
+    header = Header(names)
+    return next(filter(None, (dialect(header) for dialect in _DIALECTS)), PLAIN)
 
 
 def is_plain(record: Record) -> bool:

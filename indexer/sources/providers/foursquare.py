@@ -1,7 +1,4 @@
-"""Saved answers of Foursquare's Places API, and of its older Venues API.
-
-Rows of Foursquare OS Places are plain rows with usual column names.
-"""
+"""Saved answers of Foursquare's Places API and of its older Venues API, and its OS Places."""
 
 from typing import Any
 
@@ -9,6 +6,12 @@ from indexer import values
 from indexer.sources.formats.files import Record
 from indexer.sources.providers.nested import dig, elements, joined, objects
 from indexer.sources.rows import schedules
+from indexer.sources.rows.dialects import Dialect, Header
+
+
+def dialect(header: Header) -> Dialect | None:
+    spellings = {"place_id": "fsqplaceid fsqid", "categories": "fsqcategorylabels"}
+    return Dialect(spellings=spellings) if header.named(" ".join(spellings.values())) else None
 
 
 def place(record: Record) -> Record | None:

@@ -6,8 +6,31 @@ from typing import Any
 from indexer import values
 from indexer.clock_times import MINUTES_PER_DAY
 from indexer.sources.formats.files import Record
+from indexer.sources.providers import maps_listing
 from indexer.sources.providers.nested import dig, elements, objects
 from indexer.sources.rows import schedules
+from indexer.sources.rows.dialects import Derived, Dialect, Header
+
+
+def dialect(header: Header) -> Dialect | None:
+    """The legacy API's answers saved as a table, and the Google Local data set."""
+    if not header.named("gmapid userratingstotal geometrylocationlat"):
+        return None
+    spellings = {
+        "place_id": "placeid gmapid",
+        "lat": "geometrylocationlat",
+        "lon": "geometrylocationlng",
+        "rating_count": "userratingstotal",
+    }
+    hours = header.named("hours") if header.named("gmapid") else []
+
+    def weekly_hours(row: Record, _: object) -> Any:
+        pairs = [pair for pair in map(elements, elements(row[hours[0]])) if len(pair) == 2]
+        return maps_listing.weekly_hours(map(tuple, pairs)) if pairs else row[hours[0]]
+
+    # "url" is the listing on Maps.
+    derived = {"opening_hours": Derived(hours, weekly_hours)}
+    return Dialect(spellings=spellings, derived=derived, misleading=header.named("url"))
 
 
 def place(record: Record) -> Record | None:

@@ -8,8 +8,40 @@ from urllib.parse import unquote
 
 from indexer import values
 from indexer.sources.formats.files import Record
-from indexer.sources.providers.nested import dig, elements, joined, objects
+from indexer.sources.providers.nested import dig, elements, joined, leaves, objects
 from indexer.sources.rows import schedules
+from indexer.sources.rows.dialects import Derived, Dialect, Header, path_of
+
+
+def dialect(header: Header) -> Dialect | None:
+    """The data set's businesses as CSV: `attributes` and `hours` in a cell each, or spread out."""
+    spellings = {
+        "price": "attributesrestaurantspricerange2",
+        "wheelchair": "attributeswheelchairaccessible",
+    }
+    attributes = header.under("attributes")
+    is_yelps = header.named("businessid") and (attributes or header.named("hoursmonday"))
+    if not is_yelps and not header.named(" ".join(spellings.values())):
+        return None
+    days = {path_of(name)[1]: name for name in header.under("hours") if len(path_of(name)) == 2}
+    whole = header.named("attributes")
+
+    def attribute(field: str, name: str) -> Derived:
+        return Derived(
+            whole,
+            lambda row, found: (
+                found.get(field) or dict(leaves(row, whole)).get(f"{whole[0]}.{name}")
+            ),
+        )
+
+    derived = {
+        "opening_hours": Derived(
+            tuple(days.values()), lambda row, _: {day: row[name] for day, name in days.items()}
+        ),
+        "price": attribute("price", "RestaurantsPriceRange2"),
+        "wheelchair": attribute("wheelchair", "WheelchairAccessible"),
+    }
+    return Dialect(spellings=spellings, derived=derived)
 
 
 def dataset_business(record: Record) -> Record | None:

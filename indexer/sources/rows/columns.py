@@ -9,6 +9,7 @@ from typing import Any, Literal
 from indexer.errors import InputError
 from indexer.records import PLACE_FIELDS
 from indexer.sources.formats.tables import column_key, match_columns
+from indexer.sources.rows.dialects import PLAIN, Derived, Dialect
 from indexer.sources.usual_names import ANYONES_NAME, IN_PLACES, IN_REVIEWS
 
 Role = Literal["places", "reviews", "nested"]  # "nested": a review in its place's record
@@ -36,9 +37,27 @@ class Layout:
     nested: tuple[str, ...]  # the fields that may hold lists of reviews
     place_fields: frozenset[str]
     may_name_people: bool  # a review would find or add its place by a bare "Name"
+    provider: str  # whose ids the table has, if its columns tell
+    found: dict[str, str]  # of `columns`, those whose cells are read as they are
+    derived: dict[str, Derived]
 
-    def cells(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        return {field: row[column] for field, column in self.columns.items()}
+    def cells(self, row: dict[str, Any]) -> dict[str, Any]:
+        cells = {field: row[column] for field, column in self.found.items()}
+        for field, derived in self.derived.items():
+            cells[field] = derived.read(row, cells)
+        return cells
+
+    def given_fields(self, cell: Callable[[str], Any]) -> frozenset[str]:
+        """The fields that a row speaks of. One that is worked out counts only if it has a value."""
+        if not self.derived:
+            return self.place_fields
+        return _place_fields((*self.found, *filter(cell, self.derived)))
+
+    def used_columns(self, role: Role) -> list[str]:
+        has_reviews = role != "places" or "text" in self.columns or self.nested
+        idle = () if has_reviews else {*REVIEW_FIELDS, "id"}
+        used = [column for field, column in self.found.items() if field not in idle]
+        return used + [column for each in self.derived.values() for column in each.columns]
 
     def missing(self, role: Role) -> list[str]:
         if role == "places":
@@ -75,12 +94,27 @@ class ColumnChoices:
     def names_both_coordinates(self) -> bool:
         return "lat" in self._chosen and "lon" in self._chosen
 
-    def layout(self, names: Sequence[str], role: Role, *, is_providers: bool = False) -> Layout:
+    @property
+    def chosen_columns(self) -> list[str]:
+        return list(self._chosen.values())
+
+    def layout(
+        self,
+        names: Sequence[str],
+        role: Role,
+        dialect: Dialect = PLAIN,
+        *,
+        is_providers: bool = False,
+    ) -> Layout:
         """A provider's rows already have our names: the user may leave fields out, no more."""
+        if dialect is not PLAIN:
+            return self._lay_out(tuple(names), role, is_providers, dialect)
         known = tuple(name for name in names if column_key(name) in self._known_keys)
         return self._layout_of_known(known, role, is_providers)
 
-    def _lay_out(self, names: tuple[str, ...], role: Role, is_providers: bool) -> Layout:
+    def _lay_out(
+        self, names: tuple[str, ...], role: Role, is_providers: bool, dialect: Dialect = PLAIN
+    ) -> Layout:
         wanted = {
             field: [column_key(column)]
             for field, column in self._chosen.items()
@@ -89,35 +123,54 @@ class ColumnChoices:
         chosen = match_columns(names, wanted)
         chosen |= {field: self._chosen[field] for field in wanted if self._chosen[field] in names}
         self._found.update(chosen)
-        rest = [name for name in names if name not in chosen.values()]
+        rest = [name for name in names if name not in (*chosen.values(), *dialect.misleading)]
         usual = IN_PLACES if role == "places" else IN_REVIEWS
-        found = self._usual_columns(rest, usual, chosen)
+        found = self._usual_columns(rest, usual, chosen, dialect)
         if role == "places" and ("text" in found or "text" in chosen):
-            found = self._usual_columns(rest, usual | {"name": IN_REVIEWS["name"]}, chosen)
-        columns = chosen | found
-        if {"totalScore", "title"} <= set(rest) and "name" not in chosen:
-            columns["name"] = "title"  # as Google Maps scrapers have it; "name" is the reviewer's
+            found = self._usual_columns(rest, usual | {"name": IN_REVIEWS["name"]}, chosen, dialect)
+        derived = {
+            field: each
+            for field, each in dialect.derived.items()
+            if each.columns and self._is_open(field, chosen)
+        }
+        stand_ins = {
+            field: each.columns[0] for field, each in derived.items() if field not in found
+        }
+        columns = chosen | found | stand_ins
         hinted = {chosen[field]: hint for field, hint in self._hints.items() if field in chosen}
         _settle_shared_names(columns, role, chosen)
         return Layout(
             columns,
             hints={field: hinted[column] for field, column in columns.items() if column in hinted},
             nested=tuple(field for field in ("reviews", "tips") if field in columns),
-            place_fields=PLACE_FIELDS & {each for key in columns for each in _SETS.get(key, [key])},
+            place_fields=_place_fields(tuple(columns)),
             may_name_people=role == "reviews"
             and "name" not in chosen
             and "text" in columns
             and ("place_id" not in columns or "lat" in columns or "position" in columns)
             and column_key(columns.get("name", "")) in ANYONES_NAME,
+            provider="" if chosen.keys() & {"id", "place_id"} else dialect.provider,
+            found={field: column for field, column in columns.items() if field not in stand_ins},
+            derived=derived,
         )
 
     def _usual_columns(
-        self, names: Sequence[str], usual: Mapping[str, Sequence[str]], chosen: Container[str]
+        self,
+        names: Sequence[str],
+        usual: Mapping[str, Sequence[str]],
+        chosen: Container[str],
+        dialect: Dialect,
     ) -> dict[str, str]:
-        open_fields = (
-            each for each in usual if each not in chosen and self._chosen.get(each) != ""
-        )
-        return match_columns(names, {field: usual[field] for field in open_fields})
+        spellings = {
+            field: [*dialect.spellings.get(field, "").split(), *usual[field]]
+            for field in usual
+            if self._is_open(field, chosen)
+        }
+        return match_columns(names, spellings)
+
+    def _is_open(self, field: str, chosen: Container[str]) -> bool:
+        """Whether the user has neither given the field a column nor left it out."""
+        return field not in chosen and self._chosen.get(field) != ""
 
     def unread_comments(self, names: Sequence[str], label: str) -> str | None:
         """In a table of places, a column that may hold reviews, or just as well private notes.
@@ -151,6 +204,11 @@ class ColumnChoices:
                 raise InputError(
                     f"No file has the column “{column}” that --column gives for {field}."
                 )
+
+
+@lru_cache(maxsize=4096)
+def _place_fields(fields: tuple[str, ...]) -> frozenset[str]:
+    return PLACE_FIELDS & {each for field in fields for each in _SETS.get(field, [field])}
 
 
 def _settle_shared_names(columns: dict[str, str], role: Role, chosen: Container[str]) -> None:

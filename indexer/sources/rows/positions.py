@@ -12,6 +12,7 @@ import shapely
 
 from indexer import values
 from indexer.records import Place, Position
+from indexer.sources.formats.shapes import centre_of
 
 NO_POSITION = "no position"
 UNREADABLE_POSITION = "unreadable position"
@@ -43,14 +44,6 @@ def position_of(lat: Any, lon: Any, geometry: Any = None) -> Position | str:
 def is_rounded(position: Position | Place) -> bool:
     """To three decimals or fewer, which leaves it open by 100 m or more."""
     return round(position.lat, 3) == position.lat and round(position.lon, 3) == position.lon
-
-
-def centre_of(shape: shapely.Geometry) -> Position:
-    """The centroid, or a point on the shape where the centroid falls outside it."""
-    point = shape.centroid
-    if not shape.is_valid or not shape.intersects(point):
-        point = shape.representative_point()
-    return Position(round(point.y, 7), round(point.x, 7))
 
 
 def _degrees(value: Any) -> float | None:

@@ -1,0 +1,1 @@
+"""The files of a GIS or a GPS device, which GDAL reads through pyogrio."""
