@@ -66,7 +66,9 @@ def dialect(header: Header) -> Dialect | None:
     if address.keys() & {"addr:street", "addr:street_address", "addr:full"}:
         derived["address"] = _from_tags(address, _address)
         del spellings["house_number"]
-    return Dialect("alltheplaces" if is_spiders else "", spellings, derived)
+    if is_spiders:
+        return Dialect("alltheplaces", spellings, derived, misleading=tuple(kinds.values()))
+    return Dialect(spellings=spellings, derived=derived)
 
 
 def _columns(header: Header, *keys: str) -> dict[str, str]:
