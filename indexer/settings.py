@@ -45,6 +45,8 @@ class Settings:
     # Where --area asks, in place of the public servers.
     overpass_url: str | None = field(default=None, repr=False)
     nominatim_url: str | None = field(default=None, repr=False)
+    # An email or web address at which those servers' operators can reach whoever runs this.
+    contact: str | None = None
 
     def __post_init__(self) -> None:
         for name in ("home", "es_ca_file", "engine_cache"):
@@ -60,6 +62,8 @@ class Settings:
             raise InputError(
                 f"WORTHWALK_ENGINE_HEAP_MB must be a whole number, {SMALLEST_HEAP_MB} or more."
             )
+        if self.contact and not re.fullmatch(r"[ -~]{1,200}", self.contact):
+            raise InputError("WORTHWALK_CONTACT must be an email or web address, in plain ASCII.")
         if self.es_url is not None:
             self._check_cluster(self.es_url)
 

@@ -70,4 +70,5 @@ def fetch_streets(
             settings.home / "areas",
             overpass_url=settings.overpass_url,
             nominatim_url=settings.nominatim_url,
+            contact=settings.contact,
         )

@@ -9,6 +9,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,7 @@ def fetch_area(
     *,
     overpass_url: str | None = None,
     nominatim_url: str | None = None,
+    contact: str | None = None,
 ) -> list[Path]:
     """The area's streets and places. They are fetched once: delete the file to fetch them anew."""
     words = " ".join(name.casefold().split())
@@ -56,7 +58,7 @@ def fetch_area(
         / f"{re.sub(r'[^a-z0-9]+', '-', words)[:60].strip('-') or 'area'}-{digest}.osm.pbf"
     )
     if not path.exists():
-        with _osmnx_settings(overpass_url=overpass_url, nominatim_url=nominatim_url):
+        with _osmnx_settings(contact, overpass_url=overpass_url, nominatim_url=nominatim_url):
             try:
                 elements = _download(name, _boundary(name))
             except requests.RequestException as error:
@@ -74,11 +76,14 @@ def fetch_area(
 
 
 @contextmanager
-def _osmnx_settings(**urls: str | None) -> Iterator[None]:
+def _osmnx_settings(contact: str | None, **urls: str | None) -> Iterator[None]:
     """OSMnx's settings are global, and a script of the user's may depend on them."""
     changes: dict[str, Any] = {key: url for key, url in urls.items() if url}
     # The finished file is the cache, and a name that does not resolve goes to no third party.
     changes |= {"use_cache": False, "doh_url_template": None}
+    # Nominatim's policy asks for the application's own name, and not a library's.
+    agent = f"Worthwalk/{version('worthwalk')}" + (f" ({contact})" if contact else "")
+    changes |= {"http_user_agent": agent, "http_referer": None}
     if urls["overpass_url"]:
         changes["overpass_rate_limit"] = False  # a private server has no slots to wait for
     before = {key: getattr(osmnx.settings, key) for key in changes}

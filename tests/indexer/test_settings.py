@@ -58,3 +58,8 @@ def test_a_bad_cluster_setting_is_refused_without_repeating_the_secret(values):
 def test_the_repr_holds_no_secret():
     assert "s3cret" not in repr(Settings(es_url="https://ann:s3cret@[::1]", es_password="s3cret"))
     assert "s3cret" not in repr(Settings(es_url="https://localhost/es/", es_api_key="s3cret"))
+
+
+def test_a_contact_that_no_header_can_hold_is_refused():
+    with pytest.raises(InputError, match="WORTHWALK_CONTACT"):
+        Settings(contact="ann@example.org\r\nX: y")

@@ -56,6 +56,7 @@ class Handler(BaseHTTPRequestHandler):
         self.answer({"elements": self.server.elements} | self.server.extra)
 
     def answer(self, value):
+        self.server.headers_seen.append(self.headers)
         body = json.dumps(value).encode()
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
@@ -72,7 +73,7 @@ def stand_in(path, area):
     resolver = socket.getaddrinfo  # OSMnx replaces it
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.area, server.elements = area, list(elements_of(path))
-        server.queries, server.extra = [], {}
+        server.queries, server.headers_seen, server.extra = [], [], {}
         server.url = f"http://127.0.0.1:{server.server_port}"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()

@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import osmnx
 import pytest
 
@@ -17,8 +19,9 @@ def server(tmp_path):
         yield it
 
 
-def fetch(name, server, folder):
-    return fetch_area(name, folder / "areas", overpass_url=server.url, nominatim_url=server.url)
+def fetch(name, server, folder, **options):
+    urls = {"overpass_url": server.url, "nominatim_url": server.url}
+    return fetch_area(name, folder / "areas", **urls, **options)
 
 
 def test_an_area_is_fetched_whole_and_once(server, tmp_path):
@@ -29,6 +32,14 @@ def test_an_area_is_fetched_whole_and_once(server, tmp_path):
     assert fetch(" åby ", server, tmp_path) == [path] and len(server.queries) == 1
     assert 'relation["type"~"^restriction"](poly:"4' in server.queries[0]
     assert osmnx.settings.overpass_url == before
+
+
+@pytest.mark.parametrize(("contact", "said"), [(None, ""), ("a@example.org", " (a@example.org)")])
+def test_both_servers_are_told_who_asks(server, tmp_path, contact, said):
+    fetch("Åby", server, tmp_path, contact=contact)
+    agents = [headers["User-Agent"] for headers in server.headers_seen]
+    assert agents == [f"Worthwalk/{version('worthwalk')}{said}"] * 2
+    assert not any("OSMnx" in str(headers) for headers in server.headers_seen)
 
 
 def test_an_unknown_area_is_named(server, tmp_path):
