@@ -1,21 +1,20 @@
-"""Three nodes of the embedded engine as one cluster on loopback, for the drills."""
+"""Three nodes of the embedded engine as one cluster on loopback, for the drills.
 
-import json
+They must reach each other, so they run without the guard. Give them public data only.
+"""
+
 import os
 import shutil
 import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import psutil
 from elasticsearch import ApiError, TransportError
 
-from indexer.engine import launch
 from indexer.engine.installation import install
-from indexer.engine.launch import write_config
+from indexer.engine.launch import launch
 from indexer.engine.ports import HOST, choose_port
 from indexer.engine.processes import is_alive
 from indexer.engine.transport import client_for
@@ -51,6 +50,7 @@ class LocalCluster:
         transport_ports = self._ports[len(NODES) :]
         for node in set(NODES) - self._pids.keys():
             own = {
+                "http.port": self._ports[node],
                 "node.name": str(node),
                 "transport.port": transport_ports[node],
                 "discovery.type": "zen",
@@ -58,15 +58,16 @@ class LocalCluster:
                 "cluster.initial_cluster_manager_nodes": [str(each) for each in NODES],
                 "path.repo": [str(self.snapshots)],
             }
-            with patch.object(launch, "write_config", partial(_write_config, own | node_settings)):
-                self._pids[node] = launch.launch(
-                    self._installation,
-                    self._folder / f"node-{node}",
-                    name_argument=f"-Ecluster.name=drill-{os.getpid()}",
-                    port=self._ports[node],
-                    heap_mb=HEAP_MB,
-                    console=self._folder / f"node-{node}.log",
-                )
+            self._pids[node] = launch(
+                self._installation,
+                self._folder / f"node-{node}",
+                modules_home=self._installation.opensearch,
+                arguments=[f"-Ecluster.name=drill-{os.getpid()}"],
+                settings=own | node_settings,
+                guard_key=None,
+                heap_mb=HEAP_MB,
+                console=self._folder / f"node-{node}.log",
+            )
         deadline = time.monotonic() + READY_TIMEOUT_S
         while time.monotonic() < deadline:
             with suppress(ApiError, TransportError):
@@ -86,9 +87,3 @@ class LocalCluster:
                 process.kill()
                 while is_alive(process):
                     time.sleep(0.05)
-
-
-def _write_config(changes: dict[str, Any], folder: Path, node: Path, port: int) -> None:
-    write_config(folder, node, port)
-    file = folder / "opensearch.yml"
-    file.write_text(json.dumps(json.loads(file.read_bytes()) | changes))

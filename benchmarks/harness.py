@@ -1,6 +1,7 @@
 """What every benchmark needs: a data set to throw away, a server, a stopwatch and a table."""
 
 import http.client
+import os
 import re
 import subprocess
 import sys
@@ -35,17 +36,19 @@ def scratch_data_set() -> Iterator[Settings]:
     """Settings for a new data set on the usual engine. Its indices and files go afterwards."""
     usual = Settings.from_environment()
     with connect(usual) as client, tempfile.TemporaryDirectory() as home:
-        (node,) = client.transport.node_pool.all()
+        # The link leads to the usual embedded engine, whose URL must stay off command lines.
+        Path(home, "engine").symlink_to(usual.home / "engine")
         name = f"benchmark-{uuid.uuid4().hex[:8]}"
         try:
-            yield replace(usual, name=name, home=Path(home), es_url=usual.es_url or node.base_url)
+            yield replace(usual, name=name, home=Path(home))
         finally:
             for index in client.indices.get_alias(index=f"{name}.*", expand_wildcards="all"):
                 client.indices.delete(index=index)
 
 
 def flags_for(settings: Settings) -> list[str]:
-    cluster = ["--es-url", settings.es_url] if settings.es_url else []
+    is_inherited = settings.es_url == os.environ.get("WORTHWALK_ES_URL")
+    cluster = ["--es-url", settings.es_url] if settings.es_url and not is_inherited else []
     return ["--name", settings.name, "--home", str(settings.home), *cluster]
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self, get_args
 
 import numpy as np
 
-from indexer.engine import engine_info
+from indexer.engine import Revival, engine_info
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from search_app import answers, queries
@@ -42,10 +42,16 @@ class Worthwalk:
         *,
         weights: Weights | None = None,
         progress: Progress = silent,
+        wait_for_engine: bool = True,
     ) -> None:
+        """An embedded engine that dies is started again, by the next call that needs it.
+
+        Without `wait_for_engine` a thread does that, and calls raise EngineError meanwhile.
+        """
         self.settings = settings or Settings.from_environment()
         self.weights = weights or Weights.from_environment()
-        self._live = LiveData(self.settings, progress)
+        revival: Revival = "in_call" if wait_for_engine else "in_background"
+        self._live = LiveData(self.settings, progress, revival)
 
     @takes(queries.PythonSearchQuery)
     def search(self, query: queries.PythonSearchQuery) -> answers.SearchAnswer:

@@ -53,7 +53,7 @@ def engine_url(tmp_path_factory):
 
     engine = EmbeddedEngine(Settings.from_environment(home=tmp_path_factory.mktemp("engine")))
     try:
-        yield engine.start()
+        yield engine.start().secret_url
     finally:
         engine.stop()
 

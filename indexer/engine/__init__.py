@@ -2,5 +2,6 @@
 
 from indexer.engine.client import EngineInfo, connect, engine_info
 from indexer.engine.failures import engine_errors
+from indexer.engine.revival import Revival
 
-__all__ = ["EngineInfo", "connect", "engine_errors", "engine_info"]
+__all__ = ["EngineInfo", "Revival", "connect", "engine_errors", "engine_info"]

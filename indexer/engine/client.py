@@ -8,8 +8,10 @@ from urllib.parse import unquote, urlsplit
 
 from elasticsearch import ApiError, AuthorizationException, Elasticsearch, SerializationError
 
+from indexer.engine.access import Access
 from indexer.engine.failures import engine_errors
-from indexer.engine.transport import client_for
+from indexer.engine.revival import Revival, lasting_client
+from indexer.engine.transport import client_for, embedded_client
 from indexer.errors import EngineError, InputError
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
@@ -27,7 +29,9 @@ class EngineInfo:
     url: str
 
 
-def connect(settings: Settings, *, progress: Progress = silent) -> Elasticsearch:
+def connect(
+    settings: Settings, *, progress: Progress = silent, revival: Revival = "never"
+) -> Elasticsearch:
     """A client that the engine has just answered. Installs and starts the embedded one if needed.
 
     Raises EngineError when the engine is unreachable, refuses the credentials or is too old.
@@ -35,7 +39,7 @@ def connect(settings: Settings, *, progress: Progress = silent) -> Elasticsearch
     if settings.es_url is None:
         from indexer.engine.embedded import EmbeddedEngine
 
-        return client_for(EmbeddedEngine(settings).start(progress=progress))
+        return lasting_client(EmbeddedEngine(settings), revival, progress)
     client = cluster_client(settings)
     try:
         engine_info(client)
@@ -45,7 +49,16 @@ def connect(settings: Settings, *, progress: Progress = silent) -> Elasticsearch
     return client
 
 
+def embedded_access_in(es_url: str | None) -> Access | None:
+    """What the URL holds, if it is one that `worthwalk engine status` gave."""
+    url = urlsplit(es_url or "")
+    access = Access(url.port or 0, url.password or "")
+    return access if url.geturl().rstrip("/") == access.secret_url else None
+
+
 def cluster_client(settings: Settings) -> Elasticsearch:
+    if access := embedded_access_in(settings.es_url):
+        return embedded_client(access)
     url = urlsplit(settings.es_url or "")
     options: dict[str, Any] = {}
     if settings.es_api_key:

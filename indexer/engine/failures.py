@@ -7,6 +7,7 @@ from typing import Any
 import elasticsearch
 from elasticsearch.helpers import BulkIndexError, ScanError
 
+from indexer.engine.access import UnprovenError
 from indexer.errors import EngineError
 
 LONGEST_REASON = 300
@@ -51,6 +52,12 @@ def describe_silence(engine: str, error: elasticsearch.TransportError) -> str:
         return f"The {engine} did not complete a TLS handshake: check that it serves https."
     if isinstance(error, elasticsearch.SerializationError):
         return f"A request to the {engine}, or its answer, was not valid JSON."
+    # urllib3 keeps what a connection raised among the arguments of its own error.
+    if any(isinstance(each, UnprovenError) for each in getattr(error.__cause__, "args", ())):
+        return (
+            f"The {engine} does not know the secret in this URL, so nothing was sent to it: "
+            "take the URL from `worthwalk engine status` again."
+        )
     return (
         f"The {engine} cannot be reached: check WORTHWALK_ES_URL, its http or https, "
         "and `worthwalk engine status`."

@@ -1,9 +1,13 @@
 """The embedded engine's configuration and command line."""
 
 import json
+import os
 import subprocess
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+from indexer.drafts import draft_of
 from indexer.engine.installation import Installation
 from indexer.engine.ports import HOST
 from indexer.engine.unprivileged import SYSTEM_PATH, prepare_account
@@ -32,14 +36,21 @@ def launch(
     installation: Installation,
     node: Path,
     *,
-    name_argument: str,
-    port: int,
+    modules_home: Path,
+    arguments: Sequence[str],
+    settings: Mapping[str, Any],
+    guard_key: bytes | None,
     heap_mb: int | None,
     console: Path,
 ) -> int:
-    """Start the engine detached, so that it outlives this command. Returns its pid."""
+    """Start the engine detached, so that it outlives this command. Returns its pid.
+
+    Every user of the machine can read `arguments`. `settings` go over NODE_SETTINGS.
+    """
     account = prepare_account(node, installation)
-    write_config(node / "config", account.node, port)
+    write_config(node / "config", account.node, settings)
+    if guard_key is not None:
+        write_guard_key(node, guard_key)
     command = [
         *account.wrapper,
         str(installation.java),
@@ -50,9 +61,9 @@ def launch(
         f"-Djava.io.tmpdir={account.node}/tmp",
         f"-Djna.tmpdir={account.node}/tmp",
         f"-Dopensearch.path.conf={account.node}/config",
-        f"-Dopensearch.path.home={installation.opensearch}",
+        f"-Dopensearch.path.home={modules_home}",
         *("-cp", "lib/*", "org.opensearch.bootstrap.OpenSearch"),
-        name_argument,
+        *arguments,
     ]
     with console.open("wb") as output:
         pid = subprocess.check_output(
@@ -68,12 +79,20 @@ def launch(
     return int(pid)
 
 
-def write_config(folder: Path, node: Path, port: int) -> None:
+def write_guard_key(node: Path, key: bytes) -> None:
+    """Only the user who runs the engine, and so owns its data, can read the key."""
+    with draft_of(node / "config" / "guard.key") as draft:
+        draft.write_bytes(key)
+        draft.chmod(0o400)
+        os.chown(draft, (node / "data").stat().st_uid, -1)
+
+
+def write_config(folder: Path, node: Path, changes: Mapping[str, Any]) -> None:
     settings = NODE_SETTINGS | {
-        "http.port": port,
         "path.data": [f"{node}/data"],
         "path.logs": f"{node}/logs",
         "path.repo": [f"{node}/snapshots"],
+        **changes,
     }
     files = {
         # JSON is YAML, and quotes any path correctly.

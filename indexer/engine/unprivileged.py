@@ -30,6 +30,13 @@ class Account:
     process_options: dict[str, Any] = field(default_factory=dict)
 
 
+def close_to_others(folder: Path) -> None:
+    """Leave the folder to its owner. Root's engine may still pass through it."""
+    if os.geteuid() == 0:
+        os.chown(folder, -1, pwd.getpwnam("nobody").pw_gid)
+    folder.chmod(0o710 if os.geteuid() == 0 else 0o700)
+
+
 def prepare_account(node: Path, installation: Installation) -> Account:
     """Create the node's folders, and hand them to the user who will run the engine."""
     if node.is_symlink() and not node.exists():

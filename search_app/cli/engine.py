@@ -1,5 +1,6 @@
 """`worthwalk engine start | stop | status`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -60,6 +61,8 @@ def stop(settings: "Settings") -> None:
 def status(settings: "Settings", as_json: bool) -> None:
     """Print the engine's URL and version. The exit status is 3 when it does not answer.
 
+    The embedded engine's URL holds its secret, so treat it as a password.
+
     \b
     Example:
       curl "$(worthwalk engine status --json | jq -r .url)/_cat/indices"
@@ -75,6 +78,7 @@ def status(settings: "Settings", as_json: bool) -> None:
 
 def report(settings: "Settings", as_json: bool) -> None:
     from indexer.engine import connect, engine_info
+    from indexer.engine.client import embedded_access_in
     from indexer.engine.embedded import EmbeddedEngine
 
     with connect(settings, progress=show_progress) as client:
@@ -83,6 +87,8 @@ def report(settings: "Settings", as_json: bool) -> None:
     embedded = EmbeddedEngine(settings)
     if settings.es_url is None and (state := embedded.running()):
         details = {"pid": state.pid, "data": embedded.folder, "log": embedded.log}
+    if access := embedded_access_in(settings.es_url) if settings.es_url else embedded.start():
+        info = replace(info, url=access.secret_url)
     name = " ".join(filter(None, ["Embedded" if details else "", info.kind, info.version]))
     lines = [f"{name} is running at {info.url}", *(f"  {k:<5} {v}" for k, v in details.items())]
     facts = {"running": True, "embedded": settings.es_url is None, **vars(info), **details}

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import elasticsearch
 
-from indexer.engine import connect, engine_errors
+from indexer.engine import Revival, connect, engine_errors
 from indexer.engine.schema import install_scripts
 from indexer.errors import DamagedError, EngineError, TooNewError
 from indexer.generations import live_generation
@@ -27,8 +27,8 @@ Answer = TypeVar("Answer")
 
 
 class LiveData:
-    def __init__(self, settings: Settings, progress: Progress) -> None:
-        self._settings, self._progress = settings, progress
+    def __init__(self, settings: Settings, progress: Progress, revival: Revival) -> None:
+        self._settings, self._progress, self._revival = settings, progress, revival
         self._client: elasticsearch.Elasticsearch | None = None
         self._snapshot: Snapshot | None = None
         self._prepare: Callable[[Snapshot], None] = lambda snapshot: None
@@ -96,7 +96,7 @@ class LiveData:
 
     def connect(self) -> elasticsearch.Elasticsearch:
         if self._client is None:
-            self._client = connect(self._settings, progress=self._progress)
+            self._client = connect(self._settings, progress=self._progress, revival=self._revival)
         return self._client
 
     def close(self) -> None:

@@ -1,22 +1,34 @@
 """Real engines of their own. A start takes seconds, so these tests share one home."""
 
 import json
+import re
 import shutil
+import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import psutil
 import pytest
+import requests
+import urllib3
 from elasticsearch import AuthorizationException
 
-from indexer.engine import connect, launch
+from indexer.engine import connect, guard, launch
+from indexer.engine import embedded as embedded_module
+from indexer.engine.access import Access
 from indexer.engine.embedded import EmbeddedEngine
+from indexer.engine.processes import carries, is_alive
+from indexer.engine.revival import CHECK_INTERVAL_S
 from indexer.errors import EngineError
 from indexer.settings import Settings
-from tests.support.commands import run_worthwalk
+from search_app import Worthwalk
+from search_app.web.app import UNAVAILABLE
+from tests.support.commands import WORTHWALK, environment_for, run_worthwalk
 from tests.support.servers import serving
+from tests.support.worlds import index_world, place
 
 
 def embedded_settings(home):
@@ -52,6 +64,13 @@ def documents_kept(engine):
         return client.count(index="kept")["count"]
 
 
+def kill(engine):
+    process = psutil.Process(engine.running().pid)
+    process.kill()
+    while is_alive(process):
+        time.sleep(0.01)
+
+
 def test_two_commands_at_once_share_one_engine(engine):
     engine.stop()
     with ThreadPoolExecutor() as pool:
@@ -70,8 +89,10 @@ def test_it_is_unprivileged_alone_and_on_loopback(engine, embedded):
     assert 0 not in process.uids()
     assert engine.settings.home.parent.stat().st_mode & 0o777 == 0o700
     [node] = embedded.nodes.info()["nodes"].values()
-    addresses = node["http"]["bound_address"] + node["transport"]["bound_address"]
-    assert {address.rpartition(":")[0] for address in addresses} == {"127.0.0.1"}
+    listening = [each.laddr for each in process.net_connections() if each.status == "LISTEN"]
+    assert [(ip.removeprefix("::ffff:"), port) for ip, port in listening] == [
+        ("127.0.0.1", engine.running().port)
+    ]
     assert node["settings"]["discovery"]["type"] == "single-node"
     assert node["jvm"]["mem"]["heap_max_in_bytes"] == 300 * 2**20
     assert list(engine.folder.glob("node/data/nodes/0/indices/*"))
@@ -91,6 +112,121 @@ def test_a_web_page_cannot_write(engine, embedded):
     assert documents_kept(engine) == 1
 
 
+@pytest.mark.parametrize("method", ["GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "BREW"])
+def test_without_the_secret_every_request_is_refused(engine, embedded, method):
+    access = engine.access()
+    wrong = Access(access.port, access.secret[:-1]).authorization
+    attempts = [
+        {},
+        {"Authorization": wrong},
+        {"Origin": access.url, "Access-Control-Request-Method": "DELETE"},
+        {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""},
+        {"Worthwalk-Challenge": "1"},
+    ]
+    for path in ("/", "/kept", "/kept/_doc/1", "/_cat/indices", "/favicon.ico", "/_no/such/path"):
+        for headers in attempts:
+            with urllib3.HTTPConnectionPool("127.0.0.1", access.port) as pool:
+                answer = pool.request(method, path, body=b"{}", headers=headers)
+            assert answer.status == 401
+    assert documents_kept(engine) == 1
+
+
+def test_one_request_with_the_secret_admits_no_other(engine, embedded):
+    access = engine.access()
+    with urllib3.HTTPConnectionPool("127.0.0.1", access.port) as pool:
+        admitted = pool.request("GET", "/kept", headers={"Authorization": access.authorization})
+        assert (admitted.status, pool.request("GET", "/kept").status) == (200, 401)
+        assert pool.num_connections == 1
+    with socket.create_connection(("127.0.0.1", access.port)) as plain:
+        plain.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
+        assert plain.recv(12) in (b"HTTP/1.1 400", b"HTTP/1.1 401")
+
+
+def test_only_engine_status_tells_the_secret(engine, embedded, tmp_path):
+    access = engine.access()
+    url = json.loads(run_worthwalk(engine.settings, "engine", "status", "--json").stdout)["url"]
+    assert requests.get(f"{url}/kept/_count").json()["count"] == 1
+    elsewhere = Settings(home=tmp_path, es_url=url)
+    assert url in run_worthwalk(elsewhere, "engine", "status").stdout
+
+    seen = [str(psutil.Process(engine.running().pid).cmdline()), str(embedded.nodes.info())]
+    seen += [str(run_worthwalk(each, "status")) for each in (engine.settings, elsewhere)]
+    assert not any(access.secret in each for each in seen)
+    files = [each for each in engine.folder.glob("**/*") if "data" not in each.parts]
+    holders = [f for f in files if f.is_file() and access.secret.encode() in f.read_bytes()]
+    assert holders == [engine.folder / "secret"]
+    for private in (*holders, engine.folder / "node/config/guard.key"):
+        assert private.stat().st_mode & 0o077 == 0
+    assert engine.folder.stat().st_mode & 0o067 == 0
+
+
+def test_a_server_that_relays_the_challenge_gets_no_secret(engine, embedded):
+    real, seen = engine.access(), []
+
+    def relay(request, body):
+        seen.append(request.headers.get("Authorization"))
+        challenge = {"Worthwalk-Challenge": request.headers["Worthwalk-Challenge"]}
+        proof = requests.get(real.url, headers=challenge).headers["Worthwalk-Proof"]
+        return 401, {"Worthwalk-Proof": proof}, b""
+
+    with serving(relay) as port, pytest.raises(EngineError, match="does not know the secret"):
+        connect(Settings(es_url=Access(port, real.secret).secret_url))
+    assert set(seen) == {None}
+
+
+def test_an_engine_without_the_guard_is_restarted_with_it(engine, embedded, monkeypatch):
+    engine.stop()
+    with monkeypatch.context() as patch:
+        patch.setattr(embedded_module, "GUARD_ARGUMENTS", ("-Ehttp.type=netty4",))
+        patch.setattr(guard, "install_guard", lambda installation: installation.opensearch)
+        patch.setattr(embedded_module, "wait_until_ready", lambda *args, **options: None)
+        url = engine.start().url
+    (engine.folder / "secret").unlink()
+    assert status_after_start(f"{url}/kept/_doc/1") == 200
+    assert documents_kept(engine) == 1
+    assert requests.get(f"{url}/kept/_doc/1").status_code == 401
+
+
+def test_without_its_guard_the_engine_does_not_start(unstarted, monkeypatch):
+    monkeypatch.setattr(guard, "install_guard", lambda installation: installation.opensearch)
+    with pytest.raises(EngineError, match="stopped as it started"):
+        unstarted.start()
+
+
+def status_after_start(url):
+    patience = urllib3.Retry(600, status_forcelist=[503], backoff_factor=1, backoff_max=0.2)
+    return urllib3.request("GET", url, retries=patience).status
+
+
+def test_a_server_and_a_library_outlive_the_engine_but_respect_a_stop(engine, embedded):
+    index_world(engine.settings, [place("juniper")])
+    command = [WORTHWALK, "serve", "--port", "0", "--workers", "2"]
+    options = {"env": environment_for(engine.settings), "stderr": subprocess.PIPE, "text": True}
+    with Worthwalk(engine.settings) as library, subprocess.Popen(command, **options) as server:
+        try:
+            site = next(m[0] for line in server.stderr if (m := re.search(r"http://\S+\d$", line)))
+            assert status_after_start(f"{site}/api/health") == 200
+            assert library.health()["status"] == "ok"
+            before, stranger_saw = engine.access(), []
+            kill(engine)
+            with serving(lambda *request: stranger_saw.append(request), port=before.port):
+                assert requests.get(f"{site}/api/health").json() == {"error": UNAVAILABLE}
+                assert status_after_start(f"{site}/api/health") == 200
+                assert library.health()["status"] == "ok"
+            assert not stranger_saw
+            assert engine.access().secret != before.secret
+
+            engine.stop()
+            with pytest.raises(EngineError):
+                library.health()
+            time.sleep(2 * CHECK_INTERVAL_S)
+            assert not any(carries(pid, engine._name_argument) for pid in psutil.pids())
+        finally:
+            server.terminate()
+            log = server.stderr.read()
+    assert log.count("had died") == 1
+
+
 def test_a_copy_of_the_home_does_not_take_the_original_engine_for_its_own(
     engine, embedded, unstarted
 ):
@@ -102,12 +238,11 @@ def test_a_copy_of_the_home_does_not_take_the_original_engine_for_its_own(
 
 
 def test_after_a_kill_it_returns_on_its_port_with_its_data(engine, embedded):
-    before = engine.running()
-    process = psutil.Process(before.pid)
-    process.kill()
-    while engine.running():
-        psutil.wait_procs([process], timeout=0.01)
-    assert documents_kept(engine) == 1
+    before, url = engine.running(), engine.access().secret_url
+    with connect(engine.settings, revival="in_call") as client:
+        kill(engine)
+        assert client.count(index="kept")["count"] == 1
+    assert engine.access().secret_url == url
     assert engine.running().port == before.port
     assert engine.running().pid != before.pid
 
@@ -115,9 +250,9 @@ def test_after_a_kill_it_returns_on_its_port_with_its_data(engine, embedded):
 def test_a_stranger_with_its_port_and_pid_is_left_alone(engine, embedded):
     port = engine.running().port
     assert "has stopped" in run_worthwalk(engine.settings, "engine", "stop").stdout
-    requests = []
+    seen = []
     with (
-        serving(lambda *request: requests.append(request), port=port),
+        serving(lambda *request: seen.append(request), port=port),
         subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as stranger,
     ):
         state = {"format": 1, "port": port, "pid": stranger.pid}
@@ -128,7 +263,7 @@ def test_a_stranger_with_its_port_and_pid_is_left_alone(engine, embedded):
         assert engine.stop()
         assert stranger.poll() is None
         stranger.kill()
-    assert not requests
+    assert not seen
 
 
 def test_status_and_stop_start_nothing(unstarted):
