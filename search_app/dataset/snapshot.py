@@ -1,12 +1,13 @@
 """One generation, opened for answering. A request uses a single snapshot from start to end."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from elasticsearch import Elasticsearch
+from elasticsearch import ApiError, Elasticsearch
 
-from indexer.errors import EngineError
+from indexer.errors import EngineError, InputError
 from indexer.generations import Generation
 from search_app.dataset.clauses import Json, everything
 from search_app.routing.protocol import RouterProtocol
@@ -16,6 +17,8 @@ from search_app.routing.straight_lines import StraightLines
 ENGINE_TIMEOUT_S = 10
 MAX_DISTINCT_VALUES = 20_000
 LARGEST_PAGE = 10_000
+# In the words of either engine, and of the Lucene inside them.
+TOO_MANY_CLAUSES = re.compile(r"too[_ ]many[_ ](nested[_ ])?clauses|maxClauseCount")
 
 Value = TypeVar("Value")
 
@@ -44,13 +47,17 @@ class Snapshot:
 
     def search(self, body: Json, *, index: str | None = None) -> Json:
         """A search of the places, or of `index`. Anything less than a whole answer raises."""
-        found = self.client.search(
-            index=index or self.generation.places_index,
-            body=body | {"timeout": f"{ENGINE_TIMEOUT_S}s"},
-            search_type=self.search_type,
-            # Refused below instead: the client would repeat a search that the engine refused.
-            allow_partial_search_results=True,
-        )
+        try:
+            found = self.client.search(
+                index=index or self.generation.places_index,
+                body=body | {"timeout": f"{ENGINE_TIMEOUT_S}s"},
+                search_type=self.search_type,
+                # Refused below instead: the client would repeat a search that the engine refused.
+                allow_partial_search_results=True,
+            )
+        except ApiError as error:
+            _refuse_if_too_large(error.body)
+            raise
         return _whole(found.body)
 
     def search_each(self, bodies: Sequence[Json]) -> list[Json]:
@@ -93,9 +100,16 @@ class Snapshot:
         return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
 
 
+def _refuse_if_too_large(failure: object) -> None:
+    """Only the engine can count clauses: its analysis makes them, and a cluster sets the limit."""
+    if TOO_MANY_CLAUSES.search(str(failure)):
+        raise InputError("The search holds too many words: shorten q, or give fewer of category.")
+
+
 def _whole(found: Json) -> Json:
     if found.get("timed_out"):
         raise EngineError("The engine ran out of time, so try again or narrow the search.")
     if "error" in found or found["_shards"]["successful"] < found["_shards"]["total"]:
+        _refuse_if_too_large(found.get("error") or found["_shards"])
         raise EngineError("Part of the index did not answer, so try again shortly.")
     return found

@@ -66,7 +66,14 @@ class OpenHours:
         self.at = lru_cache(maxsize=64)(self._filter)
 
     def _filter(self, moment: datetime) -> Json:
-        return any_of(self._filter_in(zone, local_time(moment, zone)) for zone in self._zones)
+        # The engine limits a request's clauses, so zones with the same filter share one.
+        shared: dict[str, tuple[list[str], Json]] = {}
+        for zone in self._zones:
+            is_open_there = self._filter_in(zone, local_time(moment, zone))
+            shared.setdefault(repr(is_open_there), ([], is_open_there))[0].append(zone)
+        return any_of(
+            all_of([{"terms": {"time_zone": zones}}, each]) for zones, each in shared.values()
+        )
 
     def _filter_in(self, zone: str, local: datetime) -> Json:
         def open_among(field: str, texts: Iterable[str]) -> Json:
@@ -78,7 +85,7 @@ class OpenHours:
             hours[0] = _without(weekly, {"exists": {"field": "holiday_hours"}})
             hours.append(open_among("holiday_hours", self._with_holidays))
         closed_by_then = {"range": {"closing_date": {"lte": local.date().isoformat()}}}
-        return _without(all_of([term("time_zone", zone), any_of(hours)]), closed_by_then)
+        return _without(any_of(hours), closed_by_then)
 
     def _may_be_special(self, zone: str, day: date) -> bool:
         calendar = partial(is_holiday, zone)
