@@ -2,7 +2,8 @@
 
 import traceback
 
-from flask import Flask, Response, current_app, request
+from elasticsearch import ApiError
+from flask import Flask, Response, abort, current_app, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from indexer.errors import WorthwalkError
@@ -11,6 +12,8 @@ from search_app.web import api, page
 from search_app.web.metrics import add_metrics
 
 MAX_BODY_BYTES = 2_000_000
+UNAVAILABLE = "Search is not available just now, so please try again in a moment."
+RETRY_AFTER_S = 5
 
 _REFUSALS = {
     404: "There is nothing at this path: /api/openapi.json lists what there is.",
@@ -20,12 +23,14 @@ _REFUSALS = {
 
 def create_app(worthwalk: Worthwalk | None = None) -> Flask:
     """Serves `worthwalk`, by default the data set that the WORTHWALK_* variables name."""
-    worthwalk = worthwalk or Worthwalk()
+    worthwalk = worthwalk or Worthwalk(wait_for_engine=False)
     app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    # A chunked body is silently cut at this length, so one byte more shows that it was too long.
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.url_map.merge_slashes = False  # a place's id may be a URL
     app.extensions["worthwalk"] = worthwalk
     add_metrics(app, worthwalk)
+    app.before_request(_refuse_large_body)
     app.register_blueprint(api.blueprint)
     app.register_blueprint(page.blueprint)
     app.register_error_handler(WorthwalkError, _known_failure)
@@ -34,14 +39,28 @@ def create_app(worthwalk: Worthwalk | None = None) -> Flask:
     return app
 
 
+def _refuse_large_body() -> None:
+    if (request.content_length or len(request.get_data())) > MAX_BODY_BYTES:
+        abort(413)
+
+
 def _known_failure(error: WorthwalkError) -> Response:
-    if error.http_status >= 500:
-        # Not the message: the engine's reasons can quote the query.
-        cause = type(error.__cause__ or error).__name__
-        current_app.logger.warning(
-            "%s answered %d (%s)", request.endpoint, error.http_status, cause
-        )
-    return api.json_response({"error": str(error)}, error.http_status)
+    if error.http_status < 500:
+        return api.json_response({"error": str(error)}, error.http_status)
+    # The message is for the operator: it names commands, variables and paths.
+    current_app.logger.warning(
+        "%s answered %d: %s", request.endpoint, error.http_status, _without_the_query(error)
+    )
+    response = api.json_response({"error": UNAVAILABLE}, error.http_status)
+    response.retry_after = RETRY_AFTER_S
+    return response
+
+
+def _without_the_query(error: WorthwalkError) -> str:
+    """The message, less the engine's own reason, which is in brackets and can quote the query."""
+    if isinstance(error.__cause__, ApiError):
+        return str(error).partition(" (")[0]
+    return str(error)
 
 
 def _refusal(error: HTTPException) -> Response:

@@ -18,7 +18,7 @@ from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from search_app.api import Worthwalk
 
-THREADS_PER_WORKER = 4
+LONGEST_REQUEST_LINE = 8190  # the most that gunicorn allows
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -52,7 +52,8 @@ def serve(
     from search_app.web.page import content_security_policy
 
     def load() -> Flask:
-        worthwalk = Worthwalk(settings)  # with connections of its own, made after the fork
+        # It has connections of its own, made after the fork.
+        worthwalk = Worthwalk(settings, wait_for_engine=False)
         with contextlib.suppress(EngineError):
             worthwalk.warm_up()
         return (make_app or create_app)(worthwalk)
@@ -66,8 +67,10 @@ def serve(
         options = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
-            "threads": THREADS_PER_WORKER,
-            "worker_class": "gthread",
+            "worker_class": "search_app.web.worker.PatientWorker",
+            "keepalive": 5,
+            "limit_request_line": LONGEST_REQUEST_LINE,
+            "root_path": os.environ.get("SCRIPT_NAME", ""),
             "timeout": 120,  # a new host may first have to fetch a generation's files
             "graceful_timeout": 15,
             "accesslog": None,  # URLs hold positions and queries

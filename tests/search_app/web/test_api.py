@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import logging
 
@@ -12,7 +13,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from search_app import Worthwalk
-from search_app.web.app import MAX_BODY_BYTES, create_app
+from search_app.web.app import MAX_BODY_BYTES, UNAVAILABLE, create_app
 from search_app.web.endpoints import ENDPOINTS
 from tests.support.proxy import refusal, relayed
 from tests.support.searching import HERE, opened
@@ -86,6 +87,45 @@ def test_a_bad_body_is_refused(http, body, status):
     answer = http.post("/api/suggest", data=body)
     assert answer.status_code == status
     assert "body" in answer.json["error"]
+
+
+@pytest.mark.parametrize(("spare", "status"), [(0, 200), (1, 413), (MAX_BODY_BYTES, 413)])
+def test_a_chunked_body_is_never_cut(http, spare, status):
+    body = io.BytesIO(json.dumps(HERE).encode().ljust(MAX_BODY_BYTES + spare))
+    answer = http.post(
+        "/api/suggest",
+        input_stream=body,
+        headers={"Transfer-Encoding": "chunked"},
+        environ_overrides={"wsgi.input_terminated": True},
+    )
+    assert answer.status_code == status
+
+
+@pytest.mark.parametrize("letters", [list("bcdfghjklm"), ["東京", "大阪"], ["ﷺ"], ["a-b&c"]])
+@pytest.mark.parametrize("count", [1, 17, 20])
+def test_the_longest_requests_get_an_answer_or_a_refusal(http, letters, count):
+    texts = [" ".join([str(n), *letters * 200])[:200] for n in range(count)]
+    q = " ".join(f"cafe{n}" for n in range(32))[:200]
+    asked = HERE | {"category": texts, "open_now": True}
+    answers = [
+        http.get("/api/search", query_string=asked | {"q": text} | more)
+        for text in (q, texts[0], "")
+        for more in ({}, {"ranker": "paper"}, {"facets": True, "explain": True, "passages": True})
+    ]
+    answers += [
+        http.get("/api/sentiment-map", query_string={"category": texts}),
+        http.get("/api/autocomplete", query_string={"q": texts[0]}),
+        http.post("/api/suggest", json=asked | {"tags": [each[:50] for each in texts] * 5}),
+    ]
+    assert {each.status_code for each in answers} <= {200, 400}
+    assert count > 1 or answers[0].status_code == 200
+
+
+def test_a_visitor_is_not_given_the_operators_advice(settings, caplog):
+    with Worthwalk(settings) as empty:
+        answer = create_app(empty).test_client().get(f"/api/search?{AT}")
+    assert (answer.status_code, answer.json) == (503, {"error": UNAVAILABLE})
+    assert "worthwalk index" in caplog.text
 
 
 def test_an_id_may_hold_any_character(http):
