@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from posixpath import dirname
 
 from indexer.errors import InputError
 from indexer.sources.formats.files import Records, Sheet, read_errors
@@ -28,7 +29,7 @@ def zipped_layers(path: Path, encoding: str | None) -> list[Layer]:
     def records(member: str, label: str) -> Records:
         with opened_archive(path) as files, read_errors(path, encoding):
             main = next(file for file in files if file.at == member)
-            beside = (file for file in files if file.parent.at == main.parent.at)
+            beside = (file for file in files if dirname(file.at) == dirname(member))
             yield from _records(_parts(main, beside, label), label, encoding)
 
     def sheet(member: str, label: str) -> Sheet:
