@@ -36,7 +36,7 @@ def gdal_errors(label: str) -> Iterator[None]:
 
 
 def layer_records(file: Path, label: str, **options: Any) -> Records:
-    """`file` must come from `staging`, and `options` are pyogrio's."""
+    """`file` must have a name of our own (see `staging`), and `options` are pyogrio's."""
     with gdal_errors(label):
         opened = pyogrio.open_arrow(
             file, return_fids=True, batch_size=BATCH_FEATURES, use_pyarrow=True, **options

@@ -5,8 +5,9 @@ from pathlib import Path
 from indexer.errors import InputError
 from indexer.sources.formats.files import Sheet, format_of
 from indexer.sources.formats.gis.geopackages import geopackage_layers
+from indexer.sources.formats.gis.gpx import gpx_sheet
+from indexer.sources.formats.gis.kml import kml_sheet
 from indexer.sources.formats.gis.layers import fitting_sheets
-from indexer.sources.formats.gis.markup import gpx_sheet, kml_sheet
 from indexer.sources.formats.gis.shapefiles import loose_sheet, zipped_layers
 from indexer.sources.formats.grids import HeaderScore
 

@@ -187,6 +187,19 @@ def test_waypoints_are_places_and_tracks_are_not(tmp_path):
         read([write(tmp_path, "b.gpx", GPX.replace(WAYPOINT, ""))])
 
 
+def test_odd_coordinates_are_read_rightly_or_rejected(tmp_path):
+    odd = WAYPOINT.replace(str(LAT), "60,17") + WAYPOINT.replace(str(LAT), "north")
+    marks = "".join(
+        f"<k:Placemark><k:name>A</k:name><k:Point><k:coordinates>{text}</k:coordinates>"
+        "</k:Point></k:Placemark>"
+        for text in (f"{LON}, {LAT}", "24,94,60,17")
+    )
+    kml = f'<k:kml xmlns:k="http://www.opengis.net/kml/2.2">{marks}</k:kml>'
+    for name, text in (("a.gpx", GPX.replace(WAYPOINT, odd)), ("a.kml", kml)):
+        found = read([write(tmp_path, name, text)])
+        assert (position(found.only), found.report.rejected.total()) == ((LAT, LON), 1)
+
+
 @pytest.mark.parametrize(("name", "text"), [("a.kml", KML), ("a.gpx", GPX)])
 def test_xml_that_is_cut_short_is_refused(tmp_path, name, text):
     with pytest.raises(InputError, match="cut short"):
