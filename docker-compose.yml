@@ -19,13 +19,22 @@ x-after-accounts: &after-accounts
     condition: service_completed_successfully
 
 services:
+  # A new volume is root's, and Elasticsearch must be able to write its snapshots there.
+  backups:
+    image: &elasticsearch docker.elastic.co/elasticsearch/elasticsearch:9.5.2
+    user: root
+    network_mode: none
+    entrypoint: [install, -d, -o, "1000", -m, "700", /backups]
+    volumes: ["backups:/backups"]
+
   elasticsearch:
-    image: docker.elastic.co/elasticsearch/elasticsearch:9.5.2
+    image: *elasticsearch
     restart: unless-stopped
     environment:
       ELASTIC_PASSWORD: ${ELASTIC_PASSWORD:?run make .env}
       ES_JAVA_OPTS: -Xms${ELASTIC_HEAP:-2g} -Xmx${ELASTIC_HEAP:-2g}
       discovery.type: single-node
+      path.repo: /backups
       xpack.license.self_generated.type: basic
       xpack.ml.enabled: "false"
       xpack.security.enabled: "true"
@@ -35,7 +44,10 @@ services:
       cluster.routing.allocation.disk.watermark.high: 1500mb
       cluster.routing.allocation.disk.watermark.flood_stage: 1gb
     ports: ["127.0.0.1:9200:9200"]
-    volumes: ["elasticsearch:/usr/share/elasticsearch/data"]
+    volumes: ["elasticsearch:/usr/share/elasticsearch/data", "backups:/backups"]
+    depends_on:
+      backups:
+        condition: service_completed_successfully
     healthcheck:
       test:
         - CMD-SHELL
@@ -99,6 +111,7 @@ services:
 
 volumes:
   app:
+  backups:
   cache:
   elasticsearch:
   kibana:

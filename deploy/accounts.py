@@ -29,7 +29,7 @@ def roles(name: str) -> dict[str, dict[str, Any]]:
         "web": {
             "indices": [{"names": everything, "privileges": READ}],
         },
-        # Hiding one field needs a paid licence, so the reviews, which hold the reviewers' hashes,
+        # Hiding one field needs a paid licence, so the reviews, which hold the reviewers' ids,
         # are a role of their own that no account has at first.
         "analyst": {
             "cluster": ["cluster:admin/script/get"],

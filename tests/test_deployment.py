@@ -33,6 +33,16 @@ def test_each_role_covers_its_indices_and_no_others():
     assert open_to("analyst", everything) == places
 
 
+def test_only_the_operator_reaches_the_secret():
+    secret = {names.secret_index("porto")}
+    assert [role for role in ROLES if open_to(role, secret)] == ["operator"]
+
+
+def test_snapshots_have_a_volume():
+    (repository,) = re.findall(r"path.repo: (.*)", COMPOSE)
+    assert f'"backups:{repository}"' in COMPOSE.partition("  elasticsearch:\n")[2]
+
+
 def test_ports_are_on_loopback_and_no_password_has_a_default():
     ports = re.findall(r"ports:(.*)", COMPOSE)
     passwords = re.findall(r"PASSWORD: (.*)", COMPOSE)

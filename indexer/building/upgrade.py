@@ -68,11 +68,13 @@ def upgrade_if_old(session: Session, *, replacing: bool = False) -> None:
         # An account that only reads is found out here, even while another holds the lock.
         session.client.indices.refresh(index=control_index(session.name), ignore_unavailable=True)
         with session.turn("build", "upgrade", waiting_while=lambda: _is_old(session)) as turn:
-            remove_leftovers(session.client, session.settings, turn.lease)
-            if _is_old(session):
-                with session.turn("change", "upgrade") as change:
+            with session.turn("change", "upgrade") as change:
+                if _is_old(session):
+                    remove_leftovers(session.client, session.settings, turn.lease)
                     _upgrade(session, turn, change, replacing)
-                remove_leftovers(session.client, session.settings, turn.lease)
+                erase_take_downs(session, change)
+            # Last, since the old indices are what tells the next command that work remains.
+            remove_leftovers(session.client, session.settings, turn.lease)
     except AuthorizationException as error:
         if "blocked by" in str(error.body):
             raise
@@ -119,7 +121,6 @@ def _upgrade(session: Session, turn: Turn, change: Turn, replacing: bool) -> Non
     else:
         write_manifest(client, name, replace(new_live, previous=previous.id if previous else None))
         publish_in_turn(session, change, new_live.id, in_place=True)
-        erase_take_downs(session, change)
 
 
 def _rebuilt(
