@@ -8,6 +8,7 @@ from typing import Any
 
 from indexer import values
 from indexer.sources.formats.files import Record
+from indexer.sources.formats.tables import column_key
 from indexer.sources.providers import maps_listing
 from indexer.sources.providers.nested import elements, leaves, objects
 from indexer.sources.rows.dialects import Derived, Dialect, Header, path_of
@@ -25,7 +26,7 @@ _SPELLINGS = {
 def dialect(header: Header) -> Dialect | None:
     if not _is_apifys(header):
         return None
-    categories = [*header.named("categoryname"), *header.under("categories")]
+    categories = [*header.named("categoryname"), *sorted(header.under("categories"))]
     hours, reviews = header.under("openinghours"), header.under("reviews")
     features = header.under("additionalinfo")
     is_review = bool(header.named("text"))
@@ -63,7 +64,11 @@ def _texts(row: Record, columns: Sequence[str]) -> list[str]:
 
 
 def _hours(row: Record, columns: Sequence[str], found: Any) -> Any:
-    days = [(each.get("day"), each.get("hours")) for each in objects(_list(row, columns))]
+    entries = (
+        {column_key(str(key)): each for key, each in entry.items()}
+        for entry in objects(_list(row, columns))
+    )
+    days = [(entry.get("day"), entry.get("hours")) for entry in entries]
     return maps_listing.weekly_hours(days) if days else found.get("opening_hours")
 
 

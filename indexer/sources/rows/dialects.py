@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from indexer.sources.formats.files import Record
@@ -46,5 +47,6 @@ class Header:
         return [name for name in self.names if column_key(path_of(name)[0]) == key]
 
 
-def path_of(name: str) -> list[str]:
-    return re.split("[/.]", name)
+@lru_cache(maxsize=16_384)
+def path_of(name: str) -> tuple[str, ...]:
+    return tuple(re.split("[/.]", name))

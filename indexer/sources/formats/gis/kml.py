@@ -7,7 +7,7 @@ here, and GDAL gets small documents of our own that hold nothing but shapes.
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -28,6 +28,8 @@ from indexer.sources.formats.files import (
 from indexer.sources.formats.gis.features import BATCH_FEATURES, gdal_errors, located
 from indexer.sources.formats.gis.markup import BLANK_START, notes_on, streamed_elements
 from indexer.sources.formats.gis.staging import opened_archive
+
+_Placemark = tuple[int, Record, bytes]  # its line, its fields, and its shape as KML
 
 _SHAPES = ("{*}Point", "{*}LineString", "{*}LinearRing", "{*}Polygon", "{*}MultiGeometry")
 _TRACKS = ("{*}Track", "{*}MultiTrack")
@@ -54,31 +56,32 @@ def kml_sheet(path: Path) -> Sheet:
     return Sheet(str(path), records(), notes)
 
 
-def _documents(path: Path) -> Iterator[tuple[IO[bytes], set[str]]]:
-    """Each with the names of all of them, since a KMZ links to its own parts."""
+def _placemarks(path: Path, others: Counter[str]) -> Iterator[_Placemark]:
+    """What is no place is counted in `others`."""
     if format_of(path) == ".kml":
         with read_errors(path), open_bytes(path) as stream:
-            yield stream, set()
+            yield from _placemarks_in(stream, path, others, parts=())
         return
     with opened_archive(path) as files:
         parts = {file.at for file in files}
         for file in files:
             if file.suffix.lower() == ".kml":
                 with file.open("rb") as stream:
-                    yield stream, parts
+                    yield from _placemarks_in(stream, path, others, parts)
 
 
-def _placemarks(path: Path, others: Counter[str]) -> Iterator[tuple[int, Record, bytes]]:
-    """Each with its line, and its shape as KML. What is no place is counted in `others`."""
-    for stream, parts in _documents(path):
-        for name, element in streamed_elements(stream, path, "kml", _KML_ENDS):
-            if name == "NetworkLink":
-                others["link"] += element.findtext(".//{*}href", "").strip() not in parts
-            elif name == "Placemark" and next(element.iter(*_TRACKS), None) is not None:
-                others["track"] += 1
-            elif name == "Placemark":
-                shape = next(element.iterchildren(*_SHAPES), None)
-                yield element.sourceline, _fields(element), _written(shape)
+def _placemarks_in(
+    stream: IO[bytes], path: Path, others: Counter[str], parts: Container[str]
+) -> Iterator[_Placemark]:
+    """A KMZ links to its own `parts`, which are read anyway."""
+    for name, element in streamed_elements(stream, path, "kml", _KML_ENDS):
+        if name == "NetworkLink":
+            others["link"] += element.findtext(".//{*}href", "").strip() not in parts
+        elif name == "Placemark" and next(element.iter(*_TRACKS), None) is not None:
+            others["track"] += 1
+        elif name == "Placemark":
+            shape = next(element.iterchildren(*_SHAPES), None)
+            yield element.sourceline, _fields(element), _written(shape)
 
 
 def _written(shape: Any) -> bytes:

@@ -160,6 +160,13 @@ def test_kml_is_read_from_every_folder_with_its_data(tmp_path, is_zipped):
     assert "Private" not in summary
 
 
+def test_a_damaged_kmz_is_refused(tmp_path):
+    file = zipped(tmp_path / "a.kmz", [write(tmp_path, "doc.kml", KML)])
+    file.write_bytes(file.read_bytes().replace(b"Puisto", b"Puisti"))
+    with pytest.raises(InputError, match="not a whole zip"):
+        read([file])
+
+
 def test_kml_longer_than_a_batch_keeps_each_name_with_its_point(tmp_path):
     marks = "".join(
         f"<Placemark id='{n}'><name>N{n}</name><Point><coordinates>{LON + n / 1e5},{LAT}"

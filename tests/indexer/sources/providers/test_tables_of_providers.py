@@ -70,6 +70,7 @@ def saved(folder, name, rows):
     [
         ("a.json", [APIFY]),
         ("a.csv", [spread(APIFY)]),
+        ("a.csv", [{key.upper(): each for key, each in reversed(spread(APIFY).items())}]),
         ("a.xlsx", [spread(APIFY)]),
         ("a.json", [APIFY | {"reviews": []} | APIFY_REVIEW]),
         (
@@ -92,7 +93,7 @@ def test_a_scrapers_export_is_read_whole(tmp_path, name, rows):
     assert place.website == "https://example.org"
     assert (review.id, review.text, review.stars, review.date) == ("r", "Good", 5, "2021-03-04")
     assert review.reviewer
-    assert "phone" in found.report.files[0].unused_columns
+    assert "phone" in map(str.lower, found.report.files[0].unused_columns)
     assert PERSON not in repr((place, review, found.report.as_dict()))
 
 
