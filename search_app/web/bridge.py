@@ -1,12 +1,16 @@
 """Between gunicorn's event loop, which speaks ASGI, and the WSGI application."""
 
 import io
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+# A proxy may ask for a whole URL in place of a path.
+SCHEME_AND_HOST = re.compile(rb"^https?://[^/]*")
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def environ_of(scope: Mapping[str, Any], body: bytes) -> WSGIEnvironment:
             key = "HTTP_" + name.decode("latin-1").upper().replace("-", "_")
             text = value.decode("latin-1")
             environ[key] = f"{environ[key]},{text}" if key in environ else text
-    path = unquote_to_bytes(scope["raw_path"]).decode("latin-1")
+    path = unquote_to_bytes(SCHEME_AND_HOST.sub(b"", scope["raw_path"])).decode("latin-1")
     return environ | {
         "REQUEST_METHOD": scope["method"],
         "SCRIPT_NAME": scope["root_path"],

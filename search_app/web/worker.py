@@ -45,6 +45,7 @@ class Connection(ASGIProtocol):  # type: ignore[misc]
         super().__init__(worker)
         self.app = self._serve_request
         self.body_bytes = 0
+        self._has_sent_all = False
 
     @property
     def held_bytes(self) -> int:
@@ -60,6 +61,22 @@ class Connection(ASGIProtocol):  # type: ignore[misc]
         self.worker.deadlines.pop(self, None)
         super().connection_lost(error)
 
+    def data_received(self, data: bytes) -> None:
+        try:
+            super().data_received(data)
+        except ValueError:
+            # Gunicorn's parser lets this through for a length with thousands of digits.
+            self._send_error_response(400, "Bad Request")
+            self.transport.close()
+
+    def eof_received(self) -> bool:
+        """A client may close its side after a whole request. Returns whether to keep ours open."""
+        self._has_sent_all = True
+        return self._current_request is not None and bool(self._callback_parser.is_complete)
+
+    def _is_websocket_upgrade(self, request: object) -> bool:
+        return False
+
     def drop(self) -> None:
         self.worker.deadlines.pop(self, None)
         self.transport.abort()
@@ -70,11 +87,9 @@ class Connection(ASGIProtocol):  # type: ignore[misc]
             self.worker.deadlines[self] = time.monotonic() + allowed_s
 
     async def _serve_request(self, scope: Message, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return self.drop()
         body, is_whole = await self._read_body(scope, receive)
         if self.transport.is_closing():
-            return self.drop()
+            return
         self.worker.deadlines.pop(self, None)
         try:
             answer = await self.worker.loop.run_in_executor(
@@ -91,8 +106,8 @@ class Connection(ASGIProtocol):  # type: ignore[misc]
         if not is_whole:
             await _discard_body(receive)
             await send({"type": "http.response.body"})
+        if self._has_sent_all or not is_whole:
             self.transport.close()
-        return None
 
     async def _read_body(self, scope: Message, receive: Receive) -> tuple[bytes, bool]:
         """The body, or enough of it for the application to refuse it, and whether that is all."""

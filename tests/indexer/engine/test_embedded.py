@@ -181,7 +181,6 @@ def test_an_engine_without_the_guard_is_restarted_with_it(engine, embedded, monk
         patch.setattr(guard, "install_guard", lambda installation: installation.opensearch)
         patch.setattr(embedded_module, "wait_until_ready", lambda *args, **options: None)
         url = engine.start().url
-    (engine.folder / "secret").unlink()
     assert status_after_start(f"{url}/kept/_doc/1") == 200
     assert documents_kept(engine) == 1
     assert requests.get(f"{url}/kept/_doc/1").status_code == 401

@@ -2,6 +2,9 @@ import gzip
 import io
 import json
 import logging
+import re
+from importlib.resources import files
+from math import copysign
 
 import pytest
 import schemathesis
@@ -16,7 +19,7 @@ from search_app import Worthwalk
 from search_app.web.app import MAX_BODY_BYTES, UNAVAILABLE, create_app
 from search_app.web.endpoints import ENDPOINTS
 from tests.support.proxy import refusal, relayed
-from tests.support.searching import HERE, opened
+from tests.support.searching import HERE, found, opened
 from tests.support.streets import grid_town, write_osm
 from tests.support.worlds import CENTRE, place, reviews_of
 
@@ -200,3 +203,21 @@ def test_requests_made_from_the_description_get_answers_that_fit_it(town, endpoi
         )
 
     ask()
+
+
+def test_hundreds_of_time_zones_fit_in_one_search(settings):
+    rows = (files("tzdata") / "zoneinfo/zone.tab").read_text().splitlines()
+    corners = [re.findall(r"([+-]\d\d)(\d\d)\d*([+-]\d{3})(\d\d)", row) for row in rows]
+    positions = [
+        (
+            float(lat) + copysign(int(north) / 60, float(lat)),
+            float(lon) + copysign(int(east) / 60, float(lon)),
+        )
+        for [(lat, north, lon, east)] in filter(None, corners)
+    ]
+    hours = {"opening_hours": "Mo-Su 09:00-17:00"}
+    abroad = [place(f"p{n}", lat=lat, lon=lon, **hours) for n, (lat, lon) in enumerate(positions)]
+    with opened(settings, [place("here", **hours), *abroad]) as world:
+        assert len(world.snapshot().generation.time_zones) > 300
+        assert found(world, "here", open_at="2030-05-17T12:00Z") == ["here"]
+        assert found(world, "here", open_at="2030-05-17T23:00Z") == []

@@ -111,3 +111,30 @@ def test_a_body_arrives_whole_or_is_refused(hasty, is_chunked, size):
         assert (status, b"limit" in answer) == (413, True)
     else:
         assert (status, answer) == (200, "café/?".encode() + body)
+
+
+GET = b"GET /bytes/1 HTTP/1.1\r\nHost: a\r\n"
+WEBSOCKET = (
+    b"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("head", "status"),
+    [
+        (GET, b"200"),
+        (b"GET /bytes/1 HTTP/1.0\r\n", b"200"),
+        (b"GET http://a/bytes/1 HTTP/1.1\r\nHost: a\r\n", b"200"),
+        (GET + WEBSOCKET, b"400"),
+        (GET + b"Content-Length: " + b"9" * 5000 + b"\r\n", b"400"),
+        (GET + b"Transfer-Encoding: chunked\r\n\r\nzz", b"400"),
+    ],
+    ids=["plain", "old", "whole URL", "upgrade", "endless length", "bad chunk"],
+)
+def test_a_client_that_has_closed_its_side_is_answered(hasty, head, status):
+    with socket.create_connection(hasty[0], timeout=10) as connection:
+        connection.sendall(head + b"\r\n")
+        connection.shutdown(socket.SHUT_WR)
+        with connection.makefile("rb") as answer:
+            assert answer.read().split()[1] == status
