@@ -1,4 +1,4 @@
-"""Straight-line distances on the sphere."""
+"""Straight-line distances and boxes on the sphere."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,3 +23,32 @@ def on_sphere_m(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
     north, east = np.radians(lat), np.radians(lon)
     axes = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
     return np.asarray(np.column_stack(axes) * EARTH_RADIUS_M)
+
+
+def longitude_near(lon: ArrayLike, reference: float) -> NDArray[np.float64]:
+    """The same meridians, numbered within half a turn of `reference`, so perhaps past ±180."""
+    return np.asarray(lon + 360 * np.round(np.subtract(reference, lon) / 360))
+
+
+def bounds_of(
+    positions: NDArray[np.float64], trimmed_percent: float = 0
+) -> tuple[float, float, float, float]:
+    """South, west, north and east of rows of lat, lon, less a share of outliers on each side.
+
+    Where the rows huddle round the 180th meridian, west is greater than east, as in GeoJSON.
+    """
+    lat, lon = positions.T
+    shares = [trimmed_percent, 100 - trimmed_percent]
+    south, north, west, east, pacific_west, pacific_east = np.concatenate(
+        [np.percentile(each, shares, method="nearest") for each in (lat, lon, lon % 360)]
+    ).tolist()
+    if east - west > 180 > pacific_east - pacific_west:
+        west, east = longitude_near([pacific_west, pacific_east], 0).round(7).tolist()
+    return south, west, north, east
+
+
+def within_bounds(positions: ArrayLike, bounds: tuple[float, ...]) -> NDArray[np.bool_]:
+    """For rows of lat, lon, and bounds as `bounds_of` gives them."""
+    (lat, lon), (south, west, north, east) = np.transpose(positions), bounds
+    between = (west <= lon) & (lon <= east) if west <= east else (west <= lon) | (lon <= east)
+    return np.asarray((south <= lat) & (lat <= north) & between)

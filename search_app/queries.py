@@ -155,6 +155,9 @@ class RouteQuery(Query):
     to_lat: Latitude | None = None
     to_lon: Longitude | None = None
     to_place: PlaceId | None = Field(default=None, description="Or else a place's id.")
+    then_lat: Latitude | None = Field(default=None, description="Where to go after the place.")
+    then_lon: Longitude | None = None
+    onward: bool = Field(default=False, description="The leg from the place, not the leg to it.")
     mode: Mode = "walk"
     algorithm: Algorithm | None = Field(default=None, description="By default the quickest.")
     alternatives: int = Field(default=0, ge=0, le=5, description="Further routes, at most.")
@@ -166,6 +169,9 @@ class RouteQuery(Query):
         given = (self.to_lat is not None, self.to_lon is not None, self.to_place is not None)
         if given not in ((True, True, False), (False, False, True)):
             raise ValueError("Give either to_lat and to_lon, or to_place.")
+        goes_on = self.then_lat is not None or self.then_lon is not None or self.onward
+        if goes_on and None in (self.then_lat, self.then_lon, self.to_place):
+            raise ValueError("A trip that goes on needs to_place, then_lat and then_lon.")
         return self
 
 

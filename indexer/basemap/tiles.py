@@ -72,7 +72,16 @@ def _trimmed(shapes: NDArray[np.object_], dimension: int, *, simplify: bool) -> 
     if simplify:
         detailed = shapely.get_num_coordinates(shapes) > 12
         shapes[detailed] = shapely.simplify(shapes[detailed], _TOLERANCE, preserve_topology=False)
-    return np.asarray(shapely.orient_polygons(shapes)) if dimension == 2 else shapes
+    return _valid_on_the_grid(shapes) if dimension == 2 else shapes
+
+
+def _valid_on_the_grid(areas: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Clipping, simplifying and rounding can each make a ring cross itself or turn it round."""
+    rounded = shapely.transform(areas, np.rint)
+    broken = ~shapely.is_valid(rounded)
+    mended = shapely.make_valid(areas[broken], method="structure", keep_collapsed=False)
+    rounded[broken] = shapely.set_precision(mended, 1)
+    return np.asarray(shapely.orient_polygons(rounded))
 
 
 def _grouped(

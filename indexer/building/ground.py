@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.geometry import longitude_near
 from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Progress
 from indexer.records import Position
@@ -27,7 +28,8 @@ class Ground:
     def landmarks(self) -> list[Position]:
         """A few positions in the right area, by which a reader can tell swapped columns."""
         south, west, north, east = self.streets.bounds
-        middle = Position((south + north) / 2, (west + east) / 2)
+        middle_lon = longitude_near(west + (east - west) % 360 / 2, 0)
+        middle = Position((south + north) / 2, float(middle_lon))
         return [middle, Position(south, west), Position(north, east)]
 
     def draw_basemap(self, folder: Path) -> None:

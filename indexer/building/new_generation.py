@@ -21,6 +21,7 @@ from indexer.generations.lifecycle import create_files_index, delete_indices, wr
 from indexer.generations.manifest import Bundle, Manifest, meta_for
 from indexer.generations.names import KINDS, index_name, new_generation_id
 from indexer.generations.verification import missing_from
+from indexer.geometry import bounds_of
 from indexer.kinds.everyday_words import EverydayWords
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.training import train_on_reviews
@@ -30,7 +31,7 @@ from indexer.writing.models import MODELS_PART, Models, new_parts, save_models
 from indexer.writing.parts import Part
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import Session
-from indexer.writing.slots import bounds_of, centre_of
+from indexer.writing.slots import centre_of
 
 TRAINING_REVIEWS = 40_000
 MERGE_TIMEOUT_S = 4 * 3600

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
+from indexer.geometry import bounds_of
 from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Progress, silent
 from indexer.records import Mode
@@ -67,9 +68,8 @@ def assemble(
     if not networks:
         return None
 
-    south, west = (edges.shapes.point.min(axis=0) / UNITS_PER_DEGREE).tolist()
-    north, east = (edges.shapes.point.max(axis=0) / UNITS_PER_DEGREE).tolist()
-    return Streets(edges.shapes, edges.labels, networks, (south, west, north, east), summary)
+    bounds = bounds_of(edges.shapes.point / UNITS_PER_DEGREE)
+    return Streets(edges.shapes, edges.labels, networks, bounds, summary)
 
 
 def _read(source: Any, ways: Ways, passes: SharedPasses) -> None:

@@ -25,10 +25,10 @@ def connection_flags(
     edge = open_lanes // 2
     lane_tail, lane_head = lanes.node[open_lanes].T
     lane_m = length_m[edge] / np.bincount(edge)[edge]
-    arcs = _matrix(tail, head, node_count)
+    arcs = arc_matrix(tail, head, node_count)
 
     # Lanes count as links too: at a restricted junction no arc may leave their tails.
-    links = _matrix(np.r_[tail, lane_tail], np.r_[head, lane_head], node_count)
+    links = arc_matrix(np.r_[tail, lane_tail], np.r_[head, lane_head], node_count)
     count, piece = csgraph.connected_components(links, connection="weak")
     piece_m = np.bincount(piece[lane_head], lane_m, count)
     stands_alone = _stand_alone(shapes, edge, piece[lane_head], piece_m)
@@ -42,16 +42,16 @@ def connection_flags(
     core = np.flatnonzero(stands_alone[piece] & (loop_m == longest_m[piece]))
 
     flags = np.zeros(len(length_m), np.uint8)
-    flags[edge[_reached(arcs.T, core)[lane_head]]] |= CAN_LEAVE
-    flags[edge[_reached(arcs, core)[lane_tail]]] |= CAN_ARRIVE
+    flags[edge[reached_from(arcs.T, core)[lane_head]]] |= CAN_LEAVE
+    flags[edge[reached_from(arcs, core)[lane_tail]]] |= CAN_ARRIVE
     return flags
 
 
-def _matrix(tail: Array, head: Array, node_count: int) -> csr_array:
+def arc_matrix(tail: Array, head: Array, node_count: int) -> csr_array:
     return csr_array((np.ones(len(tail)), (tail, head)), shape=(node_count, node_count))
 
 
-def _reached(arcs: csr_array, sources: Array) -> Array:
+def reached_from(arcs: csr_array, sources: Array) -> Array:
     hops = csgraph.dijkstra(arcs, indices=sources, min_only=True, unweighted=True)
     return np.asarray(np.isfinite(hops))
 

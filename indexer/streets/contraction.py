@@ -65,6 +65,8 @@ def _link(span: Array, links: Array, free: Array, node: int, neighbour: int) -> 
     span[node, COUNT] += 1
     new: int = start + count
     links[new, NEIGHBOUR], links[new, WEIGHT], links[new, WEIGHT + 1] = neighbour, FAR, FAR
+    # A closed direction is never read, but it is stored, and equal builds must give equal files.
+    links[new, CONTENT], links[new, CONTENT + 1] = 0, 0
     return new
 
 

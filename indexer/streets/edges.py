@@ -8,13 +8,15 @@ import numpy as np
 from indexer.arrays import Array, ranges, starts_of
 from indexer.geometry import straight_line_m
 from indexer.records import Mode
+from indexer.streets.access import DIRECTIONS
 from indexer.streets.boxes import hilbert_order
 from indexer.streets.model import MODES, Labels, Shapes
+from indexer.streets.pavements import with_pavements_named
 from indexer.streets.ways import Node, Ways
 from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
 
 ODD_MULTIPLIER = -0x61C8864680B583EB  # spreads ids over all 64 bits
-FERRY_KMH_RANGE = (2.0, 70.0)  # a mapped duration that implies more or less is a slip
+FASTEST_FERRY_KMH = 90.0  # a mapped duration that implies more is a slip
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,9 @@ class Edges:
     junctions: Array  # by edge: at its start, at its end
     shape_m: Array  # by edge: the length of its shape, which a graph's own lengths may not be
     speed_kmh: dict[Mode, Array]  # by edge: along, against; 0 where closed
-    signals: Array  # by edge: traffic lights on it, one at an end counting half
+    wait_s: dict[Mode, Array]  # by edge: at its lights and barriers, one at an end counting half
+    destination_only: dict[Mode, Array]  # by lane
+    setting: Array  # by edge: see Profile
     junction_id: Array  # by junction: its OpenStreetMap id
     junction_point: Array
     blocked: dict[Mode, Array]  # by junction
@@ -58,15 +62,22 @@ def cut_into_edges(ways: Ways, *, overlapping: bool) -> Edges | None:
     shapes, shape_m = _shapes(points[entries], first)
     ends = np.c_[node[starts], node[starts + counts - 1]]
     junction_nodes, junctions = np.unique(ends, return_inverse=True)
-    lights = _among(keys, ways.signals).astype(float)
+    profile = np.array(ways.profile_numbers)[way]
+    setting = np.array([each.setting for each in ways.profiles], np.uint8)[profile]
+    is_path = np.array([each.is_path for each in ways.profiles])[profile]
     return Edges(
         shapes=shapes,
-        labels=_labels(ways, way, shape_m),
+        labels=with_pavements_named(shapes, _labels(ways, way, shape_m), is_path, setting),
         way_id=np.array(ways.ids)[way],
         junctions=junctions.reshape(-1, 2),
         shape_m=shape_m,
         speed_kmh=_speeds(ways, way, shape_m),
-        signals=np.add.reduceat(lights[node[entries]], first[:-1]) - lights[ends].sum(axis=1) / 2,
+        wait_s={
+            mode: np.add.reduceat(wait_s[node[entries]], first[:-1]) - wait_s[ends].sum(axis=1) / 2
+            for mode, wait_s in _waits_s(ways, keys).items()
+        },
+        destination_only={mode: _destination_only(ways, mode)[profile].ravel() for mode in MODES},
+        setting=setting,
         junction_id=node_ids[sample[junction_nodes]],
         junction_point=points[sample[junction_nodes]],
         blocked={
@@ -100,6 +111,23 @@ def _among(keys: Array, nodes: Iterable[Node]) -> Array:
     return np.searchsorted(wanted, keys, "right") > np.searchsorted(wanted, keys)
 
 
+def _waits_s(ways: Ways, keys: Array) -> dict[Mode, Array]:
+    """By node of `keys`."""
+    table = np.array(list(ways.waits_s), np.int64).reshape(-1, 3)
+    wanted = _keys(table[:, 0], table[:, 1:])
+    at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    on_a_way = keys[at] == wanted
+    return {
+        mode: np.bincount(at, on_a_way * [w.get(mode, 0) for w in ways.waits_s.values()], len(keys))
+        for mode in MODES
+    }
+
+
+def _destination_only(ways: Ways, mode: Mode) -> Array:
+    """By profile: along, against."""
+    return np.array([[(mode, d) in p.destination_only for d in DIRECTIONS] for p in ways.profiles])
+
+
 def _shapes(points: Array, first: Array) -> tuple[Shapes, Array]:
     lat, lon = points.T / UNITS_PER_DEGREE
     step_m = np.r_[0, straight_line_m(lat[:-1], lon[:-1], lat[1:], lon[1:])]
@@ -130,7 +158,7 @@ def _labels(ways: Ways, way: Array, shape_m: Array) -> Labels:
 
 def _speeds(ways: Ways, way: Array, shape_m: Array) -> dict[Mode, Array]:
     whole_way_m = np.bincount(way, shape_m)[way]
-    timed_kmh = np.clip(whole_way_m / np.array(ways.durations_s)[way] * 3.6, *FERRY_KMH_RANGE)
+    timed_kmh = np.minimum(whole_way_m / np.array(ways.durations_s)[way] * 3.6, FASTEST_FERRY_KMH)
     profile, timed = np.array(ways.profile_numbers)[way], ~np.isnan(timed_kmh)
     speeds = {}
     for mode in MODES:

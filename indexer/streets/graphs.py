@@ -107,7 +107,8 @@ def _paired_arcs(graph: Any, places: Mapping[Any, Any]) -> Iterator[tuple[_Arc, 
             yield arc, True
         elif single.get(back):
             single[back] -= 1
-            yield back, True
+            # Tags such as oneway:foot refer to the direction that OSMnx calls not reversed.
+            yield (arc if str(values.get("reversed")) == "False" else back), True
         else:
             single[arc] += 1
     yield from ((arc, False) for arc, count in single.items() if count)

@@ -2,7 +2,8 @@
 
 An *edge* is a stretch of street between two junctions, shared by all modes. *Lane* 2e runs along
 edge e and lane 2e + 1 against it. Each mode joins its open lanes into a graph of *nodes* and
-*arcs*. A junction is one node, except where a barrier or a turn restriction splits it.
+*arcs*. A junction is one node, except where a barrier, a turn restriction or a street for
+destination traffic splits it.
 """
 
 from dataclasses import dataclass
@@ -15,11 +16,13 @@ from indexer.records import Mode
 MODES: tuple[Mode, ...] = ("walk", "bike", "drive")
 
 # Bits of Labels.kind.
-FERRY, STEPS, ROUNDABOUT, NO_FRONTAGE, CROSSING, OUTLINE = 1, 2, 4, 8, 16, 32
+FERRY, STEPS, ROUNDABOUT, CROSSING, OUTLINE = 1, 2, 4, 16, 32
 PUSH_ALONG, PUSH_AGAINST = 64, 128  # where a bike may not be ridden
 # Bits of EdgeIndex.flags: the edge leads to the main network, can be reached from it, or is a
 # motorway or tunnel that no door opens onto.
 CAN_LEAVE, CAN_ARRIVE, SECLUDED = 1, 2, 4
+# It lies under the ground, or may be off its level, as a bridge or an upper floor is.
+UNDERGROUND, OFF_LEVEL = 8, 16
 # The two directions of a search, and of Hierarchy.first.
 FORWARD, BACKWARD = 0, 1
 
@@ -83,6 +86,7 @@ class Network:
     hierarchy: Hierarchy
     index: EdgeIndex
     pace: Pace
+    by_length: bool  # whether the best route is the shortest, or else the quickest
 
 
 NETWORK_TABLES = {"lanes": Lanes, "graph": Graph, "hierarchy": Hierarchy, "index": EdgeIndex}
@@ -112,6 +116,7 @@ class Streets:
         }
         paces = {mode: network.pace for mode, network in self.networks.items()}
         facts = {"bounds": self.bounds, "summary": self.summary, "paces": paces}
+        facts["by_length"] = [mode for mode, each in self.networks.items() if each.by_length]
         save_tables(folder, tables)
         save_facts(folder / "streets.json", facts, "format")
 
@@ -121,6 +126,8 @@ class Streets:
         networks = {
             mode: Network(
                 pace=Pace(*pace),
+                # In the first release, which did not say, walking always went by length.
+                by_length=mode in facts.get("by_length", ["walk"]),
                 **{t: load_table(folder, f"{mode}.{t}", k) for t, k in NETWORK_TABLES.items()},
             )
             for mode, pace in facts["paces"].items()

@@ -11,10 +11,20 @@ import osmium
 from osmium.osm import NODE, Node, NodeRef, Relation, Way
 
 from indexer.osm_files import WKB, Consumer, Tags, read_objects
+from indexer.records import Mode
 from indexer.streets import rules
+from indexer.streets.access import ACCESS_KEYS, values_of
+from indexer.streets.quantities import crossing_time_s
 from indexer.streets.ways import Restriction, Ways
 
 WKB_HEADER_BYTES = 9
+NAME_KEYS = ("name", "ref", "street:name", "is_sidepath:of:name")
+# The kinds of vehicle that each mode is, the most specific first.
+VEHICLES: dict[Mode, tuple[str, ...]] = {m: ACCESS_KEYS[m][:-1] for m in ("bike", "drive")}
+RESTRICTION_KEYS = {
+    mode: (*(f"restriction:{each}" for each in kinds), "restriction")
+    for mode, kinds in VEHICLES.items()
+}
 
 _Line = tuple[list[int], Sequence[float]]  # node ids, and their lon and lat in turn
 
@@ -24,7 +34,7 @@ class StreetReader(Consumer):
 
     node_keys = ("barrier", "highway")
     way_keys = ("highway", "route", "railway", "man_made", "place")
-    relation_types = ("restriction", "restriction:motorcar", "multipolygon")
+    relation_types = ("multipolygon", *{*RESTRICTION_KEYS["bike"], *RESTRICTION_KEYS["drive"]})
 
     def __init__(self, path: Path, ways: Ways) -> None:
         self._path, self._ways = path, ways
@@ -36,7 +46,8 @@ class StreetReader(Consumer):
 
     def relation(self, relation: Relation, tags: Tags, way_ids: list[int]) -> bool:
         if tags["type"] != "multipolygon":
-            self._ways.restrictions.extend(_restrictions(relation, tags))
+            for mode in VEHICLES:
+                self._ways.restrictions.extend(_restrictions(relation, tags, mode))
         elif tags.get("highway") in ("pedestrian", "footway") or tags.get("place") == "square":
             self._squares |= dict.fromkeys(way_ids, tags | {"area": "yes"})
             return True
@@ -63,9 +74,10 @@ class StreetReader(Consumer):
         profile = self._profile_of(tuple(p for p in tags.items() if p[0] in rules.RULE_KEYS))
         if profile is None or len(line[0]) < 2:
             return False
-        name = tags.get("name") or tags.get("ref", "")
-        is_ferry = tags.get("route") == "ferry"
-        duration_s = rules.crossing_time_s(tags.get("duration", "")) if is_ferry else None
+        name = next(filter(None, map(tags.get, NAME_KEYS)), "")
+        # A duration is that of the whole crossing, so it says nothing of a clipped one.
+        is_whole_ferry = tags.get("route") == "ferry" and not any(map(math.isnan, line[1]))
+        duration_s = crossing_time_s(tags.get("duration", "")) if is_whole_ferry else None
         self._ways.add(way_id, *line, profile, name, duration_s=duration_s)
         return True
 
@@ -81,12 +93,12 @@ class StreetReader(Consumer):
         return {n.id: (n.lon, n.lat) for n, _ in read_objects(self._path, NODE) if n.id < 0}
 
 
-def _restrictions(relation: Relation, tags: Tags) -> Iterator[Restriction]:
-    keys = ("restriction:motorcar", "restriction:motor_vehicle", "restriction")
+def _restrictions(relation: Relation, tags: Tags, mode: Mode) -> Iterator[Restriction]:
+    keys = RESTRICTION_KEYS[mode]
     rule = next((tags[key] for key in keys if key in tags), "")
-    exempt = {each.strip() for each in tags.get("except", "").split(";")}
     binding = rule.startswith(("no_", "only_")) and not rule.endswith("_on_red")
-    if not binding or exempt & {"motorcar", "motor_vehicle"}:
+    exempt = values_of(tags.get("except", "").replace(",", ";"))
+    if not binding or tags["type"] not in keys or exempt.intersection(VEHICLES[mode]):
         return
 
     def having(kind: str, role: str) -> list[int]:
@@ -94,4 +106,4 @@ def _restrictions(relation: Relation, tags: Tags) -> Iterator[Restriction]:
 
     via_ways, via_node = having("w", "via"), next(iter(having("n", "via")), None)
     for source, target in itertools.product(having("w", "from"), having("w", "to")):
-        yield Restriction((source, *via_ways, target), via_node, rule.startswith("only_"))
+        yield Restriction((source, *via_ways, target), via_node, rule.startswith("only_"), mode)

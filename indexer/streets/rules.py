@@ -1,22 +1,25 @@
-"""What OpenStreetMap's tags mean for each mode: who may pass, which way, and how fast."""
+"""What a way's tags mean for each mode: whether it is safe to use, and how fast it is."""
 
 import re
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from indexer.records import Mode
+from indexer.streets import access, quantities
+from indexer.streets.access import DIRECTIONS, Directions, Tags, open_directions, values_of
 from indexer.streets.model import (
     CROSSING,
     FERRY,
-    NO_FRONTAGE,
+    MODES,
+    OFF_LEVEL,
     OUTLINE,
     PUSH_AGAINST,
     PUSH_ALONG,
     ROUNDABOUT,
+    SECLUDED,
     STEPS,
+    UNDERGROUND,
 )
 
-Tags = Mapping[str, str]
 Speeds = tuple[float, float]  # km/h along a way and against it; 0 where closed
 CLOSED: Speeds = (0.0, 0.0)
 
@@ -24,7 +27,7 @@ WALK_KMH, STEPS_KMH = 5.0, 3.0
 BIKE_KMH, PUSH_KMH, CARRY_KMH = 15.0, 4.0, 2.0
 TOWN_DRIVE_KMH = 30.0  # where nothing is known of the road
 FERRY_KMH = 12.0  # where the crossing's duration is not mapped
-RESIDENTS_ONLY_KMH = 10.0  # slow enough to keep through traffic out
+OFF_ROAD_KMH = 10.0  # for a car that is let onto a track or into a pedestrian street
 SHARE_OF_SPEED_LIMIT = 0.8
 DRIVE_KMH = {
     "motorway": 90, "motorway_link": 45, "trunk": 80, "trunk_link": 40,
@@ -43,37 +46,34 @@ WALKABLE = RIDEABLE | {"footway", "pedestrian", "steps", "platform", "corridor",
 BY_PERMISSION = {"bridleway", "busway"}
 HIGHWAYS = WALKABLE | MOTORWAYS | BY_PERMISSION
 
-# The most specific key comes first.
-ACCESS_KEYS: dict[Mode, tuple[str, ...]] = {
-    "walk": ("foot", "access"),
-    "bike": ("bicycle", "vehicle", "access"),
-    "drive": ("motorcar", "motor_vehicle", "vehicle", "access"),
-}
-GRANTED = {"yes", "designated", "permissive", "official"}
-RESIDENTS_ONLY = {"destination", "customers"}
-DENIED = {
-    "no", "private", "permit", "agricultural", "forestry", "emergency", "delivery", "military",
-    "psv", "bus", "taxi", "residents", "restricted", "use_sidepath",
+PATHS = {"footway", "path", "cycleway", "pedestrian"}
+
+# From the third grade of the Swiss Alpine Club's scale on, a walker can fall and may need hands.
+CLIMBS = {
+    "demanding_mountain_hiking", "alpine_hiking", "demanding_alpine_hiking",
+    "difficult_alpine_hiking", "T3", "T4", "T5", "T6",
 }  # fmt: skip
-WALLS = {"wall", "fence", "hedge"}
-CARS_PASS = {
-    "gate", "lift_gate", "swing_gate", "sliding_gate", "toll_booth", "border_control",
-    "cattle_grid", "entrance", "sally_port", "arch", "height_restrictor", "kerb", "no",
+MOUNTAIN_TRAILS = {"mountain_hiking", "T2"}
+# On mtb:scale, grade 2 has steps and loose rock, and grade 3 has boulders.
+PUSHED_MTB_GRADE, IMPASSABLE_MTB_GRADE = 2, 3
+FOR_OFF_ROAD_WHEELS = {"horrible", "very_horrible", "impassable"}  # values of smoothness
+AT_STREET_LEVEL = {"no", "building_passage", "building_arcade", "passage", "covered"}  # of tunnel
+
+RULE_KEYS = access.KEYS | quantities.KEYS | {
+    "highway", "route", "railway", "man_made", "place", "area", "service", "type", "footway",
+    "path", "surface", "motorroad", "tunnel", "bridge", "layer", "level", "location", "covered",
+    "sac_scale", "via_ferrata_scale", "mtb:scale", "smoothness", "impassable", "4wd_only",
 }  # fmt: skip
-CYCLEWAY_KEYS = ("cycleway", "cycleway:left", "cycleway:right")
-RULE_KEYS = frozenset({
-    *(key for keys in ACCESS_KEYS.values() for key in keys), *CYCLEWAY_KEYS,
-    "highway", "route", "railway", "man_made", "place", "area", "junction", "tunnel", "service",
-    "type", "footway", "surface", "motorroad", "oneway", "oneway:bicycle", "oneway:foot",
-    "maxspeed", "maxspeed:forward", "maxspeed:backward",
-})  # fmt: skip
 
 
 class Profile(NamedTuple):
     walk: Speeds
     bike: Speeds
     drive: Speeds
-    kind: int
+    kind: int  # bits of Labels.kind
+    setting: int = 0  # SECLUDED, UNDERGROUND and OFF_LEVEL
+    destination_only: frozenset[tuple[Mode, str]] = frozenset()  # for a mode in a direction
+    is_path: bool = False  # it may be the pavement or the cycle track of a street
 
 
 def way_profile(tags: Tags) -> Profile | None:
@@ -81,32 +81,11 @@ def way_profile(tags: Tags) -> Profile | None:
     highway = _highway(tags)
     if highway == "ferry":
         profile = _ferry(tags)
-    elif highway in HIGHWAYS:
-        walk = _walk(highway, tags)
-        bike = _bike(highway, tags, walk)
-        pushed = PUSH_ALONG * (0 < bike[0] <= PUSH_KMH) | PUSH_AGAINST * (0 < bike[1] <= PUSH_KMH)
-        profile = Profile(walk, bike, _drive(highway, tags), _kind(tags) | pushed)
+    elif highway in HIGHWAYS and not _is_dangerous(tags):
+        profile = _street(highway, tags)
     else:
         return None
     return None if profile[:3] == (CLOSED,) * 3 else profile
-
-
-def blocked_modes(tags: Tags) -> set[Mode]:
-    """The modes that a node with a barrier tag stops."""
-    solid = tags["barrier"] in WALLS or tags.get("locked") == "yes"
-    blocked = {mode for mode in ACCESS_KEYS if not _may(mode, tags, by_default=not solid)}
-    if not _may("drive", tags, by_default=tags["barrier"] in CARS_PASS):
-        blocked.add("drive")
-    return blocked
-
-
-def crossing_time_s(duration: str) -> float | None:
-    """A ferry's `duration` tag: minutes, hh:mm or hh:mm:ss."""
-    if not re.fullmatch(r"\d{1,4}(:\d\d){0,2}", duration):
-        return None
-    parts = [int(part) for part in duration.split(":")]
-    units = (60,) if len(parts) == 1 else (3600, 60, 1)
-    return sum(part * unit for part, unit in zip(parts, units, strict=False)) or None
 
 
 def _highway(tags: Tags) -> str:
@@ -118,82 +97,83 @@ def _highway(tags: Tags) -> str:
     return "footway" if any(tags.get(key) == value for key, value in on_foot) else ""
 
 
-def _access(mode: Mode, tags: Tags) -> tuple[str, set[str]]:
-    for key in ACCESS_KEYS[mode]:
-        if key in tags:
-            return key, {value.strip() for value in tags[key].split(";")}
-    return "", set()
+def _is_dangerous(tags: Tags) -> bool:
+    is_climb = bool(values_of(tags.get("sac_scale", "")) & CLIMBS)
+    return is_climb or "via_ferrata_scale" in tags or tags.get("impassable") == "yes"
 
 
-def _may(mode: Mode, tags: Tags, *, by_default: bool) -> bool:
-    """access=yes lifts no ban that the kind of way implies: only a key for the mode does."""
-    key, values = _access(mode, tags)
-    if values and values <= DENIED:
-        return False
-    return by_default or (key != "access" and bool(values & (GRANTED | RESIDENTS_ONLY)))
+def _street(highway: str, tags: Tags) -> Profile:
+    walk = _walk(highway, tags)
+    bike = _bike(highway, tags, walk)
+    pushed = PUSH_ALONG * (0 < bike[0] <= PUSH_KMH) | PUSH_AGAINST * (0 < bike[1] <= PUSH_KMH)
+    # Whoever pushes a bike is a walker.
+    bound_as: dict[tuple[Mode, str], Mode] = {
+        (mode, direction): "walk" if mode == "bike" and bike_kmh <= PUSH_KMH else mode
+        for mode in MODES
+        for direction, bike_kmh in zip(DIRECTIONS, bike, strict=True)
+    }
+    destination_only = frozenset(
+        each for each, mode in bound_as.items() if access.is_destination_only(mode, tags, each[1])
+    )
+    kind, setting = _kind(tags) | pushed, _setting(highway, tags)
+    is_path = highway in PATHS and not kind & CROSSING
+    return Profile(walk, bike, _drive(highway, tags), kind, setting, destination_only, is_path)
 
 
-def _directed(along: float, against: float, oneway: str | None) -> Speeds:
-    if oneway in ("yes", "true", "1"):
-        return along, 0.0
-    return (0.0, against) if oneway in ("-1", "reverse") else (along, against)
-
-
-def _oneway(tags: Tags) -> str:
-    implied = tags.get("highway") == "motorway" or _kind(tags) & ROUNDABOUT
-    return tags.get("oneway", "yes" if implied else "no")
+def _at(speed_kmh: float, directions: Directions) -> Speeds:
+    return speed_kmh * ("forward" in directions), speed_kmh * ("backward" in directions)
 
 
 def _walk(highway: str, tags: Tags) -> Speeds:
-    if not _may("walk", tags, by_default=highway in WALKABLE and tags.get("motorroad") != "yes"):
-        return CLOSED
+    walkable = highway in WALKABLE and tags.get("motorroad") != "yes"
     speed = STEPS_KMH if highway == "steps" else WALK_KMH
-    return _directed(speed, speed, tags.get("oneway:foot"))
+    return _at(speed, open_directions("walk", tags, by_default=walkable))
 
 
 def _bike(highway: str, tags: Tags, walk: Speeds) -> Speeds:
-    """Where riding is not allowed, the bike is pushed, unless it is banned outright."""
-    if tags.get("bicycle") in ("no", "private"):
+    """Where riding is not allowed or not safe, the bike is pushed, unless it cannot even be."""
+    mtb_grade = max(map(int, re.findall("[0-6]", tags.get("mtb:scale", ""))), default=0)
+    is_mountain_trail = bool(values_of(tags.get("sac_scale", "")) & MOUNTAIN_TRAILS)
+    is_escalator = highway == "steps" and tags.get("conveying", "no") != "no"
+    if (
+        tags.get("bicycle") in ("no", "private")
+        or tags.get("smoothness") == "impassable"
+        or mtb_grade >= IMPASSABLE_MTB_GRADE
+        or ((is_mountain_trail or is_escalator) and tags.get("bicycle") not in access.GRANTED)
+    ):
         return CLOSED
     ride = CLOSED
-    rideable = highway in RIDEABLE and tags.get("motorroad") != "yes"
-    dismount = highway == "steps" or tags.get("bicycle") == "dismount"
-    if not dismount and _may("bike", tags, by_default=rideable):
+    too_rough = mtb_grade >= PUSHED_MTB_GRADE or tags.get("smoothness") in FOR_OFF_ROAD_WHEELS
+    if not (highway == "steps" or too_rough or is_mountain_trail):
+        rideable = highway in RIDEABLE and tags.get("motorroad") != "yes"
+        dismount = {
+            d for d in DIRECTIONS if tags.get(f"bicycle:{d}", tags.get("bicycle")) == "dismount"
+        }
         speed = ROUGH_BIKE_KMH.get(tags.get("surface", ""), BIKE_KMH)
-        contraflow = any(tags.get(key, "").startswith("opposite") for key in CYCLEWAY_KEYS)
-        oneway = tags.get("oneway:bicycle", "no" if contraflow else _oneway(tags))
-        ride = _directed(speed, speed, oneway)
+        ride = _at(speed, open_directions("bike", tags, by_default=rideable) - dismount)
     push = CARRY_KMH if highway == "steps" else PUSH_KMH
     return ride[0] or min(walk[0], push), ride[1] or min(walk[1], push)
 
 
 def _drive(highway: str, tags: Tags) -> Speeds:
-    road = highway in DRIVE_KMH and tags.get("service") != "emergency_access"
-    unusable = highway == "steps" or tags.get("area") == "yes" or _oneway(tags) == "reversible"
-    if unusable or not _may("drive", tags, by_default=road):
+    too_rough = tags.get("smoothness") in FOR_OFF_ROAD_WHEELS or tags.get("4wd_only") == "yes"
+    if too_rough or highway == "steps" or tags.get("area") == "yes":
         return CLOSED
-    if not road or _access("drive", tags)[1] & RESIDENTS_ONLY:
-        return _directed(RESIDENTS_ONLY_KMH, RESIDENTS_ONLY_KMH, _oneway(tags))
+    road = highway in DRIVE_KMH and tags.get("service") != "emergency_access"
+    directions = open_directions("drive", tags, by_default=road)
+    if not road:
+        return _at(OFF_ROAD_KMH, directions)
     along, against = (
-        _limit_kmh(tags.get(f"maxspeed:{way}", tags.get("maxspeed", ""))) * SHARE_OF_SPEED_LIMIT
-        or DRIVE_KMH[highway]
-        for way in ("forward", "backward")
+        ((quantities.speed_limit_kmh(tags, each) or 0) * SHARE_OF_SPEED_LIMIT or DRIVE_KMH[highway])
+        * (each in directions)
+        for each in DIRECTIONS
     )
-    return _directed(along, against, _oneway(tags))
-
-
-def _limit_kmh(maxspeed: str) -> float:
-    """0 for a limit that is no number, such as "signals"."""
-    match = re.match(r"(\d{1,3})\s*(mph)?", maxspeed)
-    return int(match[1]) * (1.609344 if match[2] else 1) if match else 0
+    return along, against
 
 
 def _ferry(tags: Tags) -> Profile:
     walk, bike, drive = (
-        _directed(FERRY_KMH, FERRY_KMH, tags.get("oneway"))
-        if _may(mode, tags, by_default=mode != "drive")
-        else CLOSED
-        for mode in ACCESS_KEYS
+        _at(FERRY_KMH, open_directions(mode, tags, by_default=mode != "drive")) for mode in MODES
     )
     return Profile(walk, bike, drive, FERRY)
 
@@ -202,8 +182,29 @@ def _kind(tags: Tags) -> int:
     highway = tags.get("highway")
     return (
         STEPS * (highway == "steps")
-        | ROUNDABOUT * (tags.get("junction") in ("roundabout", "circular"))
-        | NO_FRONTAGE * (highway in MOTORWAYS or tags.get("tunnel") == "yes")
-        | CROSSING * (tags.get("footway") == "crossing")
+        | ROUNDABOUT * access.is_roundabout(tags)
+        | CROSSING * any(tags.get(key) == "crossing" for key in ("footway", "cycleway", "path"))
         | OUTLINE * (tags.get("type") == "multipolygon" or (not highway and "place" in tags))
+    )
+
+
+def _setting(highway: str, tags: Tags) -> int:
+    """How the way lies to the ground."""
+    floors = [float(each) for each in re.findall(r"(?<!\d)-?\d+(?:\.\d+)?", tags.get("level", ""))]
+    layer = tags.get("layer", "")
+    underground = (
+        tags.get("tunnel", "no") not in AT_STREET_LEVEL
+        or tags.get("location") == "underground"
+        or max(floors, default=0) < 0
+        or (layer.startswith("-") and tags.get("covered") == "yes")
+    )
+    off_level = (
+        tags.get("bridge", "no") != "no"
+        or min(floors, default=0) > 0
+        or layer.lstrip("-+") not in ("", "0")
+    )
+    return (
+        SECLUDED * (underground or highway in MOTORWAYS)
+        | UNDERGROUND * underground
+        | OFF_LEVEL * off_level
     )

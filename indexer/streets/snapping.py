@@ -7,11 +7,14 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.compiling import kernel, signed
 from indexer.streets.boxes import METRES_PER_UNIT, box_distance_m, box_tree, boxes_of_runs
-from indexer.streets.model import SECLUDED, EdgeIndex, Shapes
+from indexer.streets.model import OFF_LEVEL, SECLUDED, UNDERGROUND, EdgeIndex, Shapes
 from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
 
 # Nearer to a junction than this is at it, whichever of its edges is found first.
 AT_JUNCTION_M = 0.2
+# A point near a bridge or a motorway is more likely on the street beside or below it, unless it
+# lies right on its line. So their handicap starts small and grows with the gap.
+APART_LEAST_M, APART_PER_GAP_M, APART_MOST_M = 1.0, 10.0, 30.0
 
 
 class SnapRule(NamedTuple):
@@ -21,6 +24,7 @@ class SnapRule(NamedTuple):
     needs: int = 0  # CAN_LEAVE or CAN_ARRIVE
     cut_off_m: float = 0.0  # the handicap of an edge without that flag
     secluded_m: float = 0.0
+    underground_m: float = 0.0
 
 
 class Spot(NamedTuple):
@@ -59,7 +63,7 @@ def nearest(
 ) -> tuple[int, int, float, float, float, int]:
     """Spot's fields for one position."""
     (first_point, point, point_share), (tree, leaf_edge, leaf_flags) = shapes, index
-    limit_m, needs, cut_off_m, secluded_m = preference
+    limit_m, needs, cut_off_m, secluded_m, underground_m = preference
     lat, lon = lat_degrees * UNITS_PER_DEGREE, lon_degrees * UNITS_PER_DEGREE
     first_leaf, squeeze = len(tree) // 2, np.cos(np.radians(lat_degrees))
     spot, best_m = (-1, 0, np.inf, 0.0, 0.0, 0), np.inf
@@ -80,6 +84,8 @@ def nearest(
             continue
         edge, flags = signed(leaf_edge[box - first_leaf]), signed(leaf_flags[box - first_leaf])
         handicap_m = cut_off_m * (flags & needs != needs) + secluded_m * (flags & SECLUDED > 0)
+        handicap_m += underground_m * (flags & UNDERGROUND > 0)
+        is_apart = flags & (OFF_LEVEL | SECLUDED) > 0
         start, end = first_point[edge], first_point[edge + 1] - 1
         for i in range(start, end):
             north, east = lat - point[i, 0], (lon - point[i, 1]) * squeeze
@@ -88,8 +94,9 @@ def nearest(
             length = max(np.sqrt(rise * rise + across * across), 1e-9)
             t = min(max((north * rise + east * across) / length**2, 0.0), 1.0)
             gap_m = np.sqrt((north - t * rise) ** 2 + (east - t * across) ** 2) * METRES_PER_UNIT
-            if gap_m <= limit_m and gap_m + handicap_m < best_m:
-                best_m = gap_m + handicap_m
+            apart_m = is_apart * min(APART_LEAST_M + APART_PER_GAP_M * gap_m, APART_MOST_M)
+            if gap_m <= limit_m and gap_m + handicap_m + apart_m < best_m:
+                best_m = gap_m + handicap_m + apart_m
                 share = round(point_share[i] + t * (point_share[i + 1] - point_share[i]))
                 if i == start and t * length * METRES_PER_UNIT < AT_JUNCTION_M:
                     share = 0

@@ -5,14 +5,16 @@ gets arcs for its allowed turns alone. Where a restriction runs via ways, "a way
 the whole sequence of lanes since its start.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from indexer.arrays import Array
+from indexer.records import Mode
 from indexer.streets.edges import Edges
+from indexer.streets.model import PUSH_AGAINST, PUSH_ALONG
 from indexer.streets.ways import Restriction
 from indexer.streets.weights import FAR
 
@@ -30,6 +32,7 @@ class Turns:
 
 def split_junctions(
     edges: Edges,
+    mode: Mode,
     restrictions: list[Restriction],
     lane_weight: Array,
     lane_node: Array,
@@ -38,10 +41,10 @@ def split_junctions(
     u_turn_weight: int,
 ) -> Turns:
     """Add nodes from `first_node` on, and point `lane_node` at them."""
-    streets = _Streets(edges, lane_weight)
+    streets = _Streets(edges, mode, lane_weight)
     banned, fitted = set(), 0
     for restriction in dict.fromkeys(restrictions):
-        found = set(streets.banned_by(restriction))
+        found = {each for each in streets.banned_by(restriction) if not streets.is_walked(each)}
         banned |= found
         fitted += bool(found)
     beginnings = {each[:length] for each in banned for length in range(2, len(each))}
@@ -50,7 +53,7 @@ def split_junctions(
     # split too, so that turning round there to dodge the ban has a price.
     restricted = {streets.head[lane] for each in banned for lane in each[:-1]}
     split = restricted | {streets.head[out] for j in restricted for out in streets.leaving(j)}
-    split = {junction for junction in split if not edges.blocked["drive"][junction]}
+    split = {junction for junction in split if not edges.blocked[mode][junction]}
     exits = [lane for junction in sorted(split) for lane in streets.leaving(junction)]
     arrivals: list[Sequence] = [(lane ^ 1,) for lane in exits]
     arrivals += sorted(each for each in beginnings if streets.head[each[-1]] in split)
@@ -66,7 +69,7 @@ def split_junctions(
         allowed = [
             lane for lane in streets.leaving(junction) if banned.isdisjoint(_endings(arrival, lane))
         ]
-        driven = streets.is_open[arrival[-1]]  # or else the car starts at the junction
+        driven = streets.is_open[arrival[-1]]  # or else the trip starts at the junction
         if (
             driven
             and junction in restricted
@@ -90,22 +93,30 @@ def _endings(arrival: Sequence, lane: int) -> list[Sequence]:
     return [(*arrival[start:], lane) for start in range(len(arrival))]
 
 
+def _lookup(lanes: Array, key_of_lane: Array) -> Callable[[int], list[int]]:
+    """A function from a key to those of the lanes that have it."""
+    lanes = lanes[np.argsort(key_of_lane[lanes], kind="stable")]
+    keys = key_of_lane[lanes]
+    return cache(lambda key: lanes[keys.searchsorted(key) : keys.searchsorted(key + 1)].tolist())
+
+
 class _Streets:
-    """The lanes of the edges that cars may use, by junction and by way."""
+    """The lanes of the edges that a mode may use, by junction and by way."""
 
-    def __init__(self, edges: Edges, lane_weight: Array) -> None:
-        self.edges = edges
-        self.is_open: list[bool] = (lane_weight < FAR).tolist()
+    def __init__(self, edges: Edges, mode: Mode, lane_weight: Array) -> None:
+        self.edges, self.mode = edges, mode
+        is_open, way = lane_weight < FAR, np.repeat(edges.way_id, 2)
+        self.is_open: list[bool] = is_open.tolist()
         self.head: list[int] = edges.junctions[:, ::-1].ravel().tolist()
-        self.way: list[int] = np.repeat(edges.way_id, 2).tolist()
-        self.by_junction, self.by_way = defaultdict(list), defaultdict(list)
-        for lane, is_open in enumerate(self.is_open):
-            if is_open or self.is_open[lane ^ 1]:
-                self.by_junction[self.head[lane ^ 1]].append(lane)
-                self.by_way[self.way[lane]].append(lane)
+        self.way: list[int] = way.tolist()
+        usable = np.flatnonzero(np.repeat(is_open[::2] | is_open[1::2], 2))
+        self.leaving = _lookup(usable, edges.junctions.ravel())
+        self.of_way = _lookup(usable, way)
 
-    def leaving(self, junction: int) -> list[int]:
-        return self.by_junction[junction]
+    def is_walked(self, lanes: Sequence) -> bool:
+        """Whoever pushes a bike is a walker, and may turn anywhere."""
+        kind, pushed = self.edges.labels.kind, (PUSH_ALONG, PUSH_AGAINST)
+        return self.mode == "bike" and any(kind[lane >> 1] & pushed[lane & 1] for lane in lanes)
 
     def onward(self, lane: int) -> list[int]:
         return [each for each in self.leaving(self.head[lane]) if self.is_open[each]]
@@ -113,7 +124,7 @@ class _Streets:
     def banned_by(self, restriction: Restriction) -> Iterator[Sequence]:
         source, *via, target = restriction.ways
         approaches: Iterable[Sequence] = [
-            (lane,) for lane in self.by_way[source] if self.is_open[lane]
+            (lane,) for lane in self.of_way(source) if self.is_open[lane]
         ]
         if via:
             approaches = [each for start in approaches for each in self.through(start, set(via))]

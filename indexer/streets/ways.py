@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.records import Mode
-from indexer.streets.rules import Profile, Tags, blocked_modes
+from indexer.streets.access import Tags
+from indexer.streets.barriers import blocked_modes, waits_s
+from indexer.streets.rules import Profile
 
 # A node is its id, lat and lon together, so that unrelated files may use the same ids.
 Node = tuple[int, int, int]
@@ -17,6 +19,7 @@ class Restriction(NamedTuple):
     ways: tuple[int, ...]  # from, any via ways, to
     via_node: int | None
     only: bool  # "only this turn", as against "not this turn"
+    mode: Mode
 
 
 @dataclass
@@ -35,7 +38,7 @@ class Ways:
     profiles: dict[Profile, int] = field(default_factory=dict)
     names: dict[str, int] = field(default_factory=lambda: {"": 0})
     barriers: dict[Node, set[Mode]] = field(default_factory=dict)
-    signals: list[Node] = field(default_factory=list)
+    waits_s: dict[Node, dict[Mode, float]] = field(default_factory=dict)
     restrictions: list[Restriction] = field(default_factory=list)
 
     def add(
@@ -59,7 +62,7 @@ class Ways:
         self.lon_lat.extend(lon_lat)
 
     def add_node(self, node: Node, tags: Tags) -> None:
-        if tags.get("highway") == "traffic_signals":
-            self.signals.append(node)
+        if waits := waits_s(tags):
+            self.waits_s[node] = waits
         if "barrier" in tags and (blocked := blocked_modes(tags)):
             self.barriers[node] = blocked

@@ -1,7 +1,7 @@
 """Costs as exact integers, so that every algorithm agrees to the centimetre.
 
-A weight packs two sums into one int64: what the mode minimises in the high half, and the other
-quantity in the low half. Walking minimises centimetres; bike and drive minimise milliseconds.
+A weight packs two sums into one int64: what a network minimises in the high half, and the other
+quantity in the low half. It minimises centimetres if it goes `by_length`, and else milliseconds.
 Adding and comparing weights then carries both, and breaks ties by the second.
 
 A search's label is its weight minus FAR. Zero thus means "not reached", and freshly allocated
@@ -14,7 +14,6 @@ import numpy as np
 
 from indexer.arrays import Array
 from indexer.compiling import helper
-from indexer.records import Mode
 
 FAR = 1 << 62  # the weight of a closed direction, and of no route at all
 LOW_HALF = (1 << 32) - 1
@@ -22,19 +21,15 @@ WHOLE = 1 << 30  # a spot on an edge is a share of it, from 0 to WHOLE
 UNITS_PER_DEGREE = 10_000_000  # points are int32 (lat, lon), as OpenStreetMap stores them
 
 
-def minimises_length(mode: Mode) -> bool:
-    return mode == "walk"
-
-
-def pack(mode: Mode, length_cm: Any, duration_ms: Any) -> Any:
-    high, low = (length_cm, duration_ms) if minimises_length(mode) else (duration_ms, length_cm)
+def pack(by_length: bool, length_cm: Any, duration_ms: Any) -> Any:
+    high, low = (length_cm, duration_ms) if by_length else (duration_ms, length_cm)
     return high << 32 | low
 
 
-def unpack(mode: Mode, weight: Any) -> tuple[Any, Any]:
+def unpack(by_length: bool, weight: Any) -> tuple[Any, Any]:
     """Metres and seconds of a weight, or of an array of them."""
     high, low = weight >> 32, weight & LOW_HALF
-    return (high / 100, low / 1000) if minimises_length(mode) else (low / 100, high / 1000)
+    return (high / 100, low / 1000) if by_length else (low / 100, high / 1000)
 
 
 @helper

@@ -21,13 +21,14 @@ from indexer.generations.lifecycle import make_live, write_manifest
 from indexer.generations.manifest import Manifest
 from indexer.generations.stored import StoredCatalog
 from indexer.generations.verification import count_documents
+from indexer.geometry import bounds_of
 from indexer.records import Place, Review
 from indexer.writing.descriptions import Described, Describer
 from indexer.writing.lost_words import model_after
 from indexer.writing.models import MODELS_PART, revisable_parts, save_revised_model, stored_models
 from indexer.writing.revising import expunge, replace_bundles
 from indexer.writing.session import Session, Turn
-from indexer.writing.slots import bounds_of, in_slot_order, positions_of
+from indexer.writing.slots import in_slot_order, positions_of
 
 # Servers must hold a moved place's new slot before its document leaves the old one.
 SERVERS_NOTICE_S = 2.5

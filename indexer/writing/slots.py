@@ -1,11 +1,11 @@
-"""Where places lie: their order in slots, their bounds and their centre."""
+"""Where places lie: their order in slots, and their centre."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.geometry import straight_line_m
+from indexer.geometry import straight_line_m, within_bounds
 from indexer.records import Place, Position
 from indexer.streets.boxes import hilbert_order
 
@@ -23,14 +23,9 @@ def in_slot_order(places: Iterable[Place]) -> list[Place]:
     return [by_id[row] for row in hilbert_order(*positions_of(by_id).T).tolist()]
 
 
-def bounds_of(positions: NDArray[np.float64]) -> Bounds:
-    (south, west), (north, east) = positions.min(axis=0).tolist(), positions.max(axis=0).tolist()
-    return south, west, north, east
-
-
 def centre_of(positions: NDArray[np.float64], bounds: Bounds) -> Position:
     """A place in the most crowded square kilometre or so, within `bounds` if any is."""
-    inside = ((bounds[:2] <= positions) & (positions <= bounds[2:])).all(axis=1)
+    inside = within_bounds(positions, bounds)
     if inside.any():
         positions = positions[inside]
     cells = np.floor(positions / CENTRE_CELL_DEGREES) @ (1 << 20, 1)

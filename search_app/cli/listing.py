@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _TRAVEL = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
 _SHOWN_CATEGORIES = 3
+_NOTABLE_GAP_M = 40
 
 
 def echo_places(answer: "SearchAnswer", first_rank: int = 1) -> None:
@@ -48,6 +49,8 @@ def _describe(place: "FoundPlace", travel: str) -> Iterator[str]:
         way += " in a straight line"
     else:
         way += f", {duration_text(place['duration_s'])} {travel}"
+    if (gap_m := place["street_gap_m"] or 0) > _NOTABLE_GAP_M:
+        way += f", then {distance_text(gap_m)} from the street"
     if "detour_m" in place:
         way += f", a detour of {distance_text(place['detour_m'])}"
     yield f"{name}  {way}"

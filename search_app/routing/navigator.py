@@ -9,6 +9,7 @@ import numpy as np
 
 from indexer.arrays import Array
 from indexer.errors import InputError
+from indexer.geometry import within_bounds
 from indexer.records import Algorithm, Mode, Position
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.hierarchy import Scratch
@@ -20,11 +21,13 @@ from search_app.routing.route import Route
 from search_app.routing.trip import PathSearch
 
 MOST_GAP_M = 1_000.0
-NEAREST = SnapRule(MOST_GAP_M)
+# A position is in a tunnel only if there is no other street.
+NEAREST = SnapRule(MOST_GAP_M, underground_m=MOST_GAP_M)
 LEAVING = NEAREST._replace(needs=CAN_LEAVE, cut_off_m=500.0)
 ARRIVING = LEAVING._replace(needs=CAN_ARRIVE)
-# What few routes exceed for each metre as the crow flies: centimetres on foot, else milliseconds.
-LIKELY_COST_PER_M = {"walk": 125, "bike": 360, "drive": 200}
+# What few routes exceed for each metre as the crow flies.
+LIKELY_CM_PER_M = 125
+LIKELY_MS_PER_M = {"walk": 900, "bike": 360, "drive": 200}
 ACTIVITIES = {"walk": "walking", "bike": "cycling", "drive": "driving"}
 
 
@@ -59,7 +62,7 @@ class Navigator:
         if spot is not None:
             return spot
         south, west, north, east = self.streets.bounds
-        if south <= lat <= north and west <= lon <= east:
+        if within_bounds(position, self.streets.bounds):
             problem = f"is outside the street data: no street for {ACTIVITIES[self.mode]} lies "
             problem += f"within {MOST_GAP_M:.0f} m"
         else:
@@ -108,9 +111,10 @@ class Navigator:
     def _likely_bound(self, start: Spot, end: Spot) -> int:
         east = (start.lon - end.lon) * math.cos(math.radians(start.lat / UNITS_PER_DEGREE))
         straight_m = math.hypot(start.lat - end.lat, east) * METRES_PER_UNIT
-        return min(int((straight_m + 300) * LIKELY_COST_PER_M[self.mode]) << 32, FAR - 1)
+        cost_per_m = LIKELY_CM_PER_M if self.network.by_length else LIKELY_MS_PER_M[self.mode]
+        return min(int((straight_m + 300) * cost_per_m) << 32, FAR - 1)
 
     def route(self, legs: tuple[Path, ...], line: Array, gap_m: float, end_gap_m: float) -> Route:
-        distance_m, duration_s = unpack(self.mode, sum([leg.weight for leg in legs]))
+        distance_m, duration_s = unpack(self.network.by_length, sum([leg.weight for leg in legs]))
         gaps_m = round(gap_m, 1), round(end_gap_m, 1)
         return Route(line, distance_m, duration_s, *gaps_m, self.mode, legs, self.streets)

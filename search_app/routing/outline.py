@@ -16,7 +16,7 @@ from indexer.arrays import Array, ranges
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.model import FERRY, FORWARD
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, minimises_length, unpack
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, unpack
 from search_app.routing.navigator import Navigator
 
 SMALLEST_CELL_M, MOST_CELLS_ACROSS = 12.0, 320
@@ -45,19 +45,20 @@ def outline(navigator: Navigator, start: Spot, max_s: float) -> dict[str, Any]:
 
 def _stretches(navigator: Navigator, start: Spot, max_s: float) -> tuple[Array, Array, Array]:
     """Edges, with the lowest and highest share of each that is reached."""
-    mode, graph, lanes = navigator.mode, navigator.network.graph, navigator.network.lanes
+    network = navigator.network
+    by_length, graph, lanes = network.by_length, network.graph, network.lanes
     most_ms = min(int(max_s * 1000), (FAR >> 32) - 1)
-    bounds = (FAR, most_ms) if minimises_length(mode) else (most_ms << 32 | LOW_HALF, LOW_HALF)
+    bounds = (FAR, most_ms) if by_length else (most_ms << 32 | LOW_HALF, LOW_HALF)
     with navigator.trip(start, None, "dijkstra") as trip:
         nodes = trip.explore(*bounds)
-        spent_s = unpack(mode, trip.scratch.label[FORWARD, nodes] + FAR)[1]
+        spent_s = unpack(by_length, trip.scratch.label[FORWARD, nodes] + FAR)[1]
     first, last = (graph.first_arc[nodes + i].astype(np.int64) for i in (0, 1))
     lane, left_s = graph.lane[ranges(first, last - first)], np.repeat(max_s - spent_s, last - first)
     joins = np.r_[(lane & 1) * float(WHOLE), start.share, start.share]
     lane, left_s = np.r_[lane, 2 * start.edge, 2 * start.edge + 1], np.r_[left_s, max_s, max_s]
     kept = (lane >= 0) & (left_s >= 0) & (lanes.weight[lane] < FAR)
     lane, joins = lane[kept], joins[kept]
-    covered = left_s[kept] / unpack(mode, lanes.weight[lane])[1] * WHOLE
+    covered = left_s[kept] / unpack(by_length, lanes.weight[lane])[1] * WHOLE
     stops = np.clip(joins + covered * (1 - 2 * (lane & 1)), 0, WHOLE)
     return lane >> 1, np.minimum(joins, stops), np.maximum(joins, stops)
 

@@ -62,7 +62,10 @@ class RouterProtocol(Protocol):
         mode: Mode,
         algorithm: Algorithm | None,
         alternatives: int,
+        then: Position | None,
     ) -> list[Route]: ...
+
+    def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode) -> Route: ...
 
     def outline(self, origin: Position, *, mode: Mode, max_s: float) -> dict[str, Any]: ...
 

@@ -14,7 +14,7 @@ from indexer.records import Algorithm
 from indexer.streets.anchors import Blocks, Doors
 from indexer.streets.model import BACKWARD, FORWARD
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, minimises_length, unpack
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, unpack
 from search_app.routing import sweep
 from search_app.routing.navigator import Navigator
 from search_app.routing.paths import spot_point
@@ -38,7 +38,8 @@ class Reach:
 
     @cached_property
     def duration_s(self) -> Array:
-        return np.asarray(unpack(self._search.navigator.mode, self._weights[self._rows])[1])
+        by_length = self._search.navigator.network.by_length
+        return np.asarray(unpack(by_length, self._weights[self._rows])[1])
 
     @property
     def notes(self) -> list[str]:
@@ -104,8 +105,8 @@ class ReachSearch:
 
     def run(self, max_m: float, max_s: float, direct: int, slots: Array | None) -> Reach:
         """`direct` is the weight of the way to the destination, if there is one."""
-        mode = self.navigator.mode
-        by_length, (direct_m, _) = minimises_length(mode), unpack(mode, direct)
+        by_length = self.navigator.network.by_length
+        direct_m, _ = unpack(by_length, direct)
         most_cm = round(direct_m * 100) + math.floor(min(max_m * 100 + 1e-6, MOST_HALF))
         most_ms = math.floor(min(max_s * 1000 + 1e-6, MOST_HALF))
         bound = min(most_cm if by_length else most_ms, MOST_HALF) << 32 | LOW_HALF
@@ -122,7 +123,7 @@ class ReachSearch:
         detour_m = None
         if self.end is not None:
             # The quickest way through a place can be shorter than the quickest way of all.
-            detour_m = np.maximum(np.round(unpack(mode, totals[rows])[0] - direct_m, 2), 0)
+            detour_m = np.maximum(np.round(unpack(by_length, totals[rows])[0] - direct_m, 2), 0)
         gap_m = round(self.start.gap_m, 1)
         return Reach(found, distance_m, detour_m, gap_m, self, doors, rows, weights)
 

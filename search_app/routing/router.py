@@ -14,7 +14,7 @@ from indexer.streets.anchors import Anchors
 from indexer.streets.model import MODES, Streets
 from indexer.streets.rules import BIKE_KMH, TOWN_DRIVE_KMH, WALK_KMH
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import UNITS_PER_DEGREE
+from indexer.streets.weights import FAR, UNITS_PER_DEGREE
 from search_app.answers import DistanceKind
 from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST, Navigator
 from search_app.routing.paths import Path, draw, spot_point
@@ -32,7 +32,7 @@ MOST_ALTERNATIVES = 100
 
 
 class Router:
-    """Walking takes the shortest way, bike and drive the quickest.
+    """Walking takes the shortest way unless a slow ferry would tempt it; the rest, the quickest.
 
     Every method raises InputError for a position outside the data, or a mode it has no streets for.
     """
@@ -81,18 +81,23 @@ class Router:
         algorithm: Algorithm | None = None,
         alternatives: int = 0,
         max_overlap: float = MAX_OVERLAP,
+        then: Position | None = None,
     ) -> list[Route]:
         """The best route to a position or a slot, then up to `alternatives` others.
 
         No two share more than `max_overlap` of the shorter one's length. At 1 there is no limit,
-        and they are Yen's k shortest loopless paths. Raises NotFoundError when there is no route.
+        and they are Yen's k shortest loopless paths. Where the trip goes on to `then`, they end at
+        the door that `onward` starts from. Raises NotFoundError when there is no route.
         """
         navigator = self._navigator(mode, algorithm)
         if not (0 <= alternatives <= MOST_ALTERNATIVES and 0 <= max_overlap <= 1):
             raise InputError(
                 f"alternatives must be from 0 to {MOST_ALTERNATIVES}, and max_overlap from 0 to 1."
             )
-        attempts = self._attempts(navigator, origin, destination)
+        attempts: Iterable[tuple[Spot, list[Spot]]] = self._attempts(navigator, origin, destination)
+        if then is not None:
+            start, door, _ = self._stops(navigator, origin, destination, then)
+            attempts = [(start, [door])]
         # Yen finds the best path again on its way to the others.
         first_by = None if alternatives and algorithm == "yen" else algorithm
         start, end, best, line = _first_connected(navigator, attempts, first_by)
@@ -102,6 +107,13 @@ class Router:
                 paths = trip.alternatives(best, alternatives, max_overlap, yen=algorithm == "yen")
             drawn = [(path, draw(self.streets, path)) for path in paths]
         return [navigator.route((path,), line, start.gap_m, end.gap_m) for path, line in drawn]
+
+    def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode = "walk") -> Route:
+        """The second leg of the best trip from `origin` through a place to `then`."""
+        navigator = self._navigator(mode, None)
+        _, door, end = self._stops(navigator, origin, slot, then)
+        _, _, path, line = _first_connected(navigator, [(door, [end])], None)
+        return navigator.route((path,), line, door.gap_m, end.gap_m)
 
     def outline(self, origin: Position, *, mode: Mode = "walk", max_s: float) -> dict[str, Any]:
         """What can be reached in a time, as a GeoJSON Polygon or MultiPolygon."""
@@ -139,6 +151,21 @@ class Router:
             raise InputError("This router has no places: pass it the anchors from snap_places.")
         return self.anchors
 
+    def _stops(
+        self, navigator: Navigator, origin: Position, stop: Position | int, then: Position
+    ) -> tuple[Spot, Spot, Spot]:
+        """The start, the door that is best for the whole trip, as in `reach`, and the end."""
+        *_, (start, doors) = self._attempts(navigator, origin, stop)
+        end = navigator.snap(then, ARRIVING, "destination")
+
+        def trip_weight(door: Spot) -> int:
+            legs = navigator.best_path(start, door, None), navigator.best_path(door, end, None)
+            return sum(leg[0].weight if leg else FAR for leg in legs)
+
+        if not doors:
+            raise _unreachable(navigator)
+        return start, min(doors, key=trip_weight), end
+
     def _attempts(
         self, navigator: Navigator, origin: Position, destination: Position | int
     ) -> Iterator[tuple[Spot, list[Spot]]]:
@@ -171,5 +198,9 @@ def _first_connected(
                 best = (start, end, *way)
         if best:
             return best
+    raise _unreachable(navigator)
+
+
+def _unreachable(navigator: Navigator) -> NotFoundError:
     activity = ACTIVITIES[navigator.mode]
-    raise NotFoundError(f"The destination is unreachable: no {activity} route leads there.")
+    return NotFoundError(f"The destination is unreachable: no {activity} route leads there.")

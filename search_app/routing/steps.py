@@ -66,8 +66,8 @@ class _Leg:
         self.pushed: list[bool] = pushed.tolist()
 
         # Scaling to the path's totals spreads the time it takes to turn round.
-        lane_m, lane_s = unpack(mode, self.network.lanes.weight[lanes])
-        total_m, total_s = unpack(mode, path.weight)
+        lane_m, lane_s = unpack(self.network.by_length, self.network.lanes.weight[lanes])
+        total_m, total_s = unpack(self.network.by_length, path.weight)
         metres = _running(lane_m * fractions, total_m)
         self.metres: list[float] = metres.round(2).tolist()
         self.seconds: list[float] = _running(lane_s * fractions, total_s).round(1).tolist()
@@ -163,9 +163,15 @@ class _Leg:
     def choices(self, i: int) -> int:
         """How many lanes lead on from the junction before lane i."""
         graph, arrival = self.network.graph, self.lanes[i - 1]
-        node = self.network.lanes.node[arrival, 1]
-        onward = graph.lane[graph.first_arc[node] : graph.first_arc[node + 1]].tolist()
-        return len(set(onward) - {-1, arrival ^ 1})
+        nodes, onward = [self.network.lanes.node[arrival, 1]], set()
+        while nodes:
+            node = nodes.pop()
+            for arc in range(graph.first_arc[node], graph.first_arc[node + 1]):
+                if graph.lane[arc] < 0:  # it leads to another node of the same junction
+                    nodes.append(graph.head[arc])
+                else:
+                    onward.add(graph.lane.item(arc))
+        return len(onward - {arrival ^ 1})
 
 
 def _running(amounts: Array, total: float) -> Array:

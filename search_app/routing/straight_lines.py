@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.errors import InputError
-from indexer.geometry import METRES_PER_DEGREE, straight_line_m
+from indexer.geometry import METRES_PER_DEGREE, longitude_near, straight_line_m
 from indexer.records import Algorithm, Mode, Position
 from search_app.answers import DistanceKind
 from search_app.routing.protocol import Approach
@@ -36,7 +36,7 @@ class StraightReach:
 
 
 class StraightLines:
-    """There is one way to each place, so `algorithm` and `alternatives` change nothing."""
+    """There is one way to each place, so `algorithm`, `alternatives` and `then` change nothing."""
 
     distance_kind: DistanceKind = "straight_line"
 
@@ -86,14 +86,19 @@ class StraightLines:
         mode: Mode = "walk",
         algorithm: Algorithm | None = None,
         alternatives: int = 0,
+        then: Position | None = None,
     ) -> list[Route]:
         if isinstance(destination, int):
             destination = Position(self._lat[destination], self._lon[destination])
         self._check_inside(origin, "start")
         self._check_inside(destination, "destination")
         distance_m = float(straight_line_m(*origin, *destination))
-        line = np.array([origin[::-1], destination[::-1]])
+        end_lon = float(longitude_near(destination.lon, origin.lon))
+        line = np.array([origin[::-1], (round(end_lon, 7), destination.lat)])
         return [Route(line, round(distance_m, 1), distance_m / SPEED_M_PER_S[mode], 0, 0, mode)]
+
+    def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode = "walk") -> Route:
+        return self.route(Position(self._lat[slot], self._lon[slot]), then, mode=mode)[0]
 
     def warm_up(self) -> None:
         """Nothing here is compiled."""

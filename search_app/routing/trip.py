@@ -13,7 +13,7 @@ from indexer.records import Algorithm, Mode
 from indexer.streets.hierarchy import Scratch
 from indexer.streets.model import BACKWARD, FORWARD, Network, Streets
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, minimises_length
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE
 from search_app.routing import search
 from search_app.routing.paths import Path, draw
 from search_app.routing.search import BLIND, INFORMED, LANE, STRAIGHT_LINE, WEIGHT, Goal
@@ -57,7 +57,7 @@ class PathSearch:
             hierarchy = self.network.hierarchy
             self.counts[BACKWARD] = search.inform(lanes, hierarchy, scratch, *self.end[:2])
         squeeze = math.cos(math.radians(max(map(abs, streets.bounds[::2]))))
-        cost_per_m = pace.metres * 100 if minimises_length(mode) else pace.seconds * 1000
+        cost_per_m = pace.metres * 100 if self.network.by_length else pace.seconds * 1000
         ends = (self._own_edge(start, 0), self._own_edge(end, 1)) if end else (-1, -1)
         goal = Goal(GUESSES[algorithm], self.end.lat, self.end.lon, squeeze, cost_per_m, *ends)
         self.setting = (graph, self.network.hierarchy, scratch, self.counts, goal, self.extra)
@@ -84,9 +84,15 @@ class PathSearch:
         slack = best // 64 + (100 << 32)
         while True:
             bound = min(best + slack, most)
-            found = list(itertools.islice(self._yen(best, arcs, bound), count))
+            # Where a junction has several nodes, several paths can run along the same lanes.
+            found: dict[bytes, Path] = {}
+            for weight, its_arcs in self._yen(best, arcs, bound):
+                path = self._path(its_arcs, weight)
+                found.setdefault(path.lanes.tobytes(), path)
+                if len(found) == count:
+                    break
             if len(found) == count or bound == most:
-                return [self._path(arcs, weight) for weight, arcs in found]
+                return list(found.values())
             slack *= 4
 
     def alternatives(self, best: Path, count: int, max_overlap: float, *, yen: bool) -> list[Path]:

@@ -34,13 +34,21 @@ def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDeta
 
 
 def routes(snapshot: Snapshot, query: RouteQuery) -> list[Route]:
-    found = snapshot.router.route(
-        Position(query.from_lat, query.from_lon),
-        _destination(snapshot, query),
-        mode=query.mode,
-        algorithm=query.algorithm,
-        alternatives=query.alternatives,
-    )
+    origin, destination = Position(query.from_lat, query.from_lon), _destination(snapshot, query)
+    then = None
+    if query.then_lat is not None and query.then_lon is not None:
+        then = Position(query.then_lat, query.then_lon)
+    if query.onward and then is not None and isinstance(destination, int):
+        found = [snapshot.router.onward(origin, destination, then, mode=query.mode)]
+    else:
+        found = snapshot.router.route(
+            origin,
+            destination,
+            mode=query.mode,
+            algorithm=query.algorithm,
+            alternatives=query.alternatives,
+            then=then,
+        )
     if query.only is None:
         return found
     if query.only >= len(found):

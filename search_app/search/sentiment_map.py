@@ -2,8 +2,7 @@
 
 import math
 
-import numpy as np
-
+from indexer.geometry import bounds_of
 from search_app.answers import Collection, Feature, MapCell, collection, feature
 from search_app.dataset.clauses import STILL_TRADING, Json
 from search_app.dataset.snapshot import Snapshot
@@ -38,10 +37,9 @@ def sentiment_map(snapshot: Snapshot, query: SentimentMapQuery) -> Collection[Ma
     return collection([_cell(bucket) for bucket in found["aggregations"]["cells"]["buckets"]])
 
 
-def _bulk_of_places(snapshot: Snapshot) -> list[float]:
+def _bulk_of_places(snapshot: Snapshot) -> tuple[float, float, float, float]:
     """South, west, north and east, so that one stray place does not make the cells huge."""
-    corners = np.percentile(snapshot.generation.positions(), [1, 99], axis=0, method="nearest")
-    return list(map(float, corners.ravel()))
+    return bounds_of(snapshot.generation.positions(), trimmed_percent=1)
 
 
 def _cell(bucket: Json) -> Feature[MapCell]:

@@ -19,7 +19,7 @@ def tile_at(position, zoom):
     return zoom, x, y
 
 
-def read_tile(content, tile, folder):
+def read_tile(content, tile, folder, *, clip=True):
     """{(kind, name): geometry in Web Mercator metres}. GDAL locates it by the file's name."""
     if not content:
         return {}
@@ -27,7 +27,7 @@ def read_tile(content, tile, folder):
     path.write_bytes(content)
     found = {}
     for layer, _ in pyogrio.list_layers(path):
-        meta, _, shapes, columns = pyogrio.raw.read(path, layer=layer)
+        meta, _, shapes, columns = pyogrio.raw.read(path, layer=layer, CLIP=clip)
         fields = dict(zip(meta["fields"], columns, strict=True))
         for row, shape in enumerate(shapely.from_wkb(shapes)):
             found[fields["kind"][row], (fields["name"][row] if "name" in fields else "") or ""] = (

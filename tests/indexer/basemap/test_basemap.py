@@ -154,3 +154,16 @@ def test_any_outline_keeps_its_inside_across_tiles(tmp_path_factory, corners, pr
     for probe in [*probes, expected.point_on_surface().coords[0]]:
         if shore.distance(shapely.Point(probe)) > 5:
             assert bool(drawn.at(*probe)) == expected.contains(shapely.Point(probe))
+
+
+@pytest.mark.parametrize("zoom", [12, 13, 14, 16])
+def test_no_polygon_crosses_itself_once_it_is_clipped_simplified_and_rounded(tmp_path, zoom):
+    rng = np.random.default_rng(zoom)
+    angles = np.linspace(0, 2 * np.pi, 600, endpoint=False)
+    shore = (rng.uniform(20, 900, len(angles)) * [np.cos(angles), np.sin(angles)]).T.tolist()
+    lake = way(*map(tuple, [*shore, shore[0]]), highway=None, natural="water")
+    build_basemap([write_osm(tmp_path / "lake.osm", [lake])], tmp_path / "map")
+    tile = tile_at(at(0, 0), zoom)
+    found = read_tile(cut_tile(Basemap.load(tmp_path / "map"), *tile), tile, tmp_path, clip=False)
+    assert found["water", ""].contains(mercator_m(at(0, 0)))
+    assert shapely.is_valid(shapely.get_parts(found["water", ""])).all()

@@ -5,8 +5,9 @@ import pytest
 
 from indexer.building.guard import loss_from
 from indexer.generations.manifest import Bundle, Manifest
+from indexer.geometry import bounds_of
 from indexer.records import Position
-from indexer.writing.slots import bounds_of, centre_of
+from indexer.writing.slots import centre_of
 
 MUNICH, MILAN = Position(48.137, 11.575), Position(45.464, 9.19)
 LIVE = Manifest(

@@ -14,13 +14,14 @@ def crossroads(folder, kind, target, **tags):
 
 
 @pytest.mark.parametrize("algorithm", [None, "dijkstra", "astar", "yen"])
-def test_a_banned_turn_binds_cars_from_that_street_alone(tmp_path, algorithm):
+def test_a_banned_turn_binds_traffic_from_that_street_alone(tmp_path, algorithm):
     router = crossroads(tmp_path, "no_left_turn", WEST)
     assert metres(router, SOUTH, (-90, 0), "drive", algorithm=algorithm) == 410
     assert metres(router, EAST, (-90, 0), "drive", algorithm=algorithm) == 190
     assert metres(router, WEST, SOUTH, "drive", algorithm=algorithm) == 200
     assert metres(router, SOUTH, CENTRE, "drive", algorithm=algorithm) == 100
-    assert metres(router, SOUTH, WEST, "bike", algorithm=algorithm) == 200
+    assert metres(router, SOUTH, (-90, 0), "bike", algorithm=algorithm) == 410
+    assert metres(router, SOUTH, WEST, "walk", algorithm=algorithm) == 200
 
 
 def test_an_only_turn_bans_the_others(tmp_path):
@@ -50,3 +51,28 @@ def test_a_restriction_via_a_way_bans_only_the_whole_sequence(tmp_path):
     assert metres(router, (0, -100), (-20, 0), "drive") == 120
     assert metres(router, (0, -100), (-200, 0), "drive") == 300
     assert metres(router, (100, 0), (-40, -100), "drive") == 240
+
+
+@pytest.mark.parametrize(
+    ("tags", "bound"),
+    [
+        ({"except": "psv;bicycle"}, ["drive"]),
+        ({"except": "motorcar"}, ["bike"]),
+        ({"type": "restriction:motorcar"}, ["drive"]),
+        ({"restriction": "", "restriction:bicycle": "no_left_turn"}, ["bike"]),
+        ({"restriction": "", "restriction:motor_vehicle": "no_left_turn"}, ["drive"]),
+        ({"restriction": "", "restriction:hgv": "no_left_turn"}, []),
+    ],
+)
+def test_whom_a_restriction_binds(tmp_path, tags, bound):
+    router = crossroads(tmp_path, "no_left_turn", WEST, **tags)
+    assert [
+        mode for mode in router.streets.modes if metres(router, SOUTH, WEST, mode) > 200
+    ] == bound
+
+
+def test_a_bike_may_be_pushed_onto_a_footway_where_traffic_must_go_straight_on(tmp_path):
+    south, north = way(SOUTH, CENTRE), way(CENTRE, NORTH)
+    rule = restriction("only_straight_on", south, CENTRE, north)
+    ways = [south, north, way(CENTRE, EAST, highway="footway")]
+    assert metres(router_for(tmp_path, ways, relations=[rule]), SOUTH, EAST, "bike") == 200

@@ -33,3 +33,10 @@ def test_with_no_streets_every_answer_says_so(settings):
             assert each["distance_kind"] == "straight_line"
         with pytest.raises(InputError, match=r"outside the data.*swapped"):
             worthwalk.search("cafe", lat=HERE["lon"], lon=HERE["lat"])
+
+
+def test_a_line_across_the_antimeridian_goes_the_short_way():
+    router, here = StraightLines(np.array([[-17.0, -179.98]])), Position(-17.0, 179.99)
+    assert router.route(here, 0)[0].coordinates[:, 0].tolist() == [179.99, 180.02]
+    assert router.onward(here, 0, here).coordinates[:, 0].tolist() == [-179.98, -180.01]
+    assert np.ptp(router.outline(here, max_s=3600)["coordinates"][0], axis=0).max() < 0.1

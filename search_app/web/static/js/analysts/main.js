@@ -5,6 +5,7 @@ import { get } from "../shared/api.js";
 import { byId, fill, setOptions } from "../shared/dom.js";
 import { capitalised } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
+import { longitudeNear, unwrapped, wrapped } from "../shared/longitude.js";
 import { dataSet, failure } from "../shared/widgets.js";
 import { cellSummary } from "./cells.js";
 import { comparison } from "./comparison.js";
@@ -16,8 +17,9 @@ const data = await dataSet(byId("comparison"));
 
 /** The data's box, less any far-flung places, which would leave the town a single cell. */
 function homeBox() {
-  const { lat, lon } = data.centre;
-  const [west, south, east, north] = data.bounds;
+  const [west, south, east, north] = unwrapped(data.bounds);
+  const { lat } = data.centre;
+  const lon = longitudeNear(data.centre.lon, (west + east) / 2);
   const halfWidth = TOWN_DEGREES / Math.cos((lat * Math.PI) / 180);
   const edges = [
     Math.max(west - EDGE_DEGREES, lon - halfWidth),
@@ -25,7 +27,9 @@ function homeBox() {
     Math.min(east + EDGE_DEGREES, lon + halfWidth),
     Math.min(north + EDGE_DEGREES, lat + TOWN_DEGREES),
   ];
-  return edges.map((degrees) => degrees.toFixed(4)).join();
+  return wrapped(edges)
+    .map((degrees) => degrees.toFixed(4))
+    .join();
 }
 
 const { state, update, watch } = addressState({

@@ -3,6 +3,7 @@
 import * as maplibre from "../../vendor/maplibre-gl.mjs";
 import { root } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
+import { longitudeNear } from "../shared/longitude.js";
 import { onThemeChange, theme } from "../shared/theme.js";
 import { notice } from "../shared/widgets.js";
 import { baseStyle } from "./style.js";
@@ -109,6 +110,8 @@ export const startPin = () =>
 export function boundsOf(coordinates) {
   const numbers = coordinates.flat(Number.POSITIVE_INFINITY);
   const bounds = new maplibre.LngLatBounds();
-  for (let at = 0; at < numbers.length; at += 2) bounds.extend([numbers[at], numbers[at + 1]]);
+  for (let at = 0; at < numbers.length; at += 2) {
+    bounds.extend([longitudeNear(numbers[at], numbers[0]), numbers[at + 1]]);
+  }
   return numbers.length ? bounds : null;
 }

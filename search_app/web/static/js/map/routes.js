@@ -3,6 +3,7 @@
 import { chosenRoute } from "../place/directions.js";
 import { scene } from "../search/scene.js";
 import { start } from "../search/state.js";
+import { longitudeNear } from "../shared/longitude.js";
 import { lngLat, overlay } from "./base.js";
 
 const blue = (dark) => (dark ? "#6aa9ff" : "#2468e5");
@@ -54,7 +55,10 @@ const reachLayers = ({ dark }) => [
 const drawn = (role, geometry, index) =>
   geometry && { type: "Feature", geometry, properties: { role, index } };
 
-const straight = (...coordinates) => drawn("straight", { type: "LineString", coordinates });
+function straight(from, [lon, lat]) {
+  const coordinates = [from, [longitudeNear(lon, from[0]), lat]];
+  return drawn("straight", { type: "LineString", coordinates });
+}
 
 /** Only the outer edge gets a line: one around every field and lake within would be a tangle. */
 function reachArea(geometry) {

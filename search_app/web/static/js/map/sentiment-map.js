@@ -2,6 +2,7 @@
 
 import { Popup } from "../../vendor/maplibre-gl.mjs";
 import { counted } from "../shared/format.js";
+import { unwrapped, wrapped } from "../shared/longitude.js";
 import { createMap, draggablePin, isOnEarth, overlay, startPin } from "./base.js";
 
 // Orange to teal, which colour-blind eyes tell apart. The legend in analysts.css has the same.
@@ -24,17 +25,14 @@ function corners(box) {
 }
 
 const boxOf = (map) =>
-  map
-    .getBounds()
-    .toArray()
-    .flat()
-    .map((degrees) => Math.max(-180, Math.min(180, degrees)).toFixed(4))
+  wrapped(map.getBounds().toArray().flat())
+    .map((degrees) => degrees.toFixed(4))
     .join();
 
 /** Resolves with what changes the map, or null where there can be none. A box is "w,s,e,n". */
 export async function sentimentMap(data, box, { setStart, setBox }) {
   const map = await createMap(data, {
-    bounds: corners(box) ?? data.bounds,
+    bounds: unwrapped(corners(box) ?? data.bounds),
     cooperativeGestures: matchMedia("(pointer: coarse)").matches,
   });
   if (!map) return null;
@@ -55,7 +53,7 @@ export async function sentimentMap(data, box, { setStart, setBox }) {
     setBox(shown);
   });
   function showBox(next) {
-    if (next !== shown) map.fitBounds(corners(next) ?? data.bounds, { animate: false });
+    if (next !== shown) map.fitBounds(unwrapped(corners(next) ?? data.bounds), { animate: false });
     shown = next;
   }
   return { showCells, showBox, moveStart: draggablePin(map, startPin(), setStart) };

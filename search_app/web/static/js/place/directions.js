@@ -4,12 +4,12 @@ import { scene, updateScene, watchScene } from "../search/scene.js";
 import { destination, isForYou, start, state, update, watch } from "../search/state.js";
 import { apiUrl, get } from "../shared/api.js";
 import { byId, fill, h, icon } from "../shared/dom.js";
-import { counted, distance, duration } from "../shared/format.js";
+import { counted, distance, duration, NOTABLE_GAP_M } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
 import { failure, note, skeleton } from "../shared/widgets.js";
 
 const ALTERNATIVES = 2;
-const NOTABLE_GAP_M = 40;
+const LEAST_VIA_SHARE = 0.1; // a street that a route hardly uses does not describe it
 const MANEUVER_ICONS = [
   [/depart/, "circle-dot"],
   [/arrive/, "flag"],
@@ -31,12 +31,12 @@ export const chosenRoute = () =>
 function question() {
   if (scene.chosen?.id !== state.place) return null;
   const { mode } = state;
-  const [from_lon, from_lat] = scene.chosen.geometry.coordinates;
   const end = !isForYou() && destination();
-  return {
-    there: { from_lat: start().lat, from_lon: start().lon, to_place: state.place, mode },
-    onward: end && { from_lat, from_lon, to_lat: end.lat, to_lon: end.lon, mode },
-  };
+  const there = { from_lat: start().lat, from_lon: start().lon, to_place: state.place, mode };
+  if (!end) return { there, onward: null };
+  // Knowing the whole trip, the server makes both legs meet at one door.
+  const trip = { ...there, then_lat: end.lat, then_lon: end.lon };
+  return { there: trip, onward: { ...trip, onward: true } };
 }
 
 async function load({ there, onward }, signal) {
@@ -75,18 +75,30 @@ function steps(title, { properties: route }, parameters, open) {
   );
 }
 
-/** The street that best tells a route from those before it. */
-function via(route, earlier) {
-  const streetsOf = ({ properties }) => properties.steps.filter(({ street }) => street);
-  const taken = new Set(earlier.flatMap(streetsOf).map(({ street }) => street));
-  const own = streetsOf(route).filter(({ street }) => !taken.has(street));
-  const [longest] = own.sort((a, b) => b.distance_m - a.distance_m);
-  return longest ? `via ${longest.street}` : earlier.length > 0 && "another way";
+/** Pairs of a street and how far a route runs on it, the longest first. */
+function streetsOf({ properties }) {
+  const metres = new Map();
+  for (const { street, distance_m } of properties.steps) {
+    if (street) metres.set(street, (metres.get(street) ?? 0) + distance_m);
+  }
+  return [...metres].sort((a, b) => b[1] - a[1]);
+}
+
+/** For each route, the street it uses most, of those that no earlier route is named for. */
+function vias(routes) {
+  const named = [];
+  for (const route of routes) {
+    const least = route.properties.distance_m * LEAST_VIA_SHARE;
+    const own = streetsOf(route).find(([street, m]) => m > least && !named.includes(street));
+    named.push(own?.[0]);
+  }
+  return named;
 }
 
 function option(route, index, options) {
   const { duration_s, distance_m, distance_kind } = route.properties;
-  const way = via(route, options.slice(0, index));
+  const street = vias(options)[index];
+  const way = street ? `via ${street}` : index > 0 && "another way";
   const isStraight = distance_kind === "straight_line";
   return h(
     "button.route-option",

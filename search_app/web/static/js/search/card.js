@@ -1,7 +1,7 @@
 // One result in the list.
 
 import { h, icon } from "../shared/dom.js";
-import { distance, duration } from "../shared/format.js";
+import { distance, duration, NOTABLE_GAP_M } from "../shared/format.js";
 import { sampleTag } from "../shared/widgets.js";
 import { kindLine, statusLine } from "./facts.js";
 import { thumbs } from "./profile.js";
@@ -22,7 +22,7 @@ function passage({ text, highlights }) {
   return h("p.passage", { dir: "auto" }, h("q", pieces));
 }
 
-function travel({ duration_s, distance_m, distance_kind, detour_m }, isHere) {
+function travel({ duration_s, distance_m, distance_kind, detour_m, street_gap_m }, isHere) {
   const isStraight = distance_kind === "straight_line";
   return (
     distance_m != null &&
@@ -31,6 +31,7 @@ function travel({ duration_s, distance_m, distance_kind, detour_m }, isHere) {
       isHere ? h("b", "Here") : h("b", isStraight && "~", duration(duration_s)),
       !isHere && h("span", distance(distance_m)),
       !isHere && isStraight && h("small", "straight line"),
+      !isHere && street_gap_m > NOTABLE_GAP_M && h("small", `then ${distance(street_gap_m)} on foot`),
       detour_m != null &&
         h("small", detour_m < NO_DETOUR_M ? "on the way" : `+${distance(detour_m)} detour`),
     )

@@ -2,6 +2,7 @@
 
 import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
+import { longitudeNear, unwrapped } from "../shared/longitude.js";
 import { data, NO_START, refine, state } from "./state.js";
 import { toast } from "./toast.js";
 
@@ -9,11 +10,12 @@ const INSTEAD = "Type a street or click the map to choose your start.";
 const MARGIN_DEGREES = 0.01;
 
 async function isCovered({ lat, lon }) {
-  const [west, south, east, north] = data.bounds;
+  const [west, south, east, north] = unwrapped(data.bounds);
+  const nearLon = longitudeNear(Number(lon), (west + east) / 2);
 
   const within = (value, low, high) =>
     low - MARGIN_DEGREES <= value && value <= high + MARGIN_DEGREES;
-  if (!within(lat, south, north) || !within(lon, west, east)) return false;
+  if (!within(lat, south, north) || !within(nearLon, west, east)) return false;
   // Data seldom fills its box, and only the server knows where the streets end.
   return get("reach", { lat, lon, mode: state.mode, max_minutes: 1 }).then(
     () => true,

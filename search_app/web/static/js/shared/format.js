@@ -22,3 +22,6 @@ export const significant = (value) => value.toLocaleString("en", { maximumSignif
 
 export const month = (date) =>
   new Date(date).toLocaleDateString("en", { month: "short", year: "numeric", timeZone: "UTC" });
+
+/** A gap between a route and its start or place is worth a word from this many metres on. */
+export const NOTABLE_GAP_M = 40;

@@ -1,0 +1,48 @@
+"""Give a pavement or cycle track with no name that of the street which it runs beside."""
+
+import numpy as np
+
+from indexer.arrays import Array, owners_of
+from indexer.streets.model import FERRY, UNDERGROUND, Labels, Shapes
+from indexer.streets.snapping import SnapRule, edge_index, snap
+from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
+
+BESIDE_M = 25.0  # from the middle of the street
+MOST_ANGLE_DEGREES = 30
+SAMPLED_SHARES = np.array([0.1, 0.3, 0.5, 0.7, 0.9]) * WHOLE
+LEAST_AGREEING = 3
+
+
+def with_pavements_named(shapes: Shapes, labels: Labels, is_path: Array, setting: Array) -> Labels:
+    """A path is named if, for most of its length, it is parallel to one nearest named street."""
+    in_sight = (setting & UNDERGROUND == 0) & (labels.kind & FERRY == 0)
+    paths = np.flatnonzero(is_path & in_sight & (labels.name == 0))
+    streets = np.flatnonzero(in_sight & (labels.name > 0))
+    if len(paths) == 0 or len(streets) == 0:
+        return labels
+    shares = np.tile(SAMPLED_SHARES, len(paths))
+    points, headings = _along(shapes, np.repeat(paths, len(SAMPLED_SHARES)), shares)
+    index = edge_index(shapes, streets, np.zeros(len(streets)))
+    spots = snap(shapes, index, points / UNITS_PER_DEGREE, SnapRule(BESIDE_M))
+    street = spots[:, 0].astype(int)
+    angle = headings - _along(shapes, np.maximum(street, 0), spots[:, 1])[1]
+    beside = (street >= 0) & (np.abs(np.sin(angle)) <= np.sin(np.radians(MOST_ANGLE_DEGREES)))
+
+    votes = np.sort((labels.name[street] * beside).reshape(len(paths), -1), axis=1)
+    # A name that has most of the sorted votes is the middle one.
+    winner = votes[:, len(SAMPLED_SHARES) // 2]
+    name = labels.name.copy()
+    name[paths] = winner * ((votes == winner[:, None]).sum(axis=1) >= LEAST_AGREEING)
+    return labels._replace(name=frozen(name, np.int32))
+
+
+def _along(shapes: Shapes, edge: Array, share: Array) -> tuple[Array, Array]:
+    """The points at these shares of these edges, and the edges' headings there in radians."""
+    keys = owners_of(shapes.first_point) * 2 * WHOLE + shapes.share
+    i = np.searchsorted(keys, edge * 2 * WHOLE + share.astype(np.int64), "right") - 1
+    i = np.minimum(i, shapes.first_point[edge + 1] - 2)
+    step = shapes.point[i + 1].astype(float) - shapes.point[i]
+    t = (share - shapes.share[i]) / np.maximum(shapes.share[i + 1] - shapes.share[i], 1)
+    points = shapes.point[i] + t[:, None] * step
+    squeeze = np.cos(np.radians(points[:, 0] / UNITS_PER_DEGREE))
+    return points, np.arctan2(step[:, 1] * squeeze, step[:, 0])
