@@ -27,11 +27,11 @@ class Contracted(NamedTuple):
 
 
 def contract(
-    node_count: int, tail: Array, head: Array, weight: Array, content: Array, *, symmetric: bool
+    node_count: int, tail: Array, head: Array, weight: Array, content: Array, *, two_way: bool
 ) -> Contracted:
-    """`symmetric` promises an equal arc back for every arc, which halves the searches."""
+    """`two_way` says that nearly every arc has an equal one back, which halves the searches."""
     arcs = np.c_[tail, head, weight, content].astype(np.int64)[tail != head]
-    room = np.bincount(arcs[:, :2].ravel(), minlength=node_count) // (1 + symmetric) + 1
+    room = np.bincount(arcs[:, :2].ravel(), minlength=node_count) // (1 + two_way) + 1
     capacity = 8 * int(room.sum()) + 64
     while True:
         level, span = np.zeros(node_count, np.int64), np.zeros((node_count, 3), np.int64)
@@ -41,7 +41,7 @@ def contract(
         # The first free link and the first free row of halves.
         free = np.array([room.sum(), 0], np.int64)
         label = np.zeros(node_count, np.int64)
-        if _contract(arcs, symmetric, level, span, links, halves, free, label, label.copy()):
+        if _contract(arcs, two_way, level, span, links, halves, free, label, label.copy()):
             return Contracted(level, span, links, halves[: free[1]])
         capacity *= 4
 
@@ -90,7 +90,11 @@ def _find_shortcuts(
     span: Array, links: Array, node: int, symmetric: bool, label: Array, wanted: Array,
     queue: list[tuple[int, int]], touched: list[int], shortcuts: list[tuple[int, int]],
 ) -> None:  # fmt: skip
-    """List the pairs of links (in, out) with no witness: a path as good that avoids the node."""
+    """List the pairs of links (in, out) with no witness: a path as good that avoids the node.
+
+    A `symmetric` node's links are equal both ways. One search then serves both directions of a
+    pair, provided that the witness is made of such links too.
+    """
     shortcuts.clear()
     start, end = span[node, START], span[node, START] + span[node, COUNT]
     for inward in range(start, end):
@@ -117,6 +121,8 @@ def _find_shortcuts(
             for row in range(span[here, START], span[here, START] + span[here, COUNT]):
                 there, onward = links[row, NEIGHBOUR], reached + links[row, WEIGHT]
                 if onward <= bound and onward < label[there]:
+                    if symmetric and links[row, WEIGHT] != links[row, WEIGHT + 1]:
+                        continue
                     label[there] = onward
                     touched.append(there)
                     heapq.heappush(queue, (onward, there))
@@ -136,7 +142,7 @@ def _find_shortcuts(
 
 @kernel
 def _contract(
-    arcs: Array, symmetric: bool, level: Array, span: Array, links: Array, halves: Array,
+    arcs: Array, two_way: bool, level: Array, span: Array, links: Array, halves: Array,
     free: Array, label: Array, wanted: Array,
 ) -> bool:  # fmt: skip
     for i in range(len(arcs)):
@@ -147,8 +153,11 @@ def _contract(
     waiting = [(0, node) for node in range(len(level))]
     while waiting:
         _, node = heapq.heappop(waiting)
-        _find_shortcuts(span, links, node, symmetric, label, wanted, queue, touched, shortcuts)
         start, end = span[node, START], span[node, START] + span[node, COUNT]
+        symmetric = two_way
+        for row in range(start, end):
+            symmetric &= links[row, WEIGHT] == links[row, WEIGHT + 1]
+        _find_shortcuts(span, links, node, symmetric, label, wanted, queue, touched, shortcuts)
         removed, removed_hops, added_hops = 1, 1, 0
         for row in range(start, end):
             ways = 1 if symmetric else (links[row, WEIGHT] < FAR) + (links[row, WEIGHT + 1] < FAR)

@@ -10,7 +10,7 @@ from indexer.geometry import straight_line_m
 from indexer.records import Mode
 from indexer.streets.access import DIRECTIONS
 from indexer.streets.boxes import hilbert_order
-from indexer.streets.model import MODES, Labels, Shapes
+from indexer.streets.model import MODES, UNDERGROUND, Labels, Shapes
 from indexer.streets.pavements import with_pavements_named
 from indexer.streets.ways import Node, Ways
 from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
@@ -64,10 +64,11 @@ def cut_into_edges(ways: Ways, *, overlapping: bool) -> Edges | None:
     junction_nodes, junctions = np.unique(ends, return_inverse=True)
     profile = np.array(ways.profile_numbers)[way]
     setting = np.array([each.setting for each in ways.profiles], np.uint8)[profile]
-    is_path = np.array([each.is_path for each in ways.profiles])[profile]
+    roles = np.array([(each.is_path, each.is_street) for each in ways.profiles])[profile]
+    is_path, is_street = roles.T & (setting & UNDERGROUND == 0)
     return Edges(
         shapes=shapes,
-        labels=with_pavements_named(shapes, _labels(ways, way, shape_m), is_path, setting),
+        labels=with_pavements_named(shapes, _labels(ways, way, shape_m), is_path, is_street),
         way_id=np.array(ways.ids)[way],
         junctions=junctions.reshape(-1, 2),
         shape_m=shape_m,

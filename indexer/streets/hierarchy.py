@@ -40,7 +40,7 @@ class Scratch(NamedTuple):
 
 
 def build_hierarchy(
-    place_on_curve: Array, tail: Array, head: Array, weight: Array, lane: Array, *, symmetric: bool
+    place_on_curve: Array, tail: Array, head: Array, weight: Array, lane: Array, *, two_way: bool
 ) -> tuple[Hierarchy, Array]:
     """The hierarchy, and each node's number in it.
 
@@ -49,7 +49,7 @@ def build_hierarchy(
     """
     node_count = len(place_on_curve)
     level, span, links, halves = contraction.contract(
-        node_count, tail, head, weight, -2 - lane, symmetric=symmetric
+        node_count, tail, head, weight, -2 - lane, two_way=two_way
     )
     rows = ranges(span[:, START], span[:, COUNT])
     owner = np.repeat(np.arange(node_count), span[:, COUNT])
@@ -60,6 +60,7 @@ def build_hierarchy(
     links = links[ranges(span[order, START], span[order, COUNT])]
     owner = np.repeat(np.arange(node_count), span[order, COUNT])
     # A symmetric graph's arcs up are its arcs down, so both directions share them.
+    symmetric = np.array_equal(links[:, WEIGHT + FORWARD], links[:, WEIGHT + BACKWARD])
     directions = (FORWARD,) if symmetric else (FORWARD, BACKWARD)
     firsts, parts, taken = [], [], 0
     for direction in directions:

@@ -19,6 +19,7 @@ from indexer.streets.ways import Restriction
 from indexer.streets.weights import FAR, frozen, pack, unpack
 
 U_TURN_MS = 30_000
+FEW_ONE_WAY_EDGES = 0.02  # as a share of all: a town has that few escalators and exits
 
 
 def build_network(
@@ -68,13 +69,12 @@ def build_network(
     arcs, lane_node, original = bar_through_traffic(
         np.c_[tail, head, weight, lane], lane_node, destination_only, len(point)
     )
-    is_plain = len(turn_arcs) == 0 and len(original) == len(point)
     (tail, head, weight, lane), point = arcs.T, point[original]
 
-    symmetric = is_plain and np.array_equal(lane_weight[::2], lane_weight[1::2])
+    two_way = np.mean(lane_weight[::2] != lane_weight[1::2]) <= FEW_ONE_WAY_EDGES
     place_on_curve = np.argsort(hilbert_order(*point.T))
     hierarchy, number = build_hierarchy(
-        place_on_curve, tail, head, weight, lane, symmetric=symmetric
+        place_on_curve, tail, head, weight, lane, two_way=bool(two_way)
     )
     network = Network(
         lanes=Lanes(frozen(lane_weight, np.int64), frozen(number[lane_node], np.uint32)),

@@ -18,7 +18,7 @@ from indexer.streets.quantities import crossing_time_s
 from indexer.streets.ways import Restriction, Ways
 
 WKB_HEADER_BYTES = 9
-NAME_KEYS = ("name", "ref", "street:name", "is_sidepath:of:name")
+NAME_KEYS = ("name", "street:name", "is_sidepath:of:name")
 # The kinds of vehicle that each mode is, the most specific first.
 VEHICLES: dict[Mode, tuple[str, ...]] = {m: ACCESS_KEYS[m][:-1] for m in ("bike", "drive")}
 RESTRICTION_KEYS = {
@@ -74,7 +74,9 @@ class StreetReader(Consumer):
         profile = self._profile_of(tuple(p for p in tags.items() if p[0] in rules.RULE_KEYS))
         if profile is None or len(line[0]) < 2:
             return False
-        name = next(filter(None, map(tags.get, NAME_KEYS)), "")
+        # A road's number can be said like a name. That of a platform or a gate cannot.
+        number = tags.get("ref", "") if any(profile.drive) or "route" in tags else ""
+        name = next(filter(None, map(tags.get, NAME_KEYS)), number)
         # A duration is that of the whole crossing, so it says nothing of a clipped one.
         is_whole_ferry = tags.get("route") == "ferry" and not any(map(math.isnan, line[1]))
         duration_s = crossing_time_s(tags.get("duration", "")) if is_whole_ferry else None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from indexer.arrays import Array, owners_of
-from indexer.streets.model import FERRY, UNDERGROUND, Labels, Shapes
+from indexer.streets.model import Labels, Shapes
 from indexer.streets.snapping import SnapRule, edge_index, snap
 from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
 
@@ -13,11 +13,12 @@ SAMPLED_SHARES = np.array([0.1, 0.3, 0.5, 0.7, 0.9]) * WHOLE
 LEAST_AGREEING = 3
 
 
-def with_pavements_named(shapes: Shapes, labels: Labels, is_path: Array, setting: Array) -> Labels:
+def with_pavements_named(
+    shapes: Shapes, labels: Labels, is_path: Array, is_street: Array
+) -> Labels:
     """A path is named if, for most of its length, it is parallel to one nearest named street."""
-    in_sight = (setting & UNDERGROUND == 0) & (labels.kind & FERRY == 0)
-    paths = np.flatnonzero(is_path & in_sight & (labels.name == 0))
-    streets = np.flatnonzero(in_sight & (labels.name > 0))
+    paths = np.flatnonzero(is_path & (labels.name == 0))
+    streets = np.flatnonzero(is_street & (labels.name > 0))
     if len(paths) == 0 or len(streets) == 0:
         return labels
     shares = np.tile(SAMPLED_SHARES, len(paths))

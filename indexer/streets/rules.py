@@ -47,6 +47,7 @@ BY_PERMISSION = {"bridleway", "busway"}
 HIGHWAYS = WALKABLE | MOTORWAYS | BY_PERMISSION
 
 PATHS = {"footway", "path", "cycleway", "pedestrian"}
+STREETS = DRIVE_KMH.keys() - MOTORWAYS | {"pedestrian", "busway"}
 
 # From the third grade of the Swiss Alpine Club's scale on, a walker can fall and may need hands.
 CLIMBS = {
@@ -74,6 +75,7 @@ class Profile(NamedTuple):
     setting: int = 0  # SECLUDED, UNDERGROUND and OFF_LEVEL
     destination_only: frozenset[tuple[Mode, str]] = frozenset()  # for a mode in a direction
     is_path: bool = False  # it may be the pavement or the cycle track of a street
+    is_street: bool = False  # it may have pavements
 
 
 def way_profile(tags: Tags) -> Profile | None:
@@ -117,7 +119,8 @@ def _street(highway: str, tags: Tags) -> Profile:
     )
     kind, setting = _kind(tags) | pushed, _setting(highway, tags)
     is_path = highway in PATHS and not kind & CROSSING
-    return Profile(walk, bike, _drive(highway, tags), kind, setting, destination_only, is_path)
+    drive, is_street = _drive(highway, tags), highway in STREETS
+    return Profile(walk, bike, drive, kind, setting, destination_only, is_path, is_street)
 
 
 def _at(speed_kmh: float, directions: Directions) -> Speeds:

@@ -41,6 +41,18 @@ def world(request):
     return graph, Router(streets, snap_places(streets, places))
 
 
+def test_a_few_one_way_edges_among_two_way_ones():
+    graph = random_graph(5, directed=False, size=300).to_directed()
+    graph.remove_edges_from(sorted(graph.edges, key=lambda e: graph.edges[e]["length"])[:24:2])
+    streets = build_streets([graph], modes=["walk"])
+    places = [place_at(*graph.nodes[node]["metres"]) for node in graph]
+    router = Router(streets, snap_places(streets, places))
+    for source in range(0, 300, 6):
+        expected = nx.single_source_dijkstra_path_length(graph, source, weight="length")
+        found = router.reach(position(graph, source), max_m=1e6).distance_m
+        assert found.tolist() == pytest.approx([expected[node] for node in sorted(expected)])
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_route_lengths(world, algorithm):
     graph, router = world
