@@ -95,12 +95,13 @@ def _grouped(
     is_named = np.array([KINDS[kind].name_zoom <= zoom for kind in basemap.kinds])
     names = np.where(is_named[features["kind"]], features["name"] + 1, 0).astype(np.int64)
     keys = names * len(basemap.kinds) + features["kind"]
-    order = np.argsort(keys, kind="stable")
-    parts, rows = shapely.get_parts(shapes[order], return_index=True)
-    kept = shapely.get_dimensions(parts) == dimension
-    rings, part_rows = rings_of(parts[kept])
+    parts, rows = shapely.get_parts(shapes, return_index=True)
+    # Small areas go first, since GDAL takes a ring within the one before it for a hole.
+    order = np.lexsort((shapely.area(parts), keys[rows]))
+    order = order[shapely.get_dimensions(parts[order]) == dimension]
+    rings, part_rows = rings_of(parts[order])
     points, ring_rows = shapely.get_coordinates(rings, return_index=True)
-    ring_keys = keys[order][rows[kept]][part_rows]
+    ring_keys = keys[rows[order]][part_rows]
     for key, geometry in mvt.geometries(points, ring_rows, ring_keys, dimension):
         name, kind = divmod(key, len(basemap.kinds))
         yield mvt.TileFeature(

@@ -1,5 +1,6 @@
 """What a release stored opens whole, and behaves as it did for that release."""
 
+import copy
 import json
 import re
 
@@ -29,6 +30,14 @@ def keyed(settings, facts):
     least = {review["reviewer"]: id for id, review in reversed(reviews) if review["reviewer"]}
     for _, review in reviews:
         review["reviewer"] = least.get(review["reviewer"])
+    return facts
+
+
+def with_todays_streets(facts):
+    """Streets that are built anew hold bikes to the town's banned turn, as they do cars."""
+    facts = copy.deepcopy(facts)
+    facts["searches"][str({"mode": "bike"})]["kettle"] = [250, 60]
+    facts["routes"]["bike"] = [250, 60, facts["routes"]["drive"][2]]
     return facts
 
 
@@ -66,7 +75,8 @@ def test_it_answers_as_it_did(release, client, settings, local_files, unseen_scr
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_writing_to_it_keeps_ids_pins_and_take_downs(release, restored, scenario):
     SCENARIOS[scenario](restored, release.inputs)
-    assert_holds(restored, release.facts[scenario])
+    facts = release.facts[scenario]
+    assert_holds(restored, with_todays_streets(facts) if scenario == "build" else facts)
 
 
 def test_todays_build_rolls_back_to_the_releases(release, restored):
