@@ -192,12 +192,12 @@ class Drills:
         snapshot: dict[str, Any] = {
             "repository": "backups",
             "snapshot": "nightly",
-            "indices": "drill.*",
+            "indices": "drill.*,drill@secret",
             "include_global_state": False,
             "wait_for_completion": True,
         }
         self.client.snapshot.create(**snapshot)
-        delete_indices(self.client, list(self.client.indices.get_alias(index="drill.*")))
+        delete_indices(self.client, list(self.client.indices.get_alias(index="drill.*,drill@*")))
         for script in stored_script_ids():
             self.client.delete_script(id=script)
         self.client.snapshot.restore(**snapshot)

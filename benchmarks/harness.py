@@ -42,7 +42,9 @@ def scratch_data_set() -> Iterator[Settings]:
         try:
             yield replace(usual, name=name, home=Path(home))
         finally:
-            for index in client.indices.get_alias(index=f"{name}.*", expand_wildcards="all"):
+            for index in client.indices.get_alias(
+                index=f"{name}.*,{name}@*", expand_wildcards="all"
+            ):
                 client.indices.delete(index=index)
 
 

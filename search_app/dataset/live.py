@@ -11,9 +11,13 @@ import elasticsearch
 from indexer.engine import Revival, connect, engine_errors
 from indexer.engine.schema import install_scripts
 from indexer.errors import DamagedError, EngineError, TooNewError
-from indexer.generations import live_generation
 from indexer.generations.bundles import MissingFilesError
-from indexer.generations.generation import POLL_TIMEOUT_S, live_manifest, prune_copies
+from indexer.generations.generation import (
+    POLL_TIMEOUT_S,
+    live_manifest,
+    open_generation,
+    prune_copies,
+)
 from indexer.generations.local import disk_errors
 from indexer.generations.manifest import Manifest
 from indexer.progress import Progress
@@ -56,7 +60,7 @@ class LiveData:
 
     def refresh(self) -> Snapshot:
         with self._loading:
-            client, current, started = self.connect(), self._snapshot, time.monotonic()
+            current, started = self._snapshot, time.monotonic()
             live = self._poll()
             if current and _is_current(current, live):
                 return current
@@ -64,7 +68,8 @@ class LiveData:
                 from indexer.building.upgrade import upgrade_index
 
                 upgrade_index(self._settings, progress=self._progress)
-            fresh = self._load(client)
+                live = self._poll()
+            fresh = self._load(live)
             with self._checking:
                 self._snapshot, self._checked_at = fresh, started
             return fresh
@@ -118,7 +123,7 @@ class LiveData:
             return False
         is_replaced = live.id != current.generation.id
         if not is_replaced and not _is_current(current, live):
-            self._snapshot = self._load(self.connect())
+            self._snapshot = self._load(live)
         self._checked_at = started
         return is_replaced
 
@@ -133,17 +138,19 @@ class LiveData:
                 self._erased_position = live.erased_position
         return live
 
-    def _load(self, client: elasticsearch.Elasticsearch) -> Snapshot:
-        def load() -> Snapshot:
-            fresh = Snapshot(client, live_generation(client, self._settings))
-            with engine_errors():
-                self._prepare(fresh)
+    def _load(self, live: Manifest) -> Snapshot:
+        client = self.connect()
+
+        @engine_errors()
+        def load(manifest: Manifest) -> Snapshot:
+            fresh = Snapshot(client, open_generation(client, self._settings, manifest))
+            self._prepare(fresh)
             return fresh
 
         try:
-            return load()
+            return load(live)
         except (DamagedError, MissingFilesError):
-            return load()  # A writer has replaced some files since we read the manifest.
+            return load(self._poll())  # A writer has replaced some files since we asked.
 
 
 def _is_current(snapshot: Snapshot, live: Manifest) -> bool:

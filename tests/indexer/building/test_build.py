@@ -10,6 +10,7 @@ from indexer.errors import EngineError, InputError, RefusedError
 from indexer.generations import lifecycle, live_generation, live_version
 from indexer.generations.inventory import take_inventory
 from indexer.generations.local import generation_folder
+from indexer.generations.manifest import FORMAT_VERSION
 from indexer.records import Position, Review
 from tests.support.proxy import is_write, refusal, relayed
 from tests.support.streets import grid_town, write_osm
@@ -178,10 +179,10 @@ def test_only_our_own_indices_are_removed(client, settings):
 
 def test_a_newer_format_is_neither_read_nor_replaced(client, settings):
     index_world(settings, [A])
-    newer = {"worthwalk": {"data_set": settings.name, "format": 2}}
+    newer = {"worthwalk": {"data_set": settings.name, "format": FORMAT_VERSION + 1}}
     client.indices.put_mapping(index=settings.name, meta=newer)
     for attempt in (lambda: live_generation(client, settings), lambda: index_world(settings, [B])):
-        with pytest.raises(EngineError, match=r"format 2.*upgrade"):
+        with pytest.raises(EngineError, match=r"from a newer Worthwalk"):
             attempt()
 
 
