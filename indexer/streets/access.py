@@ -36,10 +36,13 @@ BUSES = ("bus", "psv")
 
 _ENDINGS = ("", *(f":{direction}" for direction in DIRECTIONS))
 _MODE_KEYS = {key for keys in ACCESS_KEYS.values() for key in keys}
+BUS_LANE_KEYS = frozenset(
+    key + end for bus in BUSES for key in (f"{bus}:lanes", f"lanes:{bus}") for end in _ENDINGS
+)
 KEYS = frozenset({
     *(f"{key}{lanes}{end}" for key in _MODE_KEYS for lanes in ("", ":lanes") for end in _ENDINGS),
     *(f"oneway:{key}" for key in _MODE_KEYS),
-    *(key + end for bus in BUSES for key in (f"{bus}:lanes", f"lanes:{bus}") for end in _ENDINGS),
+    *BUS_LANE_KEYS,
     *(f"lanes{end}" for end in _ENDINGS),
     *(f"cycleway{side}{end}" for side in SIDES for end in ("", ":oneway")),
     *(f"busway{side}" for side in SIDES),
@@ -100,8 +103,8 @@ def _by_lane(tags: Tags, key: str, direction: str) -> set[str]:
 
 def _oneway(tags: Tags, *keys: str) -> Directions | None:
     """What the first of these keys with a known value allows. Of several values, all must."""
-    for key in keys:
-        known = [ONEWAY_VALUES[v] for v in values_of(tags.get(key, "")) if v in ONEWAY_VALUES]
+    for key in filter(tags.get, keys):
+        known = [ONEWAY_VALUES[v] for v in values_of(tags[key]) if v in ONEWAY_VALUES]
         if known:
             return BOTH.intersection(*known)
     return None
@@ -160,6 +163,8 @@ def _driving_flow(tags: Tags) -> Directions:
 
 def _directions_for_buses_alone(tags: Tags) -> Iterator[str]:
     """Those in which every lane is a bus lane, and no tag lets cars in."""
+    if BUS_LANE_KEYS.isdisjoint(tags):
+        return
     for direction, other in (DIRECTIONS, DIRECTIONS[::-1]):
         all_lanes = _count(tags, "lanes")
         # A direction whose lanes are not counted has those that the other leaves, which has one.

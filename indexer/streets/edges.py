@@ -66,6 +66,12 @@ def cut_into_edges(ways: Ways, *, overlapping: bool) -> Edges | None:
     setting = np.array([each.setting for each in ways.profiles], np.uint8)[profile]
     roles = np.array([(each.is_path, each.is_street) for each in ways.profiles])[profile]
     is_path, is_street = roles.T & (setting & UNDERGROUND == 0)
+    destination_only = {}
+    for mode in MODES:
+        # A gate on a junction could be meant for any of its streets, so it closes none.
+        gate = _among(keys, _binding(ways.destination_gates, mode)) & (degree == 2)
+        gated = np.logical_or.reduceat(gate[node[entries]], first[:-1])
+        destination_only[mode] = (_destination_only(ways, mode)[profile] | gated[:, None]).ravel()
     return Edges(
         shapes=shapes,
         labels=with_pavements_named(shapes, _labels(ways, way, shape_m), is_path, is_street),
@@ -77,13 +83,12 @@ def cut_into_edges(ways: Ways, *, overlapping: bool) -> Edges | None:
             mode: np.add.reduceat(wait_s[node[entries]], first[:-1]) - wait_s[ends].sum(axis=1) / 2
             for mode, wait_s in _waits_s(ways, keys).items()
         },
-        destination_only={mode: _destination_only(ways, mode)[profile].ravel() for mode in MODES},
+        destination_only=destination_only,
         setting=setting,
         junction_id=node_ids[sample[junction_nodes]],
         junction_point=points[sample[junction_nodes]],
         blocked={
-            mode: _among(keys[junction_nodes], (n for n, m in ways.barriers.items() if mode in m))
-            for mode in MODES
+            mode: _among(keys[junction_nodes], _binding(ways.barriers, mode)) for mode in MODES
         },
     )
 
@@ -110,6 +115,10 @@ def _among(keys: Array, nodes: Iterable[Node]) -> Array:
     table = np.array(list(nodes), np.int64).reshape(-1, 3)
     wanted = np.unique(_keys(table[:, 0], table[:, 1:]))
     return np.searchsorted(wanted, keys, "right") > np.searchsorted(wanted, keys)
+
+
+def _binding(modes_of: dict[Node, set[Mode]], mode: Mode) -> list[Node]:
+    return [node for node, modes in modes_of.items() if mode in modes]
 
 
 def _waits_s(ways: Ways, keys: Array) -> dict[Mode, Array]:

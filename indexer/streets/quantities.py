@@ -36,8 +36,8 @@ _UNITS_S = (86_400, 3_600, 60, 1)
 
 def speed_limit_kmh(tags: Tags, direction: str) -> float | None:
     """None where no tag gives one, as with "signals". Of several limits, the lowest."""
-    for key in (f"maxspeed:{direction}", *LIMIT_KEYS):
-        values = values_of(tags.get(key, "").lower().replace("|", ";"))
+    for key in filter(tags.get, (f"maxspeed:{direction}", *LIMIT_KEYS)):
+        values = values_of(tags[key].lower().replace("|", ";"))
         # The source of a limit may be a date, which is no limit itself.
         values = {each for each in values if key.startswith("maxspeed") or each[:1].isalpha()}
         if limits := [kmh for value in values if (kmh := _limit_kmh(value))]:

@@ -204,7 +204,7 @@ def _setting(highway: str, tags: Tags) -> int:
     off_level = (
         tags.get("bridge", "no") != "no"
         or min(floors, default=0) > 0
-        or layer.lstrip("-+") not in ("", "0")
+        or layer not in ("", "0", "-1")  # a street that passes under a bridge is often given -1
     )
     return (
         SECLUDED * (underground or highway in MOTORWAYS)

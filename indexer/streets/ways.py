@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.records import Mode
-from indexer.streets.access import Tags
+from indexer.streets.access import Tags, is_destination_only
 from indexer.streets.barriers import blocked_modes, waits_s
+from indexer.streets.model import MODES
 from indexer.streets.rules import Profile
 
 # A node is its id, lat and lon together, so that unrelated files may use the same ids.
@@ -39,6 +40,7 @@ class Ways:
     names: dict[str, int] = field(default_factory=lambda: {"": 0})
     barriers: dict[Node, set[Mode]] = field(default_factory=dict)
     waits_s: dict[Node, dict[Mode, float]] = field(default_factory=dict)
+    destination_gates: dict[Node, set[Mode]] = field(default_factory=dict)
     restrictions: list[Restriction] = field(default_factory=list)
 
     def add(
@@ -66,3 +68,5 @@ class Ways:
             self.waits_s[node] = waits
         if "barrier" in tags and (blocked := blocked_modes(tags)):
             self.barriers[node] = blocked
+        if "barrier" in tags and (bound := {m for m in MODES if is_destination_only(m, tags, "")}):
+            self.destination_gates[node] = bound

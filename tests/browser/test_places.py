@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -50,6 +51,17 @@ def test_a_place_s_panel_has_its_routes_reviews_details_and_rank(visit):
     expect(panel.locator(".route-option").nth(1)).to_have_attribute("aria-pressed", "true")
     page.go_back()
     expect(visit.card("Juniper")).to_be_visible()
+
+
+def test_a_route_is_named_for_the_street_it_uses_most(visit):
+    with visit.page.expect_response("**/api/route?*") as answer:
+        page = visit.open(f"/?q=coffee&{FROM_HOME}&place=juniper")
+    metres = Counter()
+    for step in answer.value.json()["features"][0]["properties"]["steps"]:
+        metres[step["street"]] += step["distance_m"]
+    expect(page.locator(".route-option").first).to_contain_text(
+        f"via {max(metres, key=metres.get)}"
+    )
 
 
 def test_markup_and_script_addresses_stay_text(new_visit):

@@ -9,14 +9,16 @@ from tests.support.streets import at, grid_town, restriction, way
 WEST, EAST, YARD = (-50, 0), (250, 0), (100, -80)
 
 
-def estate(folder, **tags):
+def estate(folder, nodes=None, **tags):
     """A 200 m street with a public cul-de-sac, and a 4,200 m way round it."""
     ways = [
         way(WEST, (0, 0), (0, 2000), (200, 2000), (200, 0), EAST),
-        way((0, 0), (100, 0), (200, 0), **tags),
+        way((0, 0), (30, 0), (100, 0), (200, 0), **tags),
         way((100, 0), YARD),
     ]
-    return router_for(folder, ways, [place_at(150, 0), place_at(*YARD), place_at(*EAST)])
+    return router_for(
+        folder, ways, [place_at(150, 0), place_at(*YARD), place_at(*EAST)], nodes=nodes
+    )
 
 
 @pytest.mark.parametrize("algorithm", [None, "dijkstra", "astar", "yen"])
@@ -46,6 +48,11 @@ def test_whom_it_binds(tmp_path, tags, bound):
     assert [
         mode for mode in router.streets.modes if metres(router, WEST, EAST, mode) > 300
     ] == bound
+
+
+def test_a_gate_for_destination_traffic_is_no_short_cut(tmp_path):
+    router = estate(tmp_path, {(30, 0): {"barrier": "lift_gate", "motor_vehicle": "destination"}})
+    assert [metres(router, WEST, EAST, mode) for mode in ("bike", "drive")] == [300, 4300]
 
 
 def test_yen_gives_each_route_once(tmp_path):

@@ -99,6 +99,10 @@ def test_on_the_way_the_detour_counts_and_the_route_passes_through(town):
     assert min(lat for _, lat in line) == pytest.approx(at(0, -400).lat, abs=1e-5)
     assert line[-1] == pytest.approx([to.lon, to.lat], abs=1e-5)
 
+    trip = {"from_lat": 48, "from_lon": 11, "then_lat": to.lat, "then_lon": to.lon}
+    legs = [facts(town.route(to_place="this-bank", onward=on, **trip))[0] for on in (False, True)]
+    assert [round(leg["distance_m"]) for leg in legs] == [400, 2400]
+
 
 @pytest.mark.parametrize(("ranker", "sort"), list(itertools.product(RANKERS, SORTS)))
 def test_pages_are_slices_of_one_order(town, ranker, sort):

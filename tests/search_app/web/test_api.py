@@ -69,6 +69,7 @@ def test_http_gives_what_python_gives(http, town):
         (f"/api/search?{AT}&open_at=2030-05-21", 400, "open_at"),
         ("/api/search?lat=0&lon=0", 400, "outside"),
         (f"/api/route?{FROM}", 400, "to_lat"),
+        (f"/api/route?{FROM}&to_place=cafe-1&onward=true", 400, "then_lat"),
         (f"/api/route?{FROM}&to_place=cafe-1&only=3", 404, "only"),
         ("/api/places/nowhere", 404, "no place"),
         ("/api/nothing", 404, "openapi"),

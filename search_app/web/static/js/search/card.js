@@ -31,7 +31,9 @@ function travel({ duration_s, distance_m, distance_kind, detour_m, street_gap_m 
       isHere ? h("b", "Here") : h("b", isStraight && "~", duration(duration_s)),
       !isHere && h("span", distance(distance_m)),
       !isHere && isStraight && h("small", "straight line"),
-      !isHere && street_gap_m > NOTABLE_GAP_M && h("small", `then ${distance(street_gap_m)} on foot`),
+      !isHere &&
+        street_gap_m > NOTABLE_GAP_M &&
+        h("small", `then ${distance(street_gap_m)} on foot`),
       detour_m != null &&
         h("small", detour_m < NO_DETOUR_M ? "on the way" : `+${distance(detour_m)} detour`),
     )
