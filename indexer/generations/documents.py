@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
-from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
+from indexer.generations.name_fields import name_fields
 from indexer.hour_rules import varies_by_date
 from indexer.hours import holiday_offsets, weekly_minutes
 from indexer.kinds.everyday_words import EverydayWords
@@ -26,9 +25,6 @@ Document = dict[str, Any]
 # Sorting by rating adds a few middling votes, so that one five-star review is not the best.
 _PRIOR_RATING, _PRIOR_VOTES = 3.5, 3
 _VOTES_BEHIND_A_BARE_RATING = 10
-_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_APOSTROPHE = re.compile(r"['’‘ʼ´`](?!s\b)", re.IGNORECASE)
-_WORD = re.compile(r"\w[\w'’]*")
 
 
 def place_document(
@@ -43,7 +39,6 @@ def place_document(
     everyday_words: EverydayWords,
 ) -> Document:
     """The whole document. Part of it is indexed but not kept, so it cannot be updated in part."""
-    closed_up = "".join(_WORD.findall(place.name))
     kinds = everyday_words.kinds(place)
     document = {
         "id": place.id,
@@ -69,15 +64,10 @@ def place_document(
         "praise": [asdict(reason) for reason in praise],
         "complaints": [asdict(reason) for reason in complaints],
         "review_text": "\n".join([place.description, *(review.text for review in reviews)]).strip(),
-        "name_variants": _name_variants(place),
-        "whole_names": sorted(
-            set().union(*map(everyday_words.whole_names, (place.name, *place.other_names)))
-        ),
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
-        "completion": [*place.other_names, *_split_at_apostrophes(place.name), closed_up],
-        "spelling": [*place.other_names, *kinds],
+        **name_fields(place, kinds, everyday_words),
     }
     return {key: value for key, value in document.items() if value not in (None, "", (), [])}
 
@@ -133,17 +123,3 @@ def _hours(opening_hours: str | None) -> Document:
 
 def _start_of(day: str, time_zone: str) -> str:
     return datetime.fromisoformat(day).replace(tzinfo=ZoneInfo(time_zone)).isoformat()
-
-
-def _name_variants(place: Place) -> list[str]:
-    """Each name: as it is, split at apostrophes, with words closed up, and by CJK character."""
-    variants = []
-    for name in (place.name, *place.other_names):
-        joined = (first + second for first, second in pairwise(_WORD.findall(name)))
-        variants += [name, *_split_at_apostrophes(name), *joined, *_CJK.findall(name)]
-    return variants
-
-
-def _split_at_apostrophes(name: str) -> list[str]:
-    split, count = _APOSTROPHE.subn(" ", name)
-    return [split] if count else []

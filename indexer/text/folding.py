@@ -16,12 +16,12 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTER = re.compile(r"LATIN .*?\b([A-Z]|[AO]E)(?: WITH .+| BAR)?")
 _OTHER_LETTERS = {"þ": "th", "ð": "d", "ŋ": "n", "ĸ": "q", "ə": "a"}
 _ANALYSIS = json.loads((files("es_mappings") / "places.json").read_bytes())["settings"]["analysis"]
-_FILTER = _ANALYSIS["char_filter"]["punctuation"]["mappings"]  # with escapes, as in "_=>\u0020"
+_FILTER = _ANALYSIS["char_filter"]["fold"]["mappings"]  # with escapes, as in "_=>\u0020"
 _RULES: dict[str, str] = dict(json.loads(f'"{rule}"').split("=>") for rule in _FILTER)
 
 
 def fold(text: str) -> str:
-    """Lower case, without Latin accents, apostrophes or punctuation."""
+    """Without case, accents, vowel points, variant letters, apostrophes or punctuation."""
     return " ".join(words_of(text))
 
 
@@ -38,7 +38,7 @@ def words_of(text: str) -> list[str]:
 
 
 def loose_words(text: str) -> list[str]:
-    """For comparing two spellings: without the Greek and Cyrillic accents that the engine keeps."""
+    """For comparing two spellings: also without the marks that stemmers read, as on й."""
     return words_of(text) if text.isascii() else unaccented(fold(text)).split()
 
 
@@ -58,10 +58,12 @@ def _folded(character: str) -> str:
         return _RULES[character]
     if not is_in_word(character):
         return " "
+    if character.isdecimal():
+        return str(int(character))
     if unicodedata.name(character, "").startswith("LATIN") or unaccented(character).isascii():
         return "".join(map(_plain, filter(str.isalnum, unaccented(character))))
     parts = unicodedata.normalize("NFKC", character).casefold()
-    return "".join(part if is_in_word(part) else " " for part in parts)
+    return "".join(_RULES.get(part, part if is_in_word(part) else " ") for part in parts)
 
 
 def _plain(letter: str) -> str:

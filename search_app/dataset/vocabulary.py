@@ -1,6 +1,7 @@
 """A query's terms as the engine analyses them, and how many places hold each."""
 
 import math
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,13 +11,16 @@ from typing import NamedTuple
 
 from indexer.errors import InputError
 from indexer.text.folding import close_up
+from indexer.text.scripts import is_paired_by_cluster
+from indexer.text.sounds import sounds_to_seek
+from indexer.text.spellings import respellings
 from search_app.dataset.clauses import Json, any_of, term
 from search_app.dataset.snapshot import Snapshot
 
 MAX_WORDS = 32  # keeps every ranker within the engine's 1,024 clauses
 MAX_REMEMBERED = 100_000
 COUNTED_FIELDS = ("text", "spelling", "kinds")
-OTHER_SPELLINGS = ("name_variants", "address.loose", "kinds", "guessed_kinds", "discussed_kinds")
+OTHER_SPELLINGS = ("name_variants", "address_variants", "kinds", "guessed_kinds", "discussed_kinds")
 OPTIONAL_FIELDS = ("review_text", "guessed_kinds", "discussed_kinds")
 
 
@@ -29,6 +33,8 @@ class Word:
     findable: int  # the same or, if there are none, places with another spelling or kind word
     labelled: bool  # some place is called or described so, and not only in a review
     is_kind: bool  # it is a category of some place, or an everyday word for one
+    respellings: tuple[str, ...] = ()  # such as "5" for "fifth", or in Latin letters
+    sounds: tuple[str, ...] = ()  # if it is not findable, but a name in another script sounds so
 
 
 class Token(NamedTuple):
@@ -44,11 +50,13 @@ def idf(places_holding: int, places: int) -> float:
 
 def compounds(words: Sequence[Word], row: int) -> list[str]:
     """A word closed up with each of its neighbours: "brewhouse", and so also phrases."""
-    return [
-        words[first].folded + words[first + 1].folded
-        for first in (row - 1, row)
-        if 0 <= first < len(words) - 1
-    ]
+    pairs = [words[first : first + 2] for first in (row - 1, row) if 0 <= first < len(words) - 1]
+    closed_up = (
+        spell(first) + spell(second)
+        for first, second in pairs
+        for spell in (lambda word: word.folded, lambda word: (*word.respellings, word.folded)[0])
+    )
+    return list(dict.fromkeys(closed_up))
 
 
 class Vocabulary:
@@ -67,7 +75,7 @@ class Vocabulary:
 
     def words(self, text: str) -> list[Word]:
         """The distinct terms of `text`, in order."""
-        chunks = text.lower().split()
+        chunks = unicodedata.normalize("NFC", text).lower().split()
         known = self._known
         if missing := [chunk for chunk in dict.fromkeys(chunks) if chunk not in known]:
             if len(known) > MAX_REMEMBERED:
@@ -94,16 +102,15 @@ class Vocabulary:
         ).body.get("term_vectors", {})
         tokens = sorted(_tokens(vectors.get("text", {})))
         units = text.encode("utf-16-le")  # the engine's offsets count these
-        typed = [
-            units[2 * token.start : 2 * token.end].decode("utf-16-le", "ignore") or token.term
-            for token in tokens
-        ]
+        typed = [_as_typed(token, units) for token in tokens]
         places, labels, kinds = (
             self._counts(field, vectors.get(field, {}), tokens, typed) for field in COUNTED_FIELDS
         )
         absent = [each for each, count in zip(typed, places, strict=True) if not count]
-        others = self._snapshot.counts([_spelt_otherwise(each) for each in absent])
-        otherwise = dict(zip(absent, others, strict=True))
+        alike = [{"terms": {"name_sounds": sounds_to_seek(each)}} for each in absent]
+        counts = self._snapshot.counts([*alike, *map(_spelt_otherwise, absent)])
+        sounding = dict(zip(absent, counts, strict=False))
+        otherwise = dict(zip(absent, counts[len(absent) :], strict=True))
 
         found: dict[str, tuple[Word, ...]] = dict.fromkeys(chunks, ())
         ends = list(accumulate(len(chunk.encode("utf-16-le")) // 2 + 1 for chunk in chunks))
@@ -117,6 +124,8 @@ class Vocabulary:
                 findable=findable,
                 labelled=labels[row] > 0,
                 is_kind=kinds[row] > 0,
+                respellings=respellings(typed[row]),
+                sounds=sounds_to_seek(typed[row]) if not findable and sounding[typed[row]] else (),
             )
             found[chunks[bisect_right(ends, token.start)]] += (word,)
         return found
@@ -137,5 +146,12 @@ def _tokens(vector: Json) -> Iterator[Token]:
             yield Token(token["start_offset"], token["end_offset"], each, facts.get("doc_freq", 0))
 
 
+def _as_typed(token: Token, units: bytes) -> str:
+    if is_paired_by_cluster(token.term):  # pairs overlap, so their offsets are rough
+        return token.term
+    return units[2 * token.start : 2 * token.end].decode("utf-16-le", "ignore") or token.term
+
+
 def _spelt_otherwise(typed: str) -> Json:
-    return any_of({"match": {field: typed}} for field in OTHER_SPELLINGS)
+    text = " ".join((typed, *respellings(typed)))
+    return any_of({"match": {field: text}} for field in OTHER_SPELLINGS)

@@ -12,6 +12,7 @@ from itertools import accumulate
 
 from indexer.records import Mode
 from indexer.text.folding import fold
+from indexer.text.spellings import respellings
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.answers import Explanation, TermShare
 from search_app.dataset.clauses import (
@@ -29,9 +30,10 @@ from search_app.dataset.vocabulary import Word, compounds, idf
 from search_app.ranking.ranker import Probe, factor
 from search_app.ranking.weights import Weights
 
-OWN_ANALYSIS = {"name_variants", "address.loose", "completion"}  # other fields share `Word.term`
+RESPELT = {"name_variants", "address_variants"}
+OWN_ANALYSIS = {*RESPELT, "completion"}  # other fields share `Word.term`
 CLOSED_UP = {
-    "name_variants",
+    *RESPELT,
     "kinds",
     "guessed_kinds",
     "discussed_kinds",
@@ -118,6 +120,8 @@ class TunedRanker:
                 clauses.append({"match": {field: {"query": word.typed, "boost": weight}}})
             elif field != "kinds" or word.is_kind:
                 clauses.append(term(field, {"value": word.term, "boost": weight}))
+            for spelling in word.respellings if field in RESPELT else ():
+                clauses.append({"match": {field: {"query": spelling, "boost": weight}}})
             for phrase in phrases if field in CLOSED_UP else ():
                 boost = weight * weights.phrase
                 clauses.append({"match": {field: {"query": phrase, "boost": boost}}})
@@ -132,7 +136,9 @@ class TunedRanker:
             identity += holding("kinds", weights.everyday_word)
             if not word.findable:  # it may have been cut short
                 identity += holding("completion", weights.name_variant)
-            evidence.append(holding("address.loose", weights.address))
+            if word.sounds:
+                identity.append({"terms": {"name_sounds": word.sounds, "boost": weights.sound}})
+            evidence.append(holding("address_variants", weights.address))
             evidence.append(holding("review_text", weights.reviews))
             if not self.strict:
                 evidence.append(holding("guessed_kinds", weights.guessed_kind))
@@ -160,10 +166,10 @@ class TunedRanker:
         *starts, whole = accumulate(fold(self.text).split() or [""])
         if not self.words or (not starts and self.words[0].is_kind):
             return None
-        named = term("whole_names", whole)
+        named: Json = {"terms": {"whole_names": [whole, *respellings(self.text)]}}
         if not starts:
             return named
-        street = {"match": {"address.loose": self.words[-1].typed}}
+        street = {"match": {"address_variants": self.words[-1].typed}}
         named = any_of([named, all_of([{"terms": {"whole_names": starts}}, street])])
         return {"bool": {"filter": named, "must_not": {"match": {"kinds": whole}}}}
 

@@ -22,6 +22,7 @@ class Weights(Query):
     # w_field: what a word is worth in each part of a place
     name: Weight = 1.0
     name_variant: Weight = 0.7
+    sound: Weight = 0.5
     category: Weight = 1.2
     everyday_word: Weight = 1.0
     guessed_kind: Weight = 0.6

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from indexer.text.ordinals import with_tens_joined
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
 from search_app.understanding.spelling import corrected
@@ -21,7 +22,7 @@ class Question:
 
 def understand(snapshot: Snapshot, typed: str, *, literal: bool) -> Question:
     """Unless `literal`, "near me" is dropped and mistakes are corrected."""
-    vocabulary, asked = snapshot.cached(Vocabulary), NEAR_ME.sub(" ", typed)
+    vocabulary, asked = snapshot.cached(Vocabulary), with_tens_joined(NEAR_ME.sub(" ", typed))
     correction = None if literal else corrected(snapshot, asked, vocabulary.words(asked))
     text = typed if literal else correction or asked
     words = vocabulary.words(text)

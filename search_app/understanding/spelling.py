@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.kinds.everyday_words import listed_words
+from indexer.text.scripts import is_paired_by_cluster
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, term
 from search_app.dataset.passages import spelling_in_reviews
@@ -13,6 +14,7 @@ from search_app.dataset.vocabulary import OTHER_SPELLINGS, Word, compounds
 SHORTEST_WORD = 3
 LONG_WORD = 7  # letters; it may have two mistakes
 CANDIDATES = 8
+TELLING_SOUND = 3  # consonants. With fewer, a typo may sound like some name by chance.
 # Reviewers misspell too. A word in this few reviews gives way to a far commoner label.
 RARE_IN_REVIEWS, FAR_COMMONER = 3, 10
 
@@ -50,6 +52,8 @@ def _holding(typed: str) -> Json:
 def _is_doubtful(word: Word) -> bool:
     letters = word.folded
     if word.labelled or word.typed in SMALL_WORDS or len(letters) < SHORTEST_WORD:
+        return False
+    if any(len(sound) >= TELLING_SOUND for sound in word.sounds) or is_paired_by_cluster(letters):
         return False
     is_rare = not word.findable or 0 < word.places <= RARE_IN_REVIEWS
     return is_rare and letters.isalpha() and letters not in listed_words()
@@ -97,7 +101,7 @@ def _likeliest(
     closed_up = [
         {"match": {field: compound}}
         for compound in compounds(words, row)
-        for field in ("name_variants", "kinds")
+        for field in ("name_variants", "address_variants", "kinds")
     ]
     beside = [all_of([term(each.field, each.text), *others]) for each in candidates]
     named = [term("whole_names", _name_with(words, row, each.text)) for each in candidates]

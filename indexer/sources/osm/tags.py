@@ -11,12 +11,20 @@ from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.closures import FOR_A_WHILE, FOR_GOOD, NOT_YET, TRADING, Closure, dated
 from indexer.sources.rows.schedules import opening_hours_of
 
-MAX_OTHER_NAMES = 20
+MAX_OTHER_NAMES = 100
 _NOT_FOR_VISITORS = ("no", "emergency", "exit", "service", "garage", "parking", "home")
 _GATES = ("gate", "entrance", "kissing_gate", "turnstile")
 _ISO_DATE = re.compile(r"20\d\d(-\d\d){0,2}")
 _SHUT = re.compile(r'(off|closed)( ".*")?|"?(temporarily closed|closed temporarily)"?', re.I)
 NAME_KEYS = ("name:en", "alt_name", "short_name", "official_name", "loc_name", "int_name", "brand")
+_LESSER_NAME = re.compile(
+    r"(?:(alt|short|official|loc|nat|reg|old)_)?name(?::([a-z]{2,3})(?:[-_]\w+)?|:[\d-]+)?"
+)
+# If a place has too many names, those in the languages with most readers are the last to go.
+_WIDELY_READ = (
+    "en", "zh", "es", "ar", "hi", "fr", "pt", "ru", "de", "ja", "id", "bn", "ur", "tr", "ko", "it",
+    "vi", "fa", "pl", "uk", "nl", "th",
+)  # fmt: skip
 _NUMBER_FIRST_ZONES = re.compile(
     r"Europe/(London|Dublin|Paris|Malta|Luxembourg|Monaco)|Australia/|Pacific/|Africa/"
     r"|Asia/(Singapore|Kolkata|Manila|Hong_Kong|Bangkok|Ho_Chi_Minh|Kuala_Lumpur)"
@@ -85,14 +93,19 @@ def _closure(tags: Tags) -> Closure:
 
 
 def other_names_of_tags(tags: Tags, name: str) -> tuple[str, ...]:
-    translations = sorted(
-        key for key in tags if re.fullmatch(r"name:[a-z]{2,3}([-_][A-Z]\w+)?", key)
-    )
-    written = (
-        each for key in (*NAME_KEYS, *translations) if key in tags for each in tags[key].split(";")
-    )
+    """The most useful first."""
+    lesser = (_LESSER_NAME.fullmatch(key) for key in tags if "name" in key and key != "name")
+    keys = (*NAME_KEYS, *(each[0] for each in sorted(filter(None, lesser), key=_obscurity)))
+    written = (each for key in keys if key in tags for each in tags[key].split(";"))
     distinct = values.distinct(map(values.label, written))
     return tuple(each for each in distinct if each.casefold() != name.casefold())[:MAX_OTHER_NAMES]
+
+
+def _obscurity(key: re.Match[str]) -> tuple[bool, bool, bool, str]:
+    """Small languages are those without a code of two letters."""
+    sort, language = key[1], key[2] or ""
+    is_widely_read = not language or language in _WIDELY_READ
+    return bool(sort and language), not is_widely_read, len(language) > 2, key[0]
 
 
 def address_of_tags(tags: Tags, position: Position) -> str:

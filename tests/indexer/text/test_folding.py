@@ -23,10 +23,11 @@ SPACED_SCRIPTS = {
     "plain": "abcXYZ019øłđßæþØŁĐÆÞ",
     "full width": letters((0xFF21, 0xFF5B)),
     "greek": letters((0x386, 0x3CF)),
+    "polytonic": letters((0x1F00, 0x1FB5)),
     "cyrillic": letters((0x400, 0x460)),
-    "hebrew": letters((0x5D0, 0x5EB)),
-    "arabic": [*letters((0x621, 0x63B), (0x641, 0x64B)), "بَ", "لّ"],
-    "hindi": ["क", "का", "रि", "स्त", "में"],
+    "hebrew": [*letters((0x5D0, 0x5EB)), "שָׁ", "בּ", "צ׳"],
+    "arabic": [*letters((0x621, 0x63B), (0x641, 0x64B)), "بَ", "لّ", "بـ", *"کیۀہپ٣۴"],
+    "hindi": ["क", "का", "रि", "स्त", "में", "ज़", "\u095b", "हाँ", "५"],
     "korean": "한국식당",
 }
 JOINTS = ["", " ", " ", " - ", ", ", *"'’‘ʼ´`＇&＆+_.:-/()!·\u00ad"]
@@ -76,8 +77,15 @@ def test_every_latin_letter_folds_as_in_the_engine(engine_words, form):
     assert list(map(words_of, texts)) == engine_words(texts)
 
 
+@pytest.mark.parametrize("script", ["greek", "polytonic", "cyrillic", "arabic", "hindi"])
+def test_the_engine_folds_decomposed_letters_alike(engine_words, script):
+    texts = [unicodedata.normalize("NFD", letter * 2) for letter in SPACED_SCRIPTS[script]]
+    assert list(map(words_of, texts)) == engine_words(texts)
+
+
 def test_unspaced_scripts_close_up_alike(engine_words):
-    texts = random_texts(["東京寿司ラーメンすしﾗﾒﾝ", ["ｶﾞ", "ﾊﾟ", "ｽ"], "รานม"], 1)
+    texts = random_texts(["東京寿司ラーメンすしﾗﾒﾝ", ["ｶﾞ", "ﾊﾟ", "ｽ"], "รานม", "น้ำไก่", "ນ້ຳໝາ"], 1)
+    texts = [text[:12] for text in texts]  # the analyser cuts longer words
     assert list(map(close_up, texts)) == list(map("".join, engine_words(texts)))
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from indexer.errors import InputError
 from indexer.geometry import straight_line_m
+from indexer.sources.osm.tags import other_names_of_tags
 from tests.support.catalogs import read, write
 from tests.support.streets import at, way, write_osm
 
@@ -112,3 +113,14 @@ def test_a_broken_or_placeless_map_is_refused(tmp_path):
     for name in ("cut.osm", "cut.osm.pbf"):
         with pytest.raises(InputError, match="not a whole OpenStreetMap file"):
             read([write(tmp_path, name, '<osm version="0.6"><node id="1"')])
+
+
+def test_a_place_keeps_its_most_useful_hundred_names():
+    small = {
+        f"name:a{one}{two}": f"Tower {one}{two}" for one in "abcdefghijk" for two in "abcdefghijk"
+    }
+    useful = {"name:zh": "塔", "old_name": "Keep", "name:sv": "Tornet", "alt_name": "Spire;Pin"}
+    not_names = {"name:etymology": "A mayor", "name:etymology:wikidata": "Q1", "name:left": "West"}
+    names = other_names_of_tags(small | useful | not_names, "Tower")
+    assert names[:6] == ("Spire", "Pin", "塔", "Keep", "Tornet", "Tower aa")
+    assert len(names) == 100
