@@ -27,7 +27,6 @@ from indexer.engine import connect
 from indexer.engine.schema import create_indices
 from indexer.generations import live_generation
 from indexer.generations.bulk import bulk_writer, index_action
-from indexer.generations.journal import Changes
 from indexer.generations.lifecycle import delete_indices
 from indexer.progress import silent
 from indexer.records import Place, Review
@@ -86,7 +85,7 @@ def bulk_load_seconds(client: Elasticsearch, settings: Settings, folder: Path) -
         read_catalog([folder / "places.csv"], [folder / "reviews.csv"], scratch=folder) as catalog,
         (folder / "ready.ndjson").open("wb") as ready,
     ):
-        for each in describer.describe(make_plan(catalog, Changes(()), None, silent).placed()):
+        for each in describer.describe(make_plan(catalog, (), None, silent).placed()):
             ready.write(index_action(indices[0], each.place.id, each.document))
             for review, document in each.review_documents():
                 ready.write(index_action(indices[1], review.id, document))

@@ -2,8 +2,10 @@ from .building.build import build_index as build_index
 from .building.reindex import reindex as reindex
 from .building.upgrade import upgrade_index as upgrade_index
 from .editing.delete import delete_from_index as delete_from_index
-from .editing.live import clear_journal as clear_journal
-from .editing.live import list_journal as list_journal
+from .editing.journal import clear_journal as clear_journal
+from .editing.journal import list_journal as list_journal
+from .editing.journal import list_updates as list_updates
+from .editing.undo import undo_update as undo_update
 from .editing.update import update_index as update_index
 from .maintenance.doctor import diagnose as diagnose
 from .maintenance.export import export_index as export_index

@@ -1,5 +1,6 @@
 """Building a generation from files."""
 
+import shutil
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -8,16 +9,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from indexer.building.ground import fetch_streets, read_ground
-from indexer.building.plan import make_plan
+from indexer.building.plan import Plan, make_plan
 from indexer.building.replacement import look_without_writing, make_room, replace_live
 from indexer.building.upgrade import upgrade_if_old
 from indexer.errors import InputError
+from indexer.generations.bundles import MissingFilesError
+from indexer.generations.generation import open_generation
 from indexer.generations.local import disk_errors
+from indexer.generations.manifest import Manifest
+from indexer.generations.reading_options import ReadingOptions
 from indexer.generations.secret import ensure_pseudonyms
 from indexer.osm_files import UNSHARED
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
-from indexer.sources import read_catalog
+from indexer.sources import Catalog, read_catalog
+from indexer.sources.rows.columns import by_field
 from indexer.writing.inputs import (
     FilePath,
     Sources,
@@ -26,10 +32,12 @@ from indexer.writing.inputs import (
     optional_path,
     save_rejects,
 )
-from indexer.writing.models import check_model_files
+from indexer.writing.models import check_model_files, stored_synonyms
 from indexer.writing.recipe import Recipe
-from indexer.writing.session import open_session
+from indexer.writing.session import Session, open_session
 from indexer.writing.summary import BuildSummary
+
+DEFAULT_LANGUAGE = "english"
 
 
 def build_index(
@@ -39,7 +47,7 @@ def build_index(
     reviews: Sources = (),
     streets: Sources = (),
     area: str | None = None,
-    language: str = "english",
+    language: str | None = None,
     synonyms: FilePath | None = None,
     sentiment_model: FilePath | None = None,
     profiles: FilePath | None = None,
@@ -52,6 +60,7 @@ def build_index(
     rejects: FilePath | None = None,
     dry_run: bool = False,
     force: bool = False,
+    reset_options: bool = False,
     demo: str | None = None,
     progress: Progress = silent,
 ) -> BuildSummary:
@@ -60,10 +69,13 @@ def build_index(
     With `area` and no `places`, the area's own places are indexed. Raises RefusedError if another
     build is running or, unless forced, if this one would lose most of the live generation.
     Whatever is raised, the live generation goes on answering.
+
+    Its columns, scales, encoding, categories, language and synonyms hold unless they are given
+    anew, or `reset_options` is.
     """
     started = time.monotonic()
     recipe = Recipe(
-        language=language,
+        language=language or DEFAULT_LANGUAGE,
         synonyms=optional_path(synonyms),
         sentiment_model=optional_path(sentiment_model),
         profiles=optional_path(profiles),
@@ -90,6 +102,13 @@ def build_index(
             turn = stack.enter_context(session.turn("build", "index"))
             scratch, before = turn.scratch, make_room(session, turn)
             pseudonyms = ensure_pseudonyms(session.client, settings.name)
+        earlier = None if reset_options or demo else before.live
+        reading = earlier.reading if earlier else ReadingOptions()
+        reading = reading.overruled(by_field(columns), categories, encoding)
+        if earlier:
+            recipe = replace(recipe, language=language or earlier.language)
+            if not dry_run and recipe.synonyms is None:
+                recipe = replace(recipe, synonyms=_synonyms_of(session, earlier, scratch))
         streets = fetch_streets(settings, streets, area, progress)
         places = places or (streets if area else [])
         ground = read_ground(streets, places, progress, draw=not dry_run)
@@ -100,7 +119,10 @@ def build_index(
                 reviews=reviews,
                 columns=columns,
                 encoding=encoding,
-                categories=categories,
+                usual_columns=reading.columns,
+                usual_encoding=reading.encoding,
+                scales=reading.scales,
+                categories=reading.categories,
                 near=ground.landmarks if ground else near_live,
                 scratch=scratch,
                 pseudonyms=pseudonyms,
@@ -111,7 +133,10 @@ def build_index(
         rejects_file = save_rejects(catalog, settings, "index", rejects, dry_run=dry_run)
         if not catalog.places:
             raise InputError(f"No place could be indexed ({'; '.join(catalog.report.lines())}).")
-        plan = make_plan(catalog, before.changes, ground, progress)
+        plan = make_plan(catalog, before.journal, ground, progress)
+        _drop_untrue_notes(catalog, plan)
+        scales = {**reading.scales, **catalog.report.scales}
+        recipe = replace(recipe, reading=replace(reading, scales=scales))
         if dry_run:
             refusal = None if force else plan.refusal(settings.name, before.live)
             summary = replace(plan.summary(settings.name), refusal=refusal)
@@ -123,3 +148,22 @@ def build_index(
             rejects_file=rejects_file,
             seconds=round(time.monotonic() - started, 2),
         )
+
+
+def _synonyms_of(session: Session, earlier: Manifest, scratch: Path) -> Path | None:
+    """A copy, since an update may replace the generation's files during the build."""
+    try:
+        stored = stored_synonyms(open_generation(session.client, session.settings, earlier))
+    except MissingFilesError:
+        return None  # A build is how a damaged generation is repaired.
+    return stored and Path(shutil.copy(stored, scratch))
+
+
+def _drop_untrue_notes(catalog: Catalog, plan: Plan) -> None:
+    """A file's count of closed places misleads once the journal has overruled one of them."""
+    overlay = plan.overlay
+    if any(p.closed for p in overlay.held_back) or any(
+        c.field == "closed" for c in overlay.conflicts
+    ):
+        for report in catalog.report.files:
+            report.notes[:] = [note for note in report.notes if "closed for good" not in note]

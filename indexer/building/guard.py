@@ -1,22 +1,31 @@
-"""Stops a build from a truncated or mistaken file before it replaces a sizeable live index."""
+"""Stops a build from a truncated or mistaken file before it replaces the live index."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.following.places import SAME_CITY_M
 from indexer.generations.manifest import Manifest
 from indexer.geometry import straight_line_m
 
 SIZEABLE = 100
-SAME_CITY_M = 30_000
 
 
 def loss_from(
-    live: Manifest, positions: NDArray[np.float64], review_count: int, uncovered_count: int | None
+    live: Manifest,
+    positions: NDArray[np.float64],
+    given_reviews: int,
+    journalled_reviews: int,
+    uncovered_count: int | None,
 ) -> str | None:
-    """What replacing `live` would lose, if that is most of it.
+    """What replacing `live` would lose, if that is most of it or, however small, all of a kind.
 
     `uncovered_count` is None for a build with no streets.
     """
+    review_count = given_reviews + journalled_reviews
+    if not given_reviews and review_count < live.review_count:
+        return f"leave {review_count:,} of its {live.review_count:,} reviews, since no file has any"
+    if live.has_streets and uncovered_count is None:
+        return "drop its streets"
     if max(live.place_count, live.review_count) <= SIZEABLE:
         return None
     nearest_m = straight_line_m(positions[:, 0], positions[:, 1], *live.centre).min()
@@ -26,10 +35,8 @@ def loss_from(
         return f"leave {len(positions):,} of its {live.place_count:,} places"
     if _most_is_lost(live.review_count, review_count):
         return f"leave {review_count:,} of its {live.review_count:,} reviews"
-    if not live.has_streets:
+    if not live.has_streets or uncovered_count is None:
         return None
-    if uncovered_count is None:
-        return "drop its streets"
     was_covered, covered = live.place_count - live.uncovered_count, len(positions) - uncovered_count
     if _most_is_lost(was_covered, covered):
         return f"leave streets that reach {covered:,} places where they reached {was_covered:,}"

@@ -174,6 +174,7 @@ class NewGeneration:
             centre=centre_of(plan.positions, bounds),
             time_zones=tuple(sorted(describer.time_zones)),
             bundles=stored,
+            reading=recipe.reading,
         )
 
     def _check(self, manifest: Manifest) -> None:

@@ -65,6 +65,6 @@ def reindex(
             given = fetch_streets(settings, listed(streets), area, progress)
             ground = read_ground(given, [], progress) or ground_of(live)
             stored = StoredCatalog(session.client, settings.name, live)
-            plan = make_plan(stored, before.changes, ground, progress)
+            plan = make_plan(stored, before.journal, ground, progress)
             summary = replace_live(session, turn, plan, recipe, before, earlier)
     return replace(summary, seconds=round(time.monotonic() - started, 2))

@@ -18,6 +18,7 @@ def recipe_of(earlier: Generation) -> Recipe:
         replicas=earlier.replicas,
         force=False,
         demo=earlier.demo,
+        reading=earlier.reading,
     )
 
 

@@ -1,5 +1,6 @@
 """The steps that `index` and `reindex` share, from clearing up to going live."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from indexer.building.new_generation import NewGeneration
@@ -8,7 +9,7 @@ from indexer.engine import engine_errors
 from indexer.errors import EngineError, RefusedError
 from indexer.generations import Generation
 from indexer.generations.inventory import take_inventory
-from indexer.generations.journal import Changes, read_entries
+from indexer.generations.journal import Entry, read_entries
 from indexer.generations.lifecycle import refuse_if_taken, remove_leftovers
 from indexer.generations.local import data_set_folder
 from indexer.generations.manifest import Manifest
@@ -21,13 +22,14 @@ from indexer.writing.erasure import erase_take_downs, sweep_model
 from indexer.writing.models import MODELS_PART
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import Session, Turn, open_session
+from indexer.writing.settling import settle
 from indexer.writing.summary import BuildSummary
 
 
 @dataclass(frozen=True)
 class Before:
     live: Manifest | None
-    changes: Changes
+    journal: Sequence[Entry]
     pseudonyms: Pseudonyms | None = None  # for a dry run, which makes none
 
 
@@ -36,13 +38,13 @@ def _look(session: Session) -> Before:
     inventory = take_inventory(session.client, session.name)
     refuse_if_taken(inventory)
     entries = read_entries(session.client, session.name)
-    return Before(inventory.current, Changes(entries))
+    return Before(inventory.current, entries)
 
 
 def look_without_writing(settings: Settings, progress: Progress) -> Before:
     """A dry run does not install the embedded engine only to find it empty."""
     if settings.es_url is None and not data_set_folder(settings).exists():
-        return Before(None, Changes(()))
+        return Before(None, ())
     with open_session(settings, progress) as session:
         before = _look(session)
         return replace(before, pseudonyms=pseudonyms_of(session.client, session.name, before.live))
@@ -74,12 +76,15 @@ def replace_live(
             sweep_model(session, change, whole[new.id])
         live, _ = publish_in_turn(session, change, new.id)
         erase_take_downs(session, change)
-    notes = []
+    notes, released_pins = [], 0
     try:
         with engine_errors():
+            if reindexed is None and before.live and before.journal:
+                applied = before.live.journal_position
+                released_pins = settle(session, plan.overlay, live.id, applied)
             remove_leftovers(session.client, session.settings, turn.lease)
     except EngineError as error:
-        notes.append(f"An old generation could not be removed. {error}")
+        notes.append(f"Clearing up is left to the next build. {error}")
     return replace(
         plan.summary(session.name),
         generation=live.id,
@@ -87,5 +92,6 @@ def replace_live(
         reviews=live.review_count,
         positive_places=describer.sentiments["positive"],
         negative_places=describer.sentiments["negative"],
+        released_pins=released_pins,
         notes=tuple(notes),
     )

@@ -20,7 +20,7 @@ from indexer.generations.bulk import bulk_writer
 from indexer.generations.bundles import MissingFilesError
 from indexer.generations.generation import live_manifest, open_generation
 from indexer.generations.inventory import Inventory, take_inventory
-from indexer.generations.journal import Changes, read_entries
+from indexer.generations.journal import read_entries
 from indexer.generations.lifecycle import remove_leftovers, write_manifest
 from indexer.generations.locks import BusyError
 from indexer.generations.manifest import Manifest, meta_for
@@ -36,6 +36,7 @@ from indexer.sources.merging.review_ids import newest_first
 from indexer.writing.catch_up import publish_in_turn
 from indexer.writing.erasure import erase_take_downs, sweep_model
 from indexer.writing.session import Session, Turn, open_session
+from indexer.writing.settling import trace_old_entries
 from indexer.writing.summary import UpgradeSummary
 
 
@@ -116,6 +117,7 @@ def _upgrade(session: Session, turn: Turn, change: Turn, replacing: bool) -> Non
         previous = _rebuilt(session, turn, previous, pseudonyms)
     change.lease.confirm()
     _key_journal(client, name, pseudonyms)
+    trace_old_entries(session, [each for each in (previous, new_live) if each is not None])
     if new_live is None:
         write_manifest(client, name, replace(live, previous=previous.id if previous else None))
     else:
@@ -136,7 +138,7 @@ def _rebuilt(
     except MissingFilesError:
         return None
     source = _KeyedCatalog(session.client, session.name, old, pseudonyms)
-    plan = make_plan(source, Changes(()), ground_of(earlier), session.progress)
+    plan = make_plan(source, (), ground_of(earlier), session.progress)
     new = NewGeneration(session, plan, recipe_of(earlier), scratch)
     with new.removed_on_failure():
         new.run(old.journal_position, earlier)

@@ -2,18 +2,24 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from indexer.editing.live import Editing, editing_live
+from indexer.editing.scene import Edit
+from indexer.editing.take_downs import plan_take_downs
 from indexer.errors import InputError, NotFoundError
+from indexer.following.places import PlaceIndex
+from indexer.following.reviews import ReviewIndex
+from indexer.generations.history import Step, read_steps
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Entry
+from indexer.generations.review_overlay import reviews_in
 from indexer.generations.secret import current_review_ids
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
-from indexer.records import Review
+from indexer.records import Place, Review
 from indexer.settings import Settings
-from indexer.sources.merging.review_ids import twins
 from indexer.writing.inputs import listed
 from indexer.writing.summary import ChangeSummary
 
@@ -37,17 +43,12 @@ def delete_from_index(
     with editing_live(settings, progress, "delete") as editing:
         reviews = current_review_ids(editing.session.client, settings.name, listed(reviews))
         wanted = {("place", id) for id in listed(places)} | {("review", id) for id in reviews}
-        present = _deletions(editing.stored, wanted)
-        entries = [*present.values(), *_deletions_of_absent(editing, wanted - present.keys())]
-        deleted = {each for entry in entries if entry.kind == "place" for each in entry.place_ids}
-        keys = {entry.key for entry in entries}
-        # The text of their reviews must not linger in the journal either.
-        lingering = [
-            each
-            for each in editing.journal.values()
-            if each.record is not None and each.place_id in deleted and each.key not in keys
-        ]
-        live = editing.commit(entries, lingering + _journalled_twins(editing, listed(reviews)))
+        edit, history = Edit(), read_steps(editing.session.client, settings.name)
+        present = _records(editing.stored, wanted)
+        records = [*present.values(), *_under_former_ids(editing, wanted - present.keys())]
+        plan_take_downs(editing.stored, editing.journal, history, records, edit)
+        _take_down_absent(editing, history, wanted - present.keys(), edit)
+        live = editing.commit(edit)
     outcomes = [(key[0], "deleted" if key in present else "absent") for key in wanted]
     return ChangeSummary(
         name=settings.name,
@@ -58,44 +59,44 @@ def delete_from_index(
     )
 
 
-def _journalled_twins(editing: Editing, review_ids: Sequence[str]) -> list[Entry]:
-    """Updates that gave these reviews before the files did, and that would bring them back."""
-    going = editing.stored.find_reviews(review_ids).values()
-    places = editing.stored.find_places({each.place_id for each in going})
-    found = []
-    for _, place in places.values():
-        written = [
-            each.record
-            for each in editing.journal.values()
-            if isinstance(each.record, Review) and each.place_id in (place.id, *place.other_ids)
-        ]
-        ids = twins(written, [each for each in going if each.place_id == place.id])
-        found += [editing.journal[f"review:{id}"] for id in ids - {*review_ids}]
-    return found
-
-
-def _deletions(stored: StoredCatalog, wanted: set[Key]) -> dict[Key, Entry]:
-    """An entry that deletes each of these that is stored."""
+def _records(stored: StoredCatalog, wanted: set[Key]) -> dict[Key, Place | Review]:
     places = stored.find_places([id for kind, id in wanted if kind == "place"])
     reviews = stored.find_reviews([id for kind, id in wanted if kind == "review"])
-    return {("place", id): Entry.deleting(place) for id, (_, place) in places.items()} | {
-        ("review", id): Entry.deleting(review) for id, review in reviews.items()
-    }
+    found: dict[Key, Place | Review] = {("place", id): each for id, (_, each) in places.items()}
+    return found | {("review", id): review for id, review in reviews.items()}
 
 
-def _deletions_of_absent(editing: Editing, absent: set[Key]) -> list[Entry]:
+def _keys(entry: Entry) -> set[Key]:
+    return {(entry.kind, id) for id in (entry.id, *entry.other_ids)}
+
+
+def _under_former_ids(editing: Editing, absent: set[Key]) -> Iterator[Place | Review]:
+    """What an update wrote under one of these ids, and the files have given another since."""
+    for pin in (e for e in editing.journal if e.action == "update" and _keys(e) & absent):
+        near = editing.stored.around(pin.place_trace.sightings if pin.place_trace else ())
+        for place in pin.places_in(PlaceIndex(near))[:1]:
+            if pin.kind == "place":
+                yield place
+            else:
+                yield from reviews_in(pin, ReviewIndex(*editing.stored.reviews_of([place.id])))[:1]
+
+
+def _take_down_absent(
+    editing: Editing, history: Sequence[Step], absent: set[Key], edit: Edit
+) -> None:
     """What is not live could still come back, from the journal or with a rollback."""
-    client, name = editing.session.client, editing.session.name
-    journalled: dict[Key, Entry] = {
-        (entry.kind, id): entry
-        for entry in editing.journal.values()
-        for id in (entry.id, *entry.other_ids)
-    }
-    unknown, found = absent - journalled.keys(), {}
-    if unknown and (earlier := take_inventory(client, name).fallback):
-        found = _deletions(StoredCatalog(client, name, earlier), unknown)
-    if unknown := unknown - found.keys():
+    client, name, handled = editing.session.client, editing.session.name, {*edit.dropping}
+    for entry in (each for each in editing.journal if not each.undoes and _keys(each) & absent):
+        if entry.action == "update" and entry not in handled:
+            edit.entries.append(replace(entry, record=None, instead_of=None, fields=()))
+            edit.dropping.append(entry)
+            edit.forgetting += [each for each in history if _keys(each.reversal) & _keys(entry)]
+    unknown = absent.difference(*(_keys(each) for each in editing.journal if not each.undoes))
+    if unknown and (fallback := take_inventory(client, name).fallback):
+        earlier = StoredCatalog(client, name, fallback)
+        found = _records(earlier, unknown)
+        plan_take_downs(earlier, editing.journal, history, list(found.values()), edit)
+        unknown -= found.keys()
+    if unknown:
         kind, id = min(unknown)
         raise NotFoundError(f"'{name}' has no {kind} with the id '{id}', so nothing was deleted.")
-    written = (journalled[key].record for key in absent & journalled.keys())
-    return [*found.values(), *(Entry.deleting(each) for each in written if each is not None)]

@@ -1,25 +1,31 @@
 """What updates and deletes share: a turn at the live generation, and its journal."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from indexer.building.upgrade import upgrade_if_old
+from indexer.editing.scene import Edit
 from indexer.engine import engine_errors
-from indexer.errors import EngineError, NotFoundError
+from indexer.errors import EngineError
 from indexer.generations.generation import live_manifest
-from indexer.generations.inventory import take_inventory
-from indexer.generations.journal import Changes, Entry, read_entries, write_entries
+from indexer.generations.history import (
+    PastUpdate,
+    forget_steps,
+    forget_update,
+    record_update,
+    write_steps,
+)
+from indexer.generations.journal import Entry, read_entries, write_entries
 from indexer.generations.local import HostDiskError, disk_errors
 from indexer.generations.manifest import Manifest
-from indexer.generations.secret import current_review_ids
 from indexer.generations.stored import StoredCatalog
-from indexer.progress import Progress, silent
+from indexer.progress import Progress
 from indexer.settings import Settings
 from indexer.writing.catch_up import apply_changes
 from indexer.writing.erasure import erase_take_downs
-from indexer.writing.inputs import listed
 from indexer.writing.session import Session, Turn, open_session
 
 
@@ -31,25 +37,39 @@ class Editing:
     turn: Turn
     live: Manifest
     stored: StoredCatalog
-    journal: Mapping[str, Entry]
+    journal: Sequence[Entry]
 
-    def commit(self, entries: Sequence[Entry], dropping: Sequence[Entry] = ()) -> Manifest:
-        if not entries:
+    def commit(self, edit: Edit, files: Sequence[str] = ()) -> Manifest:
+        """`files` are what an update was read from, by which its history is listed."""
+        if not edit.entries:
+            write_entries(self.session.client, self.session.name, (), dropping=edit.dropping)
             return self.live
+        client, name, position = self.session.client, self.session.name, self.live.journal_position
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        entries = [replace(e, position=self.live.journal_position + 1, at=now) for e in entries]
+        edit = edit.stamped(self.journal, position + 1, now)
         self.turn.lease.confirm()
         with self.session.progress("Applying the changes"):
-            write_entries(self.session.client, self.session.name, entries, dropping=dropping)
+            forget_steps(client, name, edit.forgetting)
+            if kinds := Counter(step.reversal.kind for step in edit.steps):
+                update = PastUpdate(
+                    position=position + 1,
+                    at=now,
+                    files=tuple(files),
+                    places=kinds["place"],
+                    reviews=kinds["review"],
+                )
+                record_update(client, name, update, edit.steps)
+            write_entries(client, name, [*edit.revised, *edit.entries], dropping=edit.dropping)
             try:
                 with disk_errors(), engine_errors():
-                    return apply_changes(self.session, self.turn, self.live, Changes(entries))
+                    return apply_changes(self.session, self.turn, self.live, edit.entries)
             except HostDiskError as error:
                 # The disk is used before anything goes live, so the journal can be put back.
-                keys = {each.key for each in entries}
-                earlier = [*(self.journal[key] for key in keys & self.journal.keys()), *dropping]
-                new = [each for each in entries if each.key not in self.journal]
-                write_entries(self.session.client, self.session.name, earlier, dropping=new)
+                keys = {each.key for each in (*edit.entries, *edit.revised, *edit.dropping)}
+                earlier = [each for each in self.journal if each.key in keys]
+                forget_update(client, name, position + 1)
+                write_steps(client, name, edit.forgetting)
+                write_entries(client, name, earlier, dropping=edit.entries)
                 raise HostDiskError(f"{error} Nothing was changed.") from error
             except EngineError as error:
                 raise EngineError(
@@ -71,39 +91,7 @@ def editing_live(
             live = live_manifest(client, settings.name)
             journal = read_entries(client, settings.name)
             unfinished = [each for each in journal if each.position > live.journal_position]
-            live = apply_changes(session, turn, live, Changes(unfinished))
+            live = apply_changes(session, turn, live, unfinished)
             stored = StoredCatalog(client, settings.name, live)
-            yield Editing(session, turn, live, stored, {each.key: each for each in journal})
+            yield Editing(session, turn, live, stored, journal)
             erase_take_downs(session, turn)
-
-
-def list_journal(settings: Settings, *, progress: Progress = silent) -> list[Entry]:
-    """The updates and deletes that builds and rollbacks apply again, oldest first."""
-    with open_session(settings, progress) as session:
-        if not take_inventory(session.client, settings.name).has_control:
-            live_manifest(session.client, settings.name)
-        upgrade_if_old(session)
-        return read_entries(session.client, settings.name)
-
-
-def clear_journal(
-    settings: Settings, *, ids: Sequence[str] | None = None, progress: Progress = silent
-) -> int:
-    """Forget the entries for these places or reviews, or all. Returns how many there were.
-
-    The live generation stays as it is. The next build follows its files for what was forgotten.
-    """
-    with open_session(settings, progress) as session:
-        if not take_inventory(session.client, settings.name).has_control:
-            live_manifest(session.client, settings.name)
-        upgrade_if_old(session)
-        with session.turn("change", "journal clear"):
-            entries = read_entries(session.client, settings.name)
-            if ids is not None:
-                wanted = set(current_review_ids(session.client, settings.name, listed(ids)))
-                entries = [each for each in entries if wanted & {each.id, *each.other_ids}]
-                known = {id for each in entries for id in (each.id, *each.other_ids)}
-                if unknown := sorted(wanted - known):
-                    raise NotFoundError(f"The journal has no entry for the id '{unknown[0]}'.")
-            write_entries(session.client, settings.name, (), dropping=entries)
-    return len(entries)

@@ -1,24 +1,25 @@
 """Adding and changing places and reviews in the live generation."""
 
 import time
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import asdict, replace
-from itertools import chain
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from indexer.editing.live import Editing, editing_live
-from indexer.errors import InputError
+from indexer.editing.guard import harm_to_places, harm_to_reviews
+from indexer.editing.live import editing_live
+from indexer.editing.place_rows import match_places, pin_places
+from indexer.editing.review_rows import pin_reviews
+from indexer.editing.scene import Edit, Scene
+from indexer.errors import InputError, RefusedError
 from indexer.generations.journal import Entry
+from indexer.generations.manifest import Manifest
 from indexer.generations.secret import pseudonyms_of
+from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
-from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources import Catalog, read_catalog
-from indexer.sources.intake.collector import suffixed_id
-from indexer.sources.merging.counterparts import counterparts
-from indexer.sources.merging.duplicates import SAME_ADDRESS_WITHIN_M
-from indexer.sources.merging.review_ids import id_at, key_of, twins
-from indexer.values import unpadded
+from indexer.sources.intake.references import UNKNOWN_PLACE
+from indexer.sources.rows.columns import by_field
 from indexer.writing.inputs import (
     FilePath,
     Sources,
@@ -27,10 +28,6 @@ from indexer.writing.inputs import (
     save_rejects,
 )
 from indexer.writing.summary import ChangeSummary
-
-IDS = {"id", "other_ids"}
-# What a merged place has from its leading source, or from all of them together.
-IDENTITY = {"name", "other_names", "lat", "lon", "address", "categories"}
 
 
 def update_index(
@@ -42,12 +39,14 @@ def update_index(
     encoding: str | None = None,
     rejects: FilePath | None = None,
     dry_run: bool = False,
+    force: bool = False,
     progress: Progress = silent,
 ) -> ChangeSummary:
     """Add or change places and reviews in the live generation. Safe to repeat.
 
     A place keeps the fields that the input has no column for. What changes is journalled, and so
-    outlasts builds and rollbacks.
+    outlasts builds and rollbacks, until `undo_update`. The files are read with the build's options
+    unless others are given. Raises RefusedError, unless forced, if they look like a mistake.
     """
     started = time.monotonic()
     places, reviews = listed(places), listed(reviews)
@@ -61,6 +60,9 @@ def update_index(
             reviews=reviews,
             columns=columns,
             encoding=encoding,
+            usual_columns=editing.live.reading.overruled(by_field(columns)).columns,
+            usual_encoding=editing.live.reading.encoding,
+            scales=editing.live.reading.scales,
             known_place_ids=editing.stored,
             known_places=editing.stored.outlines,
             completing=True,
@@ -71,16 +73,22 @@ def update_index(
         ) as catalog,
     ):
         rejects_file = save_rejects(catalog, settings, "update", rejects, dry_run=dry_run)
-        stored = _stored_places(editing, catalog)
-        place_entries, place_counts = _place_entries(editing, catalog, stored)
-        review_entries, review_counts = _review_entries(editing, catalog, stored)
-        live = editing.live if dry_run else editing.commit(place_entries + review_entries)
-        return ChangeSummary(
+        edit, summary = plan_update(editing.stored, editing.journal, catalog, editing.live)
+        refusal = None
+        if summary.refusal and not force:
+            refusal = (
+                f"This update of '{settings.name}' would {summary.refusal}: check the files, "
+                "or go on with --force."
+            )
+            if not dry_run:
+                raise RefusedError(refusal)
+        files = [each.file for each in catalog.report.files]
+        live = editing.live if dry_run else editing.commit(edit, files)
+        return replace(
+            summary,
             name=settings.name,
-            generation=live.id,
             dry_run=dry_run,
-            places=dict(place_counts),
-            reviews=dict(review_counts),
+            refusal=refusal,
             uncovered_places=live.uncovered_count - editing.live.uncovered_count,
             input=catalog.report,
             rejects_file=rejects_file,
@@ -88,92 +96,39 @@ def update_index(
         )
 
 
-def _stored_places(editing: Editing, catalog: Catalog) -> dict[str, Place]:
-    """The stored place that each id of the input means, where there is one."""
-    given = {place.id: place for place in catalog.places}
-    # A build gives a suffix to an id that an earlier file has used for another place.
-    meanings = {id: (suffixed_id(place), id, *place.other_ids) for id, place in given.items()}
-    meanings |= {id: (id,) for id in catalog.other_place_ids}
-    found = editing.stored.find_places({each for ids in meanings.values() for each in ids})
-    stored = {
-        id: found[each][1] for id, ids in meanings.items() for each in ids[::-1] if each in found
-    }
-    if new := [place for id, place in given.items() if id not in stored]:
-        taken = {place.id for place in stored.values()}
-        near = editing.stored.places_near(new, SAME_ADDRESS_WITHIN_M)
-        stored |= counterparts(new, [place for place in near if place.id not in taken])
-    return stored
+def plan_update(
+    stored: StoredCatalog, journal: Sequence[Entry], catalog: Catalog, live: Manifest
+) -> tuple[Edit, ChangeSummary]:
+    """The summary's `refusal` says what harm the edit would do, and it has no name yet."""
+    edit, places = Edit(), match_places(stored, journal, catalog, live.reading.categories)
+    revisions, added = list(places.revisions.values()), [place for place, _ in places.added]
+    changed = [each for each in revisions if each.old != each.new]
+    about = [place for each in changed for place in (each.old, each.new)]
+    if catalog.review_count:
+        about += places.owners.values()
+    scene = Scene(stored, journal, about, added)
+    pin_places(places, scene, journal, edit)
+    reviews = pin_reviews(stored, journal, catalog, places, scene, edit)
+    _count_rows_that_name_a_take_down(catalog, journal, places.counts, reviews.counts)
+    cleared = Counter(name for each in changed for name in each.cleared)
+    return edit, ChangeSummary(
+        name="",
+        generation=live.id,
+        places=dict(places.counts),
+        reviews=dict(reviews.counts),
+        fields_changed=dict(Counter(name for each in changed for name in each.changed) - cleared),
+        fields_cleared=dict(cleared),
+        refusal=harm_to_places(revisions, live.place_count, scene.index)
+        or harm_to_reviews(reviews.revisions),
+    )
 
 
-def _place_entries(
-    editing: Editing, catalog: Catalog, stored: Mapping[str, Place]
-) -> tuple[list[Entry], Counter[str]]:
-    """An entry for each place that the input changes, which pins the fields changed so far.
-
-    A field changes if the input has a column for it and another value. A provider's record that
-    was merged into a place does not change what identifies that place. The input's ids are kept
-    as further ids of the place.
-    """
-    entries, counts = dict[str, Entry](), Counter[str]()
-    latest = {place.id: place for place in stored.values()}
-    for place in catalog.places:
-        changed = {name: getattr(place, name) for name in catalog.given_fields(place.id) - IDS}
-        is_new, gained = place.id not in stored, set[str]()
-        if not is_new:
-            old = latest[stored[place.id].id]
-            kept = IDENTITY if place.id != old.id and catalog.is_providers(place.id) else ()
-            changed = {
-                name: value
-                for name, value in changed.items()
-                if value != getattr(old, name) and name not in kept
-            }
-            if old.id != suffixed_id(place) and unpadded(old.id) != unpadded(place.id):
-                gained = {place.id, *place.other_ids} - {old.id, *old.other_ids}
-            other_ids = tuple(sorted({*old.other_ids, *gained})) if gained else old.other_ids
-            place = latest[old.id] = replace(old, **changed, other_ids=other_ids)
-        counts["added" if is_new else "changed" if changed or gained else "unchanged"] += 1
-        if changed or gained:
-            entry = Entry.writing(place)
-            earlier = entries.get(entry.key) or editing.journal.get(entry.key, entry)
-            pinned = {*changed, *earlier.fields}
-            if pinned & {"lat", "lon"}:
-                pinned |= {"lat", "lon"}
-            entries[entry.key] = replace(entry, fields=tuple(sorted(pinned)))
-    return list(entries.values()), counts
-
-
-def _review_entries(
-    editing: Editing, catalog: Catalog, places: Mapping[str, Place]
-) -> tuple[list[Entry], Counter[str]]:
-    place_ids = [place.id for place in catalog.places] + catalog.other_place_ids
-    given: dict[str, dict[str, Review]] = defaultdict(dict)
-    for review in chain.from_iterable(catalog.reviews_of(place_ids)):
-        owner = places[review.place_id].id if review.place_id in places else review.place_id
-        given[owner][key_of(review.id)] = replace(
-            review, id=id_at(review.id, owner), place_id=owner
-        )
-    by_id = editing.stored.find_reviews([r.id for some in given.values() for r in some.values()])
-    entries, counts = [], Counter[str]()
-    for reviews, stored in zip(given.values(), editing.stored.reviews_of([*given]), strict=True):
-        by_key = {key_of(each.id): each for each in stored}
-        known = twins(list(reviews.values()), stored)
-        for key, review in reviews.items():
-            old = by_key.get(key) or by_id.get(review.id)
-            if old is None and review.id in known:
-                old = review
-            elif old is not None:
-                review = _revised(old, review)
-            counts["added" if old is None else "unchanged" if old == review else "changed"] += 1
-            if old != review:
-                entries.append(Entry.writing(review))
-    return entries, counts
-
-
-def _revised(old: Review, new: Review) -> Review:
-    if old.place_id != new.place_id:
-        raise InputError(
-            f"Review '{new.id}' is of the place '{old.place_id}' in the index and of "
-            f"'{new.place_id}' here, so give it a new id or delete the old one first."
-        )
-    given = {name: value for name, value in asdict(new).items() if value and name != "id"}
-    return replace(old, **given)
+def _count_rows_that_name_a_take_down(
+    catalog: Catalog, journal: Sequence[Entry], places: Counter[str], reviews: Counter[str]
+) -> None:
+    """A row that gives only the id of a deleted place was rejected, for naming no known one."""
+    ids = {id for e in journal if (e.kind, e.action) == ("place", "delete") for id in e.place_ids}
+    for reject in catalog.report.rejects() if ids else ():
+        named = reject.id if reject.kind == "place" else reject.name
+        if reject.cause == UNKNOWN_PLACE and named in ids:
+            (places if reject.kind == "place" else reviews)["held back"] += 1

@@ -5,10 +5,11 @@ which generation is live and everything about it.
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
 from indexer.errors import EngineError, check_version
+from indexer.generations.reading_options import ReadingOptions
 from indexer.records import Position
 
 # Raise it when a build writes something that readers need. Older data is then built again.
@@ -47,6 +48,7 @@ class Manifest:
     centre: Position  # of a place in the thick of the others
     time_zones: tuple[str, ...]
     bundles: Mapping[str, Bundle]
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
 
     @property
     def has_streets(self) -> bool:
@@ -62,6 +64,7 @@ class Manifest:
         values["centre"] = Position(*values["centre"])
         for name in ("bounds", "time_zones"):
             values[name] = tuple(values[name])
+        values["reading"] = ReadingOptions.from_json(values.get("reading", {}))
         values["bundles"] = {name: Bundle(**each) for name, each in values["bundles"].items()}
         return cls(**values)
 

@@ -9,10 +9,20 @@ from typing import Any
 
 from elasticsearch import Elasticsearch
 from elasticsearch.dsl.function import RandomScore
-from elasticsearch.dsl.query import Bool, Exists, FunctionScore, GeoDistance, MatchAll, Query, Terms
+from elasticsearch.dsl.query import (
+    Bool,
+    Exists,
+    FunctionScore,
+    GeoDistance,
+    MatchAll,
+    MatchPhrase,
+    Query,
+    Terms,
+)
 from elasticsearch.helpers import scan
 
 from indexer.errors import EngineError
+from indexer.following.marks import SAME_ADDRESS_M, Mark
 from indexer.generations.documents import place_of, review_of
 from indexer.generations.manifest import Manifest
 from indexer.generations.names import Kind, index_name
@@ -22,7 +32,7 @@ from indexer.sources.merging.review_ids import newest_first
 IDS_AT_ONCE = 500
 IDS_ONE_BY_ONE = 2_000
 HITS_AT_ONCE = 5_000
-CIRCLES_AT_ONCE = 200  # well under the engine's 1,024 clauses
+CLAUSES_AT_ONCE = 200  # well under the engine's 1,024 clauses
 
 
 class StoredCatalog:
@@ -84,14 +94,31 @@ class StoredCatalog:
                 )
         return found
 
-    def places_near(self, places: Sequence[Place], within_m: float) -> list[Place]:
+    def places_near(self, places: Sequence[Place | Mark], within_m: float) -> list[Place]:
+        positions = sorted({(each.lon, each.lat) for each in places})
+        return self._any_of(
+            [GeoDistance(distance=f"{within_m}m", location=[*e]) for e in positions]
+        )
+
+    def around(self, places: Sequence[Place | Mark]) -> list[Place]:
+        """Every place that could be one of these, or be taken for one, and perhaps more."""
+        places = list(dict.fromkeys(places))
+        if len(places) > IDS_ONE_BY_ONE:
+            return self.places
+        whole = [each for each in places if isinstance(each, Place)]
+        ids = {id for each in places if isinstance(each, Mark) for id in each.ids}
+        ids |= {id for each in whole for id in (each.id, *each.other_ids)}
+        found = [
+            *self.places_near(places, 2 * SAME_ADDRESS_M),
+            *self._any_of([MatchPhrase(name=name) for name in {each.name for each in whole}]),
+            *(place for _, place in self.find_places(ids).values()),
+        ]
+        return list({each.id: each for each in found}.values())
+
+    def _any_of(self, queries: Sequence[Query]) -> list[Place]:
         found = {}
-        for first in range(0, len(places), CIRCLES_AT_ONCE):
-            circles = [
-                GeoDistance(distance=f"{within_m}m", location=[each.lon, each.lat])
-                for each in places[first : first + CIRCLES_AT_ONCE]
-            ]
-            for hit in self._scan("places", Bool(should=circles)):
+        for first in range(0, len(queries), CLAUSES_AT_ONCE):
+            for hit in self._scan("places", Bool(should=queries[first : first + CLAUSES_AT_ONCE])):
                 found[hit["_id"]] = place_of(hit["_source"])
         return [found[id] for id in sorted(found)]
 

@@ -12,7 +12,7 @@ from indexer.kinds.groups import category_filter
 from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Advance, Progress, silent
 from indexer.records import Place, Position, Review
-from indexer.sources.formats.files import Sheet, Unreadable, codec_of, is_osm_file
+from indexer.sources.formats.files import Sheet, Unreadable, codec_of, is_osm_file, is_utf_8
 from indexer.sources.formats.tables import dict_records, frame_records, is_frame, open_sheets
 from indexer.sources.intake.assembly import assemble
 from indexer.sources.intake.catalog import Catalog
@@ -36,6 +36,8 @@ def read_catalog(
     *,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    usual_columns: Mapping[str, str] | None = None,
+    usual_encoding: str | None = None,
     scales: Mapping[str, float] | None = None,
     categories: Sequence[str] = (),
     known_place_ids: Container[str] = (),
@@ -51,6 +53,7 @@ def read_catalog(
 
     `columns` maps our fields to the files' columns, where those have unusual names.
     `encoding` is that of the text files, as `open` takes it; None is UTF-8.
+    `usual_columns` and `usual_encoding` are an earlier build's, and hold for the files they fit.
     `scales` is an earlier `report.scales`, for files too short to show their scale of ratings.
     `categories` keeps only places of those categories or groups, and their reviews.
     `known_place_ids` and `known_places` are already indexed: reviews may name them, the latter by
@@ -65,9 +68,13 @@ def read_catalog(
     indexed = cache(lambda: list(known_places() if callable(known_places) else known_places))
     collector = Collector(scratch, scales or {}, pseudonyms)
     try:
-        choices = ColumnChoices(columns)
+        choices = ColumnChoices(columns, usual_columns)
+
+        def encoding_of(path: Path) -> str | None:
+            return encoding or (usual_encoding if usual_encoding and not is_utf_8(path) else None)
+
         reader = _SourceReader(
-            collector, choices, indexed, known_place_ids, completing, passes, encoding
+            collector, choices, indexed, known_place_ids, completing, passes, encoding_of
         )
         for role, sources in (("places", places), ("reviews", reviews)):
             with progress(f"Reading {role}") as advance:
@@ -107,9 +114,9 @@ class _SourceReader:
         known_ids: Container[str],
         completing: bool,
         passes: SharedPasses,
-        encoding: str | None,
+        encoding_of: Callable[[Path], str | None],
     ) -> None:
-        self._completing, self._passes, self._encoding = completing, passes, encoding
+        self._completing, self._passes, self._encoding_of = completing, passes, encoding_of
         self._collector, self._choices = collector, choices
         self._known_places, self._known_ids = known_places, known_ids
         self._tables: list[tuple[Origin, range]] = []
@@ -135,7 +142,9 @@ class _SourceReader:
 
     def _read_file(self, path: Path, role: Role, advance: Advance) -> None:
         if not is_osm_file(path):
-            sheets = open_sheets(path, self._choices.header_score(role), encoding=self._encoding)
+            sheets = open_sheets(
+                path, self._choices.header_score(role), encoding=self._encoding_of(path)
+            )
             if role == "reviews":
                 # Beside a sheet of reviews, the "Comments" in the sheet of places are not reviews.
                 sheets = [each for each in sheets if _key(path, each) not in self._read] or sheets

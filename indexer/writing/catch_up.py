@@ -16,9 +16,10 @@ from indexer.errors import EngineError
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.generation import Generation, open_generation
 from indexer.generations.inventory import take_inventory
-from indexer.generations.journal import Changes, read_entries
+from indexer.generations.journal import Entry, read_entries
 from indexer.generations.lifecycle import make_live, write_manifest
 from indexer.generations.manifest import Manifest
+from indexer.generations.overlay import overlay_on
 from indexer.generations.stored import StoredCatalog
 from indexer.generations.verification import count_documents
 from indexer.geometry import bounds_of
@@ -50,7 +51,7 @@ def publish_in_turn(
     inventory = take_inventory(session.client, session.name)
     manifest = inventory.whole[generation_id]
     entries = read_entries(session.client, session.name, after=manifest.journal_position)
-    manifest = apply_changes(session, turn, manifest, Changes(entries), is_live=False)
+    manifest = apply_changes(session, turn, manifest, entries, is_live=False)
     # Positions must go on rising even where the entries that had them were cleared.
     position = max(each.journal_position for each in (manifest, *inventory.whole.values()))
     erased = inventory.live.erased_position if inventory.live else 0
@@ -60,20 +61,26 @@ def publish_in_turn(
 
 
 def apply_changes(
-    session: Session, turn: Turn, manifest: Manifest, changes: Changes, *, is_live: bool = True
+    session: Session,
+    turn: Turn,
+    manifest: Manifest,
+    entries: Sequence[Entry],
+    *,
+    is_live: bool = True,
 ) -> Manifest:
-    if not changes.entries:
+    if not entries:
         return manifest
     client = session.client
     generation = open_generation(client, session.settings, manifest)
     both = [generation.places_index, generation.reviews_index]
     client.indices.refresh(index=both)
     stored = StoredCatalog(client, session.name, manifest)
-    touched = {each for entry in changes.entries for each in entry.place_ids}
-    touched |= {each.place_id for each in stored.find_reviews(changes.review_ids).values()}
-    before = {place.id: (slot, place) for slot, place in stored.find_places(touched).values()}
-    touched |= before.keys()
-    after = changes.on_places(place for _, place in before.values())
+    overlay = overlay_on(stored, entries, manifest.journal_position)
+    touched = overlay.touched
+    before = {
+        p.id: (slot, p) for slot, p in stored.find_places(touched).values() if p.id in touched
+    }
+    after = [place for place in overlay.places if place.id in touched]
     old_reviews = dict(zip(sorted(touched), stored.reviews_of(sorted(touched)), strict=True))
 
     slots = {
@@ -88,7 +95,7 @@ def apply_changes(
     describer = Describer(stored_models(generation))
     described = list(
         describer.describe(
-            (slots[place.id], place, changes.on_reviews(place, old_reviews[place.id]))
+            (slots[place.id], place, overlay.on_reviews(place, old_reviews[place.id]))
             for place in sorted(after, key=lambda place: slots[place.id])
         )
     )
@@ -111,7 +118,7 @@ def apply_changes(
     manifest = replace(
         manifest,
         revision=manifest.revision + 1,
-        journal_position=max(entry.position for entry in changes.entries),
+        journal_position=max(entry.position for entry in entries),
         place_count=place_count,
         review_count=review_count,
     )
@@ -176,6 +183,10 @@ def _write_documents(
 ) -> None:
     unwritten = {review.id: review for reviews in old_reviews.values() for review in reviews}
     with bulk_writer(session.client) as writer:
+        # These go before their place, without which a second attempt could not find them.
+        for review in (each for id in deleted_places for each in old_reviews[id]):
+            writer.delete(generation.reviews_index, unwritten.pop(review.id).id)
+        writer.flush()
         for place_id in deleted_places:
             writer.delete(generation.places_index, place_id)
         for each in described:

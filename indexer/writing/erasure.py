@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from indexer.generations.generation import open_generation
 from indexer.generations.inventory import take_inventory
-from indexer.generations.journal import Changes, read_entries
+from indexer.generations.journal import read_entries
 from indexer.generations.lifecycle import remove_leftovers, write_manifest
 from indexer.generations.local import HostDiskError, disk_errors
 from indexer.generations.locks import BusyError, hold
@@ -40,7 +40,7 @@ def erase_take_downs(session: Session, turn: Turn) -> None:
             due = [replace(e, position=position) for e in take_downs if e.position > position]
             try:
                 with disk_errors():
-                    apply_changes(session, turn, previous, Changes(due), is_live=False)
+                    apply_changes(session, turn, previous, due, is_live=False)
             except HostDiskError as error:
                 raise HostDiskError(
                     "The take-down has taken effect, but its text is still in the previous "

@@ -1,10 +1,11 @@
 """How a generation is to be built, apart from its places and reviews."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from indexer.engine.schema import check_language
 from indexer.errors import InputError
+from indexer.generations.reading_options import ReadingOptions
 
 MOST_SHARDS = 64
 MOST_REPLICAS = 16
@@ -21,6 +22,7 @@ class Recipe:
     replicas: int | None
     force: bool
     demo: str | None
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
 
     def __post_init__(self) -> None:
         check_language(self.language)

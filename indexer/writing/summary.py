@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from indexer.generations.history import PastUpdate
+from indexer.generations.overlay import Conflict
 from indexer.sources.report import Report
 
 
@@ -18,6 +20,9 @@ class BuildSummary:
     positive_places: int | None = None
     negative_places: int | None = None
     journal_entries: int
+    held_back: dict[str, int] = field(default_factory=dict)  # "places" and "reviews" taken down
+    conflicts: tuple[Conflict, ...] = ()  # pins that the files disagree with
+    released_pins: int = 0  # updates that the files have caught up with
     input: Report | None = None  # what became of each file's rows
     rejects_file: Path | None = None
     refusal: str | None = None  # in a dry run: why the build would stop
@@ -27,13 +32,21 @@ class BuildSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeSummary:
-    """`places` and `reviews` count by outcome: added, changed, unchanged, deleted, absent."""
+    """`places` and `reviews` count by outcome.
+
+    That of an update is added, changed, unchanged, held back or filtered out; that of a delete is
+    deleted or absent; and that of an undo is restored, removed or kept.
+    """
 
     name: str
     generation: str
     dry_run: bool = False
     places: dict[str, int] = field(default_factory=dict)
     reviews: dict[str, int] = field(default_factory=dict)
+    fields_changed: dict[str, int] = field(default_factory=dict)  # in how many places each
+    fields_cleared: dict[str, int] = field(default_factory=dict)
+    refusal: str | None = None  # in a dry run: why the update would stop
+    undone: PastUpdate | None = None
     uncovered_places: int = 0
     input: Report | None = None
     rejects_file: Path | None = None

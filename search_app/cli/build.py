@@ -21,6 +21,8 @@ from search_app.cli.reports import (
 if TYPE_CHECKING:
     from indexer.writing.summary import BuildSummary
 
+CONFLICTS_SHOWN = 20
+
 recipe_options = stacked(
     files_option("--streets", "OpenStreetMap (.pbf, .osm) or GraphML."),
     click.option("--area", help='Fetch the streets of an area, such as "Porto, Portugal".'),
@@ -58,11 +60,15 @@ recipe_options = stacked(
     "--category", "categories", multiple=True, help='Keep only these, such as "food and drink".'
 )
 @recipe_options
+@click.option(
+    "--reset-options", is_flag=True, help="Forget the columns and other options of earlier builds."
+)
 @operation_options
 def index(as_json: bool, **options: Any) -> None:
     """Build a data set from files, and make it live once it is whole.
 
     Searches carry on meanwhile. Without --streets or --area, distances are straight lines.
+    Columns, scales, encoding, categories, language and synonyms are remembered from earlier builds.
 
     \b
     Example:
@@ -128,4 +134,26 @@ def _describe(summary: BuildSummary) -> list[str]:
     if summary.journal_entries:
         entries = counted(summary.journal_entries, "update or delete", "updates and deletes")
         lines.append(f"Kept from the journal: {entries} (see `worthwalk journal list`).")
-    return [*lines, *summary.notes]
+    if any(summary.held_back.values()):
+        places, reviews = summary.held_back["places"], summary.held_back["reviews"]
+        lines.append(
+            f"Held back by take-downs: {counted(places, 'place')} and {counted(reviews, 'review')}."
+        )
+    if summary.released_pins:
+        lines.append(f"The files have caught up with {counted(summary.released_pins, 'update')}.")
+    return [*lines, *_conflicts(summary), *summary.notes]
+
+
+def _conflicts(summary: BuildSummary) -> list[str]:
+    if not summary.conflicts:
+        return []
+    lines = [
+        f"Updates overrule the files in {counted(len(summary.conflicts), 'conflict')}; "
+        "`worthwalk journal clear ID` lets the next build follow the files:"
+    ]
+    for each in summary.conflicts[:CONFLICTS_SHOWN]:
+        pinned, in_files = (repr(value)[:60] for value in (each.pinned, each.in_files))
+        lines.append(f"  {each.kind} {each.id}: {each.field} stays {pinned}, not {in_files}")
+    if len(summary.conflicts) > CONFLICTS_SHOWN:
+        lines.append("  --json lists them all.")
+    return lines

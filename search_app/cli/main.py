@@ -14,7 +14,7 @@ _MODULES = {
     "build": ("index", "reindex"),
     "evaluation": ("compare", "evaluate"),
     "health": ("doctor", "status"),
-    "operations": ("delete", "export", "journal", "rollback", "update", "upgrade"),
+    "operations": ("delete", "export", "journal", "rollback", "undo", "update", "upgrade"),
 }
 _IN_OWN_MODULE = ("demo", "engine", "route", "search", "sentiment", "serve", "suggest", "trec")
 COMMANDS = {name: module for module, names in _MODULES.items() for name in names}

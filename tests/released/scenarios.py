@@ -22,6 +22,7 @@ def change(settings, inputs):
     indexer.update_index(
         settings, places=inputs / "late-places.csv", reviews=inputs / "late-reviews.csv"
     )
+    indexer.clear_journal(settings, ids=["r-1-0"])
     indexer.update_index(
         settings,
         places=[{"id": "new", "name": "Newt", "lat": 48.002, "lon": 11.0001, "categories": "cafe"}],

@@ -117,6 +117,15 @@ def open_text(
         yield stream
 
 
+def is_utf_8(path: Path) -> bool:
+    try:
+        with open_text(path) as stream:
+            # UTF-16 with no byte-order mark decodes too, with every other character a NUL.
+            return not any("\0" in part for part in iter(lambda: stream.read(1 << 20), ""))
+    except InputError:
+        return False
+
+
 def check_encoding(path: Path, encoding: str | None) -> None:
     """Refuses a UTF-8 file under another encoding, which would turn its “é” into “Ã©”."""
     if codecs.lookup(codec_of(encoding)).name == _UTF_8:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from indexer import values
+from indexer.errors import InputError
 from indexer.records import PARSERS, Place
 from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.rows.closures import closure_from
@@ -16,12 +17,16 @@ from indexer.sources.rows.places import Cell
 from indexer.sources.rows.ratings import Rating, RatingScale, stars
 from indexer.sources.rows.schedules import are_hours_unreadable
 
+# Even from the usual source, so many marks and none above 5 suggest that it has changed its scale.
+LOW_MARKS_TO_DOUBT = 6
+
 
 class Conventions:
     def __init__(self, scales: Mapping[str, float]) -> None:
         """`scales` are those of the data set's earlier files, as `Report.scales` gave them."""
         self._place_scale = RatingScale(scales.get("rating"))
         self._review_scale = RatingScale(scales.get("stars"))
+        self._scales, self._source, self._stars_column = scales, "", ""
         self._dates = DateOrder()
         # A form's answers may well be told apart by when they were sent.
         self._ids = {"place_id": IdColumn(), "review_id": IdColumn(may_be_times=True)}
@@ -33,6 +38,13 @@ class Conventions:
 
     def see_header(self, layout: Layout) -> None:
         columns, hints = layout.columns, layout.hints
+        if "stars" in columns and not self._source:
+            # A source of reviews is known by its columns, and has a scale of its own.
+            self._source = f"stars {values.digest(*sorted(columns.values()))}"
+            self._stars_column = columns["stars"]
+            self._review_scale.remembered = self._scales.get(
+                self._source, self._scales.get("stars")
+            )
         self._place_scale.read_header(columns.get("rating", ""), hints.get("rating"))
         self._review_scale.read_header(columns.get("stars", ""), hints.get("stars"))
         self._dates.read_header(columns.get("date", ""), hints.get("date"))
@@ -86,9 +98,21 @@ class Conventions:
         self._not_understood[field] += 1
         self._first_lines.setdefault(field, line)
 
+    def _check_scale_of_stars(self, origin: Origin) -> None:
+        scale, column = self._review_scale, self._stars_column
+        if scale.could_be_stars(at_least=LOW_MARKS_TO_DOUBT if self._source in self._scales else 1):
+            raise InputError(
+                f"The reviews in {origin.report.file} could be out of 5, or out of {scale.top:g} "
+                f'like earlier ones; say which with --column "stars={column}/5" or '
+                f'--column "stars={column}/{scale.top:g}".'
+            )
+        if scale.is_needed and self._source:
+            origin.report.scales[self._source] = scale.top
+
     def apply(self, collector: Collector, origin: Origin) -> None:
         for ids in self._ids.values():
             ids.check(origin.report.file)
+        self._check_scale_of_stars(origin)
         spooled, top = collector.spool.files[origin.number], self._place_scale.top
         spooled.top_rating = self._review_scale.top
         spooled.day_first = self._dates.day_first(origin.report.file)

@@ -68,21 +68,33 @@ class Layout:
         return [field for field in needed if field not in self.columns]
 
 
+def by_field(chosen: Mapping[str, str] | None) -> dict[str, str]:
+    """The user's choice of columns, under our own names for the fields."""
+    columns = {}
+    for written, column in (chosen or {}).items():
+        field = "_".join(written.lower().replace("-", " ").split())
+        field = _OTHER_WORDS_FOR_FIELDS.get(field, field)
+        if field not in FIELDS:
+            raise InputError(
+                f"--column takes OUR_FIELD=YOUR_COLUMN, and “{written}” is not one of our "
+                f"fields ({', '.join(FIELDS)})."
+            )
+        columns[field] = column
+    return columns
+
+
 class ColumnChoices:
     """The usual names, overruled by the user's own `{our field: their column}`."""
 
-    def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, chosen: Mapping[str, str] | None = None, usual: Mapping[str, str] | None = None
+    ) -> None:
+        """`usual` are the choices for a data set's earlier files, which these may not have."""
         self._hints: dict[str, str] = {}
         self._chosen: dict[str, str] = {}
         self._found: set[str] = set()
-        for written, column in (chosen or {}).items():
-            field = "_".join(written.lower().replace("-", " ").split())
-            field = _OTHER_WORDS_FOR_FIELDS.get(field, field)
-            if field not in FIELDS:
-                raise InputError(
-                    f"--column takes OUR_FIELD=YOUR_COLUMN, and “{written}” is not one of our "
-                    f"fields ({', '.join(FIELDS)})."
-                )
+        self._required = by_field(chosen)
+        for field, column in {**(usual or {}), **self._required}.items():
             if field in ("date", "rating", "stars") and (hinted := _READING_HINT.fullmatch(column)):
                 column, self._hints[field] = hinted.groups()
             self._chosen[field] = column
@@ -92,7 +104,7 @@ class ColumnChoices:
 
     @property
     def names_both_coordinates(self) -> bool:
-        return "lat" in self._chosen and "lon" in self._chosen
+        return "lat" in self._required and "lon" in self._required
 
     @property
     def chosen_columns(self) -> list[str]:
@@ -200,7 +212,7 @@ class ColumnChoices:
 
     def check_all_found(self) -> None:
         for field, column in self._chosen.items():
-            if column and field not in self._found:
+            if column and field in self._required and field not in self._found:
                 raise InputError(
                     f"No file has the column “{column}” that --column gives for {field}."
                 )

@@ -31,7 +31,7 @@ class RatingScale:
 
     def __init__(self, remembered: float | None = None) -> None:
         self.stated: float | None = None
-        self._remembered = remembered
+        self.remembered = remembered
         self._seen: Counter[float] = Counter()  # those that do not say what they are out of
         self._has_zero = False
 
@@ -58,7 +58,7 @@ class RatingScale:
 
     @property
     def top(self) -> float:
-        shown, remembered = self._shown_top(), self._remembered
+        shown, remembered = self._shown_top(), self.remembered
         if self.stated:
             # A workbook holds 95% as 0.95.
             return 1 if self.stated == 100 and shown == 1 else self.stated
@@ -71,6 +71,11 @@ class RatingScale:
         is_larger = shown > remembered and self._count(above=remembered) > 0
         is_smaller = is_long and not self._count(above=remembered / 2)
         return shown if is_larger or is_smaller else remembered
+
+    def could_be_stars(self, *, at_least: int) -> bool:
+        """Whether so many ratings, none above 5, are put on a larger scale by memory alone."""
+        is_all_low = self._seen.total() >= at_least and not self._count(above=5)
+        return is_all_low and not self.stated and self.top > 5
 
     def _shown_top(self) -> float:
         """The scale that the column shows by itself."""

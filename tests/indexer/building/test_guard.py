@@ -39,13 +39,16 @@ LIVE = Manifest(
     ],
 )
 def test_what_counts_as_losing_most(city, places, reviews, uncovered, loss):
-    found = loss_from(LIVE, np.tile(city, (places, 1)), reviews, uncovered)
+    found = loss_from(LIVE, np.tile(city, (places, 1)), reviews, 0, uncovered)
     assert found is None if loss is None else loss in found
 
 
-def test_a_small_index_may_be_replaced_by_anything():
-    small = replace(LIVE, place_count=100, review_count=100)
-    assert loss_from(small, np.array([MILAN]), 0, None) is None
+def test_a_small_index_may_be_replaced_but_not_stripped_of_its_reviews_or_streets():
+    small, milan = replace(LIVE, place_count=100, review_count=3), np.array([MILAN])
+    assert loss_from(small, milan, 1, 0, 0) is None
+    assert loss_from(small, milan, 0, 3, 0) is None
+    assert "2 of its 3 reviews" in loss_from(small, milan, 0, 2, 0)
+    assert loss_from(small, milan, 1, 0, None) == "drop its streets"
 
 
 def test_the_centre_is_in_a_town_and_not_between_two():

@@ -49,7 +49,7 @@ def test_an_update_changes_only_its_columns_and_is_safe_to_repeat(client, settin
     assert document(client, settings, "a")["slot"] == slot
     assert mentioning(client, settings, "pizza") == ["a"]
 
-    index_world(settings, [replace(A, rating=2.0), B])
+    index_world(settings, [replace(A, rating=2.0), B], REVIEWS)
     assert stored_world(client, settings)[0]["a"] == replace(
         A, opening_hours="Mo 09:00-12:00", rating=2.0
     )
@@ -109,7 +109,9 @@ def test_changes_outlast_builds_and_rollbacks_until_cleared(client, settings):
 
     assert clear_journal(settings, ids=["b"]) == 1
     assert [each.key for each in list_journal(settings)] == ["place:c", "review:c-0", "review:a-1"]
-    assert clear_journal(settings) == 3
+    assert clear_journal(settings) == 2
+    assert [each.key for each in list_journal(settings)] == ["review:a-1"]
+    assert clear_journal(settings, take_downs=True) == 1
     assert stored_world(client, settings) == changed
     index_world(settings, [A, B], REVIEWS)
     delete_from_index(settings, places="a")

@@ -4,7 +4,8 @@ import orjson
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.generations.journal import Changes, Entry
+from indexer.generations.journal import Entry
+from indexer.generations.overlay import Overlay
 from indexer.records import Place, Position, Review
 
 degrees = st.floats(-80, 80)
@@ -38,13 +39,22 @@ def test_an_entry_survives_being_stored(entry):
     assert Entry.from_json(orjson.loads(orjson.dumps(entry.to_json()))) == entry
 
 
-@given(st.lists(entries(), unique_by=lambda each: each.key), st.lists(places), st.lists(reviews))
-def test_applying_changes_twice_is_applying_them_once(journal, stored, said):
-    changes = Changes(journal)
-    once = changes.on_places(stored)
-    assert changes.on_places(once) == once
+def laid_over(journal, places, reviews):
+    def reviews_of(ids):
+        return ([each for each in reviews if each.place_id == id] for id in ids)
+
+    overlay = Overlay(journal, places, reviews_of)
+    said = (overlay.on_reviews(place, *reviews_of([place.id])) for place in overlay.places)
+    return overlay.places, [review for some in said for review in some]
+
+
+@given(
+    st.lists(entries(), unique_by=lambda each: each.key),
+    st.lists(places),
+    st.lists(reviews, unique_by=lambda each: each.id),
+)
+def test_entries_with_only_ids_hold_and_can_be_applied_twice(journal, stored, said):
+    once = laid_over(journal, stored, said)
+    assert laid_over(journal, *once) == once
     deleted = {each.key for each in journal if each.record is None}
-    for place in once:
-        its_reviews = changes.on_reviews(place, [r for r in said if r.place_id == place.id])
-        assert changes.on_reviews(place, its_reviews) == its_reviews
-        assert not deleted & {f"place:{place.id}", *(f"review:{r.id}" for r in its_reviews)}
+    assert not deleted & {*(f"place:{p.id}" for p in once[0]), *(f"review:{r.id}" for r in once[1])}

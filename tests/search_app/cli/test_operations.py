@@ -46,7 +46,8 @@ def test_an_operators_day(run, tmp_path):
     assert [e["action"] for e in json.loads(run("journal list --json")[1])] == ["update", "delete"]
     assert "is back on generation" in run("rollback")[1]
     assert "1 place and 1 review" in run("export all.geojson")[1]
-    assert "Cleared 2 entries" in run("journal clear")[1]
+    assert "Cleared 1 entry.\nKept 1 take-down" in run("journal clear")[1]
+    assert "Cleared 1 entry" in run("journal clear b")[1]
     found = json.loads(run("status --json")[1])
     assert (found["places"], found["reviews"], found["journal_entries"]) == (1, 1, 0)
     assert run("doctor")[0] == 0

@@ -1,0 +1,1 @@
+"""Knowing a place or a review again under another id, from fingerprints that hold no text."""
