@@ -63,7 +63,7 @@ class Plan:
             (place.id, review.text)
             for place in self.places
             if place.id in by_place
-            for review in self.changes.on_reviews(place, by_place[place.id])
+            for review in self.overlay.on_reviews(place, by_place[place.id])
         }
         return [each for each in sample if (each.place_id, each.text) in kept]
 

@@ -73,8 +73,10 @@ def doubt(ours: Print, theirs: Print, *, ids_have_changed: bool) -> float | None
     if same_who is False and not (same_day and (is_long or same_id) and ours.text == theirs.text):
         return None
     if ours.text == theirs.text:
-        if same_id:
-            return differences / 4
+        if same_id and not differences:
+            return 0.0
+        if same_id and not ids_have_changed and not ours.key.isdecimal():
+            return SAME_TEXT + differences
         if not is_long and (same_day is False or (same_stars is False and not same_who)):
             return None
         are_told_apart = ours.has_own_id and theirs.has_own_id and not ids_have_changed

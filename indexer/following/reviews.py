@@ -59,7 +59,8 @@ class ReviewIndex:
         A take-down looks `widely`: also for the text respelt, and for the id with a new text.
         """
         candidates = {n for each in trace.versions for n in self._candidates(each, widely)}
-        changed = widely and self._ids_have_changed(trace)
+        # Files that catch up with an update may give its review any id, but keep its day.
+        changed = self._ids_have_changed(trace) if widely else bool(trace.versions[-1].date)
         claims = [
             Claim(cost, claimant, number, known.key != self._print(number).key)
             for claimant, known in (
@@ -70,8 +71,7 @@ class ReviewIndex:
             if (cost := doubt(known, self._print(number), ids_have_changed=changed)) is not None
             and (cost < SAME_ID or (widely and claimant == SOUGHT))
         ]
-        if widely and self._is_whole and not changed and not self._witnesses(trace):
-            # With no other review to show that ids have stayed, the same words are the same review.
+        if widely and self._is_whole and not changed and self._could_be_renumbered(trace):
             claims += [
                 Claim(cost + 2, SOUGHT, number)
                 for number in candidates
@@ -113,6 +113,15 @@ class ReviewIndex:
             for each in trace.others
             if each.has_own_id and each.text in self._by_text
         ]
+
+    def _could_be_renumbered(self, trace: ReviewTrace) -> bool:
+        """Whether the same few words under another id are more likely this review than another's.
+
+        They are if its day can confirm it, if its id has gone to another, or if no other review
+        shows that ids have stayed.
+        """
+        latest = trace.versions[-1]
+        return bool(latest.date) or latest.key in self._by_key or not self._witnesses(trace)
 
     def _ids_have_changed(self, trace: ReviewTrace) -> bool:
         return not all(self._witnesses(trace))

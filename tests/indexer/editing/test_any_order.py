@@ -104,7 +104,8 @@ class InMemory:
         self.catch_up(self.live.position + 1)
 
     def write(self, entries, dropping):
-        journal = {each.key: each for each in self.journal if each not in dropping}
+        dropped = {each.key for each in dropping}
+        journal = {each.key: each for each in self.journal if each.key not in dropped}
         journal |= {each.key: each for each in entries}
         self.journal = sorted(journal.values(), key=lambda each: (each.position, each.key))
 
