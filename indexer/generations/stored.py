@@ -14,8 +14,8 @@ from elasticsearch.dsl.query import (
     Exists,
     FunctionScore,
     GeoDistance,
+    Match,
     MatchAll,
-    MatchPhrase,
     Query,
     Terms,
 )
@@ -32,7 +32,8 @@ from indexer.sources.merging.review_ids import newest_first
 IDS_AT_ONCE = 500
 IDS_ONE_BY_ONE = 2_000
 HITS_AT_ONCE = 5_000
-CLAUSES_AT_ONCE = 200  # well under the engine's 1,024 clauses
+# The engine takes 1,024 clauses. A circle is one, and each letter of a name may be.
+CIRCLES_AT_ONCE, NAMES_AT_ONCE, LONGEST_NAME = 200, 10, 100
 
 
 class StoredCatalog:
@@ -108,17 +109,20 @@ class StoredCatalog:
         whole = [each for each in places if isinstance(each, Place)]
         ids = {id for each in places if isinstance(each, Mark) for id in each.ids}
         ids |= {id for each in whole for id in (each.id, *each.other_ids)}
+        names = {each.name for each in whole if len(each.name) <= LONGEST_NAME}
         found = [
             *self.places_near(places, 2 * SAME_ADDRESS_M),
-            *self._any_of([MatchPhrase(name=name) for name in {each.name for each in whole}]),
+            *self._any_of(
+                [Match(name={"query": each, "operator": "and"}) for each in names], NAMES_AT_ONCE
+            ),
             *(place for _, place in self.find_places(ids).values()),
         ]
         return list({each.id: each for each in found}.values())
 
-    def _any_of(self, queries: Sequence[Query]) -> list[Place]:
+    def _any_of(self, queries: Sequence[Query], at_once: int = CIRCLES_AT_ONCE) -> list[Place]:
         found = {}
-        for first in range(0, len(queries), CLAUSES_AT_ONCE):
-            for hit in self._scan("places", Bool(should=queries[first : first + CLAUSES_AT_ONCE])):
+        for first in range(0, len(queries), at_once):
+            for hit in self._scan("places", Bool(should=queries[first : first + at_once])):
                 found[hit["_id"]] = place_of(hit["_source"])
         return [found[id] for id in sorted(found)]
 

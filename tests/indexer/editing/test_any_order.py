@@ -154,7 +154,7 @@ def operate(new_data_set, **limits):
 
 
 def test_the_journals_logic():
-    operate(InMemory, max_examples=100, stateful_step_count=40)
+    operate(InMemory, max_examples=150, stateful_step_count=40)
 
 
 def test_the_real_engine(client, engine_url, tmp_path_factory, request):
