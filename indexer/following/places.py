@@ -160,4 +160,4 @@ def _could_inherit_the_id(mark: Mark, other: Mark) -> bool:
 def _in_space(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
     phi, lam = np.radians(lat), np.radians(lon)
     on_sphere = np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)
-    return np.column_stack(on_sphere) * EARTH_RADIUS_M
+    return np.asarray(np.column_stack(on_sphere) * EARTH_RADIUS_M)

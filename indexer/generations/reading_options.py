@@ -21,7 +21,7 @@ class ReadingOptions:
         }
         wanted = (categories,) if isinstance(categories, str) else tuple(categories)
         return ReadingOptions(
-            columns=kept | given,
+            columns={**kept, **given},
             categories=wanted or self.categories,
             encoding=encoding or self.encoding,
             scales=self.scales,

@@ -62,5 +62,5 @@ def _traced(stored: StoredCatalog, entries: Sequence[Entry]) -> Iterator[Entry]:
         review = reviews.get(entry.id) if entry.kind == "review" else None
         widely = entry.action == "delete"
         if place is not None:
-            trace = review and said[review.place_id].trace_of(review, widely=widely)
+            trace = said[review.place_id].trace_of(review, widely=widely) if review else None
             yield entry.followed_to(index.trace_of(place), trace)
