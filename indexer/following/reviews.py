@@ -15,6 +15,7 @@ from indexer.sources.merging.review_ids import key_of
 
 VERSIONS_KEPT = 6
 LOOK_ALIKES_KEPT = 50
+TWINS_COMPARED = 40
 WITNESSES_EACH_SIDE = 3
 RESPELT_SHARE = 0.1  # of its length, by which a respelt text may differ
 
@@ -98,7 +99,11 @@ class ReviewIndex:
         return ReviewTrace((ours,), tuple(each for each in prints if each.key != ours.key))
 
     def _candidates(self, known: Print, widely: bool) -> set[int]:
-        found = set(self._by_text.get(known.text, ()))
+        alike = self._by_text.get(known.text, [])
+        if len(alike) > TWINS_COMPARED and not widely:
+            # An update may bring thousands of bare stars, which must not each meet every other.
+            alike = self._by_saying[known.text, known.date, known.reviewer][:TWINS_COMPARED]
+        found = set(alike)
         if known.key in self._by_key:
             found.add(self._by_key[known.key])
         if widely and known.is_telling:
@@ -130,6 +135,13 @@ class ReviewIndex:
         if number not in self._prints:
             self._prints[number] = Print.of(self.reviews[number])
         return self._prints[number]
+
+    @cached_property
+    def _by_saying(self) -> dict[tuple[str | None, ...], list[int]]:
+        found = defaultdict(list)
+        for number, each in enumerate(map(self._print, range(len(self.reviews)))):
+            found[each.text, each.date, each.reviewer].append(number)
+        return found
 
     @cached_property
     def _in_id_order(self) -> list[tuple[int, str]]:

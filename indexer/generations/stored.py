@@ -42,6 +42,8 @@ class StoredCatalog:
     def __init__(self, client: Elasticsearch, name: str, manifest: Manifest) -> None:
         self._client, self._name, self._id = client, name, manifest.id
         self.review_count = manifest.review_count
+        # Asking about one place costs as much as reading some 200.
+        self._most_to_ask_about = max(20, manifest.place_count // 200)
         self._outlines: list[Place] | None = None
         self._has: dict[object, bool] = {}
 
@@ -104,7 +106,7 @@ class StoredCatalog:
     def around(self, places: Sequence[Place | Mark]) -> list[Place]:
         """Every place that could be one of these, or be taken for one, and perhaps more."""
         places = list(dict.fromkeys(places))
-        if len(places) > IDS_ONE_BY_ONE:
+        if len(places) > min(self._most_to_ask_about, IDS_ONE_BY_ONE):
             return self.places
         whole = [each for each in places if isinstance(each, Place)]
         ids = {id for each in places if isinstance(each, Mark) for id in each.ids}
