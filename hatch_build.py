@@ -1,16 +1,18 @@
-"""Fetches the page's map library, icons and typeface from npm while the package is built."""
+"""Fetches the page's libraries and the vocabulary of kinds from npm while the package is built."""
 
 import hashlib
 import json
 import re
 import shutil
 import tempfile
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 VENDOR = "search_app/web/static/vendor"
+KINDS = "indexer/kinds/vendor"
 MANIFESTS = ("package.json", "package-lock.json")
 FILES = {
     "maplibre-gl.mjs": "maplibre-gl/dist/maplibre-gl.mjs",
@@ -22,6 +24,19 @@ FILES = {
     "inter.LICENSE.txt": "@fontsource-variable/inter/LICENSE",
     "lucide.LICENSE.txt": "lucide-static/LICENSE",
 }
+# The schema's presets that can be places, and not roads, power lines or parts of a toilet.
+PLACE_PRESETS = re.compile(
+    r"(amenity|tourism|leisure|emergency|education|attraction|natural|man_made|railway|aeroway)/"
+    r"(?!toilets/disposal|yes$).+|(shop|office|craft|club|historic|healthcare)(/.+)?|building"
+    r"|public_transport/(platform|station).*|highway/(bus_stop|services)|landuse/cemetery"
+    r"|place/square"
+)
+# The schema's tram stop is where the tram halts, and ours where people wait. Both are one kind.
+NAMED_AS = {"railway/tram_stop": "public_transport/platform/tram_point"}
+# Fields whose options are kinds too, and the tag that each option stands for.
+OPTION_TAGS = {"cuisine": "cuisine={}", "sport": "sport={}", "diet_multi": "diet:{}=yes"}
+
+Json = dict[str, Any]
 
 
 class VendorHook(BuildHookInterface):
@@ -30,11 +45,11 @@ class VendorHook(BuildHookInterface):
         recipe = b"".join((root / name).read_bytes() for name in (*MANIFESTS, "hatch_build.py"))
         digest = hashlib.sha256(recipe).hexdigest()
         stamp = root / VENDOR / "recipe.sha256"
-        if not stamp.exists() or stamp.read_text() != digest:
+        if not stamp.exists() or stamp.read_text() != digest or not (root / KINDS).exists():
             fetch(root, root / VENDOR)
             stamp.write_text(digest)
-        # Git ignores the folder, so it has to be named. An sdist carries it and builds offline.
-        build_data["artifacts"].append(f"/{VENDOR}/")
+        # Git ignores the folders, so they must be named. An sdist carries them and builds offline.
+        build_data["artifacts"] += [f"/{VENDOR}/", f"/{KINDS}/"]
 
 
 def fetch(root: Path, vendor: Path) -> None:
@@ -54,8 +69,102 @@ def fetch(root: Path, vendor: Path) -> None:
         icons = json.loads((root / "package.json").read_bytes())["config"]["icons"]
         symbols = (symbol(modules / "lucide-static" / "icons" / f"{name}.svg") for name in icons)
         (vendor / "icons.svg").write_text(f'<svg class="sprite">{"".join(symbols)}</svg>')
+        write_kinds(modules / "@openstreetmap" / "id-tagging-schema", root / KINDS)
 
 
 def symbol(icon: Path) -> str:
     [shapes] = re.findall(r"<svg.*?>(.*)</svg>", icon.read_text(), re.DOTALL)
     return f'<symbol id="icon-{icon.stem}" viewBox="0 0 24 24">{" ".join(shapes.split())}</symbol>'
+
+
+def write_kinds(schema: Path, folder: Path) -> None:
+    """Each kind's tags, a file of words for each language, and every name in one file."""
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "words").mkdir(parents=True)
+    shutil.copyfile(schema / "LICENSE.md", folder / "id-tagging-schema.LICENSE.txt")
+    presets = json.loads((schema / "dist" / "presets.min.json").read_bytes())
+    translations = {
+        locale: texts.get("presets", {})
+        for file in sorted((schema / "dist" / "translations").glob("*.min.json"))
+        if not file.name.startswith("index")
+        for locale, texts in json.loads(file.read_bytes()).items()
+    }
+    members = same_kinds(presets, translations["en"]["presets"])
+    tags = {kind: [presets[each]["tags"] for each in ids] for kind, ids in members.items()}
+    for kind, (field, option, _) in options(translations["en"]).items():
+        tags[kind] = [dict([OPTION_TAGS[field].format(option).split("=")])]
+    save(folder / "tags.json", tags)
+
+    languages: dict[str, Json] = defaultdict(lambda: {"labels": {}, "words": {}})
+    # A language comes before its regions, whose own names then count as aliases.
+    for locale in sorted(translations, key=len):
+        texts = texts_of_kinds(translations[locale], members)
+        if texts := {kind: each for kind, each in texts.items() if kind in tags}:
+            add_locale(languages[re.split("[-@]", locale)[0]], locale.lower(), texts)
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for language, content in languages.items():
+        save(folder / "words" / f"{language}.json", content)
+        for kind, (names, _, _) in content["words"].items():
+            for name in names:
+                votes[name.lower()][kind] += 1
+    save(folder / "names.json", {name: each.most_common(1)[0][0] for name, each in votes.items()})
+
+
+def same_kinds(presets: Json, english: Json) -> dict[str, list[str]]:
+    """Presets with one English name are one kind, under the id of the most usual of them."""
+    by_name = defaultdict(list)
+    for id, preset in presets.items():
+        is_line = set(preset["geometry"]) <= {"line", "relation"}
+        is_local = "include" in preset.get("locationSet", {}) and "-" in id
+        if PLACE_PRESETS.fullmatch(id) and not is_line and not is_local:
+            named_as = NAMED_AS.get(id) or preset.get("name", id).strip("{}")
+            by_name[bare(english[named_as]["name"])].append(id)
+
+    def rarity(id: str) -> tuple[bool, bool, int]:
+        return not id.startswith("amenity/"), not presets[id].get("searchable", True), len(id)
+
+    return {min(ids, key=rarity): sorted(ids, key=rarity) for ids in by_name.values()}
+
+
+def options(translation: Json) -> dict[str, tuple[str, str, str]]:
+    return {
+        f"{field.removesuffix('_multi')}/{option}": (field, option, label)
+        for field in OPTION_TAGS
+        for option, label in translation.get("fields", {}).get(field, {}).get("options", {}).items()
+        if isinstance(label, str) and option != "multi"
+    }
+
+
+def texts_of_kinds(translation: Json, members: dict[str, list[str]]) -> dict[str, list[list[str]]]:
+    """Each kind's names, aliases and terms."""
+    texts = {kind: [[bare(label)], [], []] for kind, (*_, label) in options(translation).items()}
+    for kind, ids in members.items():
+        written = [translation.get("presets", {}).get(id, {}) for id in ids]
+        texts[kind] = [
+            [bare(text) for each in written for text in re.split(parting, each.get(key, ""))]
+            for key, parting in (("name", "\n"), ("aliases", "\n"), ("terms", "[,،、，]"))
+        ]
+    lists = {kind: [[*filter(None, some)] for some in each] for kind, each in texts.items()}
+    return {kind: each for kind, each in lists.items() if any(each)}
+
+
+def add_locale(language: Json, locale: str, texts: dict[str, list[list[str]]]) -> None:
+    language["labels"][locale] = {kind: names[0] for kind, (names, _, _) in texts.items() if names}
+    for kind, (names, aliases, terms) in texts.items():
+        known = language["words"].setdefault(kind, [[], [], []])
+        seen = {text.lower() for some in known[:2] for text in some}
+        for tier, some in ((1 if known[0] else 0, names), (1, aliases), (2, terms)):
+            for text in some:
+                if text.lower() not in seen and text not in known[tier]:
+                    seen.add(text.lower())
+                    known[tier].append(text)
+
+
+def bare(text: str) -> str:
+    """Without the notes for mappers, which stand in brackets."""
+    return re.sub(r"\s*[(（<].*?[)）>]", "", text).strip()
+
+
+def save(path: Path, content: Json) -> None:
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    path.write_text(text, encoding="utf-8")

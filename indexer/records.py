@@ -14,6 +14,9 @@ Sentiment = Literal["positive", "negative"]
 Wheelchair = Literal["yes", "limited", "no"]
 TemporaryClosure = Literal["temporarily closed", "not yet open"]
 
+MAX_TRANSLATIONS, MAX_FACILITIES = 300, 50
+
+_TRANSLATION = re.compile(r"([a-z]{2,3}(?:-[A-Za-z]{2,8})?): ?(\S.{0,499})")
 _PRICE_WORDS = {
     "free": 1, "cheap": 1, "inexpensive": 1, "moderate": 2, "expensive": 3, "very expensive": 4,
 }  # fmt: skip
@@ -37,6 +40,9 @@ class Place:
     other_ids: tuple[str, ...] = ()  # its ids in the other sources that it was merged from
     other_names: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()  # lower case, the main one first: ("fast food", "pizza")
+    unnamed: bool = False  # its name is only the English label of its kind
+    translations: tuple[str, ...] = ()  # its name by language: ("en:Aachen Cathedral",)
+    facilities: tuple[str, ...] = ()  # what it houses for anyone to use: ("atm", "toilets")
     description: str = ""
     rating: float | None = None  # 1 to 5
     rating_count: int | None = None
@@ -89,6 +95,16 @@ def description_of(value: Any) -> str:
     return values.prose(value) if values.optional(value) else ""
 
 
+def translations_of(value: Any) -> tuple[str, ...]:
+    found = map(_TRANSLATION.fullmatch, values.listed(value, "[;|]")[:MAX_TRANSLATIONS])
+    return tuple(f"{each[1]}:{each[2]}" for each in found if each)
+
+
+def facilities_of(value: Any) -> tuple[str, ...]:
+    listed = map(values.keyword, values.listed(value, "[;,|]")[:MAX_FACILITIES])
+    return tuple(values.distinct(each[:100] for each in listed if each))
+
+
 def wheelchair_of(value: Any) -> Wheelchair | None:
     if values.keyword(value) in ("limited", "partial", "partly"):
         return "limited"
@@ -120,6 +136,9 @@ PLAIN_FIELDS = {
         streetaddress locationaddress address1 addressline1 addr street
         addressstreet adresse direccion indirizzo osoite 地址""",
     ),
+    "unnamed": Plain(bool, "unnamed", lambda value: bool(values.flag(value)), merge=any),
+    "translations": Plain(tuple, "translations", translations_of),
+    "facilities": Plain(tuple, "facilities", facilities_of),
     "description": Plain(str, "description about summary beschreibung", description_of),
     "price": Plain(int, "price pricelevel pricerange", price_of),
     "opening_hours": Plain(

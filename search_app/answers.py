@@ -53,6 +53,10 @@ class Passage(TypedDict):
 class PlaceFacts(TypedDict):
     id: str
     name: str
+    unnamed: bool
+    kind: str | None
+    kind_label: str | None
+    facilities: list[str]
     address: str
     categories: list[str]
     rating: float | None
@@ -86,6 +90,7 @@ class FoundPlace(PlaceFacts):
 class CategoryCount(TypedDict):
     name: str
     count: int
+    label: NotRequired[str]  # in `lang`, if that was given
 
 
 class SearchAnswer(Collection[FoundPlace]):

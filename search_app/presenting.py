@@ -1,6 +1,6 @@
 """Stored places as answers show them, for searches and suggestions alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, TypeVar, cast, get_origin
@@ -8,8 +8,19 @@ from typing import Any, TypeVar, cast, get_origin
 import numpy as np
 
 from indexer.hours import is_open
-from search_app.answers import Feature, FoundPlace, PlaceDetails, PlaceFacts, SearchAnswer, point
+from indexer.kinds.of_places import label_of_category
+from indexer.kinds.words import label
+from search_app.answers import (
+    CategoryCount,
+    Feature,
+    FoundPlace,
+    PlaceDetails,
+    PlaceFacts,
+    SearchAnswer,
+    point,
+)
 from search_app.dataset.clauses import Json
+from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.surroundings import Surroundings
 
@@ -29,6 +40,7 @@ def found_places(
     *,
     total: int,
     ranker: str,
+    lang: str | None = None,
 ) -> SearchAnswer:
     """Places that are in reach, each with its distance and route."""
     reach, now, distance_kind = around.reach, this_minute(), snapshot.router.distance_kind
@@ -38,7 +50,7 @@ def found_places(
         sources, scores, rows.tolist(), reach.approaches(rows), strict=True
     ):
         place: FoundPlace = {
-            **place_facts(source, now, PlaceFacts),  # type: ignore[typeddict-item]
+            **place_facts(source, now, PlaceFacts, lang),  # type: ignore[typeddict-item]
             "score": score,
             "duration_s": round(duration_s),
             "distance_kind": distance_kind,
@@ -65,14 +77,40 @@ def found_places(
     }
 
 
+def name_in(source: Json, lang: str | None) -> str:
+    """A stored place's name in the language if it has one there, and its kind if it has none."""
+    name: str = source["name"]
+    if source.get("unnamed") and "kind" in source:
+        return label(source["kind"], lang)
+    if lang is None or "translations" not in source:
+        return name
+    pairs = (each.partition(":") for each in reversed(source["translations"]))
+    by_locale = {locale.lower(): translation for locale, _, translation in pairs}
+    locale = lang.lower().replace("_", "-")
+    return str(by_locale.get(locale) or by_locale.get(locale.partition("-")[0], name))
+
+
+def category_counts(
+    snapshot: Snapshot, counts: Mapping[str, int], lang: str | None
+) -> list[CategoryCount]:
+    counted: list[CategoryCount] = [{"name": name, "count": each} for name, each in counts.items()]
+    if lang is not None:
+        languages = snapshot.cached(HeldKinds).languages(None)
+        for category in counted:
+            category["label"] = label_of_category(category["name"], languages, lang)
+    return counted
+
+
 def this_minute() -> datetime:
     return datetime.now(UTC).replace(second=0, microsecond=0)
 
 
-def place_facts(source: Json, now: datetime, shape: type[Facts]) -> Facts:
+def place_facts(source: Json, now: datetime, shape: type[Facts], lang: str | None = None) -> Facts:
     """The stored value for each key of `shape`."""
     facts = {key: source.get(key) for key in shape.__annotations__}
     facts |= {key: empty() for key, empty in _EMPTY.items() if key in facts and key not in source}
+    facts["name"] = name_in(source, lang)
+    facts["kind_label"] = label(source["kind"], lang) if "kind" in source else None
     closed_from = source.get("closed_from")
     is_closed = source["closed"] or bool(closed_from and datetime.fromisoformat(closed_from) <= now)
     if "closed" in facts:

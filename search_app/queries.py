@@ -18,6 +18,7 @@ MAX_RADIUS_M = 50_000
 MAX_LIMIT = 100
 MAX_OFFSET = 9_900  # with a full page, the 10,000 hits that the engine pages through
 MAX_MINUTES = 120
+LOCALE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}$"
 
 RankerName = Literal["tuned", "paper", "distance"]
 DEFAULT_RANKER: RankerName = "tuned"
@@ -41,6 +42,13 @@ Limit = Annotated[int, Field(ge=1, le=MAX_LIMIT, description="How many to return
 Offset = Annotated[int, Field(ge=0, le=MAX_OFFSET, description="How many to skip.")]
 Minutes = Annotated[float, Field(gt=0, le=MAX_MINUTES, description="Travel time from the start.")]
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Lang = Annotated[
+    str | None,
+    Field(
+        pattern=LOCALE,
+        description="The visitor's language, such as de or pt-BR, for words, labels and names.",
+    ),
+]
 Categories = Annotated[
     Several[Text], Field(max_length=20, description="Any of these kinds."), OneOrMany
 ]
@@ -72,6 +80,7 @@ class WithinReach(FromPosition):
     """Which places count, for searches and suggestions alike."""
 
     mode: Mode = "walk"
+    lang: Lang = None
     radius_m: float | None = Field(
         default=None,
         gt=0,
@@ -201,6 +210,7 @@ class PlaceQuery(Query):
     """A page of a place's reviews, newest first."""
 
     id: PlaceId = Field(kw_only=False)
+    lang: Lang = None
     limit: Limit = 10
     offset: Offset = 0
 

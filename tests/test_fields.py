@@ -22,11 +22,11 @@ HERE = {"lat": 60.17, "lon": 24.94}
 BARE = Place(id="bare", name="Bare", **HERE)
 OPTIONAL = [each.name for each in fields(Place) if each.name not in ("id", "name", "lat", "lon")]
 NOT_PLAIN = {"other_ids", "other_names", "categories", "rating", "rating_count", "entrances"}
-NOT_SHOWN = {"other_ids", "other_names", "entrances"}
+NOT_SHOWN = {"other_ids", "other_names", "entrances", "translations"}
 # A field's sample is the first of these that reading understands.
 CELLS = (
     "yes", "2", "Mo 09:00-12:00", "https://example.org/a.jpg", "+358 9 123456", "[[24.94, 60.17]]",
-    "2099-12-31",
+    "2099-12-31", "sv:Namn",
 )  # fmt: skip
 FILTERS = [(name, keeps) for name, keeps in filters_of(SearchQuery) if keeps.field in PLACE_FIELDS]
 
@@ -60,7 +60,7 @@ def write_csv(path, rows):
 def places(module_settings, tmp_path_factory):
     """One place gets its fields from a build, and one from an update that a build then replays."""
     folder = tmp_path_factory.mktemp("fields")
-    built_row, built = filled("built", without=["closed"])
+    built_row, built = filled("built", without=["closed", "unnamed"])
     updated_row, updated = filled("updated", without=["other_ids"])  # an update adds none
     bare_rows = [{"id": id, "name": id.title(), **HERE} for id in ("bare", "updated")]
     source = write_csv(folder / "places.csv", [built_row, *bare_rows])

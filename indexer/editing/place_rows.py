@@ -12,6 +12,7 @@ from indexer.generations.history import Step
 from indexer.generations.journal import Entry
 from indexer.generations.stored import StoredCatalog
 from indexer.kinds.groups import category_filter
+from indexer.kinds.of_places import label_of_categories
 from indexer.records import Place
 from indexer.sources import Catalog
 from indexer.sources.intake.collector import suffixed_id
@@ -21,7 +22,7 @@ from indexer.values import unpadded
 
 IDS = {"id", "other_ids"}
 # What a merged place has from its leading source, or from all of them together.
-IDENTITY = {"name", "other_names", "lat", "lon", "address", "categories"}
+IDENTITY = {"name", "unnamed", "other_names", "lat", "lon", "address", "categories"}
 
 
 @dataclass
@@ -112,6 +113,10 @@ def _revised(old: Place, row: Place, fields: frozenset[str]) -> Place:
     if old.id != suffixed_id(row) and unpadded(old.id) != unpadded(row.id):
         gained = {row.id, *row.other_ids} - {old.id, *old.other_ids}
     other_ids = tuple(sorted({*old.other_ids, *gained})) if gained else old.other_ids
+    if old.unnamed and "name" in fields and row.name != old.name:
+        # Its kind's label has given way to a name, even if the row has the old flag beside it.
+        is_label = row.unnamed and row.name == label_of_categories(row.categories)
+        old, fields = replace(old, unnamed=is_label), fields - {"unnamed"}
     return replace(old, **{name: getattr(row, name) for name in fields}, other_ids=other_ids)
 
 

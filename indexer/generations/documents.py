@@ -13,6 +13,8 @@ from indexer.generations.name_fields import name_fields
 from indexer.hour_rules import varies_by_date
 from indexer.hours import holiday_offsets, weekly_minutes
 from indexer.kinds.everyday_words import EverydayWords
+from indexer.kinds.languages import languages_in
+from indexer.kinds.of_places import is_minor, kinds_of_place
 from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_json
 from indexer.sentiment.model import SENTIMENT_OF
 
@@ -40,6 +42,7 @@ def place_document(
 ) -> Document:
     """The whole document. Part of it is indexed but not kept, so it cannot be updated in part."""
     kinds = everyday_words.kinds(place)
+    main_kind, is_a, has_a = kinds_of_place(place, languages_in(time_zone))
     document = {
         "id": place.id,
         "slot": slot,
@@ -64,11 +67,17 @@ def place_document(
         "praise": [asdict(reason) for reason in praise],
         "complaints": [asdict(reason) for reason in complaints],
         "review_text": "\n".join([place.description, *(review.text for review in reviews)]).strip(),
+        "kind": main_kind,
+        "is_a": is_a,
+        "has_a": has_a,
+        "minor": is_minor(place),
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
         **name_fields(place, kinds, everyday_words),
     }
+    if document["minor"]:  # A stop is not what people mean by the name that it has borrowed.
+        del document["whole_names"]
     return {key: value for key, value in document.items() if value not in (None, "", (), [])}
 
 

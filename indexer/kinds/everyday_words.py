@@ -30,6 +30,11 @@ def listed_words() -> frozenset[str]:
     return frozenset(words_of(_BUILT_IN.read_text(encoding="utf-8")))
 
 
+def listed_lines() -> Iterator[tuple[list[str], list[str]]]:
+    """The categories of each built-in line, and the words that people search them by."""
+    return ((categories, same) for categories, same, _ in _lines(_BUILT_IN))
+
+
 class EverydayWords:
     """The built-in list, extended by an operator's file in the same form."""
 
@@ -109,31 +114,36 @@ class EverydayWords:
             start += length
 
     def _read(self, file: Traversable) -> None:
-        try:
-            lines = file.read_bytes().decode("utf-8-sig").splitlines()
-        except UnicodeDecodeError:
-            raise InputError(f"{file.name} is not UTF-8 text, so save it as UTF-8.") from None
-        for number, line in enumerate(lines, start=1):
-            if not (entry := line.partition("#")[0].strip()):
-                continue
-            head, _, rest = entry.partition(":")
-            categories = _phrases(head)
-            same, _, broader = rest.partition("|")
-            if not categories or not _phrases(rest):
-                raise InputError(
-                    f"{file.name}, line {number}: write it as 'category: word, another word'."
-                )
-            words = {close_up(each) for each in (categories[0], *_phrases(rest))}
+        for categories, same, broader in _lines(file):
+            words = {close_up(each) for each in (categories[0], *same, *broader)}
             for category in categories:
                 self._of_category[singular(category)] |= words
             implied = {
                 word
-                for each in (categories[0], *_phrases(broader))
+                for each in (categories[0], *broader)
                 for word in (*each.split(), close_up(each))
             }
-            for phrase in (categories[0], *_phrases(same)):
+            for phrase in (categories[0], *same):
                 self._implied_by[singular(phrase)] |= implied
                 self._alike[singular(phrase)] |= words
+
+
+def _lines(file: Traversable) -> Iterator[tuple[list[str], list[str], list[str]]]:
+    """Each line's categories, the words for the same thing, and the broader words."""
+    try:
+        lines = file.read_bytes().decode("utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise InputError(f"{file.name} is not UTF-8 text, so save it as UTF-8.") from None
+    for number, line in enumerate(lines, start=1):
+        if not (entry := line.partition("#")[0].strip()):
+            continue
+        head, _, rest = entry.partition(":")
+        categories, same, broader = map(_phrases, (head, *rest.partition("|")[::2]))
+        if not categories or not (same or broader):
+            raise InputError(
+                f"{file.name}, line {number}: write it as 'category: word, another word'."
+            )
+        yield categories, same, broader
 
 
 def _phrases(text: str) -> list[str]:

@@ -19,6 +19,8 @@ KIND_KEYS = tuple(_RULES)
 _PLAIN_WORDS = dict(entry.split(": ") for entry in _LISTS["plain words"])
 _DETAIL_KEYS = ("cuisine", "artwork_type", "memorial", "healthcare:speciality", "sport")
 _DIETS = ("vegan", "vegetarian", "halal", "kosher", "gluten_free")
+FIXTURES = frozenset(_LISTS["fixtures"])
+_NOT_PUBLIC = ("private", "no", "customers", "permit", "employees", "residents", "members")
 _FORMER = ("disused", "abandoned", "was", "closed", "demolished")
 
 
@@ -27,8 +29,37 @@ def categories_of_tags(tags: Tags) -> list[str]:
     kinds = _kinds(tags) or _former_kinds(tags)
     if not kinds:
         return _building(tags)
-    kinds += (tags[key] for key in _DETAIL_KEYS if tags.get(key, "no") not in ("multi", "no"))
-    return kinds + [diet for diet in _DIETS if tags.get(f"diet:{diet}") in ("yes", "only")]
+    return kinds + _details(tags)
+
+
+def plain_categories(tags: Tags) -> list[str]:
+    """The category that a kind's own tags give, whether or not they would make a place."""
+    tags = {key: "yes" if value == "*" else value for key, value in tags.items()}
+    found = _kinds(tags) or _details(tags) or [key for key in tags if key == BUILDING]
+    return [each for first in found[:1] for each in first.replace("_", " ").split(";") if each]
+
+
+def is_public_thing(tags: Tags) -> bool:
+    """Whether people look for it even if it has no name."""
+    kinds = _kinds(tags)
+    if not kinds or is_closed(tags) or tags.get("access") in _NOT_PUBLIC:
+        return False
+    if kinds[0] in _LISTS["public if tagged so"]:
+        is_kerbside = tags.get("parking") in ("lane", "street_side", "on_kerb", "half_on_kerb")
+        is_open = tags.get("access") in ("yes", "public") or tags.get("fee") == "yes"
+        return is_open and not is_kerbside
+    return kinds[0] in FIXTURES or kinds[0] in _LISTS["public without a name"]
+
+
+def facilities_of_tags(tags: Tags) -> tuple[str, ...]:
+    """What the place houses for anyone to use, such as a cash machine."""
+    return tuple(
+        key.replace("_", " ")
+        for key in _LISTS["facilities"]
+        if tags.get(key) == "yes"
+        and tags.get("amenity") != key
+        and tags.get(f"{key}:access") not in _NOT_PUBLIC
+    )
 
 
 def is_closed(tags: Tags) -> bool:
@@ -37,9 +68,17 @@ def is_closed(tags: Tags) -> bool:
     return any(tags.get(key) == "yes" for key in _FORMER) and "historic" not in tags
 
 
+def _details(tags: Tags) -> list[str]:
+    details = [tags[key] for key in _DETAIL_KEYS if tags.get(key, "no") not in ("multi", "no")]
+    return details + [diet for diet in _DIETS if tags.get(f"diet:{diet}") in ("yes", "only")]
+
+
 def _kinds(tags: Tags, prefix: str = "") -> list[str]:
+    is_bus_platform = tags.get("public_transport") == "platform" and tags.get("bus") == "yes"
+    if not prefix and (tags.get("highway") == "bus_stop" or is_bus_platform):
+        return ["bus stop"]
     if tags.get("highway") not in (None, "pedestrian", "footway", "services") or "route" in tags:
-        return []  # a street, or a stop at the side of one
+        return []  # a street
     kinds = [
         _plain(key, value)
         for key, (is_only, listed) in _RULES.items()

@@ -33,9 +33,12 @@ SELECTIONS = (
     'way["leisure"]',
     'way["place"="square"]',
     'node["name"]',
+    'node[~"^(amenity|leisure|tourism|railway|emergency)$"~"."]',
+    'node["highway"="bus_stop"]',
+    'way[~"^(amenity|tourism)$"~"."]',
     'way["name"][!"boundary"]',
     'relation["type"~"^restriction"]',
-    'relation["type"="multipolygon"][~"^(name|highway|natural|leisure)$"~"."][!"boundary"]',
+    'relation["type"="multipolygon"][~"^(name|highway|natural|leisure|amenity)$"~"."][!"boundary"]',
 )
 KINDS = ("node", "way", "relation")
 

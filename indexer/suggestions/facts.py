@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.kinds.appeal import kind_appeal, name_appeal
+from indexer.kinds.of_places import is_minor
 from indexer.records import Place, Review
 from indexer.text.terms import stems_of
 
@@ -24,7 +25,7 @@ FACTS = np.dtype(
         ("category_appeal", "<f4"),  # -1 to 1, as kinds/appeal.py has it
         ("name_appeal", "<f4"),
         ("appeal", "<f4"),  # how much people like it in general: about 0 to 1
-        ("closed", "?"),
+        ("closed", "?"),  # or never suggested for another reason, as a bus stop is
         ("poorly_rated", "?"),
     ]
 )
@@ -77,6 +78,6 @@ def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) 
         kind_appeal(place.categories),
         name_appeal(place.name),
         0.0,
-        place.closed,
+        place.closed or is_minor(place),
         poorly_rated,
     )

@@ -5,10 +5,14 @@ from datetime import UTC, date, datetime
 from functools import cache, lru_cache, partial
 
 from indexer.hours import follows_holiday, holiday_offsets, is_open, local_time, minute_of_week
+from indexer.kinds.lexicon import best_of, meanings_of
+from indexer.kinds.presets import taggings
+from indexer.kinds.words import Strength
 from indexer.public_holidays import is_holiday
 from indexer.text.folding import close_up, fold
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.inventory import Holdings
+from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import Keeps, Query, WithinReach
 
@@ -36,22 +40,31 @@ def filters_of(model: type[Query]) -> list[tuple[str, Keeps]]:
     return [(name, mark) for name, mark in marks if isinstance(mark, Keeps)]
 
 
-def category_filters(snapshot: Snapshot, categories: Sequence[str]) -> list[Json]:
-    """A category of the data set means exactly that. Anything else is read as an everyday word."""
+def category_filters(
+    snapshot: Snapshot, categories: Sequence[str], lang: str | None = None
+) -> list[Json]:
+    """A category of the data set means exactly that. Anything else is a kind's id or its word."""
     if not categories:
         return []
     known = snapshot.cached(Holdings).category_by_folded_name
-    return [
-        any_of(
-            term("categories", known[folded]) if folded in known else _of_kind(folded)
-            for folded in map(fold, categories)
-        )
-    ]
+    languages = snapshot.cached(HeldKinds).languages(lang)
+    clauses = []
+    for category in categories:
+        if (folded := fold(category)) in known:
+            clauses += [term("categories", known[folded]), term("facilities", known[folded])]
+        elif "/" in category and category in taggings():
+            clauses += [is_of_kind([category]), houses_kind([category])]
+        else:
+            clauses += _called(folded, languages)
+    return [any_of(clauses)]
 
 
-def _of_kind(folded: str) -> Json:
+def _called(folded: str, languages: Sequence[str]) -> list[Json]:
+    meanings = meanings_of(folded, languages)
+    kinds = [kind for kind in best_of(meanings) if meanings[kind] > Strength.TERM]
     in_a_category = {"match": {"categories.words": {"query": folded, "operator": "and"}}}
-    return any_of([in_a_category, {"match": {"kinds": close_up(folded)}}])
+    by_word = {"match": {"kinds": close_up(folded)}}
+    return [in_a_category, by_word, is_of_kind(kinds), houses_kind(kinds)]
 
 
 class OpenHours:

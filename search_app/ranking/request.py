@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from search_app.dataset.clauses import NOTHING, Json, all_of, stored_script
+from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, stored_script
+from search_app.dataset.kinds import NOT_MINOR, HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.queries import SearchQuery
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
+from search_app.ranking.kinds import KindEvidence, unnamed_only_if_meant
 from search_app.ranking.paper import DistanceRanker, PaperRanker
 from search_app.ranking.ranker import Ranker
 from search_app.ranking.signals import Signals
@@ -33,10 +35,16 @@ class Ranking:
         cls, snapshot: Snapshot, query: SearchQuery, question: Question, weights: Weights
     ) -> Self:
         words, places, looser = question.words, snapshot.generation.place_count, None
+        filters = [*availability_filters(snapshot, query), *attribute_filters(query)]
+        categories = category_filters(snapshot, query.category, query.lang)
+        held = snapshot.cached(HeldKinds)
         ranker: Ranker
         if query.ranker == "tuned":
             empty = snapshot.cached(Vocabulary).empty_fields
-            ranker = TunedRanker(question.text, words, places, weights, query.mode, empty)
+            kinds = KindEvidence(question, held, weights)
+            ranker = TunedRanker(question.text, words, places, weights, query.mode, empty, kinds)
+            if words and held.hides_minor and not categories:
+                filters.append(unnamed_only_if_meant(question.text, question.kinds))
             # Only the best order can push partial matches down, so the others leave them out.
             if query.sort != "best":
                 ranker, looser = replace(ranker, strict=True), ranker
@@ -44,10 +52,11 @@ class Ranking:
             ranker = (
                 PaperRanker(words, places) if query.ranker == "paper" else DistanceRanker(words)
             )
-        filters = [*availability_filters(snapshot, query), *attribute_filters(query)]
+        if not words and held.hides_minor:
+            filters.append(any_of([NOT_MINOR, *categories]))
         if question.is_only_signs:
             filters.append(NOTHING)
-        return cls(query, ranker, filters, category_filters(snapshot, query.category), looser)
+        return cls(query, ranker, filters, categories, looser)
 
     def matches(self) -> Json:
         """The places that would be found if all were in reach."""

@@ -27,6 +27,7 @@ from search_app.dataset.clauses import (
     times_first,
 )
 from search_app.dataset.vocabulary import Word, compounds, idf
+from search_app.ranking.kinds import KindEvidence
 from search_app.ranking.ranker import Probe, factor
 from search_app.ranking.weights import Weights
 
@@ -48,6 +49,7 @@ class TunedRanker:
     weights: Weights
     mode: Mode
     empty_fields: frozenset[str]  # no place has them, so asking would only cost time
+    kinds: KindEvidence | None = None
     strict: bool = False  # every word must match, and no guess counts
     has_distance_ties = False
 
@@ -134,6 +136,7 @@ class TunedRanker:
             identity += holding("name_variants", weights.name_variant)
             identity += holding("categories.words", weights.category)
             identity += holding("kinds", weights.everyday_word)
+            identity += self.kinds.clauses(row) if self.kinds else []
             if not word.findable:  # it may have been cut short
                 identity += holding("completion", weights.name_variant)
             if word.sounds:
@@ -158,13 +161,17 @@ class TunedRanker:
             every_word = all_of(self._clauses[row] for row in self._main_rows)
             boosts["w_length"] = {"filter": every_word, "weight": self.weights.all_words}
         if named := self._asked_for_by_name():
-            boosts["w_pop"] = {"filter": named, "weight": self.weights.whole_name}
+            # A place that is called "Sushi Bar" keeps its lead over the sushi bars.
+            lead = self.weights.named_kind if self.kinds and self.kinds.are_named else 1
+            boosts["w_pop"] = {"filter": named, "weight": self.weights.whole_name * lead}
         return boosts
 
     def _asked_for_by_name(self) -> Json | None:
         """Not when the query is a kind of place: "bar" does not mean a shop called Bär."""
         *starts, whole = accumulate(fold(self.text).split() or [""])
         if not self.words or (not starts and self.words[0].is_kind):
+            return None
+        if self.kinds and self.kinds.rules_out_a_name:
             return None
         named: Json = {"terms": {"whole_names": [whole, *respellings(self.text)]}}
         if not starts:

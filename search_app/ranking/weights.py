@@ -25,6 +25,10 @@ class Weights(Query):
     sound: Weight = 0.5
     category: Weight = 1.2
     everyday_word: Weight = 1.0
+    kind: Weight = 1.4
+    kind_term: Weight = 0.7
+    named_kind: Weight = 5.0
+    housed_kind: Weight = 0.75
     guessed_kind: Weight = 0.6
     discussed_kind: Weight = 0.55
     reviews: Weight = 0.6

@@ -8,6 +8,7 @@ from indexer.text.folding import fold
 from search_app.answers import Collection, Completion, Feature, collection, feature, point
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of
 from search_app.dataset.inventory import Holdings
+from search_app.dataset.kinds import NOT_MINOR
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import AutocompleteQuery
 
@@ -57,7 +58,7 @@ def _nearest(
     near = {"field": "location", "origin": [origin.lon, origin.lat], "pivot": "1km"}
     query = {
         "must": [{"dis_max": {"queries": matches}}, {"distance_feature": near}],
-        "filter": STILL_TRADING,
+        "filter": [STILL_TRADING, NOT_MINOR],
     }
     request = {"query": {"bool": query}, "size": limit, "track_total_hits": False}
     hits: list[Json] = snapshot.search(request, index=",".join(indices))["hits"]["hits"]

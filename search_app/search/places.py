@@ -28,7 +28,7 @@ def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDeta
         "_source": _SHOWN_OF_A_REVIEW,
     }
     reviews = snapshot.search(page, index=snapshot.generation.reviews_index)["hits"]["hits"]
-    details = place_facts(source, this_minute(), PlaceDetails)
+    details = place_facts(source, this_minute(), PlaceDetails, query.lang)
     details["reviews"] = [hit["_source"] for hit in reviews]
     return collection([{**feature(point(source["location"]), details), "id": source["id"]}])
 

@@ -9,7 +9,7 @@ from indexer.records import Algorithm
 from search_app.answers import SearchAnswer
 from search_app.dataset.clauses import Json
 from search_app.dataset.snapshot import Snapshot
-from search_app.presenting import found_places
+from search_app.presenting import category_counts, found_places
 from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.paper import FARTHEST_M
 from search_app.ranking.request import Ranking
@@ -22,7 +22,7 @@ from search_app.understanding.question import understand
 def search(
     snapshot: Snapshot, query: SearchQuery, weights: Weights, algorithm: Algorithm | None = None
 ) -> SearchAnswer:
-    question = understand(snapshot, query.q, literal=query.ranker != "tuned")
+    question = understand(snapshot, query.q, literal=query.ranker != "tuned", lang=query.lang)
     ranking = Ranking.of(snapshot, query, question, weights)
     around = _measure(snapshot, ranking, algorithm)
     ranking, found = _score(snapshot, ranking, around)
@@ -55,14 +55,15 @@ def _present(
 ) -> SearchAnswer:
     query, hits, total = ranking.query, found["hits"]["hits"], found["hits"]["total"]["value"]
     sources, scores = [hit["_source"] for hit in hits], [hit["_score"] for hit in hits]
-    answer = found_places(snapshot, around, sources, scores, total=total, ranker=query.ranker)
+    answer = found_places(
+        snapshot, around, sources, scores, total=total, ranker=query.ranker, lang=query.lang
+    )
     if not total:
         answer["notes"] += out_of_reach(snapshot, query, ranking.matches())
     if query.facets:
         buckets = found["aggregations"]["categories"]["buckets"]
-        answer["categories"] = [
-            {"name": each["key"], "count": each["doc_count"]} for each in buckets
-        ]
+        counts = {each["key"]: each["doc_count"] for each in buckets}
+        answer["categories"] = category_counts(snapshot, counts, query.lang)
     if query.show_query:
         answer["engine_query"] = (
             f"GET {snapshot.generation.places_index}/_search?search_type={snapshot.search_type}\n"

@@ -68,7 +68,9 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
         slots, scores, total = np.delete(slots, gone), np.delete(scores, gone), total - len(gone)
     places = [stored[slot] for slot in best]
     best_scores = scores[chosen].round(6).tolist()
-    answer = found_places(snapshot, around, places, best_scores, total=total, ranker=request.model)
+    answer = found_places(
+        snapshot, around, places, best_scores, total=total, ranker=request.model, lang=request.lang
+    )
     whys = reasons(attractions, person, rows, places, [stored.get(slot) for slot in alike])
     for feature, why in zip(answer["features"], whys, strict=True):
         feature["properties"]["reason"] = why
@@ -138,7 +140,7 @@ def _candidates(
     slots, scores = reach.slots[kept], np.subtract(scores, away, dtype=np.float64)
     filters = [
         *availability_filters(snapshot, request),
-        *category_filters(snapshot, request.category),
+        *category_filters(snapshot, request.category, request.lang),
     ]
     if filters == [STILL_TRADING] or not len(slots):
         return slots, scores, len(slots)

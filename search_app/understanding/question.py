@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from indexer.kinds.words import Strength
 from indexer.text.ordinals import with_tens_joined
+from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
+from search_app.understanding.kinds import Mention, guessed_mentions, mentions_in
 from search_app.understanding.spelling import corrected
 
 NEAR_ME = re.compile(r"\b(near ?by|(near|around|close to) (me|here|us)|nearest|closest)\b", re.I)
@@ -18,12 +21,30 @@ class Question:
     words: Sequence[Word]
     correction: str | None  # the text again, if a mistake in it was put right
     is_only_signs: bool  # such as "?!", which finds nothing, where an empty box browses
+    kinds: Sequence[Mention] = ()
 
 
-def understand(snapshot: Snapshot, typed: str, *, literal: bool) -> Question:
-    """Unless `literal`, "near me" is dropped and mistakes are corrected."""
+def understand(
+    snapshot: Snapshot, typed: str, *, literal: bool, lang: str | None = None
+) -> Question:
+    """Unless `literal`, "near me" is dropped, mistakes are corrected and kinds are recognised."""
     vocabulary, asked = snapshot.cached(Vocabulary), with_tens_joined(NEAR_ME.sub(" ", typed))
-    correction = None if literal else corrected(snapshot, asked, vocabulary.words(asked))
-    text = typed if literal else correction or asked
-    words = vocabulary.words(text)
-    return Question(text, words, correction, is_only_signs=not words and bool(asked.strip()))
+    words = vocabulary.words(typed if literal else asked)
+    if literal or not words:
+        return Question(typed if literal else asked, words, None, not words and bool(asked.strip()))
+    held = snapshot.cached(HeldKinds)
+    languages = held.languages(lang)
+    mentions = mentions_in(asked, words, languages, held.counts)
+    plurals = guessed_mentions(words, mentions, languages, held.counts, loosely=False)
+    sound = {row for each in (*mentions, *plurals) for row in each.rows}
+    if correction := corrected(snapshot, asked, words, sound):
+        words = vocabulary.words(correction)
+        mentions = mentions_in(correction, words, languages, held.counts)
+    mentions += guessed_mentions(words, mentions, languages, held.counts, loosely=True)
+    mentions = [each for each in mentions if each.kinds]
+    # Such a word finds places, so it is neither rare nor cut short.
+    for mention in (each for each in mentions if each.strength >= Strength.ALIAS):
+        places = sum(held.counts[kind] for kind in mention.foremost)
+        for row in mention.rows:
+            words[row] = replace(words[row], findable=words[row].findable or places)
+    return Question(correction or asked, words, correction, is_only_signs=False, kinds=mentions)

@@ -1,6 +1,6 @@
 """Corrects typing mistakes. A word that names or describes any place is never changed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from indexer.kinds.everyday_words import listed_words
@@ -26,12 +26,15 @@ class Correction(NamedTuple):
     places: int
 
 
-def corrected(snapshot: Snapshot, text: str, words: Sequence[Word]) -> str | None:
+def corrected(
+    snapshot: Snapshot, text: str, words: Sequence[Word], sound_rows: Collection[int] = ()
+) -> str | None:
     """`text` with its mistakes put right, or None if it seems to have none."""
     fixes = {
         word.typed: better
         for row, word in enumerate(words)
-        if _is_doubtful(word)
+        if row not in sound_rows
+        and _is_doubtful(word)
         and (candidates := _candidates(snapshot, word))
         and (better := _likeliest(snapshot, words, row, candidates))
     }

@@ -1,6 +1,7 @@
 """Turns HTTP requests into calls of the Python API."""
 
 import gzip
+import re
 from functools import partial
 from typing import Any
 
@@ -9,8 +10,10 @@ from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
 from indexer.errors import InputError
+from indexer.kinds.languages import understood
 from search_app.api import Worthwalk
 from search_app.parameters import parameters_of, parse
+from search_app.queries import LOCALE
 from search_app.web.context import worthwalk
 from search_app.web.endpoints import ENDPOINTS, GPX, Endpoint
 from search_app.web.openapi import describe_api
@@ -41,6 +44,8 @@ def _respond(endpoint: Endpoint, **in_path: str) -> Response:
     values |= in_path
     if endpoint.call is Worthwalk.trec:
         return json_response(worthwalk().trec(values))
+    if "lang" in model.model_fields and (lang := accepted_language()):
+        values.setdefault("lang", lang)
     if not values.keys() <= model.model_fields.keys():
         parse(model, values)  # Names the stranger, which may be a keyword that only Python offers.
     if endpoint.call is Worthwalk.route and values.get("format") == "gpx":
@@ -48,6 +53,13 @@ def _respond(endpoint: Endpoint, **in_path: str) -> Response:
         headers["Cache-Control"] = "no-store"
         return Response(worthwalk().route_gpx(**values), mimetype=GPX, headers=headers)
     return json_response(endpoint.call(worthwalk(), **values))
+
+
+def accepted_language() -> str | None:
+    """The first of Accept-Language that kinds have words in. A malformed one is passed over."""
+    locales = (locale for locale, quality in request.accept_languages if quality)
+    usable = (each for each in locales if re.fullmatch(LOCALE, each) and understood([each]))
+    return next(usable, None)
 
 
 def _query_string(model: type[BaseModel]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from indexer.geometry import EARTH_RADIUS_M, on_sphere_m
 from indexer.kinds.groups import could_be_one_place, groups_of
+from indexer.kinds.of_places import is_minor
 from indexer.records import Place
 from indexer.sources.report import FileReport
 from indexer.sources.rows import names
@@ -91,6 +92,9 @@ def _could_match(one: Listing, other: Listing) -> bool:
     if one.family == other.family and not (one.is_loose or other.is_loose):
         return False
     ours, theirs = one.place, other.place
+    # A stop is named after what it stands beside, so only its kind can show that it is the same.
+    if is_minor(ours) != is_minor(theirs) and set(ours.categories).isdisjoint(theirs.categories):
+        return False
     # Two sources may give a corner shop two addresses, but then its exact position says so.
     is_vague = one.family == other.family or is_rounded(ours) or is_rounded(theirs)
     if is_vague and names.addresses_differ(ours.address, theirs.address):
@@ -154,7 +158,7 @@ def _neighbours(
         (
             (number, entry.place.lat, entry.place.lon, blocks.setdefault(start, len(blocks)))
             for number, entry in enumerate(entries)
-            if not entry.place.sample and number not in dropped
+            if not (entry.place.sample or entry.place.unnamed) and number not in dropped
             for start in {
                 "".join(names.core_words(name))[:BLOCK_LETTERS] for name in _names(entry.place)
             }

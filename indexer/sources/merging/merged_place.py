@@ -15,18 +15,25 @@ def combined(places: Sequence[Place]) -> Place:
         return first
     rated = [place for place in places if place.rating is not None] or list(places)
     best_rated = max(rated, key=lambda place: place.rating_count or 0)
-    names = values.distinct(name for place in places for name in (place.name, *place.other_names))
+    labels = {place.name for place in places if place.unnamed}
+    given = (name for place in places for name in (place.name, *place.other_names))
+    names = [name for name in values.distinct(given) if name not in labels]
+    own_name = next((place.name for place in places if place.name not in labels), None)
+    name = own_name or first.name
+    plain = {
+        key: field.merge([getattr(place, key) for place in places])
+        for key, field in PLAIN_FIELDS.items()
+    }
     other_ids = (id for place in places for id in (place.id, *place.other_ids))
+    plain["unnamed"] = own_name is None
     return replace(
         first,
         other_ids=tuple(sorted(set(other_ids) - {first.id})),
-        other_names=tuple(name for name in names if name.casefold() != first.name.casefold()),
+        name=name,
+        other_names=tuple(each for each in names if each.casefold() != name.casefold()),
         categories=categories_of([each for place in places for each in place.categories]),
         rating=best_rated.rating,
         rating_count=best_rated.rating_count,
         entrances=first_given([place.entrances for place in places]),
-        **{
-            name: field.merge([getattr(place, name) for place in places])
-            for name, field in PLAIN_FIELDS.items()
-        },
+        **plain,
     )

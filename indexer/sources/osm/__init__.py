@@ -1,1 +1,1 @@
-"""Named places from OpenStreetMap."""
+"""Places from OpenStreetMap."""

@@ -24,8 +24,8 @@ class MapObject:
 
 
 class MapObjects(Consumer):
-    node_keys = ("name", "entrance", "barrier", "building")
-    way_keys = ("name",)
+    way_keys = ("name", "amenity", "leisure", "tourism")
+    node_keys = (*way_keys, "highway", "railway", "emergency", "entrance", "barrier", "building")
     relation_types = ("multipolygon", "boundary")
     complaint = "not a whole OpenStreetMap file"
 
@@ -37,17 +37,17 @@ class MapObjects(Consumer):
     def node(self, node: Node, tags: Tags) -> None:
         if is_entrance(tags):
             self._doors[node.id] = tags.get("entrance") == "main"
-        if _is_named_place(tags):
+        if is_place(tags):
             point = shapely.Point(node.lon, node.lat) if node.location.valid() else None
             self.found.append(MapObject(f"osm-n{node.id}", tags, point))
 
     def relation(self, relation: Relation, tags: Tags, way_ids: list[int]) -> bool:
-        if wanted := _is_named_place(tags):
+        if wanted := is_place(tags):
             self._relations.append((relation.id, tags, way_ids))
         return wanted
 
     def way(self, way: Way, tags: Tags) -> None:
-        if _is_named_place(tags):
+        if is_place(tags):
             self.found.append(self._outlined(f"osm-w{way.id}", tags, [self.outline(way)]))
 
     def outline(self, way: Way) -> list[_Vertex]:
@@ -72,7 +72,3 @@ class MapObjects(Consumer):
         # Any gate of a park will do, but a building's side doors may lead to other tenants.
         entrances = main if main and "building" in tags else list(doors.values())
         return MapObject(id, tags, shape, tuple(entrances[:MAX_ENTRANCES]))
-
-
-def _is_named_place(tags: Tags) -> bool:
-    return bool(tags.get("name", "").strip()) and is_place(tags)

@@ -8,6 +8,7 @@ import shapely
 
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.kinds.groups import groups_of
+from indexer.kinds.of_places import is_minor
 from indexer.kinds.osm_tags import BUILDING
 from indexer.records import Place, Position
 from indexer.sources.formats.shapes import centre_of
@@ -29,14 +30,16 @@ def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Pl
         shape = found.shape
         if shape is None:
             report.places.read += 1
-            report.reject(
-                0, "place", NO_POSITION, found.id, found.tags["name"], "outside the extract"
-            )
+            name = found.tags.get("name", "")
+            report.reject(0, "place", NO_POSITION, found.id, name, "outside the extract")
             continue
         position = (
             Position(shape.y, shape.x) if isinstance(shape, shapely.Point) else centre_of(shape)
         )
         place = place_from_tags(found.id, found.tags, position, found.entrances)
+        if place.unnamed:  # Two benches side by side are two benches.
+            yield place
+            continue
         by_name["".join(names.core_words(place.name)) or place.name].append((place, shape))
     for namesakes in by_name.values():
         for group in _mapped_twice(namesakes):
@@ -89,6 +92,7 @@ def _is_shell(place: Place) -> bool:
 def _is_one_place(ours: Place, theirs: Place) -> bool:
     if (
         ours.closed != theirs.closed
+        or is_minor(ours) != is_minor(theirs)  # A stop is named after what it stands beside.
         or names.name_similarity(ours.name, theirs.name) <= names.SIMILAR
     ):
         return False

@@ -5,8 +5,16 @@ from datetime import date
 
 from indexer import values
 from indexer.countries import time_zone_of
-from indexer.kinds.osm_tags import BUILDING, Tags, categories_of_tags, is_closed
-from indexer.records import PARSERS, PLAIN_FIELDS, Place, Position
+from indexer.kinds.of_places import detailed_categories, label_of_categories
+from indexer.kinds.osm_tags import (
+    BUILDING,
+    Tags,
+    categories_of_tags,
+    facilities_of_tags,
+    is_closed,
+    is_public_thing,
+)
+from indexer.records import PARSERS, PLAIN_FIELDS, Place, Position, translations_of
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.closures import FOR_A_WHILE, FOR_GOOD, NOT_YET, TRADING, Closure, dated
 from indexer.sources.rows.schedules import opening_hours_of
@@ -14,6 +22,7 @@ from indexer.sources.rows.schedules import opening_hours_of
 MAX_OTHER_NAMES = 100
 _NOT_FOR_VISITORS = ("no", "emergency", "exit", "service", "garage", "parking", "home")
 _GATES = ("gate", "entrance", "kissing_gate", "turnstile")
+_TRANSLATED_NAME = re.compile(r"name:[a-z]{2,3}([-_][A-Z]\w+)?")
 _ISO_DATE = re.compile(r"20\d\d(-\d\d){0,2}")
 _SHUT = re.compile(r'(off|closed)( ".*")?|"?(temporarily closed|closed temporarily)"?', re.I)
 NAME_KEYS = ("name:en", "alt_name", "short_name", "official_name", "loc_name", "int_name", "brand")
@@ -32,7 +41,7 @@ _NUMBER_FIRST_ZONES = re.compile(
 
 
 def is_place(tags: Tags) -> bool:
-    return bool(categories_of_tags(tags))
+    return bool(categories_of_tags(tags)) if tags.get("name", "").strip() else is_public_thing(tags)
 
 
 def is_entrance(tags: Tags) -> bool:
@@ -47,7 +56,10 @@ def is_entrance(tags: Tags) -> bool:
 def place_from_tags(
     id: str, tags: Tags, position: Position, entrances: tuple[Position, ...]
 ) -> Place:
-    name = values.label(tags["name"])
+    categories = categories_of(";".join(detailed_categories(tags)))
+    name = values.label(tags.get("name"))
+    if unnamed := not name and is_public_thing(tags):
+        name = label_of_categories(categories)
     return Place(
         id=id,
         name=name,
@@ -55,7 +67,10 @@ def place_from_tags(
         lon=position.lon,
         address=address_of_tags(tags, position),
         other_names=other_names_of_tags(tags, name),
-        categories=categories_of(";".join(categories_of_tags(tags))),
+        categories=categories,
+        unnamed=unnamed,
+        translations=_translations(tags),
+        facilities=facilities_of_tags(tags),
         description=values.prose(tags.get("description:en") or tags.get("description")),
         opening_hours=opening_hours_of(tags.get("opening_hours")),
         entrances=entrances,
@@ -65,6 +80,13 @@ def place_from_tags(
             for field, parse in PARSERS.items()
             if (tag := next(filter(None, map(tags.get, PLAIN_FIELDS[field].osm_keys)), None))
         },
+    )
+
+
+def _translations(tags: Tags) -> tuple[str, ...]:
+    named = (key for key in sorted(tags) if _TRANSLATED_NAME.fullmatch(key))
+    return translations_of(
+        [f"{key[5:].replace('_', '-')}:{tags[key].partition(';')[0]}" for key in named]
     )
 
 

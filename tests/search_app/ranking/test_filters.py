@@ -59,7 +59,7 @@ def test_missing_or_unreadable_hours_are_unknown_and_not_closed(town):
         ({"category": "Bar"}, {"friday", "sunday"}),
         ({"category": ["bar", "cafe"]}, {"friday", "sunday", "always"}),
         ({"category": "Coffee and Tea"}, {"garbled"}),
-        ({"category": "cafes"}, {"always"}),
+        ({"category": "cafes"}, {"always", "garbled"}),
         ({"category": "coffee"}, {"always", "garbled"}),
         ({"category": "zoo"}, set()),
         ({"min_rating": 4.6}, {"friday"}),

@@ -37,9 +37,9 @@ def test_a_point_gives_all_its_fields(tmp_path, name):
 
 def test_street_furniture_and_streets_are_not_places(tmp_path):
     clutter = [
-        {"amenity": "bench"},
-        {"highway": "bus_stop", "public_transport": "platform", "amenity": "shelter"},
-        {"railway": "tram_stop"},
+        {"amenity": "waste_basket"},
+        {"public_transport": "stop_position", "bus": "yes"},
+        {"amenity": "shelter"},
         {"tourism": "information", "information": "board"},
         {"place": "suburb"},
         {"shop": "books"},

@@ -1,0 +1,111 @@
+"""What a word that no language lists may still mean, going by its parts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import takewhile
+from operator import eq
+
+from indexer.kinds.lexicon import (
+    MOST_KINDS_OF_A_PART,
+    SHORTEST_PART,
+    Lexicon,
+    Meanings,
+    best_of,
+    lexicon,
+    strongest,
+)
+from indexer.kinds.presets import Kind, with_broader
+from indexer.kinds.words import Strength
+from indexer.text.folding import close_up
+
+LONGEST_ENDING = 3  # letters by which two forms of one word may differ
+SHORTEST_SHARED_START = 5
+LONGEST_WORD = 40
+
+
+def guessed_meanings_of(
+    word: str, languages: Sequence[str], among: Collection[Kind], *, loosely: bool = True
+) -> Meanings:
+    """By the surest guess that leads to any of `among`.
+
+    Unless `loosely`, only by guesses that account for the whole word.
+    """
+    key = close_up(word)
+    guesses = _SURE + _LOOSE if loosely else _SURE
+    for guess in guesses if len(key) <= LONGEST_WORD else ():
+        found = strongest(guess(lexicon(language), key) for language in languages)
+        if held := {kind: min(found[kind], Strength.EVERYDAY) for kind in best_of(found, among)}:
+            return held
+    return {}
+
+
+def _with_other_ending(words: Lexicon, key: str) -> Meanings:
+    """Stemmers miss many plurals, such as "kirkot" for "kirkko". The closest forms count."""
+    start = key[: max(len(key) - LONGEST_ENDING - 1, SHORTEST_PART)]
+    by_gap = defaultdict(list)
+    for other in words.keys_starting(start) if len(key) > SHORTEST_PART else ():
+        shared = _shared_letters(key, other)
+        ours, theirs = len(key) - shared, len(other) - shared
+        if theirs <= LONGEST_ENDING and ours + theirs <= shared:
+            by_gap[ours + theirs].append(other)
+    return words.of_keys(by_gap[min(by_gap)]) if by_gap else {}
+
+
+def _by_both_parts(words: Lexicon, key: str) -> Meanings:
+    """The last part says what it is, and the first which sort: Schuh|laden."""
+    for cut, heads in _heads(words, key):
+        # A letter or two may join the parts.
+        starts = (key[:end] for end in (cut, cut - 1, cut - 2) if end >= SHORTEST_PART - 1)
+        for start in starts:
+            listed = words.meanings([start])
+            for sorts in (listed, words.of_keys(words.keys_starting(start))):
+                if both := {kind: sorts[kind] for kind in sorts if heads & _broader(kind)}:
+                    return both
+    return {}
+
+
+def _by_last_part(words: Lexicon, key: str) -> Meanings:
+    """A Stadt|bücherei is a library. That a word ends in "shop" says too little."""
+    for cut, heads in _heads(words, key):
+        meanings = words.meanings([key[cut:]])
+        if found := {kind: meanings[kind] for kind in heads if "/" in kind}:
+            return found if max(found.values()) > Strength.TERM else {}
+    return {}
+
+
+def _as_last_part(words: Lexicon, key: str) -> Meanings:
+    """As "haltestelle" is of "bushaltestelle"."""
+    longer = words.of_keys(other for other in words.one_word_names if other.endswith(key))
+    return longer if len(key) >= SHORTEST_PART and len(longer) <= MOST_KINDS_OF_A_PART else {}
+
+
+def _by_first_part(words: Lexicon, key: str) -> Meanings:
+    """The words that start most like it, as "Teppichhaus" does like "Teppichgeschäft"."""
+    shortest = min(len(key), max(SHORTEST_SHARED_START, len(key) // 3))
+    for length in range(len(key), max(shortest, SHORTEST_PART - 1) - 1, -1):
+        if found := words.of_keys(words.keys_starting(key[:length])):
+            surest = best_of(found)
+            return (
+                dict.fromkeys(surest, Strength.TERM) if len(surest) <= MOST_KINDS_OF_A_PART else {}
+            )
+    return {}
+
+
+_SURE = (_with_other_ending, _by_both_parts)
+_LOOSE = (_by_last_part, _as_last_part, _by_first_part)
+
+
+def _heads(words: Lexicon, key: str) -> list[tuple[int, set[Kind]]]:
+    """Each place at which a listed last part starts, with that part's kinds. Longest first."""
+    cuts = range(SHORTEST_PART - 1, len(key) - SHORTEST_PART + 1)
+    return [(cut, set(best_of(head))) for cut in cuts if (head := words.meanings([key[cut:]]))]
+
+
+def _shared_letters(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+@cache
+def _broader(kind: Kind) -> frozenset[Kind]:
+    return frozenset(with_broader([kind]))

@@ -1,0 +1,151 @@
+"""From a phrase to the kinds that it means. Pure, and quick once a language is loaded."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+
+from indexer.kinds.presets import Kind, taggings, tags_of
+from indexer.kinds.stems import stemmer_for
+from indexer.kinds.words import Strength, entries
+from indexer.text.folding import words_of
+
+Meanings = Mapping[Kind, Strength]
+
+LONGEST_PHRASE_WORDS = 5
+LONGEST_CONNECTIVE = 3  # letters, as in "negozio di scarpe"
+SHORTEST_PART = 4  # letters in a part of a name or of a compound
+MOST_KINDS_OF_A_PART = 12  # A word in more names, such as "centre", says nothing.
+
+
+def meanings_of(phrase: str, languages: Sequence[str]) -> Meanings:
+    """The kinds that the whole phrase means, however its words are spaced or inflected.
+
+    `languages` are as `languages.understood` gives them.
+    """
+    words = words_of(phrase)
+    return strongest(lexicon(language).meanings(words) for language in languages)
+
+
+def is_listed(phrase: str, languages: Sequence[str]) -> bool:
+    """Whether it is written just as one of the languages lists it, and so is surely no typo."""
+    key = "".join(words_of(phrase))
+    return any(key in lexicon(language).exact for language in languages)
+
+
+def kinds_starting(prefix: str, languages: Sequence[str]) -> Meanings:
+    """The kinds with a phrase that starts so, or with such a word in a name. Not by loose terms."""
+    key = "".join(words_of(prefix))
+    return strongest(lexicon(language).starting(key) for language in languages) if key else {}
+
+
+def best_of(meanings: Meanings, among: Collection[Kind] | None = None) -> list[Kind]:
+    """Those of the highest strength."""
+    kept = {kind: each for kind, each in meanings.items() if among is None or kind in among}
+    best = max(kept.values(), default=None)
+    return [kind for kind, strength in kept.items() if strength == best]
+
+
+class Lexicon:
+    """One language's phrases, each folded and closed up into one word."""
+
+    def __init__(self, language: str) -> None:
+        self._stems_of = stemmer_for(language)
+        self.exact: dict[str, dict[Kind, Strength]] = {}
+        self._words: dict[str, list[str]] = {}
+        parts: dict[str, set[Kind]] = defaultdict(set)
+        for kind, phrase, strength in entries(language):
+            words = words_of(phrase)
+            key = "".join(words)
+            if (known := self.exact.get(key)) is None:
+                self.exact[key], self._words[key] = {kind: strength}, words
+            elif strength > known.get(kind, 0):
+                known[kind] = strength
+            if strength >= Strength.ALIAS and len(words) > 1:
+                for word in words:
+                    parts[word].add(kind)
+        self._parts = {word: kinds for word, kinds in parts.items() if len(word) >= SHORTEST_PART}
+        for word, kinds in self._parts.items():
+            self._add_part(word, kinds)
+        self.exact.pop("", None)
+        self._by_stems: dict[str, list[str]] = defaultdict(list)
+        distinct = list({word for words in self._words.values() for word in words})
+        stem_of = dict(zip(distinct, self._stems_of(distinct), strict=True))
+        for key in self.exact:
+            self._by_stems[_stem_key(self._words[key], stem_of)].append(key)
+
+    def meanings(self, words: Sequence[str]) -> Meanings:
+        stem_of = dict(zip(words, self._stems_of(words), strict=True))
+        inflected = self.of_keys(self._by_stems.get(_stem_key(words, stem_of), ()))
+        exact = self.exact.get("".join(words), {})
+        # A plural is often a loose term for one kind, while its singular is the name of another.
+        is_surer = max(exact.values(), default=0) >= Strength.ALIAS
+        return _with_cuisines(exact if is_surer else strongest([exact, inflected]))
+
+    def starting(self, key: str) -> Meanings:
+        found = {}
+        for other in self.keys_starting(key):
+            in_names = dict.fromkeys(self._parts.get(other, ()), Strength.EVERYDAY)
+            found[other] = strongest([self.exact[other], in_names])
+        every = strongest(found.values())
+        return {kind: strength for kind, strength in every.items() if strength > Strength.TERM}
+
+    def _add_part(self, word: str, kinds: set[Kind]) -> None:
+        """A word of a name is a term. One that is listed as a term too is more than that."""
+        known = self.exact.setdefault(word, {})
+        self._words.setdefault(word, [word])
+        is_only_term = max(known.values(), default=None) == Strength.TERM
+        for kind in sorted(kinds):
+            if is_only_term and kind in known:
+                known[kind] = Strength.EVERYDAY
+            elif len(kinds) <= MOST_KINDS_OF_A_PART:
+                known.setdefault(kind, Strength.TERM)
+
+    def of_keys(self, keys: Iterable[str]) -> Meanings:
+        return strongest(self.exact[key] for key in keys)
+
+    def keys_starting(self, start: str) -> Iterator[str]:
+        keys = self._sorted_keys
+        return iter(keys[bisect_left(keys, start) : bisect_left(keys, start + "\U0010ffff")])
+
+    @cached_property
+    def _sorted_keys(self) -> list[str]:
+        return sorted(self.exact)
+
+    @cached_property
+    def one_word_names(self) -> list[str]:
+        return [
+            key
+            for key, meanings in self.exact.items()
+            if len(self._words[key]) == 1 and Strength.NAME in meanings.values()
+        ]
+
+
+lexicon = cache(Lexicon)
+
+
+def _stem_key(words: Sequence[str], stem_of: Mapping[str, str]) -> str:
+    if len(words) > 2:
+        inner = (word for word in words[1:-1] if len(word) > LONGEST_CONNECTIVE)
+        words = (words[0], *inner, words[-1])
+    return "".join([stem_of[word] for word in words])
+
+
+def strongest(several: Iterable[Meanings]) -> Meanings:
+    found: dict[Kind, Strength] = {}
+    for meanings in several:
+        for kind, strength in meanings.items():
+            if strength > found.get(kind, 0):
+                found[kind] = strength
+    return found
+
+
+def _with_cuisines(meanings: Meanings) -> Meanings:
+    """Who asks for a pizzeria will take pizza from a fast food counter too."""
+    cuisines = (
+        {cuisine: strength}
+        for kind, strength in meanings.items()
+        if strength > Strength.TERM
+        and (cuisine := f"cuisine/{tags_of(kind).get('cuisine')}") in taggings()
+    )
+    return strongest([meanings, *cuisines])

@@ -1,0 +1,43 @@
+"""What the singular and the plural of a word for a kind have in common."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import Stemmer
+
+from indexer.kinds.languages import ENGLISH
+
+Stems = Callable[[Sequence[str]], list[str]]
+
+# A shorter stem is shared by too many words: "bar" and "baron" are not one kind.
+SHORTEST_STEM = 4
+_ENGLISH_ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y|(?<=[hxs])es|(?<=[hx])e|(?<!s)s)$")
+
+
+def stemmer_for(language: str) -> Stems:
+    """A function from folded words to their stems."""
+    if language == ENGLISH:
+        return _english_stems
+    try:
+        Stemmer.Stemmer(language)
+    except KeyError:
+        return list
+
+    def stems(words: Sequence[str]) -> list[str]:
+        # A new one for each call, since a stemmer serves one thread only.
+        pairs = zip(words, Stemmer.Stemmer(language, 0).stemWords(words), strict=True)
+        return [
+            stem if len(stem) >= SHORTEST_STEM else word[:SHORTEST_STEM] for word, stem in pairs
+        ]
+
+    return stems
+
+
+def _english_stems(words: Sequence[str]) -> list[str]:
+    """Only plurals, since a stemmer would make parks of parking and markets of marketing."""
+    return [
+        _ENGLISH_ENDING.sub(lambda ending: "y" if ending[0][0] in "iy" else "", word)
+        if word[-1] in "sey"
+        else word
+        for word in words
+    ]

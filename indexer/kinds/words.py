@@ -1,0 +1,128 @@
+"""What each kind is called in a language: the schema's words, and ours where it has none."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import Any
+
+import orjson
+
+from indexer.kinds.everyday_words import listed_lines
+from indexer.kinds.languages import ENGLISH, known_languages, language_of
+from indexer.kinds.osm_tags import plain_categories
+from indexer.kinds.presets import VENDOR, Kind, taggings
+from indexer.text.word_lists import sections_of
+
+
+class Strength(IntEnum):
+    """How surely a phrase means a kind."""
+
+    TERM = 1  # loosely tied to it, as "repair" is to a bicycle shop
+    EVERYDAY = 2  # what people go there for, such as "bread"
+    ALIAS = 3
+    NAME = 4
+
+
+Entry = tuple[Kind, str, Strength]
+
+_OUR_STRENGTHS = {"labels": Strength.NAME, "names": Strength.NAME, "needs": Strength.EVERYDAY}
+# Where two kinds have one plain category, as amenity=school and building=school would.
+_KEYS_BY_PRECEDENCE = ("amenity", "shop", "tourism", "leisure")
+_ALTERNATIVES = re.compile(r"\s*[/,・]\s*")
+
+
+def label(kind: Kind, locale: str | None = None) -> str:
+    """The kind's name for a reader of `locale`, such as "de" or "pt-BR", or else in English."""
+    name = _labels(locale or ENGLISH).get(kind) or _labels(ENGLISH)[kind]
+    first = name.partition(" / ")[0]
+    return first[:1].upper() + first[1:]
+
+
+def words_of_kind(kind: Kind, language: str = ENGLISH) -> list[tuple[str, Strength]]:
+    """Every phrase for the kind, the strongest first."""
+    return _by_kind(language).get(kind, [])
+
+
+def entries(language: str) -> Iterator[Entry]:
+    for kind, (names, aliases, terms) in _schema(language)["words"].items():
+        for phrases, strength in ((names, _naming(kind)), (aliases, Strength.ALIAS)):
+            for phrase in phrases:
+                # The second half of "Tram Stop / Platform" cannot always stand alone.
+                first, *others = _ALTERNATIVES.split(phrase)
+                yield kind, first, strength
+                yield from ((kind, other, Strength.EVERYDAY) for other in others)
+        for term in terms:
+            yield kind, term, Strength.TERM
+    for section, strength in _OUR_STRENGTHS.items():
+        yield from ((kind, phrase, strength) for kind, phrase in _ours(language, section))
+    if language == ENGLISH:
+        yield from _english_entries()
+
+
+@cache
+def kind_by_category() -> Mapping[str, Kind]:
+    """The kinds behind the categories that the map's places are given."""
+
+    def precedence(tagging: tuple[Kind, dict[str, str]]) -> tuple[int, int]:
+        keys = (*_KEYS_BY_PRECEDENCE, first_key := next(iter(tagging[1])))
+        return keys.index(first_key), len(tagging[1])
+
+    found: dict[str, Kind] = {}
+    every = ((kind, tags) for kind, ways in taggings().items() for tags in ways)
+    for kind, tags in sorted(every, key=precedence):
+        for category in plain_categories(tags):
+            found.setdefault(category, kind)
+    return found
+
+
+def _naming(kind: Kind) -> Strength:
+    """Coffee is a cuisine, but the word does not rule out the cafés that lack the tag."""
+    return Strength.ALIAS if kind.startswith(("cuisine/", "sport/", "diet/")) else Strength.NAME
+
+
+def _english_entries() -> Iterator[Entry]:
+    kinds = kind_by_category()
+    yield from ((kind, category, _naming(kind)) for category, kind in kinds.items())
+    for categories, words in listed_lines():
+        spellings = (each for name in categories for each in (name, f"{name} shop"))
+        if kind := next(filter(None, map(kinds.get, spellings)), None):
+            yield from ((kind, word, Strength.EVERYDAY) for word in (*categories, *words))
+
+
+@cache
+def _by_kind(language: str) -> dict[Kind, list[tuple[str, Strength]]]:
+    found: dict[Kind, dict[str, Strength]] = defaultdict(dict)
+    for kind, phrase, strength in sorted(entries(language), key=lambda entry: -entry[2]):
+        found[kind].setdefault(phrase.lower(), strength)
+    return {kind: list(phrases.items()) for kind, phrases in found.items()}
+
+
+@lru_cache(maxsize=64)
+def _labels(locale: str) -> Mapping[Kind, str]:
+    language = language_of(locale)
+    if language not in known_languages():
+        return {}
+    by_locale = _schema(language)["labels"]
+    found: dict[Kind, str] = {}
+    # Each overrules those before it, so another region's label is the last resort.
+    for each in (*reversed(by_locale), language, locale.lower().replace("_", "-")):
+        found |= by_locale.get(each, {})
+    return found | dict(_ours(language, "labels"))
+
+
+@cache
+def _schema(language: str) -> Any:
+    return orjson.loads((VENDOR / "words" / f"{language}.json").read_bytes())
+
+
+def _ours(language: str, section: str) -> Iterator[tuple[Kind, str]]:
+    for entry in _our_lists().get(f"{language} {section}", ()):
+        kind, _, phrases = entry.partition(": ")
+        yield from ((kind, phrase) for phrase in phrases.split("; "))
+
+
+@cache
+def _our_lists() -> dict[str, list[str]]:
+    return sections_of("kinds/data/words.txt")

@@ -1,0 +1,52 @@
+"""The kinds that a data set holds, the languages that it understands, and their clauses."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from indexer.kinds.languages import ENGLISH, language_named, languages_in, understood
+from indexer.kinds.presets import Kind, taggings
+from search_app.dataset.clauses import Json, term
+from search_app.dataset.snapshot import Snapshot
+
+# Each further language takes time to load, and reads more names as kinds.
+MOST_LOCAL_LANGUAGES = 4
+MINOR: Json = term("minor", True)  # unnamed things, stops and the like
+NOT_MINOR: Json = {"bool": {"must_not": MINOR}}
+
+
+def is_of_kind(kinds: Iterable[Kind]) -> Json:
+    """Places of any of these kinds, or of a finer one."""
+    return {"terms": {"is_a": sorted(kinds)}}
+
+
+def houses_kind(kinds: Iterable[Kind]) -> Json:
+    """Places of another kind that have one of these inside."""
+    return {"terms": {"has_a": sorted(kinds)}}
+
+
+class HeldKinds:
+    """Use it through `snapshot.cached`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        counted = {
+            field: {"terms": {"field": field, "size": len(taggings())}}
+            for field in ("is_a", "has_a", "time_zone", "minor")
+        }
+        uncategorised = {"missing": {"field": "categories"}}
+        found = snapshot.search({"size": 0, "aggs": counted | {"uncategorised": uncategorised}})
+        is_a, has_a, zones, minor = (
+            Counter({each["key"]: each["doc_count"] for each in buckets})
+            for buckets in (found["aggregations"][field]["buckets"] for field in counted)
+        )
+        self.counts: Counter[Kind] = is_a + has_a
+        self.housed = frozenset(has_a)
+        self.has_uncategorised = bool(found["aggregations"]["uncategorised"]["doc_count"])
+        # A data set of nothing but toilets or stops is there to be browsed.
+        self.hides_minor = len(minor) == 2
+        spoken = understood(each for zone, _ in zones.most_common() for each in languages_in(zone))
+        chosen = language_named(snapshot.generation.language)
+        self._languages = (*spoken[:MOST_LOCAL_LANGUAGES], chosen, ENGLISH)
+
+    def languages(self, visitors: str | None) -> tuple[str, ...]:
+        """The visitor's language, those of the data's countries, and English."""
+        return understood(filter(None, (visitors, *self._languages)))

@@ -1,0 +1,65 @@
+"""What it is worth to be of a kind that the query speaks of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from indexer.kinds.words import Strength
+from indexer.text.folding import close_up
+from search_app.dataset.clauses import Json, term
+from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
+from search_app.ranking.weights import Weights
+from search_app.understanding.kinds import Mention, covers
+from search_app.understanding.question import Question
+
+
+@dataclass(frozen=True)
+class KindEvidence:
+    question: Question
+    held: HeldKinds
+    weights: Weights
+
+    @property
+    def are_named(self) -> bool:
+        """Whether the query is just names of kinds, so that their places come before all others."""
+        mentions = self.question.kinds
+        is_sure = all(each.strength >= Strength.ALIAS for each in mentions)
+        return is_sure and covers(mentions, self.question.words)
+
+    @property
+    def rules_out_a_name(self) -> bool:
+        """One listed word for a kind is no name. "Sushi Bar" and "Bären" may well be."""
+        mentions = self.question.kinds
+        return self.are_named and len(self.question.words) == 1 and mentions[0].is_as_listed
+
+    def clauses(self, row: int) -> list[Json]:
+        """The evidence for one word, of which the best counts."""
+        return [
+            clause
+            for mention in self.question.kinds
+            if row in mention.rows
+            for clause in self._clauses(mention, self.question.words[row].typed)
+        ]
+
+    def _clauses(self, mention: Mention, typed: str) -> list[Json]:
+        weights, foremost = self.weights, mention.foremost
+        by_strength = {Strength.TERM: weights.kind_term, Strength.EVERYDAY: weights.everyday_word}
+        weight = by_strength.get(mention.strength, weights.kind)
+        weight *= weights.named_kind if self.are_named else 1
+        worth = [(is_of_kind(foremost), weight)]
+        if housed := self.held.housed.intersection(foremost):
+            worth.append((houses_kind(housed), weight * weights.housed_kind))
+        if others := mention.kinds.keys() - foremost:
+            worth.append((is_of_kind(others), weights.kind_term))
+        if self.are_named and self.held.has_uncategorised:
+            # With no category to go by, a place's name is the best word on what it is.
+            called = {"match": {"name": typed}}
+            unsorted = {"bool": {"filter": called, "must_not": {"exists": {"field": "categories"}}}}
+            worth.append((unsorted, weight * weights.housed_kind))
+        return [{"constant_score": {"filter": each, "boost": boost}} for each, boost in worth]
+
+
+def unnamed_only_if_meant(text: str, mentions: Sequence[Mention]) -> Json:
+    """A thing with no name is not found by one word of its label: "post" is no post box."""
+    meant = [is_of_kind(each.foremost) for each in mentions]
+    meant.append({"match": {"kinds": close_up(text)}})  # An operator's synonyms are there.
+    return {"bool": {"must_not": {"bool": {"filter": term("unnamed", True), "must_not": meant}}}}

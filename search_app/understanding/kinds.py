@@ -1,0 +1,104 @@
+"""Finds the kinds of place that a query's words speak of."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from indexer.kinds.guesses import guessed_meanings_of
+from indexer.kinds.lexicon import (
+    LONGEST_PHRASE_WORDS,
+    Meanings,
+    is_listed,
+    meanings_of,
+)
+from indexer.kinds.presets import Kind
+from indexer.kinds.words import Strength
+from indexer.text.word_lists import SMALL_WORDS
+from search_app.dataset.vocabulary import Word
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Some words of a query, and the kinds in the data set that they may mean."""
+
+    rows: range
+    kinds: Meanings  # empty if the data set has no such place
+    is_as_listed: bool  # and not read from an inflection or a compound
+
+    @property
+    def strength(self) -> Strength:
+        return max(self.kinds.values(), default=Strength.TERM)
+
+    @property
+    def foremost(self) -> list[Kind]:
+        """The kinds that are surely meant. A name rules out others, and an alias only terms."""
+        least = Strength.EVERYDAY if self.strength == Strength.ALIAS else self.strength
+        return [kind for kind, strength in self.kinds.items() if strength >= least]
+
+
+def mentions_in(
+    text: str, words: Sequence[Word], languages: Sequence[str], held: Collection[Kind]
+) -> list[Mention]:
+    """The longest phrases, from left to right. `words` are those of `text`."""
+    every_row = range(len(words))
+    # Trying the whole text first also finds words of scripts that are written without spaces.
+    if words and (meanings := meanings_of(text, languages)):
+        return [Mention(every_row, _held(meanings, held), is_listed(text, languages))]
+    found = [
+        Mention(rows, _held(meanings, held), is_listed(phrase, languages))
+        for rows, phrase, meanings in _phrases(words, languages)
+    ]
+    is_all_kinds = covers(found, words)
+    # Beside other words, a loose term is likelier to be part of a name.
+    return [
+        mention
+        for mention in found
+        if mention.strength > Strength.TERM
+        or is_all_kinds
+        or not all(words[row].findable for row in mention.rows)
+    ]
+
+
+def guessed_mentions(
+    words: Sequence[Word],
+    known: Sequence[Mention],
+    languages: Sequence[str],
+    held: Collection[Kind],
+    *,
+    loosely: bool,
+) -> list[Mention]:
+    """For the words that neither the vocabulary nor any place has."""
+    taken = {row for mention in known for row in mention.rows}
+    return [
+        Mention(range(row, row + 1), kinds, is_as_listed=False)
+        for row, word in enumerate(words)
+        if row not in taken and not word.findable
+        if (kinds := _held(guessed_meanings_of(word.typed, languages, held, loosely=loosely), held))
+    ]
+
+
+def covers(mentions: Sequence[Mention], words: Sequence[Word]) -> bool:
+    """Whether the query says nothing else but small words."""
+    taken = {row for mention in mentions for row in mention.rows}
+    return bool(taken) and all(
+        row in taken or word.typed in SMALL_WORDS for row, word in enumerate(words)
+    )
+
+
+def _phrases(
+    words: Sequence[Word], languages: Sequence[str]
+) -> Iterator[tuple[range, str, Meanings]]:
+    start = 0
+    while start < len(words):
+        for end in range(min(start + LONGEST_PHRASE_WORDS, len(words)), start, -1):
+            phrase = " ".join(word.typed for word in words[start:end])
+            if phrase not in SMALL_WORDS and (meanings := meanings_of(phrase, languages)):
+                yield range(start, end), phrase, meanings
+                break
+        start = end
+
+
+def _held(meanings: Meanings, held: Collection[Kind]) -> Meanings:
+    """Those that some place has. Loose terms count only where nothing surer is to be had."""
+    kept = {kind: strength for kind, strength in meanings.items() if kind in held}
+    surer = {kind: strength for kind, strength in kept.items() if strength > Strength.TERM}
+    return surer or kept
