@@ -14,6 +14,7 @@ USUAL = {
     "interfaces-small": ["interfaces", "--places", "1500", "--reviews", "10000"],
     "page": ["page"],
     "routing": ["routing"],
+    "geocoding": ["geocoding"],
     "sentiment": ["sentiment"],
     "suggestions": ["suggestions"],
     "relevance": ["relevance"],

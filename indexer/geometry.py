@@ -1,7 +1,11 @@
 """Straight-line distances and boxes on the sphere."""
 
+from typing import Any, NamedTuple, Self
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from indexer.records import Position
 
 # The mean radius, which the engine's own geo queries use too.
 EARTH_RADIUS_M = 6_371_008.7714
@@ -52,3 +56,36 @@ def within_bounds(positions: ArrayLike, bounds: tuple[float, ...]) -> NDArray[np
     (lat, lon), (south, west, north, east) = np.transpose(positions), bounds
     between = (west <= lon) & (lon <= east) if west <= east else (west <= lon) | (lon <= east)
     return np.asarray((south <= lat) & (lat <= north) & between)
+
+
+class Box(NamedTuple):
+    """In GeoJSON's order. It crosses the 180th meridian if `west` is greater than `east`."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            west, south, east, north = map(float, text.split(","))
+        except ValueError:
+            raise ValueError("it needs four numbers, as in west,south,east,north") from None
+        if not (-90 <= south < north <= 90 and abs(west) <= 180 >= abs(east) and west != east):
+            raise ValueError("it needs west,south,east,north in degrees, with south below north")
+        return cls(west, south, east, north)
+
+    @property
+    def centre(self) -> Position:
+        lon = (self.west + self.east) / 2 + 180 * (self.west > self.east)
+        return Position((self.south + self.north) / 2, lon - 360 * (lon > 180))
+
+    def holds(self, position: Position) -> bool:
+        return bool(self.overlaps(*position, *position))
+
+    def overlaps(self, south: Any, west: Any, north: Any, east: Any) -> Any:
+        """For one other box, or for arrays of them."""
+        reaches, begins = east >= self.west, west <= self.east
+        across = (reaches & begins) if self.west <= self.east else (reaches | begins)
+        return across & (north >= self.south) & (south <= self.north)

@@ -5,11 +5,12 @@ first. osmium drops what no consumer wants before Python sees it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import osmium
+import shapely
 from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
@@ -99,6 +100,19 @@ def _feed(path: Path, consumers: list[Consumer]) -> None:
                 outlines[each][way.id] = each.outline(way)
     for each in consumers:
         each.finish(outlines[each])
+
+
+def lines_of(way: Way) -> list[str]:
+    """The way as a line in hex WKB, or as several where the extract lacks some of its nodes."""
+    try:
+        return [WKB.create_linestring(way)]
+    except (osmium.InvalidLocationError, RuntimeError):
+        runs = (
+            [(node.lon, node.lat) for node in run]
+            for located, run in groupby(way.nodes, lambda node: node.location.valid())
+            if located
+        )
+        return [shapely.LineString(run).wkb_hex for run in runs if len(set(run)) > 1]
 
 
 def read_objects(path: Path, entities: Any, *handlers: Any) -> Iterator[tuple[Any, Tags]]:

@@ -7,6 +7,9 @@ from typing_extensions import TypedDict
 from indexer.records import Mode, Sentiment, TemporaryClosure, Wheelchair
 
 DistanceKind = Literal["street", "straight_line"]
+LocationKind = Literal[
+    "house", "street", "place", "postcode", "district", "town", "county", "state", "country"
+]
 Properties = TypeVar("Properties")
 
 
@@ -87,6 +90,29 @@ class FoundPlace(PlaceFacts):
     reason: NotRequired[str]
 
 
+class Location(TypedDict):
+    kind: LocationKind
+    name: str
+    label: str
+    housenumber: str | None
+    street: str | None
+    postcode: str | None
+    district: str | None
+    city: str | None
+    state: str | None
+    country: str | None
+    country_code: str | None
+    confidence: float
+    interpolated: bool
+    note: str | None
+    id: NotRequired[str]
+    categories: NotRequired[list[str]]
+    sample: NotRequired[bool]
+    straight_line_m: NotRequired[int]
+    bounds: NotRequired[list[float]]  # west, south, east, north
+    outline: NotRequired[dict[str, Any]]
+
+
 class CategoryCount(TypedDict):
     name: str
     count: int
@@ -103,6 +129,7 @@ class SearchAnswer(Collection[FoundPlace]):
     generation: str
     categories: NotRequired[list[CategoryCount]]
     engine_query: NotRequired[str]
+    near: NotRequired[Feature[Location]]
     unknown_ids: NotRequired[list[str]]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any, Self, get_args
 
 import numpy as np
@@ -15,6 +16,8 @@ from search_app.dataset.inventory import Holdings
 from search_app.dataset.live import LiveData
 from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
+from search_app.geocoding.photon.requests import PhotonRequest
+from search_app.geocoding.start import from_its_start
 from search_app.parameters import parse, takes
 from search_app.ranking.signals import pack
 from search_app.ranking.weights import Weights
@@ -59,7 +62,28 @@ class Worthwalk:
 
         An `algorithm` measures the distances with one of the paper's three, far more slowly.
         """
-        return self._live.answer(lambda live: search(live, query, self.weights, query.algorithm))
+        ask = partial(search, weights=self.weights, algorithm=query.algorithm)
+        return self._live.answer(lambda snapshot: from_its_start(snapshot, query, ask))
+
+    @takes(queries.GeocodeQuery)
+    def geocode(self, query: queries.GeocodeQuery) -> Collection[answers.Location]:
+        """Addresses, streets, postcodes, districts, towns and named places, best first."""
+        from search_app.geocoding.answering import answer_geocode
+
+        return self._live.answer(lambda snapshot: answer_geocode(snapshot, query))
+
+    @takes(queries.ReverseQuery)
+    def reverse(self, query: queries.ReverseQuery) -> Collection[answers.Location]:
+        """The house at a position, or else the street, or else the area."""
+        from search_app.geocoding.answering import answer_reverse
+
+        return self._live.answer(lambda snapshot: answer_reverse(snapshot, query))
+
+    def photon(self, request: PhotonRequest) -> Collection[dict[str, Any]]:
+        """Answer a request of Photon's protocol."""
+        from search_app.geocoding.photon.answering import answer_photon
+
+        return self._live.answer(lambda snapshot: answer_photon(snapshot, request))
 
     @takes(queries.AutocompleteQuery)
     def autocomplete(self, query: queries.AutocompleteQuery) -> Collection[answers.Completion]:
@@ -98,7 +122,7 @@ class Worthwalk:
         """Places that a person may like on this trip."""
         from search_app.suggestions import live
 
-        return self._live.answer(lambda snapshot: live.suggest(snapshot, request))
+        return self._live.answer(lambda snapshot: from_its_start(snapshot, request, live.suggest))
 
     def trec(self, request: Mapping[str, Any]) -> answers.TrecAnswer:
         """Answer a live request of the TREC Contextual Suggestion track."""
@@ -159,11 +183,13 @@ class Worthwalk:
 
 
 def _warm_up(snapshot: Snapshot) -> None:
+    from search_app.geocoding.mapped import gazetteer_of
     from search_app.suggestions import live
 
     snapshot.router.warm_up()
     pack(np.zeros(1, np.int32), metres=np.zeros(1))
     live.warm_up(snapshot)
+    gazetteer_of(snapshot)
     snapshot.cached(_status)
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from indexer.geometry import Box
 from indexer.records import Algorithm, Mode, Position, Sentiment
 
 MAX_QUERY_CHARACTERS = 200
@@ -76,9 +77,59 @@ class FromPosition(Query):
         return Position(self.lat, self.lon)
 
 
-class WithinReach(FromPosition):
+class MaybeFromPosition(Query):
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+
+    @model_validator(mode="after")
+    def _whole_position(self) -> Self:
+        if (self.lat is None) != (self.lon is None):
+            missing = "lon" if self.lon is None else "lat"
+            raise ValueError(f"The parameter {missing} is required: give lat and lon together.")
+        return self
+
+    @property
+    def position(self) -> Position | None:
+        return None if self.lat is None or self.lon is None else Position(self.lat, self.lon)
+
+
+class InBox(Query):
+    bbox: str | None = Field(
+        default=None, max_length=200, description="Only within west,south,east,north, in degrees."
+    )
+
+    @field_validator("bbox", mode="before")
+    @classmethod
+    def _as_text(cls, value: object) -> object:
+        text = ",".join(map(str, value)) if isinstance(value, list | tuple) else value
+        if isinstance(text, str):
+            Box.parse(text)
+        return text
+
+    @property
+    def box(self) -> Box | None:
+        return None if self.bbox is None else Box.parse(self.bbox)
+
+
+class InLanguage(Query):
+    lang: Lang = None
+
+    @property
+    def language(self) -> str | None:
+        return self.lang and language_of(self.lang)
+
+
+def language_of(tag: str) -> str:
+    """The language alone: pt for pt-BR."""
+    return tag.replace("_", "-").partition("-")[0].lower()
+
+
+class WithinReach(InBox, MaybeFromPosition):
     """Which places count, for searches and suggestions alike."""
 
+    near: Text | None = Field(
+        default=None, min_length=1, description="Start at this name, address, postcode or district."
+    )
     mode: Mode = "walk"
     lang: Lang = None
     radius_m: float | None = Field(
@@ -109,6 +160,20 @@ class WithinReach(FromPosition):
         if self.open_at and not 2000 <= self.open_at.year < 2200:
             raise ValueError("open_at must be a date and time such as 2030-05-17T19:30.")
         return self
+
+    @model_validator(mode="after")
+    def _some_start(self) -> Self:
+        if self.lat is None and self.near is None and self.bbox is None:
+            raise ValueError(
+                "The parameter lat is required, with lon, unless near or bbox is given."
+            )
+        return self
+
+    @property
+    def origin(self) -> Position:
+        """Known once `near` or `bbox` has been turned into `lat` and `lon`."""
+        assert self.position is not None
+        return self.position
 
     @property
     def max_s(self) -> float | None:
@@ -192,18 +257,22 @@ class ReachQuery(FromPosition):
 CompletionKind = Literal["category", "place", "street", "address"]
 
 
-class AutocompleteQuery(Query):
+class AutocompleteQuery(MaybeFromPosition):
     q: Text = Field(kw_only=False, description="What has been typed so far.")
-    lat: Latitude | None = None
-    lon: Longitude | None = None
     limit: Limit = 8
     kind: Annotated[Several[CompletionKind], Field(max_length=4), OneOrMany] = ()
 
-    @model_validator(mode="after")
-    def _whole_position(self) -> Self:
-        if (self.lat is None) != (self.lon is None):
-            raise ValueError("Give lat and lon together.")
-        return self
+
+class GeocodeQuery(InLanguage, InBox, MaybeFromPosition):
+    """Of matches that are equally good, the one nearest to `lat` and `lon` comes first."""
+
+    q: Text = Field(kw_only=False, description="An address, street, postcode, area or name.")
+    limit: Limit = 10
+    outline: bool = Field(default=False, description="Include the boundary of each area.")
+
+
+class ReverseQuery(InLanguage, FromPosition):
+    pass
 
 
 class PlaceQuery(Query):

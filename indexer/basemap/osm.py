@@ -2,16 +2,15 @@
 
 import sys
 from array import array
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-import osmium
 import shapely
 from osmium.osm import Node, Relation, Way
 
 from indexer.basemap import kinds
 from indexer.basemap.outlines import area_within
 from indexer.basemap.packing import Figures
-from indexer.osm_files import WKB, Consumer, Tags
+from indexer.osm_files import WKB, Consumer, Tags, lines_of
 
 
 class Drawing(Consumer):
@@ -45,16 +44,7 @@ class Drawing(Consumer):
                 self._add(kind, tags.get("name", ""), piece)
 
     def outline(self, way: Way) -> list[str]:
-        """The way as a line, or as several where the extract lacks some of its nodes."""
-        try:
-            return [WKB.create_linestring(way)]
-        except (osmium.InvalidLocationError, RuntimeError):
-            runs = (
-                [(node.lon, node.lat) for node in run]
-                for located, run in groupby(way.nodes, lambda node: node.location.valid())
-                if located
-            )
-            return [shapely.LineString(run).wkb_hex for run in runs if len(set(run)) > 1]
+        return lines_of(way)
 
     def finish(self, outlines: dict[int, list[str]]) -> None:
         """osmium's own assembler drops a lake or a park that the extract cuts through."""

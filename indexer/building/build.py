@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from indexer.addresses.survey import Survey
+from indexer.building.addresses import maps_in, read_addresses
 from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import Plan, make_plan
 from indexer.building.replacement import look_without_writing, make_room, replace_live
@@ -19,7 +21,7 @@ from indexer.generations.local import disk_errors
 from indexer.generations.manifest import Manifest
 from indexer.generations.reading_options import ReadingOptions
 from indexer.generations.secret import ensure_pseudonyms
-from indexer.osm_files import UNSHARED
+from indexer.osm_files import SharedPasses
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import Catalog, read_catalog
@@ -112,6 +114,8 @@ def build_index(
         streets = fetch_streets(settings, streets, area, progress)
         places = places or (streets if area else [])
         ground = read_ground(streets, places, progress, draw=not dry_run)
+        maps = [] if dry_run else maps_in(streets + places)
+        passes = ground.passes if ground else SharedPasses({Survey: maps})
         near_live = [before.live.centre] if before.live and not force else []
         catalog = stack.enter_context(
             read_catalog(
@@ -126,14 +130,16 @@ def build_index(
                 near=ground.landmarks if ground else near_live,
                 scratch=scratch,
                 pseudonyms=pseudonyms,
-                passes=ground.passes if ground else UNSHARED,
+                passes=passes,
                 progress=progress,
             )
         )
         rejects_file = save_rejects(catalog, settings, "index", rejects, dry_run=dry_run)
         if not catalog.places:
             raise InputError(f"No place could be indexed ({'; '.join(catalog.report.lines())}).")
-        plan = make_plan(catalog, before.journal, ground, progress)
+        graph = ground.streets if ground and not dry_run else None
+        addresses = read_addresses(maps, passes, graph, progress)
+        plan = make_plan(catalog, before.journal, ground, progress, addresses)
         _drop_untrue_notes(catalog, plan)
         scales = {**reading.scales, **catalog.report.scales}
         recipe = replace(recipe, reading=replace(reading, scales=scales))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from indexer.addresses.survey import Survey
 from indexer.errors import InputError
 from indexer.geometry import longitude_near
 from indexer.osm_files import UNSHARED, SharedPasses
@@ -52,7 +53,7 @@ def read_ground(
 
     drawn = [path for path in paths_in(streets + places) if draw and is_osm_file(path)]
     mapped = [path for path in paths_in(places) if is_osm_file(path)]
-    passes = SharedPasses({Drawing: drawn, MapObjects: mapped})
+    passes = SharedPasses({Drawing: drawn, MapObjects: mapped, Survey: drawn})
     return Ground(build_streets(streets, passes=passes, progress=progress), drawn, passes=passes)
 
 

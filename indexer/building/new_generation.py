@@ -9,6 +9,7 @@ from pathlib import Path
 
 from elasticsearch import ApiError, TransportError
 
+from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
 from indexer.arrays import save_arrays
 from indexer.building.plan import Plan
 from indexer.engine.schema import create_indices, install_scripts
@@ -145,6 +146,8 @@ class NewGeneration:
             plan.ground.streets.save(self._folder("streets"))
             plan.anchors.save(self._folder("anchors"))
             plan.ground.draw_basemap(self._folder("basemap"))
+        if plan.addresses is not None:
+            plan.addresses.save(self._folder(ADDRESSES))
         for part in parts:
             part.write(self._folder(part.name))
 

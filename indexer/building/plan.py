@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.addresses.gazetteer import Gazetteer
 from indexer.building.ground import Ground
 from indexer.building.guard import loss_from
 from indexer.errors import InputError
@@ -44,6 +45,7 @@ class Plan:
     positions: NDArray[np.float64]
     ground: Ground | None
     anchors: Anchors | None
+    addresses: Gazetteer | None
 
     @property
     def uncovered_count(self) -> int | None:
@@ -100,7 +102,11 @@ class Plan:
 
 
 def make_plan(
-    source: Source, journal: Sequence[Entry], ground: Ground | None, progress: Progress
+    source: Source,
+    journal: Sequence[Entry],
+    ground: Ground | None,
+    progress: Progress,
+    addresses: Gazetteer | None = None,
 ) -> Plan:
     if not source.places:
         raise InputError("The input holds no place, so there is nothing to index.")
@@ -117,4 +123,4 @@ def make_plan(
     if ground is not None:
         with progress("Joining places to streets"):
             anchors = snap_places(ground.streets, places)
-    return Plan(source, overlay, places, positions_of(places), ground, anchors)
+    return Plan(source, overlay, places, positions_of(places), ground, anchors, addresses)

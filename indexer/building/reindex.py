@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from indexer.building.addresses import addresses_of, maps_in, read_addresses
 from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import make_plan
 from indexer.building.remaking import ground_of, recipe_of
@@ -64,7 +65,13 @@ def reindex(
             )
             given = fetch_streets(settings, listed(streets), area, progress)
             ground = read_ground(given, [], progress) or ground_of(live)
+            addresses = addresses_of(live)
+            if given and ground:
+                newer = read_addresses(maps_in(given), ground.passes, ground.streets, progress)
+                # A file of streets alone must not cost the data set its houses.
+                if len(newer.houses.cell) or not len(addresses.houses.cell):
+                    addresses = newer
             stored = StoredCatalog(session.client, settings.name, live)
-            plan = make_plan(stored, before.journal, ground, progress)
+            plan = make_plan(stored, before.journal, ground, progress, addresses)
             summary = replace_live(session, turn, plan, recipe, before, earlier)
     return replace(summary, seconds=round(time.monotonic() - started, 2))

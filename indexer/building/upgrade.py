@@ -12,6 +12,7 @@ from elasticsearch import AuthorizationException, Elasticsearch
 from elasticsearch.dsl.query import Range
 from elasticsearch.helpers import scan
 
+from indexer.building.addresses import addresses_of
 from indexer.building.new_generation import NewGeneration
 from indexer.building.plan import make_plan
 from indexer.building.remaking import ground_of, recipe_of
@@ -138,7 +139,7 @@ def _rebuilt(
     except MissingFilesError:
         return None
     source = _KeyedCatalog(session.client, session.name, old, pseudonyms)
-    plan = make_plan(source, (), ground_of(earlier), session.progress)
+    plan = make_plan(source, (), ground_of(earlier), session.progress, addresses_of(earlier))
     new = NewGeneration(session, plan, recipe_of(earlier), scratch)
     with new.removed_on_failure():
         new.run(old.journal_position, earlier)

@@ -16,6 +16,8 @@ _NOTABLE_GAP_M = 40
 
 
 def echo_places(answer: "SearchAnswer", first_rank: int = 1) -> None:
+    if near := answer.get("near"):
+        click.echo(plain(f"Near {near['properties']['label']}."))
     if answer["searched_for"]:
         click.echo(f'Searched for "{plain(answer["searched_for"])}".')
     for rank, feature in enumerate(answer["features"], first_rank):

@@ -13,6 +13,7 @@ from indexer.errors import WorthwalkError
 _MODULES = {
     "build": ("index", "reindex"),
     "evaluation": ("compare", "evaluate"),
+    "geocoding": ("geocode", "reverse"),
     "health": ("doctor", "status"),
     "operations": ("delete", "export", "journal", "rollback", "undo", "update", "upgrade"),
 }

@@ -27,6 +27,11 @@ def all_of(clauses: Iterable[Json]) -> Json:
     return {"bool": {"filter": list(clauses)}}
 
 
+def within_box(west: float, south: float, east: float, north: float) -> Json:
+    corners = {"top_left": [west, north], "bottom_right": [east, south]}
+    return {"geo_bounding_box": {"location": corners}}
+
+
 def stored_script(name: str, params: Json) -> Json:
     return {"id": script_id(name), "params": params}
 

@@ -10,7 +10,7 @@ from indexer.kinds.presets import taggings
 from indexer.kinds.words import Strength
 from indexer.public_holidays import is_holiday
 from indexer.text.folding import close_up, fold
-from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
+from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term, within_box
 from search_app.dataset.inventory import Holdings
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
@@ -18,11 +18,12 @@ from search_app.queries import Keeps, Query, WithinReach
 
 
 def availability_filters(snapshot: Snapshot, query: WithinReach) -> list[Json]:
-    """Not closed for good and, if asked, open at the time."""
+    """Not closed for good and, if asked, inside the box and open at the time."""
     moment = datetime.now(UTC) if query.open_now else query.open_at
+    filters = [STILL_TRADING, within_box(*query.box)] if query.box else [STILL_TRADING]
     if moment is None:
-        return [STILL_TRADING]
-    return [STILL_TRADING, snapshot.cached(OpenHours).at(moment.replace(second=0, microsecond=0))]
+        return filters
+    return [*filters, snapshot.cached(OpenHours).at(moment.replace(second=0, microsecond=0))]
 
 
 def attribute_filters(query: Query) -> list[Json]:

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.geometry import straight_line_m
 from indexer.records import Algorithm, Mode, Position
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import MAX_RADIUS_M, WithinReach
@@ -17,6 +18,8 @@ from search_app.routing.protocol import ReachProtocol
 
 DEFAULT_RADIUS_M: dict[Mode, int] = {"walk": 5_000, "bike": 8_000, "drive": 15_000}
 DEFAULT_DETOUR_M: dict[Mode, int] = {"walk": 1_000, "bike": 2_000, "drive": 5_000}
+# A box is searched to this many times the straight line to its farthest corner.
+WAY_ROUND = 3
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,11 @@ class Surroundings:
         usual_m = (DEFAULT_DETOUR_M if destination else DEFAULT_RADIUS_M)[query.mode]
         if query.max_minutes and not destination:
             usual_m = MAX_RADIUS_M
+        elif (box := query.box) and not destination:
+            corners_m = straight_line_m(
+                *query.origin, [[box.south], [box.north]], [box.west, box.east]
+            )
+            usual_m = max(usual_m, min(round(WAY_ROUND * corners_m.max()), MAX_RADIUS_M))
         # Whole metres, so that no distance rounds up past the radius.
         radius_m = math.floor(min(query.radius_m or usual_m, farthest_m))
         reach = snapshot.router.reach(

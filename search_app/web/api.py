@@ -40,7 +40,7 @@ def openapi() -> Response:
 
 def _respond(endpoint: Endpoint, **in_path: str) -> Response:
     model = endpoint.question
-    values = _query_string(model) if endpoint.method == "GET" else _json_body()
+    values = query_string(model) if endpoint.method == "GET" else _json_body()
     values |= in_path
     if endpoint.call is Worthwalk.trec:
         return json_response(worthwalk().trec(values))
@@ -62,7 +62,7 @@ def accepted_language() -> str | None:
     return next(usable, None)
 
 
-def _query_string(model: type[BaseModel]) -> dict[str, Any]:
+def query_string(model: type[BaseModel]) -> dict[str, Any]:
     """A parameter left blank, as forms send them, counts as not given."""
     known = parameters_of(model)
     values: dict[str, Any] = {}

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from indexer.errors import WorthwalkError
 from search_app.api import Worthwalk
-from search_app.web import api, page
+from search_app.web import api, page, photon
 from search_app.web.metrics import add_metrics
 
 MAX_BODY_BYTES = 2_000_000
@@ -33,6 +33,7 @@ def create_app(worthwalk: Worthwalk | None = None) -> Flask:
     app.before_request(_refuse_large_body)
     app.register_blueprint(api.blueprint)
     app.register_blueprint(page.blueprint)
+    app.register_blueprint(photon.blueprint)
     app.register_error_handler(WorthwalkError, _known_failure)
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(Exception, _fault)

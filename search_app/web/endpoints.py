@@ -23,6 +23,8 @@ class Endpoint:
 
 ENDPOINTS = (
     Endpoint("GET", "/api/search", queries.SearchQuery, Worthwalk.search),
+    Endpoint("GET", "/api/geocode", queries.GeocodeQuery, Worthwalk.geocode),
+    Endpoint("GET", "/api/reverse", queries.ReverseQuery, Worthwalk.reverse),
     Endpoint("GET", "/api/route", queries.RouteQuery, Worthwalk.route),
     Endpoint("GET", "/api/reach", queries.ReachQuery, Worthwalk.reach),
     Endpoint("GET", "/api/autocomplete", queries.AutocompleteQuery, Worthwalk.autocomplete),

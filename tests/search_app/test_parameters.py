@@ -41,7 +41,7 @@ w.reach(lat=1, lon=2)
 w.sentiment_map()
 w.search("pizza", lat=1, lon=2, radious_m=5)  # wrong
 w.search("pizza", lat=1, lon=2, mode="fly")  # wrong
-w.search("pizza", lat=1)  # wrong
+w.reach(lat=1)  # wrong
 w.search("pizza", lat=1, lon=2, open_at=5)  # wrong
 w.suggest(lat=1, lon=2, like=[1])  # wrong
 w.autocomplete("pi", kind=["planet"])  # wrong
@@ -70,7 +70,7 @@ def test_a_method_shows_every_parameter_of_its_model(name):
 
 def test_a_method_shows_types_and_defaults_and_checks_its_input(tmp_path):
     search = Worthwalk(Settings(home=tmp_path)).search
-    assert str(inspect.signature(search)).startswith("(q: str = '', *, lat: float, lon: float, ")
+    assert str(inspect.signature(search)).startswith("(q: str = '', *, lat: float | None = None, ")
     with pytest.raises(InputError, match="did you mean radius_m"):
         search("pizza", lat=1, lon=2, radious_m=5)
     with pytest.raises(TypeError, match="by name"):

@@ -153,7 +153,7 @@ def test_a_position_outside_the_data_says_if_swapping_would_fit(town):
         ("VIN", {}, [("place", "Salt & Vine")]),
         ("sal", {"kind": "place", "limit": 1}, [("place", "Saloon")]),
         ("ban", {}, [("street", "West Bank"), ("street", "East Bank")]),
-        ("7 west b", {}, [("address", "Saloon"), ("street", "West Bank")]),
+        ("7 west b", {}, [("address", "7 West Bank"), ("street", "West Bank")]),
         ("west bank 99", {}, [("street", "West Bank")]),
         ("bridge 2", {"limit": 1}, [("street", "Bridge 2")]),
         ("kettle", {"kind": "street"}, []),

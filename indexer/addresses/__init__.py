@@ -1,0 +1,1 @@
+"""The gazetteer: houses, streets, postcodes, districts and towns, as arrays."""

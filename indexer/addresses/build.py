@@ -1,0 +1,134 @@
+"""Builds the gazetteer from what was read of the map, and from the street graph."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from indexer.addresses.areas import Area, Areas
+from indexer.addresses.gazetteer import Gazetteer, record_of
+from indexer.addresses.grid import cells_of, distinct_rows, in_units
+from indexer.addresses.houses import SurveyedHouses
+from indexer.addresses.lexicon import Lexicon
+from indexer.addresses.streets import Pieces, cut_up, join_ways, streets_of_houses, ways_of_graph
+from indexer.addresses.survey import Survey
+from indexer.addresses.tables import (
+    GUESSED,
+    LEVELS,
+    NONE,
+    TOWN,
+    Blobs,
+    Entries,
+    MainTags,
+    Segments,
+    pairs,
+)
+from indexer.arrays import Array, starts_of
+from indexer.streets.boxes import boxes_of_runs
+from indexer.streets.model import Streets
+
+
+def build_gazetteer(surveys: Sequence[Survey], graph: Streets | None = None) -> Gazetteer:
+    """The graph adds the streets that came from files other than OpenStreetMap's."""
+    ways = list({each.osm: each for survey in surveys for each in survey.streets}.values())
+    if graph is not None:
+        ways += ways_of_graph(graph, {way.tags["name"] for way in ways})
+    houses, pieces = SurveyedHouses.of(surveys), cut_up(ways)
+    mapped = list({each.osm: each for survey in surveys for each in survey.areas}.values())
+    seen = np.vstack([pieces.middles, houses.degrees])
+    areas = Areas(mapped, houses.degrees, houses.postals, houses.postal, seen)
+    certainty = np.array([each.certainty for each in areas.found], np.uint8)
+
+    piece_zones = areas.zones_at(pieces.middles)
+    towns = piece_zones[:, TOWN]
+    is_sure = np.r_[certainty, GUESSED][towns] < GUESSED
+    streets, street_of_piece = join_ways(ways, pieces, np.where(is_sure, towns, NONE))
+    names, spots = [each.street for each in houses.postals], Pieces(pieces.ends, street_of_piece)
+    street_of_house = streets_of_houses(houses.degrees, names, houses.postal, streets, spots)
+
+    first_street, entries = len(areas.found), [*(each.entry for each in areas.found), *streets]
+    levels = np.array([each.level for each in entries], np.uint8)
+    centres = np.array([_centre(each) for each in areas.found]).reshape(-1, 2)
+    # Each area is one spot, and each street has a spot for every segment and every house.
+    owner = np.r_[:first_street, first_street + street_of_piece, first_street + street_of_house]
+    owner, degrees = owner.astype(np.int64), np.vstack([centres, seen])
+    all_zones = np.vstack([_zones_round(areas, centres), piece_zones, areas.of_houses])
+    kept, zone = distinct_rows(all_zones)
+    is_house = np.arange(len(owner)) >= len(owner) - len(street_of_house)
+    middle = _middle_spots(owner, degrees, is_house)
+    house_streets = first_street + street_of_house
+    return Gazetteer(
+        entries=Entries(
+            level=levels,
+            point=in_units(degrees[middle]),
+            box=_boxes(areas.found, owner, degrees),
+            zone=zone[middle].astype(np.int32),
+            certainty=certainty,
+            within=_within(owner, zone, all_zones[kept]),
+            zones=all_zones[kept],
+        ),
+        records=Blobs.of(map(record_of, entries)),
+        shapes=Blobs.of(each.shape.wkb for each in areas.found),
+        houses=houses.table(house_streets, zone[is_house]),
+        number_texts=Blobs.of(each.encode() for each in houses.numbers),
+        numbers=houses.keys(house_streets),
+        segments=_segments(pieces, first_street + street_of_piece, len(entries)),
+        lexicon=Lexicon.of(entries),
+        main_tags=_main_tags(surveys),
+        tag_texts=Blobs.of("=".join(tag).encode() for each in surveys for tag in each.main_tags),
+    )
+
+
+def _centre(area: Area) -> tuple[float, float]:
+    if area.shape.is_empty:
+        return 0, 0
+    point = area.centre or area.shape.centroid
+    if not area.shape.intersects(point):
+        point = area.shape.representative_point()
+    return point.y, point.x
+
+
+def _zones_round(areas: Areas, centres: Array) -> Array:
+    """An area lies only in larger ones."""
+    levels = np.array([each.entry.level for each in areas.found]).reshape(-1, 1)
+    is_larger = np.arange(LEVELS) > np.where(levels, levels, TOWN - 1)
+    return np.where(is_larger, areas.zones_at(centres), NONE).astype(np.int32)
+
+
+def _middle_spots(owner: Array, degrees: Array, is_house: Array) -> Array:
+    """Each entry's spot that is nearest to its middle: on the street itself, if that is mapped."""
+    mean = np.c_[np.bincount(owner, degrees[:, 0]), np.bincount(owner, degrees[:, 1])]
+    mean = mean / np.bincount(owner)[:, None]
+    order = np.lexsort((np.hypot(*(degrees - mean[owner]).T), is_house, owner))
+    return order[starts_of(np.bincount(owner))[:-1]]
+
+
+def _boxes(areas: Sequence[Area], owner: Array, degrees: Array) -> Array:
+    boxes = boxes_of_runs(in_units(degrees[owner.argsort()]), starts_of(np.bincount(owner)))
+    bounds = shapely.bounds(np.array([each.shape for each in areas], object)).reshape(-1, 4)
+    boxes[: len(areas)] = in_units(np.nan_to_num(bounds[:, [1, 0, 3, 2]]))
+    return boxes
+
+
+def _within(owner: Array, zone: Array, zones: Array) -> Array:
+    distinct = np.unique(pairs(owner, zone))
+    areas = zones[distinct & 0xFFFFFFFF]
+    return np.unique(pairs(distinct[:, None] >> 32, areas)[areas != NONE])
+
+
+def _main_tags(surveys: Sequence[Survey]) -> MainTags:
+    tables, earlier = [np.zeros((0, 2), np.int64)], 0
+    for survey in surveys:
+        tables.append(np.array(survey.tagged, np.int64).reshape(-1, 2) + np.array([0, earlier]))
+        earlier += len(survey.main_tags)
+    osm, tag = np.concatenate(tables).T
+    return MainTags(np.sort(osm), tag[osm.argsort()].astype(np.int32))
+
+
+def _segments(pieces: Pieces, streets: Array, entry_count: int) -> Segments:
+    cells = cells_of(pieces.middles)
+    order = cells.argsort(kind="stable")
+    streets = streets[order].astype(np.int32)
+    first_of_entry = starts_of(np.bincount(streets, minlength=entry_count))
+    by_entry = streets.argsort(kind="stable").astype(np.int32)
+    return Segments(cells[order], in_units(pieces.ends[order]), streets, first_of_entry, by_entry)

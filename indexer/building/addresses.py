@@ -1,0 +1,32 @@
+"""A build's addresses: read from its maps, or taken over from the generation before."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from indexer.addresses.build import build_gazetteer
+from indexer.addresses.gazetteer import BUNDLE, Gazetteer
+from indexer.addresses.survey import Survey
+from indexer.generations.generation import Generation
+from indexer.osm_files import SharedPasses
+from indexer.progress import Progress
+from indexer.sources.formats.files import is_osm_file
+from indexer.streets.model import Streets
+from indexer.writing.inputs import paths_in
+
+
+def maps_in(sources: list[Any]) -> list[Path]:
+    return list({path.resolve(): path for path in paths_in(sources) if is_osm_file(path)}.values())
+
+
+def read_addresses(
+    maps: Sequence[Path], passes: SharedPasses, graph: Streets | None, progress: Progress
+) -> Gazetteer:
+    with progress("Reading addresses"):
+        return build_gazetteer([passes.read(path, Survey()) for path in maps], graph)
+
+
+def addresses_of(earlier: Generation) -> Gazetteer:
+    if (folder := earlier.folder(BUNDLE)) is None:
+        return build_gazetteer([], earlier.streets())
+    return Gazetteer.load(folder).with_fresh_keys()

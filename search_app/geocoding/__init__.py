@@ -1,0 +1,1 @@
+"""From words to positions and back: addresses, streets, areas and named places."""

@@ -1,0 +1,94 @@
+"""From words to matches. Each further source is asked only while no match is sure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import shapely
+
+from indexer.addresses.gazetteer import Gazetteer
+from indexer.addresses.tables import GUESSED
+from indexer.records import Position
+from search_app.dataset.snapshot import Snapshot
+from search_app.geocoding.asking import addressed_like, named_like
+from search_app.geocoding.mapped import gazetteer_of
+from search_app.geocoding.matches import NEARNESS_WEIGHT, SURE, Match, Scope
+from search_app.geocoding.places import Candidate
+from search_app.geocoding.reading import Reader
+from search_app.geocoding.typed import ONE_TYPO, Typed
+
+# Below this a match is worth listing, but not worth acting on unseen.
+LEAST_TO_LOCATE = 0.55
+# The middle of the data says less than a position that the asker gave.
+CENTRE_WEIGHT = NEARNESS_WEIGHT / 5
+_WHOLE_BUT_FOR_A_TYPO = 0.9 * ONE_TYPO
+
+
+def scope_around(snapshot: Snapshot, bias: Position | None) -> Scope:
+    if bias is None:
+        return Scope(bias=snapshot.generation.centre, bias_weight=CENTRE_WEIGHT)
+    return Scope(bias=bias)
+
+
+def geocode(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
+    """Addresses, streets, areas and named places, best first."""
+    typed = Typed(text)
+    if not typed.words:
+        return []
+    reader = Reader(gazetteer_of(snapshot), typed, scope)
+    found = reader.matches()
+
+    def add_places(*, mistyped: bool) -> None:
+        if "place" in scope.kinds:
+            sources = named_like(snapshot, typed, scope, mistyped=mistyped)
+            judged = (
+                c.by_name(typed, reader.context) for c in Candidate.of(snapshot, sources, scope)
+            )
+            found.extend(filter(None, judged))
+
+    def has(least: float, kind: str | None = None) -> bool:
+        fitting = (m for m in found if m.confidence >= least and not m.note and scope.allows(m))
+        return any(kind in (None, each.kind) for each in fitting)
+
+    if not has(SURE, "house"):
+        add_places(mistyped=False)
+    if not has(SURE) and not reader.accounts_for_all:
+        reader.allow_a_typo()
+        found += reader.matches()
+    if not has(SURE) and not has(_WHOLE_BUT_FOR_A_TYPO, "house"):
+        for each in Candidate.of(snapshot, addressed_like(snapshot, typed, scope), scope):
+            found += each.by_address(typed, reader.context)
+        if not has(_WHOLE_BUT_FOR_A_TYPO) and not reader.accounts_for_all:
+            add_places(mistyped=True)
+    return scope.best_of(found)
+
+
+def locate(snapshot: Snapshot, text: str, bias: Position | None = None) -> Match | None:
+    """What the text most likely names, if anything does so well enough. See `outline_of`."""
+    found = geocode(snapshot, text, replace(scope_around(snapshot, bias), limit=1))
+    return found[0] if found and found[0].confidence >= LEAST_TO_LOCATE else None
+
+
+def outline_of(
+    snapshot: Snapshot, match: Match, *, guessed: bool = False
+) -> shapely.Geometry | None:
+    """An area's boundary in lon, lat. With `guessed`, also the rough shape of one that has none."""
+    gazetteer = gazetteer_of(snapshot)
+    if match.entry is None or match.entry >= gazetteer.area_count:
+        return None
+    is_known = guessed or gazetteer.entries.certainty[match.entry] < GUESSED
+    return gazetteer.shape(match.entry) if is_known else None
+
+
+def complete(gazetteer: Gazetteer, text: str, scope: Scope) -> Sequence[Match]:
+    """Streets, addresses and areas that begin as the text does, with one typo if none does.
+
+    It needs no engine. A confidence is above SURE for a whole name, and less for a start or a typo.
+    """
+    typed, scope = Typed(text), replace(scope, unfinished=True)
+    if not typed.words:
+        return []
+    reader = Reader(gazetteer, typed, scope)
+    if reader.accounts_for_all:
+        return scope.best_of(reader.matches(whole_text_only=True))
+    reader.allow_a_typo()
+    return [replace(m, mistyped=True) for m in scope.best_of(reader.matches(whole_text_only=True))]

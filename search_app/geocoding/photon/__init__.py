@@ -1,0 +1,1 @@
+"""The requests and answers of the geocoder Photon, as its clients expect them."""
