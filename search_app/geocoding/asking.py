@@ -38,7 +38,7 @@ def named_like(snapshot: Snapshot, typed: Typed, scope: Scope, *, mistyped: bool
     if scope.unfinished:
         clauses.append({"match": {"completion": {"query": text, "operator": "and"}}})
         clauses.append(_scoring(len(words), {"prefix": {"whole_names": "".join(words)}}))
-    in_address = {"match": {"address.loose": {"query": text, "boost": 0.3}}}
+    in_address = {"match": {"address_variants": {"query": text, "boost": 0.3}}}
     return _best(snapshot, any_of(clauses), scope, [in_address])
 
 
@@ -48,8 +48,8 @@ def addressed_like(snapshot: Snapshot, typed: Typed, scope: Scope) -> list[Json]
     spellings = dict.fromkeys([*words, *joined, *spellings_of(typed.words[:MOST_WORDS])])
     letters = " ".join(word for word in words if word.isalpha())
     clauses: list[Json] = [
-        {"match": {"address.loose": " ".join(spellings)}},
-        {"match": {"address.loose": {"query": letters, "boost": 0.5, **_WITH_A_TYPO}}},
+        {"match": {"address_variants": " ".join(spellings)}},
+        {"match": {"address_variants": {"query": letters, "boost": 0.5, **_WITH_A_TYPO}}},
     ]
     return _best(snapshot, any_of(clauses), scope, [])
 
