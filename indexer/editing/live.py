@@ -87,11 +87,13 @@ def editing_live(
         live_manifest(client, settings.name)  # raises for a mistyped name, before a lock is made
         if not dry_run:
             upgrade_if_old(session)
-        with session.turn("change", purpose) as turn:
+        with session.rehearsal() if dry_run else session.turn("change", purpose) as turn:
             live = live_manifest(client, settings.name)
             journal = read_entries(client, settings.name)
-            unfinished = [each for each in journal if each.position > live.journal_position]
-            live = apply_changes(session, turn, live, unfinished)
+            if not dry_run:
+                unfinished = [each for each in journal if each.position > live.journal_position]
+                live = apply_changes(session, turn, live, unfinished)
             stored = StoredCatalog(client, settings.name, live)
             yield Editing(session, turn, live, stored, journal)
-            erase_take_downs(session, turn)
+            if not dry_run:
+                erase_take_downs(session, turn)

@@ -1,6 +1,7 @@
 """What every operation starts with: a connection, and for a writer its lock and scratch folder."""
 
 import shutil
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -41,6 +42,12 @@ class Session:
 
     def scratch(self, lock: LockName) -> Path:
         return data_set_folder(self.settings) / f"{lock}-scratch"
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Turn]:
+        """A dry run's turn, which writes nothing. It holds no lock, so it can confirm none."""
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Turn(Lease(self.client, self.name, "change"), Path(scratch))
 
     @contextmanager
     def turn(

@@ -80,7 +80,8 @@ def test_it_answers_as_it_did(release, client, settings, local_files, unseen_scr
 def test_writing_to_it_keeps_ids_pins_and_take_downs(release, restored, scenario):
     SCENARIOS[scenario](restored, release.inputs)
     facts = release.facts[scenario]
-    assert_holds(restored, with_todays_streets(facts) if scenario == "build" else facts)
+    is_built = scenario == "build"
+    assert_holds(restored, with_todays_streets(facts) if is_built else facts, is_retrained=is_built)
 
 
 def test_todays_build_rolls_back_to_the_releases(release, restored):

@@ -52,9 +52,11 @@ def test_looking_changes_nothing_and_a_reader_is_told_what_to_run(release, clien
         told = pytest.raises(EngineError, match=f"run `worthwalk upgrade --name {restored.name}`")
         with told, Worthwalk(reader) as worthwalk:
             worthwalk.search("pizza", **HERE)
-    reviews = release.inputs / "late-reviews.csv"
-    assert indexer.update_index(restored, reviews=reviews, dry_run=True).reviews == {"unchanged": 3}
-    indexer.build_index(restored, places=release.inputs / "places.csv", dry_run=True)
+        late = indexer.update_index(
+            reader, reviews=release.inputs / "late-reviews.csv", dry_run=True
+        )
+        assert late.reviews == {"unchanged": 3}
+        indexer.build_index(reader, places=release.inputs / "places.csv", dry_run=True)
     assert take_inventory(client, restored.name) == before
 
 
