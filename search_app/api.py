@@ -8,11 +8,13 @@ from typing import Any, Self, get_args
 import numpy as np
 
 from indexer.engine import Revival, engine_info
+from indexer.kinds.lexicon import lexicon
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from search_app import answers, queries
 from search_app.answers import Collection
 from search_app.dataset.inventory import Holdings
+from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.live import LiveData
 from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
@@ -191,6 +193,8 @@ def _warm_up(snapshot: Snapshot) -> None:
     live.warm_up(snapshot)
     gazetteer_of(snapshot)
     snapshot.cached(_status)
+    for language in snapshot.cached(HeldKinds).languages(None):
+        lexicon(language)
 
 
 def _status(snapshot: Snapshot) -> answers.Status:

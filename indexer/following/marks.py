@@ -55,9 +55,11 @@ class Mark:
 
     @classmethod
     def of(cls, place: Place) -> Self:
-        names = (place.name, *place.other_names)[:NAMES_KEPT]
+        # Every bench has the same label, so only its position tells one from the next.
+        name = values.digest(place.name, place.lat, place.lon) if place.unnamed else place.name
+        names = (name, *place.other_names)[:NAMES_KEPT]
         house, street = house_number(place.address), address_words(place.address.partition(",")[0])
-        spellings, words = _fingerprints(place.name)
+        spellings, words = _fingerprints(name)
         return cls(
             ids=(place.id, *place.other_ids),
             lat=place.lat,

@@ -20,7 +20,7 @@ from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 
 LONGEST_ENDING = 3  # letters by which two forms of one word may differ
-SHORTEST_SHARED_START = 5
+SHORTEST_SHARED_START = 6
 LONGEST_WORD = 40
 
 
@@ -47,7 +47,7 @@ def _with_other_ending(words: Lexicon, key: str) -> Meanings:
     for other in words.keys_starting(start) if len(key) > SHORTEST_PART else ():
         shared = _shared_letters(key, other)
         ours, theirs = len(key) - shared, len(other) - shared
-        if theirs <= LONGEST_ENDING and ours + theirs <= shared:
+        if other != key and theirs <= LONGEST_ENDING and ours + theirs < shared:
             by_gap[ours + theirs].append(other)
     return words.of_keys(by_gap[min(by_gap)]) if by_gap else {}
 
@@ -82,9 +82,10 @@ def _as_last_part(words: Lexicon, key: str) -> Meanings:
 
 def _by_first_part(words: Lexicon, key: str) -> Meanings:
     """The words that start most like it, as "Teppichhaus" does like "Teppichgeschäft"."""
-    shortest = min(len(key), max(SHORTEST_SHARED_START, len(key) // 3))
+    shortest = min(len(key), max(SHORTEST_SHARED_START, len(key) // 2))
     for length in range(len(key), max(shortest, SHORTEST_PART - 1) - 1, -1):
-        if found := words.of_keys(words.keys_starting(key[:length])):
+        others = (other for other in words.keys_starting(key[:length]) if other != key)
+        if found := words.of_keys(others):
             surest = best_of(found)
             return (
                 dict.fromkeys(surest, Strength.TERM) if len(surest) <= MOST_KINDS_OF_A_PART else {}

@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
+from indexer.kinds.languages import ENGLISH
 from indexer.kinds.presets import Kind, taggings, tags_of
 from indexer.kinds.stems import stemmer_for
 from indexer.kinds.words import Strength, entries
@@ -16,9 +17,11 @@ LONGEST_PHRASE_WORDS = 5
 LONGEST_CONNECTIVE = 3  # letters, as in "negozio di scarpe"
 SHORTEST_PART = 4  # letters in a part of a name or of a compound
 MOST_KINDS_OF_A_PART = 12  # A word in more names, such as "centre", says nothing.
+_VOWELS = "aeiouy"
 
 
-def meanings_of(phrase: str, languages: Sequence[str]) -> Meanings:
+@lru_cache(maxsize=4_096)
+def meanings_of(phrase: str, languages: tuple[str, ...]) -> Meanings:
     """The kinds that the whole phrase means, however its words are spaced or inflected.
 
     `languages` are as `languages.understood` gives them.
@@ -51,6 +54,8 @@ class Lexicon:
 
     def __init__(self, language: str) -> None:
         self._stems_of = stemmer_for(language)
+        # Stemmers take some such plurals for verbs, as they do Italian "telefono", "telefoni".
+        self._swaps_vowels = language != ENGLISH
         self.exact: dict[str, dict[Kind, Strength]] = {}
         self._words: dict[str, list[str]] = {}
         parts: dict[str, set[Kind]] = defaultdict(set)
@@ -77,7 +82,10 @@ class Lexicon:
     def meanings(self, words: Sequence[str]) -> Meanings:
         stem_of = dict(zip(words, self._stems_of(words), strict=True))
         inflected = self.of_keys(self._by_stems.get(_stem_key(words, stem_of), ()))
-        exact = self.exact.get("".join(words), {})
+        exact = self.exact.get(key := "".join(words), {})
+        if self._swaps_vowels and len(key) > SHORTEST_PART + 1 and key[-1] in _VOWELS:
+            others = (key[:-1] + vowel for vowel in _VOWELS)
+            inflected = strongest([inflected, *(self.exact.get(each, {}) for each in others)])
         # A plural is often a loose term for one kind, while its singular is the name of another.
         is_surer = max(exact.values(), default=0) >= Strength.ALIAS
         return _with_cuisines(exact if is_surer else strongest([exact, inflected]))

@@ -11,6 +11,7 @@ Stems = Callable[[Sequence[str]], list[str]]
 
 # A shorter stem is shared by too many words: "bar" and "baron" are not one kind.
 SHORTEST_STEM = 4
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
 _ENGLISH_ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y|(?<=[hxs])es|(?<=[hx])e|(?<!s)s)$")
 
 
@@ -26,9 +27,11 @@ def stemmer_for(language: str) -> Stems:
     def stems(words: Sequence[str]) -> list[str]:
         # A new one for each call, since a stemmer serves one thread only.
         pairs = zip(words, Stemmer.Stemmer(language, 0).stemWords(words), strict=True)
-        return [
+        long_enough = (
             stem if len(stem) >= SHORTEST_STEM else word[:SHORTEST_STEM] for word, stem in pairs
-        ]
+        )
+        # A plural may lose a doubled letter, as Dutch "straten" does from "straat".
+        return _DOUBLED.sub("", " ".join(long_enough)).split()
 
     return stems
 

@@ -42,10 +42,16 @@ def label(kind: Kind, locale: str | None = None) -> str:
 
 def words_of_kind(kind: Kind, language: str = ENGLISH) -> list[tuple[str, Strength]]:
     """Every phrase for the kind, the strongest first."""
-    return _by_kind(language).get(kind, [])
+    return _by_kind(language).get(_sharing_a_category().get(kind, kind), [])
 
 
 def entries(language: str) -> Iterator[Entry]:
+    """Every phrase of the language, with the kind that places get and how surely it means that."""
+    same, listed = _sharing_a_category(), _listed_entries(language)
+    return ((same.get(kind, kind), phrase, strength) for kind, phrase, strength in listed)
+
+
+def _listed_entries(language: str) -> Iterator[Entry]:
     for kind, (names, aliases, terms) in _schema(language)["words"].items():
         for phrases, strength in ((names, _naming(kind)), (aliases, Strength.ALIAS)):
             for phrase in phrases:
@@ -75,6 +81,17 @@ def kind_by_category() -> Mapping[str, Kind]:
         for category in plain_categories(tags):
             found.setdefault(category, kind)
     return found
+
+
+@cache
+def _sharing_a_category() -> Mapping[Kind, Kind]:
+    """shop=doityourself and shop=hardware are both a "hardware store", and so one kind."""
+    return {
+        kind: kind_by_category()[category]
+        for kind, (tags, *_) in taggings().items()
+        if len(tags) == 1
+        for category in plain_categories(tags)[:1]
+    }
 
 
 def _naming(kind: Kind) -> Strength:

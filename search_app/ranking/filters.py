@@ -60,7 +60,7 @@ def category_filters(
     return [any_of(clauses)]
 
 
-def _called(folded: str, languages: Sequence[str]) -> list[Json]:
+def _called(folded: str, languages: tuple[str, ...]) -> list[Json]:
     meanings = meanings_of(folded, languages)
     kinds = [kind for kind in best_of(meanings) if meanings[kind] > Strength.TERM]
     in_a_category = {"match": {"categories.words": {"query": folded, "operator": "and"}}}

@@ -10,7 +10,7 @@ from indexer.kinds.lexicon import (
     is_listed,
     meanings_of,
 )
-from indexer.kinds.presets import Kind
+from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.words import Strength
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
@@ -36,17 +36,14 @@ class Mention:
 
 
 def mentions_in(
-    text: str, words: Sequence[Word], languages: Sequence[str], held: Collection[Kind]
+    text: str, words: Sequence[Word], languages: tuple[str, ...], held: Collection[Kind]
 ) -> list[Mention]:
     """The longest phrases, from left to right. `words` are those of `text`."""
     every_row = range(len(words))
     # Trying the whole text first also finds words of scripts that are written without spaces.
-    if words and (meanings := meanings_of(text, languages)):
-        return [Mention(every_row, _held(meanings, held), is_listed(text, languages))]
-    found = [
-        Mention(rows, _held(meanings, held), is_listed(phrase, languages))
-        for rows, phrase, meanings in _phrases(words, languages)
-    ]
+    if words and (mention := _mention(every_row, text, languages, held)):
+        return [mention]
+    found = list(_phrases(words, languages, held))
     is_all_kinds = covers(found, words)
     # Beside other words, a loose term is likelier to be part of a name.
     return [
@@ -61,7 +58,7 @@ def mentions_in(
 def guessed_mentions(
     words: Sequence[Word],
     known: Sequence[Mention],
-    languages: Sequence[str],
+    languages: tuple[str, ...],
     held: Collection[Kind],
     *,
     loosely: bool,
@@ -72,7 +69,7 @@ def guessed_mentions(
         Mention(range(row, row + 1), kinds, is_as_listed=False)
         for row, word in enumerate(words)
         if row not in taken and not word.findable
-        if (kinds := _held(guessed_meanings_of(word.typed, languages, held, loosely=loosely), held))
+        if (kinds := guessed_meanings_of(word.typed, languages, held, loosely=loosely))
     ]
 
 
@@ -85,20 +82,32 @@ def covers(mentions: Sequence[Mention], words: Sequence[Word]) -> bool:
 
 
 def _phrases(
-    words: Sequence[Word], languages: Sequence[str]
-) -> Iterator[tuple[range, str, Meanings]]:
+    words: Sequence[Word], languages: tuple[str, ...], held: Collection[Kind]
+) -> Iterator[Mention]:
     start = 0
     while start < len(words):
         for end in range(min(start + LONGEST_PHRASE_WORDS, len(words)), start, -1):
             phrase = " ".join(word.typed for word in words[start:end])
-            if phrase not in SMALL_WORDS and (meanings := meanings_of(phrase, languages)):
-                yield range(start, end), phrase, meanings
+            if phrase in SMALL_WORDS:
+                continue
+            if mention := _mention(range(start, end), phrase, languages, held):
+                yield mention
                 break
         start = end
 
 
-def _held(meanings: Meanings, held: Collection[Kind]) -> Meanings:
-    """Those that some place has. Loose terms count only where nothing surer is to be had."""
+def _mention(
+    rows: range, phrase: str, languages: tuple[str, ...], held: Collection[Kind]
+) -> Mention | None:
+    meanings = meanings_of(phrase, languages)
     kept = {kind: strength for kind, strength in meanings.items() if kind in held}
-    surer = {kind: strength for kind, strength in kept.items() if strength > Strength.TERM}
-    return surer or kept
+    named = [kind for kind, strength in meanings.items() if strength >= Strength.ALIAS]
+    if not kept and not named:
+        return None
+    # Loose terms count only where nothing surer is to be had. After them comes the broader kind,
+    # since a multi-storey car park is often mapped as just a car park.
+    kinds = {kind: strength for kind, strength in kept.items() if strength > Strength.TERM} or kept
+    if not kinds:
+        broader = (kind for kind in with_broader(named) if kind in held and "/" in kind)
+        kinds = dict.fromkeys(broader, Strength.TERM)
+    return Mention(rows, kinds, is_listed(phrase, languages))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from indexer.kinds.lexicon import is_listed
 from indexer.kinds.words import Strength
 from indexer.text.ordinals import with_tens_joined
 from search_app.dataset.kinds import HeldKinds
@@ -37,6 +38,7 @@ def understand(
     mentions = mentions_in(asked, words, languages, held.counts)
     plurals = guessed_mentions(words, mentions, languages, held.counts, loosely=False)
     sound = {row for each in (*mentions, *plurals) for row in each.rows}
+    sound |= {row for row, word in enumerate(words) if is_listed(word.typed, languages)}
     if correction := corrected(snapshot, asked, words, sound):
         words = vocabulary.words(correction)
         mentions = mentions_in(correction, words, languages, held.counts)

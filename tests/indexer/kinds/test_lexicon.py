@@ -1,0 +1,123 @@
+"""From words to kinds and back, with no engine."""
+
+import pytest
+
+from indexer.kinds.guesses import guessed_meanings_of
+from indexer.kinds.languages import known_languages, language_named, languages_in, understood
+from indexer.kinds.lexicon import best_of, kinds_starting, meanings_of
+from indexer.kinds.of_places import detailed_categories, kinds_of_place, label_of_category
+from indexer.kinds.presets import taggings
+from indexer.kinds.words import Strength, label, words_of_kind
+from indexer.text.word_lists import sections_of
+from tests.support.worlds import place
+
+
+@pytest.mark.parametrize(
+    ("language", "phrase", "kind"),
+    [
+        ("en", "Bakeries", "shop/bakery"),
+        ("en", "churches", "amenity/place_of_worship/christian"),
+        ("en", "cash machine", "amenity/atm"),
+        ("en", "petrol stations", "amenity/fuel"),
+        ("en", "parking", "amenity/parking"),
+        ("en", "parks", "leisure/park"),
+        ("de", "Spielplätze", "leisure/playground"),
+        ("de", "baeckerei", "shop/bakery"),
+        ("de", "Bus Haltestelle", "public_transport/platform/bus_point"),
+        ("de", "Brötchen", "shop/bakery"),
+        ("fr", "boulangeries", "shop/bakery"),
+        ("ru", "аптеки", "amenity/pharmacy"),
+        ("ja", "トイレ", "amenity/toilets"),
+    ],
+)
+def test_a_phrase_means_its_kind(language, phrase, kind):
+    assert best_of(meanings_of(phrase, (language,))) == [kind]
+
+
+def test_a_name_is_stronger_than_an_alias_a_need_and_a_term():
+    phrases = ("atm", "cash machine", "withdraw money", "withdrawal")
+    strengths = [meanings_of(each, ("en",))["amenity/atm"] for each in phrases]
+    assert strengths == sorted(Strength, reverse=True)
+
+
+def test_only_the_given_languages_are_read():
+    assert not meanings_of("Spielplatz", ("en", "fr"))
+    assert not meanings_of("", ("en", "de"))
+
+
+@pytest.mark.parametrize(
+    ("word", "kinds"),
+    [
+        ("Blumenhandlung", ["shop/florist"]),
+        ("Stadtteilbibliothek", ["amenity/library"]),
+        ("Quillfeather", []),
+        ("x" * 200, []),
+    ],
+)
+def test_an_unlisted_word_is_read_by_its_parts(word, kinds):
+    held = {"shop", "shop/florist", "amenity/library", "amenity/cafe"}
+    assert list(guessed_meanings_of(word, ("de", "en"), held)) == kinds
+
+
+def test_a_kind_is_completed_from_any_word_of_its_name_but_not_from_a_term():
+    assert kinds_starting("spielp", ("de",))["leisure/playground"] == Strength.NAME
+    assert "amenity/post_office" in kinds_starting("offi", ("en",))
+    assert "amenity/toilets" not in kinds_starting("latri", ("en",))
+
+
+def test_a_label_follows_the_region_then_the_language_then_english():
+    labels = [label("amenity/fuel", each) for each in ("en-GB", "de-LU", "zz", None)]
+    assert labels == ["Petrol Station", "Tankstelle", "Gas Station", "Gas Station"]
+    assert all(label(kind) for kind in taggings())
+    assert words_of_kind("shop/bakery", "de")[0] == ("bäckerei", Strength.NAME)
+
+
+def test_a_category_is_labelled_only_by_a_kind_that_it_names():
+    labels = [label_of_category(each, (), "de") for each in ("bakeries", "rooftop bar")]
+    assert labels == ["Bäckerei", "Rooftop bar"]
+
+
+def test_languages():
+    assert languages_in("Europe/Zurich") == ("de", "fr", "it")
+    assert languages_in("UTC") == ()
+    assert understood(["pt-BR", "nb", "PT", "../x"]) == ("pt", "no")
+    assert (language_named("finnish"), language_named("none")) == ("fi", None)
+
+
+def test_our_own_words_are_for_real_kinds_and_languages():
+    for heading, entries in sections_of("kinds/data/words.txt").items():
+        language, section = heading.split()
+        assert language in known_languages()
+        assert section in ("labels", "names", "needs")
+        assert {each.partition(": ")[0] for each in entries} <= taggings().keys()
+
+
+@pytest.mark.parametrize(
+    ("categories", "languages", "main", "also"),
+    [
+        (("restaurant", "italian"), (), "amenity/restaurant/italian", {"cuisine/italian"}),
+        (("pizza restaurant",), (), "amenity/restaurant/pizza", {"amenity/restaurant"}),
+        (("shoe stores", "shopping"), (), "shop/shoes", {"shop"}),
+        (("coffee & tea", "food"), (), "amenity/cafe/coffee_shop", {"amenity/cafe"}),
+        (("rooftop bar",), (), "amenity/bar", set()),
+        (("bäckereien",), ("de",), "shop/bakery", {"shop"}),
+        (("apteekki",), ("de",), "amenity/pharmacy", set()),
+        (("arts",), (), None, set()),
+        ((), (), None, set()),
+    ],
+)
+def test_any_sources_categories_give_kinds(categories, languages, main, also):
+    kinds = kinds_of_place(place("a", categories=categories), languages)
+    assert kinds.main == main
+    assert also <= set(kinds.is_a)
+
+
+def test_a_finer_kind_that_only_tags_show_is_kept_as_a_category():
+    categories = detailed_categories({"amenity": "parking", "parking": "underground"})
+    assert categories == ["parking", "underground parking"]
+    kinds = kinds_of_place(place("a", categories=tuple(categories)))
+    assert kinds.is_a == ("amenity/parking", "amenity/parking/underground")
+    assert detailed_categories({"amenity": "restaurant", "cuisine": "thai"}) == [
+        "restaurant",
+        "thai",
+    ]
