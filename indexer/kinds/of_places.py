@@ -72,9 +72,11 @@ def kinds_of_category(category: str, languages: tuple[str, ...] = ()) -> tuple[K
     if not _is_english(words) and (kind := _names_in_any_language().get(category)):
         return (kind,)
     if "and" in words[1:-1]:
+        # A place in "hotels & travel" may be neither, but one in "coffee & tea" serves both.
         cut = words.index("and", 1)
         halves = (" ".join(words[:cut]), " ".join(words[cut + 1 :]))
-        return tuple(kind for half in halves for kind in kinds_of_category(half, languages))
+        kinds = tuple(kind for half in halves for kind in kinds_of_category(half, languages))
+        return kinds if any(kind.startswith("cuisine/") for kind in kinds) else ()
     # In English the last word says what it is. Of the others, only a cuisine adds to that.
     for cut in range(1, len(words)):
         if head := _named(words[cut:], ()):

@@ -23,7 +23,7 @@ from tests.support.worlds import place
         ("en", "parks", "leisure/park"),
         ("de", "Spielplätze", "leisure/playground"),
         ("de", "baeckerei", "shop/bakery"),
-        ("de", "Bus Haltestelle", "public_transport/platform/bus_point"),
+        ("de", "Geld Automat", "amenity/atm"),
         ("de", "Brötchen", "shop/bakery"),
         ("fr", "boulangeries", "shop/bakery"),
         ("ru", "аптеки", "amenity/pharmacy"),
@@ -102,7 +102,7 @@ def test_our_own_words_are_for_real_kinds_and_languages():
         (("rooftop bar",), (), "amenity/bar", set()),
         (("bäckereien",), ("de",), "shop/bakery", {"shop"}),
         (("apteekki",), ("de",), "amenity/pharmacy", set()),
-        (("arts",), (), None, set()),
+        (("hotels & travel", "home & garden", "arts & entertainment"), (), None, set()),
         ((), (), None, set()),
     ],
 )

@@ -1,4 +1,4 @@
-"""Kinds in a small German town: their words, the things with no name, and the visitor's language."""
+"""Kinds in a small German town: their words, things with no name, and the visitor's language."""
 
 import pytest
 
