@@ -59,6 +59,8 @@ def plan_undo(
     scene = Scene(stored, journal, [mark for each in traces if each for mark in each.sightings])
     by_place: dict[Place, list[Step]] = defaultdict(list)
 
+    waiting = {(e.id, e.place_id): e for e in journal if (e.kind, e.action) == ("review", "update")}
+
     def note(step: Step, reversal: Entry | None) -> None:
         outcome = "kept" if reversal is None else "restored" if reversal.record else "removed"
         counts[step.reversal.kind][outcome] += 1
@@ -67,7 +69,10 @@ def plan_undo(
     for step in steps:
         found = step.reversal.places_in(scene.index)
         if not found:
-            note(step, step.reversal)  # The other generation may still have it.
+            # The other generation may still have it, and a review's pin waits for its place.
+            pin = waiting.get((step.reversal.id, step.reversal.place_id))
+            is_review = step.reversal.kind == "review"
+            note(step, _release(step, pin, edit) if pin and is_review else step.reversal)
         elif step.reversal.kind == "place":
             note(step, _undo_place(step, found[0], scene.pin_of(found[0]), generation, edit))
         else:
@@ -115,6 +120,12 @@ def _undo_review(step: Step, live: Review, pin: Entry | None, edit: Edit) -> Ent
         assert reversal.review_trace is not None
         is_as_updated = Print.of(live).text == reversal.review_trace.versions[-1].text
         return reversal if reversal.record and is_as_updated else None
+    return _release(step, pin, edit)
+
+
+def _release(step: Step, pin: Entry, edit: Edit) -> Entry:
+    """Give a review's pin back to the update before, if there was one."""
+    reversal = step.reversal
     edit.dropping.append(pin)
     if step.was_pinned:
         edit.entries.append(replace(pin, record=reversal.record))

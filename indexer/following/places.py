@@ -79,6 +79,16 @@ class PlaceIndex:
             self._found[trace] = [self.places[each] for each in self._find(trace)]
         return self._found[trace]
 
+    def successors(self, trace: PlaceTrace) -> list[Place]:
+        """Newcomers on the place's spot, one of which may be it under a new name and id."""
+        last = trace.sightings[-1]
+        return [
+            self.places[number]
+            for number in self._near(last)
+            if last.apart_m(mark := self._mark(number)) <= SAME_SPOT_M
+            and all(doubt_m(each, mark, 0) is None for each in trace.neighbours)
+        ]
+
     def trace_of(self, place: Place, *, apart_from: Iterable[str] = ()) -> PlaceTrace:
         """`apart_from` are further ids under which the index has this very place."""
         mark, own_ids = Mark.of(place), {place.id, *apart_from}

@@ -69,13 +69,15 @@ def doubt(ours: Print, theirs: Print, *, ids_have_changed: bool) -> float | None
     same_who, same_day = _agree(ours.reviewer, theirs.reviewer), _agree(ours.date, theirs.date)
     same_stars, same_id = _agree(ours.stars, theirs.stars), ours.key == theirs.key
     differences = [same_who, same_day, same_stars].count(False)
+    # A bare number may be a row's, which the next review takes over when this one is dropped.
+    has_kept_its_id = same_id and not ids_have_changed and not ours.key.isdecimal()
     is_long = ours.letters > COINCIDENCE_LENGTH
     if same_who is False and not (same_day and (is_long or same_id) and ours.text == theirs.text):
         return None
     if ours.text == theirs.text:
         if same_id and not differences:
             return 0.0
-        if same_id and not ids_have_changed and not ours.key.isdecimal():
+        if has_kept_its_id:
             return SAME_TEXT + differences
         if not is_long and (same_day is False or (same_stars is False and not same_who)):
             return None
@@ -88,7 +90,7 @@ def doubt(ours: Print, theirs: Print, *, ids_have_changed: bool) -> float | None
         return ALIKE_TEXT + bits / 128
     if ours.is_telling and not differences and bits <= RESPELT_BITS:
         return ALIKE_TEXT + bits / 128
-    return SAME_ID if same_id and not differences and not ids_have_changed else None
+    return SAME_ID if has_kept_its_id and not differences else None
 
 
 def _agree(ours: object, theirs: object) -> bool | None:

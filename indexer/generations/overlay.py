@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from indexer.following.places import PlaceIndex
+from indexer.following.prints import Print
 from indexer.generations.journal import Entry
 from indexer.generations.review_overlay import ReviewOverlay
 from indexer.generations.stored import StoredCatalog
@@ -136,7 +137,7 @@ class Overlay:
     def _lay_over_reviews(self, entries: Sequence[Entry], reviews_of: ReviewsOf) -> None:
         index, by_place = PlaceIndex(self.places if entries else ()), defaultdict(list)
         for entry in entries:
-            for place in entry.places_in(index)[:1]:
+            for place in (entry.places_in(index) or _heirs_of_review(entry, index, reviews_of))[:1]:
                 by_place[place.id].append(entry)
             if entry.action == "delete":
                 self.reviews.watch_for(entry)
@@ -151,6 +152,16 @@ class Overlay:
             for ours, theirs, names in self.reviews.overruled
             for name in names
         ]
+
+
+def _heirs_of_review(entry: Entry, index: PlaceIndex, reviews_of: ReviewsOf) -> list[Place]:
+    """A deleted review's own words show which place its place has become."""
+    if entry.action != "delete" or entry.place_trace is None or entry.review_trace is None:
+        return []
+    texts = {each.text for each in entry.review_trace.versions if each.is_telling}
+    places = index.successors(entry.place_trace)
+    said = zip(places, reviews_of([each.id for each in places]), strict=True)
+    return [place for place, some in said if any(Print.of(each).text in texts for each in some)]
 
 
 def overlay_on(stored: StoredCatalog, entries: Sequence[Entry], position: int) -> Overlay:

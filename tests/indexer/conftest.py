@@ -2,6 +2,12 @@ import pytest
 
 from indexer.generations import lifecycle
 from indexer.writing import catch_up
+from tests.support.catalogs import write
+
+
+@pytest.fixture
+def file(tmp_path):
+    return lambda text: write(tmp_path, f"{len(list(tmp_path.iterdir()))}.csv", text)
 
 
 @pytest.fixture(autouse=True)

@@ -12,11 +12,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from tests.support.worlds import place
 
-# By metres north. Two are branches of one chain, and two share a doorway.
+# By metres north. Three are branches of one chain, and two share a doorway.
 SHOPS = {
     ("Juniper", 0), ("Anvil Forge", 4), ("Quay Deli", 60), ("Quay Deli", 170), ("Kettle", 400),
     ("Quay Deli", 3000), ("Lantern", 700),
 }  # fmt: skip
+# A branch never seen before, with the id of one that is gone, cannot be told from a move. And
+# Lantern stays for good, so that no build is empty.
+KNOWN_FROM_THE_START = sorted(each for each in SHOPS if each[0] in ("Quay Deli", "Lantern"))
 TEXTS = ("Great!", "The soup was cold and so was the waiter", "Best buns north of the river")
 shops = st.sampled_from(sorted(SHOPS))
 sayings = st.tuples(shops, st.sampled_from(TEXTS), st.sampled_from(["ann", "bob"]))
@@ -58,9 +61,8 @@ class Operator(RuleBasedStateMachine):
 
     @initialize(files=st.dictionaries(shops, prices, min_size=4), said=st.sets(sayings, min_size=4))
     def first_build(self, files, said):
-        self.files = World(
-            files | {("Lantern", 700): 1}, {each for each in said if each[0] in files}
-        )
+        files = dict.fromkeys(KNOWN_FROM_THE_START, 1) | files
+        self.files = World(files, {each for each in said if each[0] in files})
         self.live, self.previous = None, None
         self.taken_down, self.history, self.fresh_ids = set(), [], iter(range(10**6))
         self.pins = {}  # a shop's price, or True for a review
@@ -71,7 +73,7 @@ class Operator(RuleBasedStateMachine):
     def edit_the_files(self, shop, price, saying):
         if price is not None:
             self.files.prices[shop] = price
-        elif shop[0] != "Lantern":
+        elif shop not in KNOWN_FROM_THE_START or shop in self.taken_down:
             self.files.drop(shop)
         if saying[0] in self.files.prices:
             self.files.said ^= {saying}

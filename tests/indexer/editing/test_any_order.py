@@ -167,3 +167,14 @@ def test_the_real_engine(client, engine_url, tmp_path_factory, request):
     operate(
         new_data_set, max_examples=3, stateful_step_count=12, phases=[hypothesis.Phase.generate]
     )
+
+
+def test_a_deleted_review_stays_out_when_its_place_has_a_new_name_and_id():
+    data_set, here = InMemory(), {"lat": 60.17, "lon": 24.94}
+    texts = ("The owner waters the wine", "Fine soup")
+    for id, name in (("1", "Juniper"), ("2", "Anvil")):
+        said = [{"place_id": id, "text": each} for each in texts]
+        data_set.build([{"id": id, "name": name, **here}], said)
+        if id == "1":
+            data_set.delete("reviews", next(r.id for r in data_set.read()[1] if "wine" in r.text))
+    assert [each.text for each in data_set.read()[1]] == ["Fine soup"]

@@ -17,11 +17,6 @@ LIBEL = "id,place_id,text,stars\nr9,1,Mr Quorbleton waters the wine,1\n"
 
 
 @pytest.fixture
-def file(tmp_path):
-    return lambda text: write(tmp_path, f"{len(list(tmp_path.iterdir()))}.csv", text)
-
-
-@pytest.fixture
 def prices(client, settings):
     return lambda: {each.name: each.price for each in stored_world(client, settings)[0].values()}
 

@@ -13,11 +13,6 @@ BY_NAME = "Restaurant,Review,Stars,Date\nAnvil,Soggy buns,2,2024-02-02\n"
 
 
 @pytest.fixture
-def file(tmp_path):
-    return lambda text: write(tmp_path, f"{len(list(tmp_path.iterdir()))}.csv", text)
-
-
-@pytest.fixture
 def places(client, settings):
     return lambda: stored_world(client, settings)[0]
 
