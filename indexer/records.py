@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from indexer import values
+from indexer import links, values
 
 Mode = Literal["walk", "bike", "drive"]
 Algorithm = Literal["dijkstra", "astar", "yen"]
@@ -20,7 +20,7 @@ _TRANSLATION = re.compile(r"([a-z]{2,3}(?:-[A-Za-z]{2,8})?): ?(\S.{0,499})")
 _PRICE_WORDS = {
     "free": 1, "cheap": 1, "inexpensive": 1, "moderate": 2, "expensive": 3, "very expensive": 4,
 }  # fmt: skip
-_WEB_ADDRESS = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)*\.[\w-]{2,}(:\d+)?([/?#]\S*)?", re.I)
+_GROUPED_DIGITS = re.compile(r"\d{1,3}[.,]\d{3}")
 
 
 class Position(NamedTuple):
@@ -50,6 +50,19 @@ class Place:
     opening_hours: str | None = None  # OpenStreetMap syntax, in the place's own time zone
     wheelchair: Wheelchair | None = None
     website: str | None = None
+    phone: str | None = None  # the business's own
+    photo: str | None = None  # an https address
+    brand: str | None = None
+    postcode: str | None = None
+    district: str | None = None
+    city: str | None = None
+    wikidata: str | None = None  # of the place itself, and not of its chain: "Q5908"
+    wikipedia: str | None = None  # "de:Aachener Dom"
+    area_m2: int | None = None  # of its outline on the map
+    # Names from kinds/data/features.toml, sorted. A feature that is in neither is unknown.
+    features: tuple[str, ...] = ()
+    lacks: tuple[str, ...] = ()
+    extra: tuple[tuple[str, str], ...] = ()  # the operator's own columns: names and texts, sorted
     entrances: tuple[Position, ...] = ()
     closed: bool = False  # for good: stored and exported, never offered
     closing_date: str | None = None  # YYYY-MM-DD, from which day it counts as closed for good
@@ -72,6 +85,7 @@ def place_from_json(stored: Mapping[str, Any]) -> Place:
     given = {name: each for name, each in stored.items() if name in PLACE_FIELDS}
     given |= {name: tuple(each) for name, each in given.items() if isinstance(each, list)}
     given["entrances"] = tuple(Position(*each) for each in given.get("entrances", ()))
+    given["extra"] = tuple(sorted(dict(given.get("extra", ())).items()))
     return Place(**given)
 
 
@@ -121,11 +135,15 @@ def price_of(value: Any) -> int | None:
     return max(1, int(level)) if level in (0, 1, 2, 3, 4) else _PRICE_WORDS.get(word)
 
 
-def website_of(value: Any) -> str | None:
-    """An http or https address, since pages link to it."""
-    first = next(iter(values.listed(value, r";\s*(?=http|www)")), "")
-    found = _WEB_ADDRESS.fullmatch(first) if len(first) <= 2000 else None
-    return None if found is None else first if found[1] else f"https://{first}"
+def short_text_of(value: Any) -> str | None:
+    text = values.optional(value)
+    return text if 0 < len(text) <= 200 else None
+
+
+def postcode_of(value: Any) -> str | None:
+    """Without the marks that a spreadsheet gives a number, as in 60601.0 and 60,601."""
+    code = values.identifier(value)
+    return short_text_of(re.sub("[.,]", "", code) if _GROUPED_DIGITS.fullmatch(code) else code)
 
 
 PLACE_FIELDS = frozenset(Place.__dataclass_fields__)
@@ -153,9 +171,46 @@ PLAIN_FIELDS = {
     "website": Plain(
         str,
         "website websites homepage web url",
-        website_of,
+        links.website_of,
         osm_keys=("website", "contact:website", "url"),
     ),
+    "phone": Plain(
+        str,
+        """businessphone businessphonenumber placephone restaurantphone storephone phone phonenumber
+        telephone tel telefon telefono telefone telefoon""",
+        links.phone_of,
+        osm_keys=("phone", "contact:phone"),
+    ),
+    "photo": Plain(
+        str,
+        "placephoto businessphoto photo photourl image imageurl foto",
+        links.photo_of,
+        osm_keys=("wikimedia_commons", "image"),
+    ),
+    "brand": Plain(str, "brand brandname chain chainname marke", short_text_of, ("brand",)),
+    "postcode": Plain(
+        str,
+        "postcode postalcode zip zipcode addresspostcode businesspostalcode plz",
+        postcode_of,
+        osm_keys=("addr:postcode",),
+    ),
+    "district": Plain(
+        str,
+        "district neighbourhood neighborhood suburb borough stadtteil quartier barrio bairro",
+        short_text_of,
+        osm_keys=("addr:suburb", "addr:neighbourhood", "addr:quarter"),
+    ),
+    "city": Plain(
+        str,
+        "city town locality addresscity businesscity stadt ville ciudad",
+        short_text_of,
+        osm_keys=("addr:city",),
+    ),
+    "wikidata": Plain(str, "wikidata wikidataid", links.wikidata_of, ("wikidata",)),
+    "wikipedia": Plain(str, "wikipedia wikipediaurl", links.wikipedia_of, ("wikipedia",)),
+    "area_m2": Plain(int, "aream2", values.count),
+    "features": Plain(tuple, "features amenities ausstattung equipements"),
+    "lacks": Plain(tuple, "lacks missingfeatures"),
     # Sources say when a place has closed, but few say that it is still open.
     "closed": Plain(bool, "permanentlyclosed closed isclosed", merge=any),
     "closing_date": Plain(str, "closingdate dateclosed closeddate closuredate closedsince"),

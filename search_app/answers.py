@@ -68,6 +68,16 @@ class PlaceFacts(TypedDict):
     price: int | None
     wheelchair: Wheelchair | None
     website: str | None
+    phone: str | None
+    photo: str | None
+    brand: str | None
+    postcode: str | None
+    district: str | None
+    city: str | None
+    features: list[str]
+    lacks: list[str]
+    extra: dict[str, str]
+    prominence: float
     opening_hours: str | None
     open_now: bool | None
     temporary_closure: TemporaryClosure | None
@@ -119,6 +129,12 @@ class CategoryCount(TypedDict):
     label: NotRequired[str]  # in `lang`, if that was given
 
 
+class FeatureCount(TypedDict):
+    name: str
+    label: str
+    count: int
+
+
 class SearchAnswer(Collection[FoundPlace]):
     total: int
     ranker: str
@@ -128,6 +144,7 @@ class SearchAnswer(Collection[FoundPlace]):
     notes: list[str]
     generation: str
     categories: NotRequired[list[CategoryCount]]
+    feature_counts: NotRequired[list[FeatureCount]]
     engine_query: NotRequired[str]
     near: NotRequired[Feature[Location]]
     unknown_ids: NotRequired[list[str]]
@@ -148,6 +165,10 @@ class ShownReview(TypedDict):
 
 class PlaceDetails(PlaceFacts):
     description: str
+    wikidata: str | None
+    wikipedia: str | None
+    area_m2: int | None
+    feature_labels: dict[str, str]
     time_zone: str
     closed: bool
     praise: list[Remark]
@@ -215,6 +236,7 @@ class Status(TypedDict):
     rankers: list[str]
     default_ranker: str
     categories: list[CategoryCount]
+    feature_counts: list[FeatureCount]
     engine: dict[str, str | None]
 
 

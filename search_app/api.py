@@ -13,6 +13,7 @@ from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from search_app import answers, queries
 from search_app.answers import Collection
+from search_app.dataset.clauses import STILL_TRADING
 from search_app.dataset.inventory import Holdings
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.live import LiveData
@@ -21,6 +22,7 @@ from search_app.evaluation.agreement import compare_rankings
 from search_app.geocoding.photon.requests import PhotonRequest
 from search_app.geocoding.start import from_its_start
 from search_app.parameters import parse, takes
+from search_app.presenting import feature_counts
 from search_app.ranking.signals import pack
 from search_app.ranking.weights import Weights
 from search_app.routing.formats import route_feature, to_gpx
@@ -216,5 +218,6 @@ def _status(snapshot: Snapshot) -> answers.Status:
         "rankers": list(get_args(queries.RankerName)),
         "default_ranker": queries.DEFAULT_RANKER,
         "categories": [{"name": name, "count": count} for name, count in commonest],
+        "feature_counts": feature_counts(snapshot.distinct_values("features", STILL_TRADING)),
         "engine": {"kind": engine.kind, "version": engine.version},
     }

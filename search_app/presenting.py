@@ -8,11 +8,13 @@ from typing import Any, TypeVar, cast, get_origin
 import numpy as np
 
 from indexer.hours import is_open
+from indexer.kinds.features import feature_labels
 from indexer.kinds.of_places import label_of_category
 from indexer.kinds.words import label
 from search_app.answers import (
     CategoryCount,
     Feature,
+    FeatureCount,
     FoundPlace,
     PlaceDetails,
     PlaceFacts,
@@ -26,9 +28,11 @@ from search_app.ranking.surroundings import Surroundings
 
 Facts = TypeVar("Facts", bound=PlaceFacts)
 
-# A document leaves out empty values. Answers show them as null, but for texts and lists.
+# A document leaves out empty values. Answers show them as null, but for texts, lists and tables.
 _HINTS: dict[str, Any] = PlaceDetails.__annotations__
-_EMPTY = {key: hint for key, hint in _HINTS.items() if hint is str or get_origin(hint) is list}
+_EMPTY = {
+    key: hint for key, hint in _HINTS.items() if hint is str or get_origin(hint) in (list, dict)
+}
 _is_open = lru_cache(maxsize=4_096)(is_open)
 
 
@@ -99,6 +103,11 @@ def category_counts(
         for category in counted:
             category["label"] = label_of_category(category["name"], languages, lang)
     return counted
+
+
+def feature_counts(counts: Mapping[str, int], lang: str | None = None) -> list[FeatureCount]:
+    labels = feature_labels(counts, lang)
+    return [{"name": name, "label": labels[name], "count": counts[name]} for name in counts]
 
 
 def this_minute() -> datetime:

@@ -9,7 +9,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeAlias, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from indexer.geometry import Box
 from indexer.records import Algorithm, Mode, Position, Sentiment
@@ -62,6 +70,12 @@ class Keeps:
     field: str
     bound: Literal["gte", "lte"] | None = None  # without one, the field must have the value
     value: str | None = None  # what a parameter that is only a switch asks for
+
+
+def _feature_name(phrase: str) -> str:
+    from indexer.kinds.features import checked_name
+
+    return checked_name(phrase)
 
 
 class Query(BaseModel):
@@ -145,6 +159,11 @@ class WithinReach(InBox, MaybeFromPosition):
         validate_default=True,
         description="The same at 2030-05-17T19:30. Without an offset it is the place's own time.",
     )
+    feature: Annotated[
+        Several[Annotated[Text, AfterValidator(_feature_name)]], Keeps("features"), OneOrMany
+    ] = Field(
+        default=(), max_length=20, description="Only places known to have all these, such as wifi."
+    )
 
     @field_validator("open_at", mode="before")
     @classmethod
@@ -200,7 +219,7 @@ class SearchQuery(WithinReach):
     to_lat: Latitude | None = Field(default=None, description="Search on the way to there.")
     to_lon: Longitude | None = None
     explain: bool = Field(default=False, description="List the factors of each score.")
-    facets: bool = Field(default=False, description="Count the matches by category.")
+    facets: bool = Field(default=False, description="Count the matches by category and feature.")
     passages: bool = Field(default=False, description="Quote a matching review of each place.")
     show_query: bool = Field(default=False, description="Include the request that the engine ran.")
 

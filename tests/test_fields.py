@@ -22,11 +22,12 @@ HERE = {"lat": 60.17, "lon": 24.94}
 BARE = Place(id="bare", name="Bare", **HERE)
 OPTIONAL = [each.name for each in fields(Place) if each.name not in ("id", "name", "lat", "lon")]
 NOT_PLAIN = {"other_ids", "other_names", "categories", "rating", "rating_count", "entrances"}
+NOT_PLAIN |= {"extra"}
 NOT_SHOWN = {"other_ids", "other_names", "entrances", "translations"}
 # A field's sample is the first of these that reading understands.
 CELLS = (
     "yes", "2", "Mo 09:00-12:00", "https://example.org/a.jpg", "+358 9 123456", "[[24.94, 60.17]]",
-    "2099-12-31", "sv:Namn",
+    "2099-12-31", "sv:Namn", "Q42", '{"floor": "2"}', "wifi",
 )  # fmt: skip
 FILTERS = [(name, keeps) for name, keeps in filters_of(SearchQuery) if keeps.field in PLACE_FIELDS]
 
@@ -44,6 +45,7 @@ def sample(field):
 def filled(id, *, without=()):
     """A row with every field but these, and the place that it describes."""
     cells = {IN_PLACES[field][0]: sample(field)[0] for field in OPTIONAL if field not in without}
+    cells["lacks"] = "dogs"  # and not what it has
     row = {"id": id, "name": id.title(), **HERE, **cells}
     return row, read([[row]]).places[id]
 
@@ -132,7 +134,8 @@ def test_a_place_shows_every_field_even_if_empty(places, worthwalk, id):
     shown = worthwalk.place(id)["features"][0]["properties"]
     for field in set(OPTIONAL) - NOT_SHOWN:
         value = getattr(places[id], field)
-        assert shown[field] == (list(value) if isinstance(value, tuple) else value), field
+        shape = dict if field == "extra" else list
+        assert shown[field] == (shape(value) if isinstance(value, tuple) else value), field
 
 
 def test_every_parameter_named_after_a_field_is_a_filter():

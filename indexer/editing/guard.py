@@ -31,7 +31,10 @@ class Revision:
 
     @property
     def cleared(self) -> list[str]:
-        return [name for name in self.changed if _is_blank(getattr(self.new, name))]
+        # A feature that turns from had to lacked is changed, and not cleared.
+        spared = ("features", "lacks") if self.new.features or self.new.lacks else ()
+        blank = (name for name in self.changed if _is_blank(getattr(self.new, name)))
+        return [name for name in blank if name not in spared]
 
 
 def harm_to_places(rows: Sequence[Revision], live_count: int, around: PlaceIndex) -> str | None:

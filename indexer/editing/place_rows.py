@@ -13,6 +13,7 @@ from indexer.generations.journal import Entry
 from indexer.generations.stored import StoredCatalog
 from indexer.kinds.groups import category_filter
 from indexer.kinds.of_places import label_of_categories
+from indexer.place_values import by_member, value_at, with_values
 from indexer.records import Place
 from indexer.sources import Catalog
 from indexer.sources.intake.collector import suffixed_id
@@ -47,7 +48,7 @@ def match_places(
             rows.owners.pop(place.id, None)
         elif old is None:
             outcome, rows.owners[place.id] = "added", place
-            rows.added.append((place, given))
+            rows.added.append((place, by_member(given, place)))
         else:
             # Two rows may be of one place, and the second then builds on the first.
             latest = rows.revisions[old.id].new if old.id in rows.revisions else old
@@ -80,18 +81,20 @@ def pin_places(rows: PlaceRows, scene: Scene, journal: Sequence[Entry], edit: Ed
 
 
 def _pin_revision(revision: Revision, scene: Scene, edit: Edit) -> None:
-    old, new, fields = revision.old, revision.new, _whole({*revision.changed})
+    old, new = revision.old, revision.new
+    touched = by_member(revision.changed, old, new)
+    fields = _whole({name for name in touched if value_at(old, name) != value_at(new, name)})
     trace = scene.index.trace_of(old).joined(scene.index.trace_of(new))
     pin = replace(Entry.writing(new), fields=fields, place_trace=trace, instead_of=old)
     undone = fields if old.other_ids == new.other_ids else (*fields, "other_ids")
     reversal = replace(pin, record=old, instead_of=new, fields=undone)
     if earlier := scene.pin_of(old):
-        fresh = {name: getattr(old, name) for name in fields if name not in earlier.fields}
+        fresh = {name: value_at(old, name) for name in fields if name not in earlier.fields}
         pin = replace(
             pin,
             fields=_whole({*fields, *earlier.fields}),
             place_trace=earlier.followed_to(trace).place_trace,
-            instead_of=earlier.instead_of and replace(earlier.instead_of, **fresh),
+            instead_of=earlier.instead_of and with_values(earlier.instead_of, fresh),
             seen_in=earlier.seen_in,
         )
         edit.dropping.append(earlier)
@@ -117,7 +120,8 @@ def _revised(old: Place, row: Place, fields: frozenset[str]) -> Place:
         # Its kind's label has given way to a name, even if the row has the old flag beside it.
         is_label = row.unnamed and row.name == label_of_categories(row.categories)
         old, fields = replace(old, unnamed=is_label), fields - {"unnamed"}
-    return replace(old, **{name: getattr(row, name) for name in fields}, other_ids=other_ids)
+    given = {name: value_at(row, name) for name in by_member(fields, old, row)}
+    return with_values(old, given | {"other_ids": other_ids})
 
 
 def _taken_down(

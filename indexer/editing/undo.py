@@ -14,6 +14,7 @@ from indexer.generations.history import Step, forget_update, read_steps, read_up
 from indexer.generations.journal import Entry
 from indexer.generations.review_overlay import reviews_in
 from indexer.generations.stored import StoredCatalog
+from indexer.place_values import value_at, with_values
 from indexer.progress import Progress, silent
 from indexer.records import Place, Review
 from indexer.settings import Settings
@@ -104,10 +105,10 @@ def _undo_place(
     released = {*reversal.fields} - {*step.was_pinned}
     if pin.instead_of and pin.seen_in == generation:
         # This generation was built after the update, and its files have the say.
-        newer = {name: getattr(pin.instead_of, name) for name in released & {*pin.fields}}
-        reversal = replace(reversal, record=replace(reversal.record, **newer))
+        newer = {name: value_at(pin.instead_of, name) for name in released & {*pin.fields}}
+        reversal = replace(reversal, record=with_values(reversal.record, newer))
     if fields := tuple(name for name in pin.fields if name not in released):
-        restored = replace(live, **{n: getattr(reversal.record, n) for n in reversal.fields})
+        restored = with_values(live, {n: value_at(reversal.record, n) for n in reversal.fields})
         edit.entries.append(
             replace(pin, record=restored, fields=fields, other_ids=restored.other_ids)
         )

@@ -17,6 +17,7 @@ Json = dict[str, Any]
 
 _STORED_SCRIPTS = (
     "by_signal",
+    "fame",
     "nearness",
     "paper_distance",
     "paper_match",

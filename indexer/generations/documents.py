@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from indexer.hours import holiday_offsets, weekly_minutes
 from indexer.kinds.everyday_words import EverydayWords
 from indexer.kinds.languages import languages_in
 from indexer.kinds.of_places import is_minor, kinds_of_place
+from indexer.kinds.prominence import prominence_of
 from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_json
 from indexer.sentiment.model import SENTIMENT_OF
 
@@ -53,6 +54,8 @@ def place_document(
         "entrances": [list(entrance) for entrance in place.entrances],
         "categories": place.categories,
         **{field: getattr(place, field) for field in PLAIN_FIELDS},
+        "extra": dict(place.extra) or None,
+        "prominence": prominence_of(place, len(reviews)),
         "sample": place.sample,
         "given_rating": place.rating,
         "given_rating_count": place.rating_count,
@@ -74,7 +77,7 @@ def place_document(
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
-        **name_fields(place, kinds, everyday_words),
+        **name_fields(_named_for_its_brand(place), kinds, everyday_words),
     }
     if document["minor"]:  # A stop is not what people mean by the name that it has borrowed.
         del document["whole_names"]
@@ -102,6 +105,12 @@ def review_of(source: Document) -> Review:
 
 def street_document(name: str, positions: Sequence[Position]) -> Document:
     return {"name": name, "location": [{"lat": lat, "lon": lon} for lat, lon in positions]}
+
+
+def _named_for_its_brand(place: Place) -> Place:
+    if place.brand in (None, place.name, *place.other_names):
+        return place
+    return replace(place, other_names=(*place.other_names, str(place.brand)))
 
 
 def _rating(place: Place, stars: Sequence[float]) -> Document:

@@ -14,6 +14,7 @@ from indexer.following.prints import Print
 from indexer.generations.journal import Entry
 from indexer.generations.review_overlay import ReviewOverlay
 from indexer.generations.stored import StoredCatalog
+from indexer.place_values import value_at, with_values
 from indexer.records import Place, Review
 from indexer.sources.intake.collector import suffixed_id
 
@@ -72,11 +73,11 @@ class Overlay:
                     continue
                 # A value that has come from other files since is not the update's to take back.
                 earlier = {
-                    name: getattr(entry.record, name)
+                    name: value_at(entry.record, name)
                     for name in entry.fields
-                    if getattr(found, name) == getattr(entry.instead_of, name)
+                    if value_at(found, name) == value_at(entry.instead_of, name)
                 }
-                self._by_id[found.id] = replace(found, **earlier)
+                self._by_id[found.id] = with_values(found, earlier)
 
     def _take_down(self, entries: Sequence[Entry], index: PlaceIndex) -> None:
         for entry in entries:
@@ -109,17 +110,17 @@ class Overlay:
             self.revised.append(replace(entry, instead_of=None))
 
     def _pin_to(self, found: Place, entry: Entry, index: PlaceIndex) -> None:
-        pinned = {name: getattr(entry.record, name) for name in entry.fields}
-        differing = {name for name, value in pinned.items() if value != getattr(found, name)}
+        pinned = {name: value_at(entry.record, name) for name in entry.fields}
+        differing = {name for name, value in pinned.items() if value != value_at(found, name)}
         self.conflicts += [
-            Conflict("place", found.id, name, pinned[name], getattr(found, name))
+            Conflict("place", found.id, name, pinned[name], value_at(found, name))
             for name in sorted(differing)
         ]
         # The ids that an update used stay valid for the next one, but a row number does not.
         used = {*entry.other_ids, *([] if entry.id.isdecimal() else [entry.id])}
         gained = {each for each in used if not index.with_ids([each])}
         other_ids = tuple(sorted({*found.other_ids, *gained})) if gained else found.other_ids
-        self._by_id[found.id] = replace(found, **pinned, other_ids=other_ids)
+        self._by_id[found.id] = with_values(found, pinned | {"other_ids": other_ids})
         if not differing and gained.isdisjoint(entry.other_ids):
             self.agreed.append(entry)
             return

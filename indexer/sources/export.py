@@ -48,6 +48,7 @@ def _place_record(place: Place) -> Record:
     return {
         **{field: getattr(place, field) for field in _COLUMNS},
         "entrances": [[door.lon, door.lat] for door in place.entrances],
+        "worthwalk_extra": dict(place.extra),
         "worthwalk_sample": place.sample,
         VERSION_FIELD: VERSION,
     }
@@ -88,7 +89,7 @@ def _write_csv(stream: IO[bytes], places_with_reviews: PlacesWithReviews) -> Non
 
 
 def _csv_cell(value: Any) -> Any:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | dict):
         return _json(value).decode() if value else ""
     return spreadsheet_safe(value)
 
@@ -115,6 +116,7 @@ def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
             *((name, pa.list_(pa.string())) for name in _TEXT_LISTS),
             *((name, pa.bool_()) for name in (*_FLAGS, "worthwalk_sample")),
             ("entrances", pa.list_(pa.list_(pa.float64()))),
+            ("worthwalk_extra", pa.string()),  # JSON, as in a CSV file
             ("reviews", pa.list_(review)),
             ("geometry", pa.binary()),
         ],
@@ -126,6 +128,7 @@ def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
             points = shapely.points([(record["lon"], record["lat"]) for record in group])
             for record, wkb in zip(group, shapely.to_wkb(points), strict=True):
                 record["geometry"] = wkb
+                record["worthwalk_extra"] = _csv_cell(record["worthwalk_extra"])
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 

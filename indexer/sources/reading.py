@@ -1,6 +1,7 @@
 """The way in: any mix of files, DataFrames and records becomes one catalog."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain
 from os import PathLike
@@ -24,6 +25,7 @@ from indexer.sources.intake.whereabouts import drop_misplaced, note_countries
 from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.rows import positions
 from indexer.sources.rows.columns import ColumnChoices, Role
+from indexer.sources.rows.extra import check_extra_count
 from indexer.sources.rows.misplaced import looks_swapped, sample_of
 
 # A path; a pandas, GeoPandas or Polars frame; or an iterable of Places, Reviews or dicts.
@@ -85,6 +87,9 @@ def read_catalog(
                 if role == "reviews":
                     reader.read_other_sheets(advance)
         reader.check(near)
+        if choices.hides_features:  # A map and ready records have no columns to leave out.
+            for entry in collector.entries:
+                entry.place = replace(entry.place, features=(), lacks=())
         with progress("Merging places and joining reviews"):
             wanted = [categories] if isinstance(categories, str) else categories
             catalog = assemble(collector, category_filter(wanted), indexed, known_place_ids)
@@ -247,6 +252,7 @@ class _SourceReader:
         """What can only be judged when every source has been read."""
         entries, positions_of = self._collector.entries, self._collector.positions
         self._choices.check_all_found()
+        check_extra_count({name for entry in entries for name, _ in entry.place.extra})
         if self._empty_maps and not entries:
             raise InputError(f"{self._empty_maps[0]} has no named places with a position.")
         mapped = [number for number, entry in enumerate(entries) if entry.family == "osm"]

@@ -19,9 +19,6 @@ _ANYWHERE = {
     "position": """geometry coordinates coords latlon latlng latlong latitudelongitude position geom
         thegeom wkt geopoint gps location""",
     "house_number": "housenumber streetnumber",
-    "city": "city town locality addresscity businesscity stadt ville ciudad",
-    "postcode": """postcode postalcode zip zipcode addresspostcode businesspostalcode
-        plz""",
     "country": """country countrycode countryname addresscountry locationcountry land
         pays pais paese""",
     "categories": """categories category categoryname types type kind placetype
@@ -35,6 +32,7 @@ _ANYWHERE = {
         numberofreviews numofreviews totalreviews votes""",
     **{name: field.columns for name, field in PLAIN_FIELDS.items()},
     "entrances": "entrances",
+    "extra": "worthwalkextra",
     "status": "businessstatus operatingstatus status",
     "is_open": "isopen",
     "open": "open",

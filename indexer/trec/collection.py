@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from indexer import values
 from indexer.errors import InputError
-from indexer.records import Place, Position, website_of
+from indexer.links import website_of
+from indexer.records import Place, Position
 from indexer.sources.formats.tables import read_table
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.ratings import Rating, RatingScale, stars

@@ -25,7 +25,7 @@ def echo_places(answer: "SearchAnswer", first_rank: int = 1) -> None:
         click.echo("\n     ".join([f"{rank:3}. {heading}", *details]))
     shown, total = len(answer["features"]), answer["total"]
     click.echo(f"{shown} of {total:,} places in reach." if total else "No places found.")
-    if counts := answer.get("categories"):
+    for counts in filter(None, (answer.get("categories"), answer.get("feature_counts"))):
         click.echo(plain(", ".join(f"{each['name']} ({each['count']})" for each in counts)))
     for note in answer["notes"]:
         click.echo(plain(note))
@@ -67,6 +67,13 @@ def _describe(place: "FoundPlace", travel: str) -> Iterator[str]:
         f"id {place['id']}",
     ]
     yield plain(" · ".join(each for each in facts if each))
+    more = [
+        place["brand"] != place["name"] and place["brand"],
+        place["phone"],
+        ", ".join(place["features"]).replace("_", " "),
+    ]
+    if any(more):
+        yield plain(" · ".join(each for each in more if each))
     if reason := place.get("reason"):
         yield plain(reason)
     if passage := place.get("passage"):

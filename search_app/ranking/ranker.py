@@ -17,7 +17,7 @@ LABELS = {
     "w_length": "Words matched",
     "w_sentiment": "Sentiment",
     "w_dist": "Distance",
-    "w_pop": "Asked for by name",
+    "w_pop": "Name and prominence",
     "w_field": "Field",
     "tf": "Term frequency",
     "idf_squared": "Rarity",

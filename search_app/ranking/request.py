@@ -18,6 +18,7 @@ from search_app.ranking.weights import Weights
 from search_app.understanding.question import Question
 
 CATEGORY_COUNTS = 20
+FEATURE_COUNTS = 200  # more than there are
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,11 @@ class Ranking:
             request["track_scores"] = True
         if query.facets:
             counts = {"terms": {"field": "categories", "size": CATEGORY_COUNTS}}
-            request["aggs"] = {"categories": counts}
+            features = {"terms": {"field": "features", "size": FEATURE_COUNTS}}
+            request["aggs"] = {
+                "categories": counts,
+                "kept": {"filter": all_of(self.categories), "aggs": {"features": features}},
+            }
             if self.categories:
                 request["post_filter"] = all_of(self.categories)
         else:

@@ -8,10 +8,10 @@ A word's share is its idf over that of all the words, so no field's own statisti
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from indexer.records import Mode
-from indexer.text.folding import fold
+from indexer.text.folding import close_up, fold
 from indexer.text.spellings import respellings
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.answers import Explanation, TermShare
@@ -24,7 +24,6 @@ from search_app.dataset.clauses import (
     scored_by,
     term,
     times_all,
-    times_first,
 )
 from search_app.dataset.vocabulary import Word, compounds, idf
 from search_app.ranking.kinds import KindEvidence
@@ -62,16 +61,16 @@ class TunedRanker:
         return {"bool": {"must": text, "should": small}} if small else text
 
     def query(self, filters: list[Json], distances: Json) -> Json:
-        functions = [*self._word_boosts().values(), self._place_boost(distances)]
+        functions = [*chain(*self._word_boosts().values()), self._place_boost(distances)]
         return times_all(self.matches(), filters, functions)
 
     def explain(self, ids: Sequence[str], distances: Json, probe: Probe) -> list[Explanation]:
         functions = self._word_boosts() | {
-            name: self._place_boost(distances | {"only": name})
+            name: [self._place_boost(distances | {"only": name})]
             for name in ("w_sentiment", "w_dist")
         }
         hits = probe(
-            [*self._clauses, *(times_first(everything(), [each]) for each in functions.values())]
+            [*self._clauses, *(times_all(everything(), [], each) for each in functions.values())]
         )
         explanations: list[Explanation] = []
         for place in ids:
@@ -154,17 +153,28 @@ class TunedRanker:
             }
         }
 
-    def _word_boosts(self) -> dict[str, Json]:
-        """w_length for holding every word, and w_pop for being asked for by name."""
-        boosts: dict[str, Json] = {}
+    def _word_boosts(self) -> dict[str, list[Json]]:
+        """w_length for holding every word, and w_pop for being asked for by name and known."""
+        boosts: dict[str, list[Json]] = {}
         if len(self._main_rows) > 1:
             every_word = all_of(self._clauses[row] for row in self._main_rows)
-            boosts["w_length"] = {"filter": every_word, "weight": self.weights.all_words}
+            boosts["w_length"] = [{"filter": every_word, "weight": self.weights.all_words}]
         if named := self._asked_for_by_name():
             # A place that is called "Sushi Bar" keeps its lead over the sushi bars.
             lead = self.weights.named_kind if self.kinds and self.kinds.are_named else 1
-            boosts["w_pop"] = {"filter": named, "weight": self.weights.whole_name * lead}
+            boosts["w_pop"] = [
+                {"filter": named, "weight": self.weights.whole_name * lead},
+                self._fame(),
+            ]
         return boosts
+
+    def _fame(self) -> Json:
+        """Among the places whose names hold the words, the well-known one is likelier meant."""
+        words = " ".join(self.words[row].typed for row in self._main_rows)
+        in_name = {"match": {"name_variants": {"query": words, "operator": "and"}}}
+        is_kind = {"match": {"kinds": close_up(self.text)}}
+        named = {"bool": {"filter": in_name, "must_not": is_kind}}
+        return {"filter": named, **scored_by("fame", {"weight": self.weights.prominence})}
 
     def _asked_for_by_name(self) -> Json | None:
         """Not when the query is a kind of place: "bar" does not mean a shop called Bär."""

@@ -1,6 +1,7 @@
 """One place in full, and the way to it."""
 
 from indexer.errors import NotFoundError
+from indexer.kinds.features import feature_labels
 from indexer.records import Position
 from search_app.answers import (
     Collection,
@@ -29,6 +30,8 @@ def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDeta
     }
     reviews = snapshot.search(page, index=snapshot.generation.reviews_index)["hits"]["hits"]
     details = place_facts(source, this_minute(), PlaceDetails, query.lang)
+    known = [*details["features"], *details["lacks"]]
+    details["feature_labels"] = feature_labels(known, query.lang)
     details["reviews"] = [hit["_source"] for hit in reviews]
     return collection([{**feature(point(source["location"]), details), "id": source["id"]}])
 

@@ -9,7 +9,7 @@ from indexer.records import Algorithm
 from search_app.answers import SearchAnswer
 from search_app.dataset.clauses import Json
 from search_app.dataset.snapshot import Snapshot
-from search_app.presenting import category_counts, found_places
+from search_app.presenting import category_counts, feature_counts, found_places
 from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.paper import FARTHEST_M
 from search_app.ranking.request import Ranking
@@ -64,6 +64,9 @@ def _present(
         buckets = found["aggregations"]["categories"]["buckets"]
         counts = {each["key"]: each["doc_count"] for each in buckets}
         answer["categories"] = category_counts(snapshot, counts, query.lang)
+        buckets = found["aggregations"]["kept"]["features"]["buckets"]
+        counts = {each["key"]: each["doc_count"] for each in buckets}
+        answer["feature_counts"] = feature_counts(counts, query.lang)
     if query.show_query:
         answer["engine_query"] = (
             f"GET {snapshot.generation.places_index}/_search?search_type={snapshot.search_type}\n"

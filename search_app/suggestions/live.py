@@ -18,7 +18,7 @@ from search_app.dataset.clauses import STILL_TRADING, Json, all_of, everything, 
 from search_app.dataset.inventory import Holdings
 from search_app.dataset.snapshot import Snapshot
 from search_app.presenting import found_places
-from search_app.ranking.filters import availability_filters, category_filters
+from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
 from search_app.ranking.signals import pack
 from search_app.ranking.surroundings import Surroundings
 from search_app.routing.router import SPEED_M_PER_S
@@ -140,6 +140,7 @@ def _candidates(
     slots, scores = reach.slots[kept], np.subtract(scores, away, dtype=np.float64)
     filters = [
         *availability_filters(snapshot, request),
+        *attribute_filters(request),
         *category_filters(snapshot, request.category, request.lang),
     ]
     if filters == [STILL_TRADING] or not len(slots):

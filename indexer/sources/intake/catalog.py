@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Self
 
+from indexer.place_values import WITH_MEMBERS, by_member
 from indexer.records import PLACE_FIELDS, Place, Review
 from indexer.sources.intake.spool import ReviewSpool
 from indexer.sources.report import Report
@@ -13,7 +14,8 @@ def given_fields(place: Place, columns: frozenset[str] | None) -> frozenset[str]
     """A table speaks of the fields it has columns for; other sources of those with a value."""
     if columns is not None:
         return columns
-    return frozenset(field for field in PLACE_FIELDS if getattr(place, field)) | {"lat", "lon"}
+    whole = PLACE_FIELDS - WITH_MEMBERS
+    return frozenset(field for field in whole if getattr(place, field)) | {"lat", "lon"}
 
 
 class Catalog:
@@ -40,7 +42,8 @@ class Catalog:
     def given_fields(self, place_id: str) -> frozenset[str]:
         """The fields that a place's sources speak of, even if blank. An update sets only these."""
         number = self._numbers[place_id]
-        given = given_fields(self.places[number], self._fields[number])
+        place = self.places[number]
+        given = given_fields(place, self._fields[number]) | by_member(WITH_MEMBERS, place)
         return given | {"temporary_closure"} if self._said_to_trade[number] else given
 
     def is_providers(self, place_id: str) -> bool:

@@ -12,6 +12,7 @@ from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.rows.closures import closure_from
 from indexer.sources.rows.columns import Layout
 from indexer.sources.rows.dates import DateOrder
+from indexer.sources.rows.features import has_unread_features
 from indexer.sources.rows.mangled_ids import IdColumn, is_abbreviated
 from indexer.sources.rows.places import Cell
 from indexer.sources.rows.ratings import Rating, RatingScale, stars
@@ -67,6 +68,8 @@ class Conventions:
         for field in ("rating_count", *PARSERS):
             if getattr(place, field) is None:
                 self._see_odd(field, cell(field), line)
+        if has_unread_features(cell):
+            self._count_odd("features", line)
         for field in closure_from(cell).not_understood:
             self._count_odd(field, line)
         if are_hours_unreadable(cell("opening_hours"), place.opening_hours):

@@ -72,7 +72,7 @@ class SheetReader:
             elif is_plain(record):
                 self._read_row(line, record, "")
             else:
-                for provider, row in plain_rows(record):
+                for provider, row in plain_rows(record, self._choices.chosen_members):
                     self._read_row(line, row, provider)
             if self._lacking and count == ROWS_TO_FIND_COLUMNS:
                 break
@@ -202,7 +202,7 @@ class SheetReader:
             if written == self._latest_place[0] and self._latest_place[1] is not None:
                 self._report.places.merged += 1
                 return self._latest_place[1:]
-        place = place_from(cell, given_id)
+        place = place_from(cell, given_id, is_address_whole=bool(provider))
         if isinstance(place, str):
             name = values.label(cell("name"))
             self._report.reject(line, "place", place, given_id, name)

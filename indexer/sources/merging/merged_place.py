@@ -1,9 +1,11 @@
 """One place from what several rows or sources say about it."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer import values
+from indexer.kinds.feature_rules import as_fields, known_of
 from indexer.records import PLAIN_FIELDS, Place, first_given
 from indexer.sources.rows.categories import categories_of
 
@@ -35,5 +37,7 @@ def combined(places: Sequence[Place]) -> Place:
         rating=best_rated.rating,
         rating_count=best_rated.rating_count,
         entrances=first_given([place.entrances for place in places]),
-        **plain,
+        # Where sources disagree on one feature or extra column, the leading one is right.
+        **plain | as_fields(ChainMap(*map(known_of, places))),
+        extra=tuple(sorted(ChainMap(*(dict(place.extra) for place in places)).items())),
     )

@@ -1,7 +1,9 @@
 """A map's places, with those that are mapped twice made one."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -37,6 +39,7 @@ def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Pl
             Position(shape.y, shape.x) if isinstance(shape, shapely.Point) else centre_of(shape)
         )
         place = place_from_tags(found.id, found.tags, position, found.entrances)
+        place = _with_area(place, shape)
         if place.unnamed:  # Two benches side by side are two benches.
             yield place
             continue
@@ -46,6 +49,11 @@ def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Pl
             report.places.read += len(group) - 1
             report.places.merged += len(group) - 1
             yield combined(group)
+
+
+def _with_area(place: Place, shape: shapely.Geometry) -> Place:
+    area_m2 = round(shape.area * METRES_PER_DEGREE**2 * math.cos(math.radians(place.lat)))
+    return replace(place, area_m2=min(area_m2, 2**31 - 1)) if area_m2 else place
 
 
 def _mapped_twice(namesakes: list[tuple[Place, shapely.Geometry]]) -> list[list[Place]]:

@@ -2,9 +2,11 @@
 
 import re
 from datetime import date
+from typing import Any
 
 from indexer import values
 from indexer.countries import time_zone_of
+from indexer.kinds.feature_rules import as_fields, features_of_tags
 from indexer.kinds.of_places import detailed_categories, label_of_categories
 from indexer.kinds.osm_tags import (
     BUILDING,
@@ -34,6 +36,7 @@ _WIDELY_READ = (
     "en", "zh", "es", "ar", "hi", "fr", "pt", "ru", "de", "ja", "id", "bn", "ur", "tr", "ko", "it",
     "vi", "fa", "pl", "uk", "nl", "th",
 )  # fmt: skip
+_FIELD_OF_KEY = {key: field for field in PARSERS for key in PLAIN_FIELDS[field].osm_keys}
 _NUMBER_FIRST_ZONES = re.compile(
     r"Europe/(London|Dublin|Paris|Malta|Luxembourg|Monaco)|Australia/|Pacific/|Africa/"
     r"|Asia/(Singapore|Kolkata|Manila|Hong_Kong|Bangkok|Ho_Chi_Minh|Kuala_Lumpur)"
@@ -75,11 +78,8 @@ def place_from_tags(
         opening_hours=opening_hours_of(tags.get("opening_hours")),
         entrances=entrances,
         **_closure(tags)._asdict(),
-        **{
-            field: parse(tag)
-            for field, parse in PARSERS.items()
-            if (tag := next(filter(None, map(tags.get, PLAIN_FIELDS[field].osm_keys)), None))
-        },
+        **_plain_fields(tags),
+        **as_fields(features_of_tags(tags)),
     )
 
 
@@ -112,6 +112,16 @@ def _closure(tags: Tags) -> Closure:
         or any(tags.get(key) == "yes" for key in ("temporary:closed", "temporarily_closed"))
     )
     return FOR_A_WHILE if is_paused else TRADING
+
+
+def _plain_fields(tags: Tags) -> dict[str, Any]:
+    """Each from the best of its keys that is understood."""
+    found: dict[str, Any] = {}
+    for key, field in _FIELD_OF_KEY.items():
+        # Mappers sometimes link a branch itself to its chain's article.
+        if key in tags and found.get(field) is None and tags[key] != tags.get(f"brand:{key}"):
+            found[field] = PARSERS[field](tags[key])
+    return found
 
 
 def other_names_of_tags(tags: Tags, name: str) -> tuple[str, ...]:

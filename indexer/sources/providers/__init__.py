@@ -1,6 +1,6 @@
 """Records from GeoJSON and from data providers, each made into plain rows with our names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from indexer.sources.formats.files import Record
@@ -66,12 +66,17 @@ def is_plain(record: Record) -> bool:
     return is_flat and own.VERSION_FIELD not in record and "attributes" not in record
 
 
-def plain_rows(record: Record, depth: int = 0) -> Iterator[tuple[str, Record]]:
-    """The places or reviews in a record, each with its provider's name, or "" if none is known."""
+def plain_rows(
+    record: Record, named: Mapping[str, str] | None = None, depth: int = 0
+) -> Iterator[tuple[str, Record]]:
+    """The places or reviews in a record, each with its provider's name, or "" if none is known.
+
+    `named` are further fields to take from a provider's record, each with its path there.
+    """
     inner = _wrapped(record) if depth < MAX_DEPTH else None
     if inner is not None:
         for each in inner:
-            yield from plain_rows(each, depth + 1)
+            yield from plain_rows(each, named, depth + 1)
         return
     if "properties" in record and "geometry" in record:  # a GeoJSON feature
         properties = record.get("properties")
@@ -85,6 +90,9 @@ def plain_rows(record: Record, depth: int = 0) -> Iterator[tuple[str, Record]]:
             record = {key: value for key, value in record.items() if key not in ("lat", "lon")}
     for provider, read in _READERS:
         if (row := read(record)) is not None:
+            if named:
+                flat = flattened(record)
+                row = row | {field: flat[path] for field, path in named.items() if path in flat}
             yield provider, row
             return
     yield "", flattened(record)

@@ -10,14 +10,16 @@ from indexer import values
 from indexer.sources.formats.files import Record
 from indexer.sources.formats.tables import column_key
 from indexer.sources.providers import maps_listing
-from indexer.sources.providers.nested import elements, leaves, objects
+from indexer.sources.providers.nested import elements, feature_columns, leaves, objects
 from indexer.sources.rows.dialects import Derived, Dialect, Header, path_of
+from indexer.sources.rows.features import KNOWN
 
 _ONLY_APIFYS = "openinghours0day claimthisbusiness searchpageurl publishedatdate"
 _USUAL_TOO = frozenset({"totalScore", "categoryName", "placeId", "reviewsCount"})
 _SPELLINGS = {
     "name": "title",
     "rating": "totalscore",
+    "phone": "phone phoneunformatted",
     "date": "publishedatdate",
     "description": "description hoteldescription",
 }
@@ -42,6 +44,7 @@ def dialect(header: Header) -> Dialect | None:
                 found.get("wheelchair") or maps_listing.step_free_entrance(leaves(row, features))
             ),
         ),
+        KNOWN: feature_columns(features),
         "stars": Derived(marks, lambda row, _: next(filter(None, map(row.get, marks)), None)),
     }
     # "url" is the listing on Maps, and a review's "name" is its writer's.

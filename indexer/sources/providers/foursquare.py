@@ -3,10 +3,12 @@
 from typing import Any
 
 from indexer import values
+from indexer.kinds.feature_rules import features_of_attributes
 from indexer.sources.formats.files import Record
-from indexer.sources.providers.nested import dig, elements, joined, objects
+from indexer.sources.providers.nested import dig, elements, features_in, joined, objects
 from indexer.sources.rows import schedules
 from indexer.sources.rows.dialects import Dialect, Header
+from indexer.sources.rows.features import KNOWN
 
 
 def dialect(header: Header) -> Dialect | None:
@@ -39,6 +41,13 @@ def place(record: Record) -> Record | None:
         "price": record.get("price"),
         "opening_hours": schedules.from_periods(schedules.clock_periods(entries, monday=1)),
         "website": record.get("website"),
+        "phone": record.get("tel"),
+        "photo": _photo(next(iter(objects(record.get("photos"))), None)),
+        "brand": next((each.get("name") for each in objects(record.get("chains"))), None),
+        "postcode": dig(location, "postcode"),
+        "district": next(iter(elements(dig(location, "neighborhood"))), None),
+        "city": dig(location, "locality"),
+        KNOWN: features_in(record, ["features", "attributes"]),
         "closed": record.get("date_closed") or record.get("closed_bucket") == "VeryLikelyClosed",
         "reviews": record.get("tips"),
     }
@@ -63,9 +72,28 @@ def venue(record: Record) -> Record | None:
         "rating_count": record.get("ratingSignals"),
         "price": dig(record, "price", "tier"),
         "website": record.get("url"),
+        "phone": dig(record, "contact", "formattedPhone") or dig(record, "contact", "phone"),
+        "photo": _photo(record.get("bestPhoto")),
+        "postcode": location.get("postalCode"),
+        "district": location.get("neighborhood"),
+        "city": location.get("city"),
+        KNOWN: features_of_attributes(
+            # The value is "Yes", "No", or such as "Yes (incl. Visa)" and "Free".
+            (
+                values.label(item.get("displayName")),
+                values.label(item.get("displayValue")).partition(" (")[0],
+            )
+            for group in objects(dig(record, "attributes", "groups"))
+            for item in objects(group.get("items"))
+        ),
         "closed": record.get("closed"),
         "reviews": [tip for group in groups for tip in objects(group.get("items"))],
     }
+
+
+def _photo(photo: Any) -> str | None:
+    prefix, suffix = dig(photo, "prefix"), dig(photo, "suffix")
+    return f"{prefix}original{suffix}" if prefix and suffix else None
 
 
 def _of_ten(rating: Any) -> str | None:

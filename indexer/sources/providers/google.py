@@ -1,15 +1,22 @@
 """Saved answers of Google's Places API, legacy and new, and reviews from Takeout."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from indexer import values
 from indexer.clock_times import MINUTES_PER_DAY
 from indexer.sources.formats.files import Record
 from indexer.sources.providers import maps_listing
-from indexer.sources.providers.nested import dig, elements, objects
+from indexer.sources.providers.nested import dig, elements, feature_columns, features_in, objects
 from indexer.sources.rows import schedules
 from indexer.sources.rows.dialects import Derived, Dialect, Header
+from indexer.sources.rows.features import KNOWN
+
+_ATTRIBUTE = re.compile(
+    "serves|goodFor|takeout|delivery|curbside|reservable|outdoorSeating|liveMusic|menuForChildren"
+    "|allowsDogs|restroom|(payment|parking|accessibility)Options"
+)
 
 
 def dialect(header: Header) -> Dialect | None:
@@ -21,6 +28,7 @@ def dialect(header: Header) -> Dialect | None:
         "lat": "geometrylocationlat",
         "lon": "geometrylocationlng",
         "rating_count": "userratingstotal",
+        "phone": "internationalphonenumber formattedphonenumber",
     }
     hours = header.named("hours") if header.named("gmapid") else []
 
@@ -29,7 +37,10 @@ def dialect(header: Header) -> Dialect | None:
         return maps_listing.weekly_hours(map(tuple, pairs)) if pairs else row[hours[0]]
 
     # "url" is the listing on Maps.
-    derived = {"opening_hours": Derived(hours, weekly_hours)}
+    derived = {
+        "opening_hours": Derived(hours, weekly_hours),
+        KNOWN: feature_columns([*header.under("misc"), *_attributes(header.names)]),
+    }
     return Dialect(spellings=spellings, derived=derived, misleading=header.named("url"))
 
 
@@ -51,6 +62,9 @@ def place(record: Record) -> Record | None:
         "opening_hours": _hours(record.get("opening_hours")),
         "wheelchair": record.get("wheelchair_accessible_entrance"),
         "website": record.get("website"),
+        "phone": record.get("international_phone_number") or record.get("formatted_phone_number"),
+        **_whereabouts(record.get("address_components")),
+        KNOWN: features_in(record, _attributes(record)),
         "closed": record.get("permanently_closed") if "business_status" not in record else None,
         "status": record.get("business_status"),
         "reviews": [
@@ -77,6 +91,9 @@ def new_place(record: Record) -> Record | None:
         "opening_hours": _hours(record.get("regularOpeningHours")),
         "wheelchair": dig(record, "accessibilityOptions", "wheelchairAccessibleEntrance"),
         "website": record.get("websiteUri"),
+        "phone": record.get("internationalPhoneNumber") or record.get("nationalPhoneNumber"),
+        **_whereabouts(record.get("addressComponents")),
+        KNOWN: features_in(record, _attributes(record)),
         "status": record.get("businessStatus"),
         "reviews": [
             _review(
@@ -119,6 +136,23 @@ def business_review(record: Record) -> Record | None:
         "text": record.get("comment"),
         "stars": record["starRating"],
         "date": record.get("createTime"),
+    }
+
+
+def _attributes(names: Iterable[str]) -> list[str]:
+    return [name for name in names if _ATTRIBUTE.match(name)]
+
+
+def _whereabouts(components: Any) -> Record:
+    names = {
+        values.label(kind): each.get("long_name") or each.get("longText")
+        for each in objects(components)
+        for kind in elements(each.get("types"))
+    }
+    return {
+        "postcode": names.get("postal_code"),
+        "district": names.get("neighborhood") or names.get("sublocality"),
+        "city": names.get("locality") or names.get("postal_town"),
     }
 
 

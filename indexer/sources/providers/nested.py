@@ -1,13 +1,15 @@
 """Reaching into records that may not have the shape their provider promises."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
 
 from indexer import values
+from indexer.kinds.feature_rules import features_of_attributes
 from indexer.sources.formats.files import Record
+from indexer.sources.rows.dialects import Derived
 
 MAX_DEPTH = 4
 MAX_PYTHON_CHARS = 20_000
@@ -35,6 +37,15 @@ def leaves(row: Record, columns: Iterable[str]) -> Iterator[tuple[str, Any]]:
     """The plain values in these columns with their paths, also where a cell holds JSON."""
     for column in columns:
         yield from _leaves(column, _decoded(row[column]), 0)
+
+
+def features_in(row: Record, columns: Iterable[str]) -> dict[str, bool]:
+    """What the attributes in these columns say that the place has and lacks."""
+    return features_of_attributes(leaves(row, (each for each in columns if each in row)))
+
+
+def feature_columns(columns: Sequence[str]) -> Derived:
+    return Derived(columns, lambda row, _: features_in(row, columns))
 
 
 def _leaves(path: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]:

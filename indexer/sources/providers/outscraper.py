@@ -7,8 +7,9 @@ from typing import Any
 from indexer import values
 from indexer.sources.formats.files import Record
 from indexer.sources.providers import maps_listing
-from indexer.sources.providers.nested import leaves
+from indexer.sources.providers.nested import feature_columns, leaves
 from indexer.sources.rows.dialects import Derived, Dialect, Header, path_of
+from indexer.sources.rows.features import KNOWN
 
 _ONLY_OUTSCRAPERS = """workinghoursoldformat workinghourscsvcompatible reviewdatetimeutc
     reviewsdata reviewpaginationid reviewsperscore"""
@@ -18,6 +19,8 @@ _SPELLINGS = {
     "place_id": "placeid googleid",
     "address": "fulladdress",
     "website": "website site",
+    "phone": "phone",
+    "photo": "photo",
     "price": "range",
     "rating_count": "reviews",
     "reviews": "reviewsdata",
@@ -47,6 +50,7 @@ def dialect(header: Header) -> Dialect | None:
                 found.get("wheelchair") or maps_listing.step_free_entrance(leaves(row, about))
             ),
         ),
+        KNOWN: feature_columns(about),
         "text": Derived(text, lambda row, _: re.sub("<br ?/?>", "\n", values.prose(row[text[0]]))),
     }
     # "about" holds a table of features, and no description.

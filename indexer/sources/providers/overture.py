@@ -30,6 +30,10 @@ def place(record: Record) -> Record | None:
             *reversed(elements(dig(record, "taxonomy", "hierarchy"))),
         ],
         "website": record.get("websites"),
+        "phone": record.get("phones"),
+        "brand": dig(record, "brand", "names", "primary"),
+        "postcode": address.get("postcode"),
+        "city": address.get("locality"),
         "status": record.get("operating_status"),
         # A confidence of 0 is how Overture says that a place no longer exists.
         "closed": record.get("confidence") == 0,

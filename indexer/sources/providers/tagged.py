@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from indexer import values
+from indexer.kinds.feature_rules import features_of_tags, is_feature_key
 from indexer.kinds.osm_tags import BUILDING, KIND_KEYS, Tags, categories_of_tags, is_closed
 from indexer.records import PLAIN_FIELDS, Position
 from indexer.sources.formats.files import Record
 from indexer.sources.osm.tags import NAME_KEYS, address_of_tags, other_names_of_tags
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.dialects import Derived, Dialect, Header
+from indexer.sources.rows.features import KNOWN
 from indexer.sources.rows.positions import position_of
 
 Cells = Mapping[str, Any]
@@ -55,11 +57,17 @@ def dialect(header: Header) -> Dialect | None:
         "other_names": _from_tags(names, _other_names),
         "website": _from_tags(_columns(header, *PLAIN_FIELDS["website"].osm_keys), _website),
     }
+    if is_sure:
+        features = {name: name for name in header.names if is_feature_key(name)}
+        derived[KNOWN] = _from_tags(features, lambda tags, _: features_of_tags(tags))
     if former or "shop" in kinds:
         derived["closed"] = _from_tags(kinds | former, _closed)
     spellings = {
         field: SPELLINGS[field] for field in ("city", "postcode", "country", "house_number")
     }
+    spellings["district"] = "addrsuburb"
+    if is_sure:
+        spellings["phone"] = "phone contactphone"
     if is_spiders:
         derived["name"] = _from_tags(brand, _name)  # A chain's branch often has no other name.
         spellings["closing_date"] = "enddate"

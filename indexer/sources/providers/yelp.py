@@ -8,9 +8,19 @@ from urllib.parse import unquote
 
 from indexer import values
 from indexer.sources.formats.files import Record
-from indexer.sources.providers.nested import dig, elements, joined, leaves, objects
+from indexer.sources.providers.nested import (
+    dig,
+    elements,
+    feature_columns,
+    features_in,
+    joined,
+    leaves,
+    objects,
+)
 from indexer.sources.rows import schedules
 from indexer.sources.rows.dialects import Derived, Dialect, Header, path_of
+from indexer.sources.rows.features import KNOWN
+from indexer.sources.rows.places import address_from
 
 
 def dialect(header: Header) -> Dialect | None:
@@ -38,6 +48,7 @@ def dialect(header: Header) -> Dialect | None:
         "opening_hours": Derived(
             tuple(days.values()), lambda row, _: {day: row[name] for day, name in days.items()}
         ),
+        KNOWN: feature_columns(attributes),
         "price": attribute("price", "RestaurantsPriceRange2"),
         "wheelchair": attribute("wheelchair", "WheelchairAccessible"),
     }
@@ -47,8 +58,13 @@ def dialect(header: Header) -> Dialect | None:
 def dataset_business(record: Record) -> Record | None:
     if "business_id" not in record or not isinstance(record.get("attributes", ""), dict | None):
         return None
-    same = ("name", "address", "city", "postal_code", "categories", "hours", "is_open", "reviews")
+    same = ("name", "city", "neighborhood", "categories", "hours", "is_open", "reviews")
+    parts = {"address": record.get("address"), "city": record.get("city")}
+    parts["postcode"] = record.get("postal_code")
     return {field: record.get(field) for field in same} | {
+        "address": address_from(parts.get),
+        "postcode": parts["postcode"],
+        KNOWN: features_in(record, ["attributes"]),
         "id": record["business_id"],
         "lat": record.get("latitude"),
         "lon": record.get("longitude"),
@@ -86,6 +102,11 @@ def business(record: Record) -> Record | None:
         "price": record.get("price"),
         "opening_hours": schedules.from_periods(schedules.clock_periods(entries, monday=0)),
         "website": dig(record, "attributes", "business_url"),
+        "phone": record.get("display_phone") or record.get("phone"),
+        "photo": record.get("image_url"),
+        "postcode": dig(location, "zip_code"),
+        "city": dig(location, "city"),
+        KNOWN: features_in(record, ["attributes", "transactions"]),
         "closed": record.get("is_closed"),
         "reviews": record.get("reviews"),
     }

@@ -10,6 +10,10 @@ from indexer.errors import InputError
 from indexer.records import PLACE_FIELDS
 from indexer.sources.formats.tables import column_key, match_columns
 from indexer.sources.rows.dialects import PLAIN, Derived, Dialect
+from indexer.sources.rows.extra import check_extra_count
+from indexer.sources.rows.features import KNOWN
+from indexer.sources.rows.member_columns import feature_columns_in, member_field
+from indexer.sources.rows.personal import maybe_personal
 from indexer.sources.usual_names import ANYONES_NAME, IN_PLACES, IN_REVIEWS
 
 Role = Literal["places", "reviews", "nested"]  # "nested": a review in its place's record
@@ -40,11 +44,15 @@ class Layout:
     provider: str  # whose ids the table has, if its columns tell
     found: dict[str, str]  # of `columns`, those whose cells are read as they are
     derived: dict[str, Derived]
+    members: tuple[str, ...]  # of `found`, such as "features.wifi"
 
     def cells(self, row: dict[str, Any]) -> dict[str, Any]:
         cells = {field: row[column] for field, column in self.found.items()}
         for field, derived in self.derived.items():
             cells[field] = derived.read(row, cells)
+        for name in self.members:
+            field, _, member = name.partition(".")
+            cells.setdefault(f"{field}.", {})[member] = cells[name]
         return cells
 
     def given_fields(self, cell: Callable[[str], Any]) -> frozenset[str]:
@@ -73,11 +81,11 @@ def by_field(chosen: Mapping[str, str] | None) -> dict[str, str]:
     columns = {}
     for written, column in (chosen or {}).items():
         field = "_".join(written.lower().replace("-", " ").split())
-        field = _OTHER_WORDS_FOR_FIELDS.get(field, field)
-        if field not in FIELDS:
+        field = member_field(field) or _OTHER_WORDS_FOR_FIELDS.get(field, field)
+        if field not in FIELDS and not member_field(field):
             raise InputError(
                 f"--column takes OUR_FIELD=YOUR_COLUMN, and “{written}” is not one of our "
-                f"fields ({', '.join(FIELDS)})."
+                f"fields ({', '.join(FIELDS)}, features.NAME, extra.NAME)."
             )
         columns[field] = column
     return columns
@@ -100,6 +108,14 @@ class ColumnChoices:
             self._chosen[field] = column
         self._known_keys = {key for keys in IN_REVIEWS.values() for key in keys}
         self._known_keys.update(map(column_key, self._chosen.values()))
+        self._known_keys.add(column_key(KNOWN))
+        # What a provider's record has under these paths is read beside its usual fields.
+        self.chosen_members = {
+            field: column for field, column in self._chosen.items() if "." in field and column
+        }
+        self._known_keys.update(map(column_key, self.chosen_members))
+        check_extra_count([field for field in self.chosen_members if field.startswith("extra.")])
+        self.hides_features = self._chosen.get("features") == ""
         self._layout_of_known = lru_cache(4096)(self._lay_out)
 
     @property
@@ -119,10 +135,22 @@ class ColumnChoices:
         is_providers: bool = False,
     ) -> Layout:
         """A provider's rows already have our names: the user may leave fields out, no more."""
+        if not is_providers:
+            unread = self._personal(names, role, dialect)
+            names = [name for name in names if name not in unread]
         if dialect is not PLAIN:
             return self._lay_out(tuple(names), role, is_providers, dialect)
-        known = tuple(name for name in names if column_key(name) in self._known_keys)
-        return self._layout_of_known(known, role, is_providers)
+        flags = feature_columns_in(names, ()).values()
+        known = (name for name in names if column_key(name) in self._known_keys or name in flags)
+        return self._layout_of_known(tuple(known), role, is_providers)
+
+    def _personal(self, names: Sequence[str], role: Role, dialect: Dialect) -> set[str]:
+        keys = set(map(column_key, names))
+        has_text = bool(self._chosen.get("text")) or not keys.isdisjoint(IN_REVIEWS["text"])
+        vouched = " ".join(dialect.spellings.values()).split()
+        vouched += map(column_key, self._chosen.values())
+        doubtful = maybe_personal(names, has_reviews=role != "places" or has_text)
+        return {name for name in doubtful if column_key(name) not in vouched}
 
     def _lay_out(
         self, names: tuple[str, ...], role: Role, is_providers: bool, dialect: Dialect = PLAIN
@@ -134,6 +162,8 @@ class ColumnChoices:
         }
         chosen = match_columns(names, wanted)
         chosen |= {field: self._chosen[field] for field in wanted if self._chosen[field] in names}
+        if is_providers:
+            chosen |= {field: field for field in (*self.chosen_members, KNOWN) if field in names}
         self._found.update(chosen)
         rest = [name for name in names if name not in (*chosen.values(), *dialect.misleading)]
         usual = IN_PLACES if role == "places" else IN_REVIEWS
@@ -145,6 +175,14 @@ class ColumnChoices:
             for field, each in dialect.derived.items()
             if each.columns and self._is_open(field, chosen)
         }
+        # Beside a review, "Vegetarian" may be said of the reviewer.
+        if role == "places" and "text" not in found | chosen and not dialect.provider:
+            taken = {*found.values(), *(name for d in derived.values() for name in d.columns)}
+            flags = feature_columns_in(rest, taken)
+            found |= {field: flags[field] for field in flags if self._is_open(field, chosen)}
+        if self.hides_features:
+            chosen, found = _without_features(chosen), _without_features(found)
+            derived.pop(KNOWN, None)
         stand_ins = {
             field: each.columns[0] for field, each in derived.items() if field not in found
         }
@@ -164,6 +202,7 @@ class ColumnChoices:
             provider="" if chosen.keys() & {"id", "place_id"} else dialect.provider,
             found={field: column for field, column in columns.items() if field not in stand_ins},
             derived=derived,
+            members=tuple(field for field in columns if "." in field),
         )
 
     def _usual_columns(
@@ -218,9 +257,16 @@ class ColumnChoices:
                 )
 
 
+def _without_features(columns: dict[str, str]) -> dict[str, str]:
+    hidden = ("features", "lacks", KNOWN)
+    return {field: name for field, name in columns.items() if field.split(".")[0] not in hidden}
+
+
 @lru_cache(maxsize=4096)
 def _place_fields(fields: tuple[str, ...]) -> frozenset[str]:
-    return PLACE_FIELDS & {each for field in fields for each in _SETS.get(field, [field])}
+    members = {field for field in fields if "." in field}
+    members |= {re.sub("^features", "lacks", each) for each in members}
+    return PLACE_FIELDS & {each for field in fields for each in _SETS.get(field, [field])} | members
 
 
 def _settle_shared_names(columns: dict[str, str], role: Role, chosen: Container[str]) -> None:

@@ -1,14 +1,17 @@
 """A plain row's cells, made into a place."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from indexer import values
-from indexer.records import PARSERS, Place, Position
+from indexer.kinds.feature_rules import as_fields
+from indexer.kinds.features import all_features
+from indexer.records import PARSERS, Place, Position, postcode_of
+from indexer.sources.rows import extra
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.closures import closure_from
 from indexer.sources.rows.dates import possible_dates
+from indexer.sources.rows.features import features_from
 from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.positions import position_of
 from indexer.sources.rows.schedules import opening_hours_of
@@ -21,7 +24,7 @@ MAX_LIST_LENGTH = 100
 Cell = Callable[[str], Any]  # a field's value in one row, None if the file lacks the field
 
 
-def place_from(cell: Cell, given_id: str) -> Place | str:
+def place_from(cell: Cell, given_id: str, *, is_address_whole: bool = False) -> Place | str:
     """The place, still without its rating, or the reason why the row is not one."""
     name = values.label(cell("name"))
     if not name:
@@ -38,7 +41,7 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
         name=name,
         lat=position.lat,
         lon=position.lon,
-        address=address_from(cell),
+        address=values.optional(cell("address")) if is_address_whole else address_from(cell),
         other_ids=_texts(cell("other_ids"), besides=given_id),
         other_names=_texts(cell("other_names"), besides=name),
         categories=categories,
@@ -46,6 +49,8 @@ def place_from(cell: Cell, given_id: str) -> Place | str:
         opening_hours=opening_hours_of(cell("opening_hours")),
         entrances=_entrances(cell("entrances")),
         **closure_from(cell).closure._asdict(),
+        **as_fields(features_from(cell)),
+        extra=extra.extra_from(cell),
         sample=bool(values.flag(cell("sample"))),
         **{key: parse(raw) for key, parse in PARSERS.items() if (raw := cell(key)) is not None},
     )
@@ -59,6 +64,13 @@ def past_limits(place: Place) -> str | None:
         return "name or address too long"
     if place.closing_date and possible_dates(str(place.closing_date)) != {place.closing_date}:
         return "closing date not YYYY-MM-DD"
+    if (place.features or place.lacks) and not all_features().keys() >= {
+        *place.features,
+        *place.lacks,
+    }:
+        return "unknown feature"
+    if place.extra and (fault := extra.fault_of(place.extra)):
+        return fault
     return "text too long" if len(place.description) > MAX_TEXT_LENGTH else None
 
 
@@ -75,16 +87,10 @@ def address_from(cell: Cell) -> str:
     address = values.optional(cell("address"))
     if (number := values.identifier(cell("house_number"))) and number not in address.split():
         address = f"{number} {address}".strip()
-    for part in (values.optional(cell("city")), _postcode(cell("postcode"))):
+    for part in (values.optional(cell("city")), postcode_of(cell("postcode"))):
         if part and part.lower() not in address.lower().partition(",")[2]:
             address = f"{address}, {part}" if address else part
     return address
-
-
-def _postcode(value: Any) -> str:
-    """Without the marks that a spreadsheet gives a number, as in 60601.0 and 60,601."""
-    code = values.identifier(value)
-    return re.sub("[.,]", "", code) if re.fullmatch(r"\d{1,3}[.,]\d{3}", code) else code
 
 
 def _texts(value: Any, besides: str) -> tuple[str, ...]:

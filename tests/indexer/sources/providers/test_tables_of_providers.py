@@ -25,7 +25,7 @@ APIFY = {
     "address": "Weg 1, 10115 Berlin", "street": "Weg 1", "city": "Berlin", "countryCode": "DE",
     "categoryName": "Cafe", "categories": ["Cafe", "Bakery", "Bar"], "totalScore": 4.5,
     "reviewsCount": 12, "url": "https://www.google.com/maps/place/j", "website": "example.org",
-    "permanentlyClosed": False, "temporarilyClosed": True, "phone": "+49 30 1",
+    "permanentlyClosed": False, "temporarilyClosed": True, "phone": "+49 30 1234",
     "openingHours": [{"day": day, "hours": hours} for day, hours in WEEK.items()],
     "additionalInfo": {"Accessibility": [{"Wheelchair rental": False}, {ENTRANCE: True}]},
     "peopleAlsoSearch": [{"title": "Other", "totalScore": 1}], "reviews": [APIFY_REVIEW],
@@ -36,7 +36,7 @@ OUTSCRAPER_REVIEW = {
 }  # fmt: skip
 OUTSCRAPER = {
     "query": "cafes", "name": "Juniper", "site": "example.org", "subtypes": "Cafe, Bakery, Bar",
-    "type": "Cafe", "phone": "+49 30 1", "full_address": "Weg 1, 10115 Berlin", "city": "Berlin",
+    "type": "Cafe", "phone": "+49 30 1234", "full_address": "Weg 1, 10115 Berlin", "city": "Berlin",
     "latitude": LAT, "longitude": LON, "rating": 4.5, "reviews": 12, "range": "$$",
     "working_hours": {day: hours.replace(" to ", "-") for day, hours in WEEK.items()},
     "business_status": "CLOSED_TEMPORARILY", "about": {"Accessibility": {ENTRANCE: True}},
@@ -93,7 +93,7 @@ def test_a_scrapers_export_is_read_whole(tmp_path, name, rows):
     assert place.website == "https://example.org"
     assert (review.id, review.text, review.stars, review.date) == ("r", "Good", 5, "2021-03-04")
     assert review.reviewer
-    assert "phone" in map(str.lower, found.report.files[0].unused_columns)
+    assert (place.phone, place.city) == ("+49 30 1234", "Berlin")
     assert PERSON not in repr((place, review, found.report.as_dict()))
 
 

@@ -48,9 +48,15 @@ function website(text) {
   return h("a", attributes, hostname.replace(/^www\./, ""));
 }
 
+function phone(text) {
+  const number = text.replace(/\(0\)|[a-z].*/gi, "").replace(/[^\d+]/g, "");
+  return number ? h("a", { href: `tel:${number}` }, text) : h("span", text);
+}
+
 export function details(place) {
   const row = (picture, label, content) =>
     content && h("li", icon(picture), h("span.unseen", `${label}: `), content);
+  const labels = (names) => names.map((name) => place.feature_labels[name]).join(", ");
   const unknown = h("span.quiet", "Opening hours not known");
   return h(
     "section",
@@ -60,6 +66,9 @@ export function details(place) {
       row("map-pin", "Address", place.address),
       row("clock", "Hours", place.opening_hours ? hours(place.opening_hours) : unknown),
       row("globe", "Website", place.website && website(place.website)),
+      row("info", "Phone", place.phone && phone(place.phone)),
+      row("tag", "Brand", place.brand),
+      row("sparkles", "Has", labels(place.features ?? [])),
       row("accessibility", "Access", WHEELCHAIR[place.wheelchair]),
     ),
   );
