@@ -62,7 +62,7 @@ class NewGeneration:
             # The engine does its share of each stage while this thread does Python's.
             created = [engine.submit(self._create), engine.submit(self._create_the_rest)]
             parts = new_parts(self._recipe, self._scratch, earlier)
-            describer = Describer(self._models())
+            describer = Describer(self._models(), self._plan.addresses)
             for job in created:
                 job.result()
             with bulk_writer(self._client) as writer:

@@ -20,6 +20,7 @@ from indexer.settings import Settings
 from indexer.sources import Catalog, read_catalog
 from indexer.sources.intake.references import UNKNOWN_PLACE
 from indexer.sources.rows.columns import by_field
+from indexer.sources.rows.extra import check_extra_count
 from indexer.writing.inputs import (
     FilePath,
     Sources,
@@ -72,6 +73,8 @@ def update_index(
             progress=progress,
         ) as catalog,
     ):
+        if named := {name for place in catalog.places for name, _ in place.extra}:
+            check_extra_count(named | editing.stored.extra_names())
         rejects_file = save_rejects(catalog, settings, "update", rejects, dry_run=dry_run)
         edit, summary = plan_update(editing.stored, editing.journal, catalog, editing.live)
         refusal = None

@@ -20,6 +20,7 @@ from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_js
 from indexer.sentiment.model import SENTIMENT_OF
 
 if TYPE_CHECKING:
+    from indexer.addresses.gazetteer import Locality
     from indexer.sentiment.places import PlaceSentiment
     from indexer.sentiment.reasons import Reason
 
@@ -39,6 +40,7 @@ def place_document(
     praise: Sequence[Reason],
     complaints: Sequence[Reason],
     time_zone: str,
+    locality: Locality,
     everyday_words: EverydayWords,
 ) -> Document:
     """The whole document. Part of it is indexed but not kept, so it cannot be updated in part."""
@@ -54,6 +56,7 @@ def place_document(
         "entrances": [list(entrance) for entrance in place.entrances],
         "categories": place.categories,
         **{field: getattr(place, field) for field in PLAIN_FIELDS},
+        **_from_the_map(place, locality),
         "extra": dict(place.extra) or None,
         "prominence": prominence_of(place, len(reviews)),
         "sample": place.sample,
@@ -87,6 +90,7 @@ def place_document(
 def place_of(source: Document) -> Place:
     """The place exactly as it was given to `place_document`."""
     given = {name: source.get(f"given_{name}") for name in ("rating", "rating_count")}
+    given |= dict.fromkeys(source.get("derived_fields", ()))
     return place_from_json(source | source["location"] | given)
 
 
@@ -105,6 +109,16 @@ def review_of(source: Document) -> Review:
 
 def street_document(name: str, positions: Sequence[Position]) -> Document:
     return {"name": name, "location": [{"lat": lat, "lon": lon} for lat, lon in positions]}
+
+
+def _from_the_map(place: Place, locality: Locality) -> Document:
+    """Where the place lies, for the fields that its sources leave empty.
+
+    `derived_fields` lists them, so that exports and the journal hold only what was given.
+    """
+    lacking = (name for name in ("postcode", "district", "city") if not getattr(place, name))
+    derived = {name: value for name in lacking if (value := getattr(locality, name))}
+    return derived | {"derived_fields": list(derived)}
 
 
 def _named_for_its_brand(place: Place) -> Place:

@@ -53,6 +53,12 @@ class StoredCatalog:
         sources = [hit["_source"] for hit in self._scan("places", MatchAll())]
         return [place_of(each) for each in sorted(sources, key=lambda each: each["slot"])]
 
+    def extra_names(self) -> set[str]:
+        """The operator's own columns that any place has had in this generation."""
+        index = index_name(self._name, self._id, "places")
+        fields = self._client.indices.get_mapping(index=index)[index]["mappings"]["properties"]
+        return set(fields["extra"].get("properties", ()))
+
     def outlines(self) -> list[Place]:
         """Every place, with only the fields by which a review may name it."""
         if self._outlines is None:

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
+from indexer.addresses.gazetteer import Gazetteer
 from indexer.arrays import save_arrays
 from indexer.errors import EngineError
 from indexer.generations.bulk import bulk_writer
@@ -92,7 +94,8 @@ def apply_changes(
     vacated = sorted(slot for key, (slot, _) in before.items() if key not in slots)
     first_free = len(generation.positions())
     slots |= {place.id: slot for slot, place in enumerate(arrivals, first_free)}
-    describer = Describer(stored_models(generation))
+    addresses = generation.folder(ADDRESSES)
+    describer = Describer(stored_models(generation), addresses and Gazetteer.load(addresses))
     described = list(
         describer.describe(
             (slots[place.id], place, overlay.on_reviews(place, old_reviews[place.id]))

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.addresses.gazetteer import Gazetteer, Locality
 from indexer.countries import time_zone_of
 from indexer.generations.documents import Document, place_document, review_document
 from indexer.records import Place, Review
@@ -36,8 +37,8 @@ class Described:
 
 
 class Describer:
-    def __init__(self, models: Models) -> None:
-        self._models = models
+    def __init__(self, models: Models, addresses: Gazetteer | None = None) -> None:
+        self._models, self._addresses = models, addresses
         self.time_zones: set[str] = set()
         self.sentiments: Counter[str | None] = Counter()
         self.review_count = 0
@@ -53,6 +54,11 @@ class Describer:
         if batch:
             yield from self._describe(batch)
 
+    def _localities(self, batch: Sequence[Placed]) -> list[Locality]:
+        if self._addresses is None:
+            return [Locality()] * len(batch)
+        return self._addresses.localities_at(np.array([(p.lat, p.lon) for _, p, _ in batch]))
+
     def _describe(self, batch: Sequence[Placed]) -> Iterator[Described]:
         model = self._models.sentiment
         review_lists = [reviews for _, _, reviews in batch]
@@ -60,8 +66,8 @@ class Describer:
         self.review_count += len(labels)
         spans = [slice(*ends) for ends in pairwise(accumulate(map(len, review_lists), initial=0))]
         reasons = reasons_of_places(review_lists, [labels[own] for own in spans], model)
-        for (slot, place, reviews), own, (praise, complaints) in zip(
-            batch, spans, reasons, strict=True
+        for (slot, place, reviews), own, (praise, complaints), locality in zip(
+            batch, spans, reasons, self._localities(batch), strict=True
         ):
             sentiment = judge_place(place, reviews, labels[own])
             time_zone = time_zone_of(place.lat, place.lon)
@@ -75,6 +81,7 @@ class Describer:
                 praise=praise,
                 complaints=complaints,
                 time_zone=time_zone,
+                locality=locality,
                 everyday_words=self._models.everyday_words,
             )
             yield Described(slot, place, reviews, labels[own], bits[own], document)

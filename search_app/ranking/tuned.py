@@ -162,10 +162,8 @@ class TunedRanker:
         if named := self._asked_for_by_name():
             # A place that is called "Sushi Bar" keeps its lead over the sushi bars.
             lead = self.weights.named_kind if self.kinds and self.kinds.are_named else 1
-            boosts["w_pop"] = [
-                {"filter": named, "weight": self.weights.whole_name * lead},
-                self._fame(),
-            ]
+            by_name = {"filter": named, "weight": self.weights.whole_name * lead}
+            boosts["w_pop"] = [by_name, self._fame()]
         return boosts
 
     def _fame(self) -> Json:
