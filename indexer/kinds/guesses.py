@@ -40,6 +40,12 @@ def guessed_meanings_of(
     return {}
 
 
+def compounds_starting(word: str, languages: Sequence[str], among: Collection[Kind]) -> Meanings:
+    """The one guess that is safe for a word which may also be a name."""
+    found = strongest(_as_first_part(lexicon(each), close_up(word)) for each in languages)
+    return {kind: strength for kind, strength in found.items() if kind in among}
+
+
 def _with_other_ending(words: Lexicon, key: str) -> Meanings:
     """Stemmers miss many plurals, such as "kirkot" for "kirkko". The closest forms count."""
     start = key[: max(len(key) - LONGEST_ENDING - 1, SHORTEST_PART)]
@@ -58,11 +64,29 @@ def _by_both_parts(words: Lexicon, key: str) -> Meanings:
         # A letter or two may join the parts.
         starts = (key[:end] for end in (cut, cut - 1, cut - 2) if end >= SHORTEST_PART - 1)
         for start in starts:
-            listed = words.meanings([start])
-            for sorts in (listed, words.of_keys(words.keys_starting(start))):
+            longer = words.keys_starting(start) if len(start) > SHORTEST_PART else ()
+            for sorts in (words.meanings([start]), words.of_keys(longer)):
                 if both := {kind: sorts[kind] for kind in sorts if heads & _broader(kind)}:
                     return both
     return {}
+
+
+def _as_first_part(words: Lexicon, key: str) -> Meanings:
+    """As "Schuhe" is of Schuh|geschäft. Who types the goods most likely wants their shop."""
+    for start in (key, key[:-1]):
+        found = words.of_keys(
+            other
+            for other in (words.keys_starting(start) if len(start) > SHORTEST_PART else ())
+            if any(_is_word(words, other[len(start) + joint :]) for joint in range(3))
+        )
+        if found := {kind: each for kind, each in found.items() if each > Strength.TERM}:
+            shops = [kind for kind in found if kind.startswith("shop/")]
+            return dict.fromkeys(shops or found, Strength.TERM)
+    return {}
+
+
+def _is_word(words: Lexicon, key: str) -> bool:
+    return len(key) >= SHORTEST_PART and key in words.exact
 
 
 def _by_last_part(words: Lexicon, key: str) -> Meanings:
@@ -93,7 +117,7 @@ def _by_first_part(words: Lexicon, key: str) -> Meanings:
     return {}
 
 
-_SURE = (_with_other_ending, _by_both_parts)
+_SURE = (_with_other_ending, _by_both_parts, _as_first_part)
 _LOOSE = (_by_last_part, _as_last_part, _by_first_part)
 
 

@@ -27,7 +27,12 @@ def meanings_of(phrase: str, languages: tuple[str, ...]) -> Meanings:
     `languages` are as `languages.understood` gives them.
     """
     words = words_of(phrase)
-    return strongest(lexicon(language).meanings(words) for language in languages)
+    lexicons = list(map(lexicon, languages))
+    found = strongest(each.exact.get("".join(words), {}) for each in lexicons)
+    # A plural is often a loose term for one kind, while its singular is the name of another.
+    if max(found.values(), default=0) <= Strength.TERM:
+        found = strongest(each.meanings(words) for each in lexicons)
+    return _with_cuisines(found)
 
 
 def is_listed(phrase: str, languages: Sequence[str]) -> bool:
@@ -80,15 +85,12 @@ class Lexicon:
             self._by_stems[_stem_key(self._words[key], stem_of)].append(key)
 
     def meanings(self, words: Sequence[str]) -> Meanings:
+        """Of the words as they stand, and of their other forms."""
         stem_of = dict(zip(words, self._stems_of(words), strict=True))
-        inflected = self.of_keys(self._by_stems.get(_stem_key(words, stem_of), ()))
-        exact = self.exact.get(key := "".join(words), {})
+        keys = [key := "".join(words), *self._by_stems.get(_stem_key(words, stem_of), ())]
         if self._swaps_vowels and len(key) > SHORTEST_PART + 1 and key[-1] in _VOWELS:
-            others = (key[:-1] + vowel for vowel in _VOWELS)
-            inflected = strongest([inflected, *(self.exact.get(each, {}) for each in others)])
-        # A plural is often a loose term for one kind, while its singular is the name of another.
-        is_surer = max(exact.values(), default=0) >= Strength.ALIAS
-        return _with_cuisines(exact if is_surer else strongest([exact, inflected]))
+            keys += (key[:-1] + vowel for vowel in _VOWELS)
+        return self.of_keys(each for each in keys if each in self.exact)
 
     def starting(self, key: str) -> Meanings:
         found = {}

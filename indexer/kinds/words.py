@@ -36,7 +36,7 @@ _ALTERNATIVES = re.compile(r"\s*[/,・]\s*")
 def label(kind: Kind, locale: str | None = None) -> str:
     """The kind's name for a reader of `locale`, such as "de" or "pt-BR", or else in English."""
     name = _labels(locale or ENGLISH).get(kind) or _labels(ENGLISH)[kind]
-    first = name.partition(" / ")[0]
+    first = re.split(" / |, ", name)[0].replace("\N{SOFT HYPHEN}", "")
     return first[:1].upper() + first[1:]
 
 

@@ -3,13 +3,17 @@
 from bisect import bisect_left
 
 from indexer.text.folding import fold
-from search_app.dataset.clauses import STILL_TRADING, term
+from search_app.dataset.clauses import STILL_TRADING, all_of, term
+from search_app.dataset.kinds import NOT_MINOR
 from search_app.dataset.snapshot import Snapshot
 
 
 class Holdings:
     def __init__(self, snapshot: Snapshot) -> None:
-        self.category_counts = snapshot.distinct_values("categories", STILL_TRADING)
+        every = snapshot.distinct_values("categories", STILL_TRADING)
+        browsed = snapshot.distinct_values("categories", all_of([STILL_TRADING, NOT_MINOR]))
+        # The commonest first, but benches and bus stops after all that people browse.
+        self.category_counts = {name: every[name] for name in (*browsed, *every) if name in every}
         # The commonest comes last, and so wins where two fold alike.
         self.category_by_folded_name = {fold(name): name for name in reversed(self.category_counts)}
         self.has_samples = snapshot.counts([term("sample", True)]) != [0]

@@ -10,6 +10,7 @@ from search_app.dataset.snapshot import Snapshot
 
 # Each further language takes time to load, and reads more names as kinds.
 MOST_LOCAL_LANGUAGES = 4
+LEAST_SHARE = 0.02  # of the places, for a time zone to bring its languages
 MINOR: Json = term("minor", True)  # unnamed things, stops and the like
 NOT_MINOR: Json = {"bool": {"must_not": MINOR}}
 
@@ -43,7 +44,9 @@ class HeldKinds:
         self.has_uncategorised = bool(found["aggregations"]["uncategorised"]["doc_count"])
         # A data set of nothing but toilets or stops is there to be browsed.
         self.hides_minor = len(minor) == 2
-        spoken = understood(each for zone, _ in zones.most_common() for each in languages_in(zone))
+        # An extract that only touches a border is not of the country beyond it.
+        main = [zone for zone, count in zones.most_common() if count >= LEAST_SHARE * zones.total()]
+        spoken = understood(each for zone in main for each in languages_in(zone))
         chosen = language_named(snapshot.generation.language)
         self._languages = (*spoken[:MOST_LOCAL_LANGUAGES], chosen, ENGLISH)
 

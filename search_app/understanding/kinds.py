@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from indexer.kinds.guesses import guessed_meanings_of
+from indexer.kinds.guesses import compounds_starting, guessed_meanings_of
 from indexer.kinds.lexicon import (
     LONGEST_PHRASE_WORDS,
     Meanings,
@@ -43,6 +43,8 @@ def mentions_in(
     # Trying the whole text first also finds words of scripts that are written without spaces.
     if words and (mention := _mention(every_row, text, languages, held)):
         return [mention]
+    if len(words) == 1 and (kinds := compounds_starting(text, languages, held)):
+        return [Mention(every_row, kinds, is_as_listed=False)]
     found = list(_phrases(words, languages, held))
     is_all_kinds = covers(found, words)
     # Beside other words, a loose term is likelier to be part of a name.

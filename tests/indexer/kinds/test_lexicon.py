@@ -25,6 +25,7 @@ from tests.support.worlds import place
         ("de", "baeckerei", "shop/bakery"),
         ("de", "Geld Automat", "amenity/atm"),
         ("de", "Brötchen", "shop/bakery"),
+        ("de", "parken", "amenity/parking"),
         ("fr", "boulangeries", "shop/bakery"),
         ("ru", "аптеки", "amenity/pharmacy"),
         ("ja", "トイレ", "amenity/toilets"),
@@ -50,12 +51,13 @@ def test_only_the_given_languages_are_read():
     [
         ("Blumenhandlung", ["shop/florist"]),
         ("Stadtteilbibliothek", ["amenity/library"]),
+        ("Schuhe", ["shop/shoes"]),
         ("Quillfeather", []),
         ("x" * 200, []),
     ],
 )
 def test_an_unlisted_word_is_read_by_its_parts(word, kinds):
-    held = {"shop", "shop/florist", "amenity/library", "amenity/cafe"}
+    held = {"shop", "shop/shoes", "shop/florist", "amenity/library", "amenity/cafe"}
     assert list(guessed_meanings_of(word, ("de", "en"), held)) == kinds
 
 

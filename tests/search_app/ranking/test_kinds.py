@@ -94,6 +94,8 @@ def test_a_stop_comes_after_what_it_is_named_for(town):
 def test_minor_things_are_not_browsed_suggested_or_completed(town):
     named = sorted(tags["name"] for tags in NAMED.values())
     assert sorted(names(town)) == named
+    offered = [each["name"] for each in town.status()["categories"]]
+    assert offered.index("butcher") < offered.index("public toilets")
     suggested = facts(town.suggest(**HERE, limit=50))
     assert suggested
     assert not [each for each in suggested if each["unnamed"] or "bus stop" in each["categories"]]
