@@ -137,7 +137,7 @@ class ReviewIndex:
         return self._prints[number]
 
     @cached_property
-    def _by_saying(self) -> dict[tuple[str | None, ...], list[int]]:
+    def _by_saying(self) -> dict[tuple[str, str | None, str | None], list[int]]:
         found = defaultdict(list)
         for number, each in enumerate(map(self._print, range(len(self.reviews)))):
             found[each.text, each.date, each.reviewer].append(number)

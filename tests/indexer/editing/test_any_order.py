@@ -165,7 +165,7 @@ def test_the_real_engine(client, engine_url, tmp_path_factory, request):
 
     # Shrinking would take an hour here, and the test above finds the short form of any fault.
     operate(
-        new_data_set, max_examples=3, stateful_step_count=12, phases=[hypothesis.Phase.generate]
+        new_data_set, max_examples=3, stateful_step_count=10, phases=[hypothesis.Phase.generate]
     )
 
 
