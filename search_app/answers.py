@@ -177,8 +177,12 @@ class PlaceDetails(PlaceFacts):
 
 
 class Completion(TypedDict):
-    kind: Literal["category", "place", "street", "address"]
+    kind: Literal["category", "place", "street", "address", "district"]
     name: str
+    match: Literal["whole", "part", "typo"]
+    category: NotRequired[str]  # what to search by, where `name` is its label
+    kind_label: NotRequired[str]
+    note: NotRequired[str]  # what was typed and not found, such as a house number
     id: NotRequired[str]
     address: NotRequired[str]
     sample: NotRequired[bool]

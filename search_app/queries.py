@@ -273,13 +273,14 @@ class ReachQuery(FromPosition):
     max_minutes: Minutes = 15
 
 
-CompletionKind = Literal["category", "place", "street", "address"]
+CompletionKind = Literal["category", "place", "street", "address", "district"]
 
 
 class AutocompleteQuery(MaybeFromPosition):
     q: Text = Field(kw_only=False, description="What has been typed so far.")
     limit: Limit = 8
-    kind: Annotated[Several[CompletionKind], Field(max_length=4), OneOrMany] = ()
+    kind: Annotated[Several[CompletionKind], Field(max_length=5), OneOrMany] = ()
+    lang: Lang = None
 
 
 class GeocodeQuery(InLanguage, InBox, MaybeFromPosition):

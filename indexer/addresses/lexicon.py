@@ -9,6 +9,8 @@ import numpy as np
 from indexer.addresses import words
 from indexer.addresses.tables import POSTCODE, STREET, Entry
 from indexer.arrays import Array, ranges
+from indexer.text.folding import fold
+from indexer.text.romanisation import romanised
 
 KEY_BYTES = 56
 ALPHABET_SIZE = 64
@@ -72,7 +74,8 @@ class Lexicon(NamedTuple):
 
 
 def _keys(entry: Entry) -> Iterator[tuple[str, float]]:
-    for number, name in enumerate(entry.all_names()):
+    in_latin = romanised(fold(entry.name()))
+    for number, name in enumerate((*entry.all_names(), *in_latin)):
         its_words = words.address_words(name)
         if entry.level == POSTCODE:
             keys = words.postcode_keys(name)

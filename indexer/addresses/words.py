@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import islice, pairwise, product
 
 from indexer.text.folding import loose_words
+from indexer.text.ordinals import ORDINAL_ENDING, ORDINALS
 from indexer.text.word_lists import sections_of
 
 Words = tuple[str, ...]
@@ -23,7 +24,6 @@ PARTICLES, AREA_TITLES, UNITS, BEFORE_A_NUMBER, AFTER_A_NUMBER = (
     frozenset(_LISTS[name])
     for name in ("particles", "area titles", "units", "before a number", "after a number")
 )
-_ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th|er|re|ere|eme|ste|de)$")
 _DIGITS_OR_NOT = re.compile(r"\d+|\D+")
 _UMLAUT = re.compile(r"(?<=[aou])e|(?<=a)a|(?<=s)s")
 _ENDING = re.compile(f"(.{{{SHORTEST_STEM},}}?)({'|'.join(_LISTS['endings'])})")
@@ -34,7 +34,12 @@ _TYPES, _DIRECTIONS = (
 
 def _meanings() -> dict[str, Words]:
     found: dict[str, Words] = {}
-    for entry in (*_LISTS["street types"], *_LISTS["directions"], *_LISTS["other words"]):
+    for entry in (
+        *_LISTS["street types"],
+        *_LISTS["directions"],
+        *_LISTS["other words"],
+        *ORDINALS,
+    ):
         for spelling in (spellings := loose_words(entry)):
             found[spelling] = (*found.get(spelling, ()), spellings[0])
     return found
@@ -43,7 +48,7 @@ def _meanings() -> dict[str, Words]:
 _MEANINGS = _meanings()
 _SPELLINGS = {
     entry.split()[0]: entry.split()[1:]
-    for entry in (*_LISTS["street types"], *_LISTS["directions"], *_LISTS["other words"])
+    for entry in (*_LISTS["street types"], *_LISTS["directions"], *_LISTS["other words"], *ORDINALS)
 }
 _ENGLISH_ORDINALS = ("st", "nd", "rd", "th")
 
@@ -53,7 +58,7 @@ def address_words(text: str) -> Words:
     return tuple(
         str(int(part)).zfill(len(part)) if part.isdecimal() and not part.isascii() else part
         for word in loose_words(text)
-        for part in _DIGITS_OR_NOT.findall(_ORDINAL_ENDING.sub("", word))
+        for part in _DIGITS_OR_NOT.findall(ORDINAL_ENDING.sub("", word))
     )
 
 

@@ -36,6 +36,7 @@ def name_fields(
         "exact_other_names": _distinct(_closed_up(others)),
         "whole_names": sorted(set().union(*map(everyday_words.whole_names, names))),
         "completion": _joined(names, _closed_up(own), inner),
+        "name_start": _joined(_closed_up(own)),
         "spelling": _joined(own, place.other_names, kinds),
     }
 

@@ -65,6 +65,20 @@ def test_a_typed_street_or_position_becomes_the_start(visit):
     expect(page.get_by_role("status")).to_contain_text("Try a street name")
 
 
+def test_enter_takes_a_whole_name_and_asks_about_a_look_alike(visit):
+    page = visit.open(f"/?q=coffee&{FROM_HOME}")
+    start, before = page.get_by_role("combobox", name="Start"), visit.address
+    for typed, offered in (("Loom Musuem", "Loom Museum"), ("Avenue 8 999", "Avenue 8")):
+        start.fill(typed)
+        start.press("Enter")
+        expect(page.get_by_role("listbox").get_by_role("option").first).to_contain_text(offered)
+        expect(start).to_have_value(typed)
+        assert visit.address == before
+    start.fill("avenue 8")
+    start.press("Enter")
+    expect(start).to_have_value("Avenue 8")
+
+
 def test_on_my_way_finds_what_lies_along_the_route(visit):
     page = visit.open(f"/?q=pizza&{FROM_HOME}")
     expect(visit.names).to_have_count(2)

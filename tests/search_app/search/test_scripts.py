@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.searching import found, opened
+from tests.support.searching import HERE, facts, found, opened
 from tests.support.worlds import place
 
 # A name, a nearer look-alike, and what people type for the first.
@@ -59,6 +59,11 @@ def town(module_settings):
 @pytest.mark.parametrize(("row", "typed"), cases(NAMES))
 def test_a_name_is_found(town, row, typed):
     assert found(town, typed)[:1] == [f"n{row}"]
+
+
+@pytest.mark.parametrize(("row", "typed"), cases(NAMES))
+def test_a_name_is_completed(town, row, typed):
+    assert [each["id"] for each in facts(town.autocomplete(typed, **HERE))][:1] == [f"n{row}"]
 
 
 @pytest.mark.parametrize(("row", "typed"), cases(ADDRESSES))

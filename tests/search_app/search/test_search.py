@@ -144,9 +144,10 @@ def test_a_position_outside_the_data_says_if_swapping_would_fit(town):
 @pytest.mark.parametrize(
     ("typed", "options", "completions"),
     [
-        ("sal", {}, [("category", "salad bar"), ("place", "Saloon"), ("place", "Salt & Vine")]),
+        ("sal", {"kind": "place"}, [("place", "Saloon"), ("place", "Salt & Vine")]),
+        ("salad b", {}, [("category", "salad bar")]),
         ("salt an", {}, [("place", "Salt & Vine")]),
-        ("sal oon", {}, [("place", "Saloon")]),
+        ("sal oon", {"limit": 1}, [("place", "Saloon")]),
         ("7 elev", {}, [("place", "7 Eleven")]),
         ("salt + v", {}, [("place", "Salt & Vine")]),
         ("saltv", {}, [("place", "Salt & Vine")]),

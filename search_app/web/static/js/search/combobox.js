@@ -1,4 +1,4 @@
-// A text box that completes places, categories and streets.
+// A text box that completes kinds, places, addresses, streets and districts.
 
 import { get } from "../shared/api.js";
 import { byId, fill, h, icon } from "../shared/dom.js";
@@ -7,14 +7,29 @@ import { latest } from "../shared/latest.js";
 import { sampleTag } from "../shared/widgets.js";
 import { start } from "./state.js";
 
-const ICONS = { place: "map-pin", category: "search", street: "signpost", address: "signpost" };
+const ICONS = {
+  category: "search",
+  place: "map-pin",
+  address: "circle-dot",
+  street: "signpost",
+  district: "globe",
+};
 const PAUSE_MS = 60;
 
 export async function completions(q, kinds, signal) {
   return (await get("autocomplete", { q, ...start(), limit: 7, kind: kinds }, signal)).features;
 }
 
-/** `choose` gets the chosen feature. `submit` gets the text, when Enter chooses none. */
+/** What tells a completion from its namesakes. */
+function detailOf({ kind, kind_label: sort, address, note }) {
+  const what = sort ?? { address: "", district: "Area" }[kind] ?? capitalised(kind);
+  return note ?? [what, address].filter(Boolean).join(" · ");
+}
+
+/**
+ * `choose` gets the chosen feature. `submit` gets the text, when Enter chooses none.
+ * Returns a function that opens the list with the given features.
+ */
 export function combobox(input, { kinds, choose, submit }) {
   const list = byId(input.getAttribute("aria-controls"));
   let features = [];
@@ -35,8 +50,7 @@ export function combobox(input, { kinds, choose, submit }) {
   }
 
   function option(feature, index) {
-    const { kind, name, address, straight_line_m: metres } = feature.properties;
-    const detail = address || capitalised(kind);
+    const { kind, name, straight_line_m: metres } = feature.properties;
     return h(
       "li",
       { id: `${list.id}-${index}`, role: "option", onclick: () => finish(choose, feature) },
@@ -44,7 +58,7 @@ export function combobox(input, { kinds, choose, submit }) {
       h(
         "span.option-text",
         h("span", kind === "category" ? capitalised(name) : name, sampleTag(feature.properties)),
-        h("small", detail),
+        h("small", detailOf(feature.properties)),
       ),
       metres != null && h("small", { title: "In a straight line" }, `~${distance(metres)}`),
     );
@@ -91,4 +105,5 @@ export function combobox(input, { kinds, choose, submit }) {
     else return;
     event.preventDefault();
   });
+  return offer;
 }

@@ -44,9 +44,9 @@ export function setUpSearchBox() {
   }
 
   function choose(feature) {
-    const { kind, name, id } = feature.properties;
+    const { kind, name, id, category } = feature.properties;
     if (kind === "place") search({ q: name, place: id });
-    else if (kind === "category") search({ category: name });
+    else if (kind === "category") search({ category });
     else setStart(stopAt(feature));
     show(state.q);
   }

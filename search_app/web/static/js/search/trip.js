@@ -6,7 +6,7 @@ import { combobox, completions } from "./combobox.js";
 import { destination, isForYou, NO_DESTINATION, NO_START, refine, state, watch } from "./state.js";
 import { toast } from "./toast.js";
 
-const KINDS = ["address", "street", "place"];
+const KINDS = ["address", "street", "district", "place"];
 const degrees = (value) => value.toFixed(5);
 
 export function stopAt({ geometry, properties: { name, sample } }) {
@@ -27,6 +27,12 @@ function startName() {
   return state.located ? "My location" : "Town centre";
 }
 
+/** The whole name, or the only one that starts so. Anything else may be a look-alike. */
+function isSurelyMeant(features) {
+  const { match, note } = features[0].properties;
+  return match === "whole" || (features.length === 1 && match === "part" && !note);
+}
+
 function stopField(input, currentName, set) {
   const showName = () => {
     input.value = currentName();
@@ -39,10 +45,17 @@ function stopField(input, currentName, set) {
     ({ text }, signal) => completions(text, KINDS, signal),
     ({ question, answer, error }) => {
       if (error) toast(error.message);
-      else if (answer?.length) choose(answer[0]);
+      else if (answer?.length && isSurelyMeant(answer)) choose(answer[0]);
+      else if (answer?.length) askWhich(question.text, answer);
       else if (answer) toast(`Found no “${question.text}”. Try a street name, or click the map.`);
     },
   );
+
+  function askWhich(text, features) {
+    input.focus();
+    input.value = text;
+    offer(features);
+  }
 
   function submit(text) {
     const [, lat, lon] = text.match(/^(-?\d+\.\d+)[,;\s]+(-?\d+\.\d+)$/) ?? [];
@@ -50,7 +63,7 @@ function stopField(input, currentName, set) {
     else if (text && text !== currentName()) lookUp({ text, at: Date.now() });
   }
 
-  combobox(input, { kinds: KINDS, choose, submit });
+  const offer = combobox(input, { kinds: KINDS, choose, submit });
   input.addEventListener("focus", () => input.select());
   input.addEventListener("blur", showName);
   watch(() => {
