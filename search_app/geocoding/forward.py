@@ -79,7 +79,9 @@ def outline_of(
     return gazetteer.shape(match.entry) if is_known else None
 
 
-def complete(gazetteer: Gazetteer, text: str, scope: Scope) -> Sequence[Match]:
+def complete(
+    gazetteer: Gazetteer, text: str, scope: Scope, *, allow_typo: bool = True
+) -> Sequence[Match]:
     """Streets, addresses and areas that begin as the text does, with one typo if none does.
 
     It needs no engine. A confidence is above SURE for a whole name, and less for a start or a typo.
@@ -90,5 +92,7 @@ def complete(gazetteer: Gazetteer, text: str, scope: Scope) -> Sequence[Match]:
     reader = Reader(gazetteer, typed, scope)
     if reader.accounts_for_all:
         return scope.best_of(reader.matches(whole_text_only=True))
+    if not allow_typo:
+        return []
     reader.allow_a_typo()
     return [replace(m, mistyped=True) for m in scope.best_of(reader.matches(whole_text_only=True))]

@@ -22,9 +22,9 @@ def autocomplete(snapshot: Snapshot, query: AutocompleteQuery) -> Collection[Com
     typing = Typing(query.q, kinds, origin, query.lang, query.limit)
     sources = (kind_offers, place_offers, mapped_offers)
     offers = [offer for source in sources for offer in source(snapshot, typing)]
-    # A typo is supposed only if nothing starts as the text does.
-    fitting = [offer for offer in offers if offer.facts["match"] != "typo"]
-    offers = fitting or offers + mistyped_place_offers(snapshot, typing)
+    if not offers:  # A typo is supposed only if nothing starts as the text does.
+        offers = mistyped_place_offers(snapshot, typing)
+        offers += mapped_offers(snapshot, typing, allow_typo=True)
     best = _without_repeats(sorted(offers, key=lambda offer: -offer.score))[: query.limit]
     return collection(
         [feature(each.position and point(each.position._asdict()), each.facts) for each in best]

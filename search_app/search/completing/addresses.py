@@ -23,19 +23,20 @@ _OFFERED_AS: dict[LocationKind, CompletionKind] = {
     "district": "district",
     "town": "district",
 }
-# A street outranks the car park that is named after it, but not every place that starts as it does.
-PROMINENCE_WHILE_UNFINISHED = 0.3
+# The share of the gazetteer's prominence that counts. A street outranks the car park that is named
+# after it, but not the museum that it is named after, nor every place that starts as it does.
+SHARE_WHEN_WHOLE, SHARE_WHEN_BEGUN = 0.75, 0.3
 _BETWEEN_NUMBERS = re.compile("[-–/;,]")
 
 
-def mapped_offers(snapshot: Snapshot, typing: Typing) -> list[Offer]:
+def mapped_offers(snapshot: Snapshot, typing: Typing, *, allow_typo: bool = False) -> list[Offer]:
     kinds = [kind for kind, offered_as in _OFFERED_AS.items() if offered_as in typing.kinds]
     if not kinds:
         return []
     gazetteer, language = gazetteer_of(snapshot), typing.lang and language_of(typing.lang)
     scope = Scope(bias=typing.origin, limit=typing.limit, kinds=kinds, language=language)
     found = []
-    for match in complete(gazetteer, typing.text, scope):
+    for match in complete(gazetteer, typing.text, scope, allow_typo=allow_typo):
         position = nearest_point_of(gazetteer, match, typing.origin)
         distance_m, fit = apart_m(typing.origin, position), _fit(match, typing.text)
         is_whole = fit >= offers.LEAST_FOR_A_WHOLE_NAME
@@ -48,7 +49,7 @@ def mapped_offers(snapshot: Snapshot, typing: Typing) -> list[Offer]:
         }
         if match.note:
             facts["note"] = match.note
-        prominence = match.prominence * (1 if is_whole else PROMINENCE_WHILE_UNFINISHED)
+        prominence = match.prominence * (SHARE_WHEN_WHOLE if is_whole else SHARE_WHEN_BEGUN)
         same_within_m = offers.SAME_HOUSE_M if match.kind == "house" else 0
         score = offers.score(fit, prominence, distance_m)
         found.append(Offer(score, facts, position, same_within_m))
