@@ -34,6 +34,7 @@ LIST_MEMBERS = (
 CHUNK_CHARS = 1 << 20
 
 _SPACE = re.compile(r"[\s\x1e]*")  # GeoJSON text sequences put \x1e before each record
+_TEXTS = re.compile(r'\[\s*"')
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -56,7 +57,8 @@ def json_records(path: Path, encoding: str | None = None) -> Records:
 def _holds_records(key: str, members: dict[str, Any]) -> bool:
     """Whether a list under `key` is the data, and not, say, one place's "features"."""
     is_collection = members.get("type") == "FeatureCollection"
-    return key in LIST_MEMBERS and (is_collection or "name" not in members)
+    is_a_place = "name" in members or (key == "features" and "id" in members)
+    return key in LIST_MEMBERS and (is_collection or not is_a_place)
 
 
 def _lines(stream: IO[str], path: Path) -> Iterator[tuple[int, Any]]:
@@ -111,7 +113,8 @@ class _Document:
             if not isinstance(key, str) or self._peek() != ":":
                 raise self._invalid("expected a name and a colon")
             self._advance(self._at + 1)
-            if self._peek() == "[" and _holds_records(key, members):
+            is_list = self._peek() == "[" and not _TEXTS.match(self._text, self._at)
+            if is_list and _holds_records(key, members):
                 is_wrapper = True
                 yield from self._array()
             else:

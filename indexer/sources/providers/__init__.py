@@ -106,6 +106,8 @@ def _wrapped(record: Record) -> list[Record] | None:
         if isinstance(record.get(key), dict) and "name" not in record:
             return [record[key]]
     for key, inner in record.items():
+        if key == "features" and inner == [] and record.get("type") != "FeatureCollection":
+            continue  # a place that has none
         if isinstance(inner, list) and all(isinstance(each, dict) for each in inner):
             # Such as {"city": "Porto", "restaurants": [{"name": ...}]}.
             is_list_of_places = inner and "name" in inner[0] and _MAYBE_A_ROW.isdisjoint(record)

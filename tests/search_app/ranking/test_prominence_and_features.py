@@ -48,7 +48,7 @@ def test_prominence_is_explained_as_part_of_w_pop(town):
     abbey, shop = facts(town.search("aldric", **HERE, explain=True))
     factors = {each["name"]: each["value"] for each in abbey["explain"]["factors"]}
     assert 1 > abbey["prominence"] > shop["prominence"] == 0
-    assert factors["w_pop"] == pytest.approx(1 + town.weights.prominence * abbey["prominence"] ** 2)
+    assert factors["w_pop"] == pytest.approx(1 + town.weights.prominence * abbey["prominence"] ** 3)
     assert prod(factors.values()) == pytest.approx(abbey["score"], rel=1e-4)
 
 
