@@ -84,5 +84,3 @@ def test_features_are_counted_within_the_chosen_category(town):
 def test_analysts_can_query_extra_columns(town, query):
     hits = town.snapshot().search({"query": query})["hits"]["hits"]
     assert [hit["_id"] for hit in hits] == ["inn"]
-        "inn"
-    ]

@@ -35,7 +35,7 @@ RECORDS = {
         "additionalInfo": {"Service options": [{"Outdoor seating": True}, {"Delivery": False}]},
     },
     "outscraper": ROW | {
-        "reviews_per_score": "", "about": '{"Service": {"Outdoor seating": true, "Delivery": false}}'
+        "reviews_per_score": "", "about": '{"Offers": {"Outdoor seating": true, "Delivery": false}}'
     },
     "map table": ROW | {"addr:city": "Aachen", "outdoor_seating": "garden", "delivery": "no"},
 }  # fmt: skip
