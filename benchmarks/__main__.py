@@ -18,6 +18,7 @@ USUAL = {
     "sentiment": ["sentiment"],
     "suggestions": ["suggestions"],
     "relevance": ["relevance"],
+    "questions": ["questions"],
     "indexing": ["indexing", "--reviews", "100000", "1000000"],
 }
 LARGE = {
