@@ -89,12 +89,13 @@ def _pin_revision(revision: Revision, scene: Scene, edit: Edit) -> None:
     undone = fields if old.other_ids == new.other_ids else (*fields, "other_ids")
     reversal = replace(pin, record=old, instead_of=new, fields=undone)
     if earlier := scene.pin_of(old):
+        in_files = earlier.instead_of
         fresh = {name: value_at(old, name) for name in fields if name not in earlier.fields}
         pin = replace(
             pin,
             fields=_whole({*fields, *earlier.fields}),
             place_trace=earlier.followed_to(trace).place_trace,
-            instead_of=earlier.instead_of and with_values(earlier.instead_of, fresh),
+            instead_of=with_values(in_files, fresh) if isinstance(in_files, Place) else None,
             seen_in=earlier.seen_in,
         )
         edit.dropping.append(earlier)

@@ -102,13 +102,16 @@ def _undo_place(
     if reversal.record is None:
         in_files = replace(reversal, record=pin.instead_of, instead_of=live, fields=pin.fields)
         return reversal if pin.instead_of is None else in_files
+    before = reversal.record
+    assert isinstance(before, Place)
     released = {*reversal.fields} - {*step.was_pinned}
-    if pin.instead_of and pin.seen_in == generation:
+    if isinstance(pin.instead_of, Place) and pin.seen_in == generation:
         # This generation was built after the update, and its files have the say.
         newer = {name: value_at(pin.instead_of, name) for name in released & {*pin.fields}}
-        reversal = replace(reversal, record=with_values(reversal.record, newer))
+        before = with_values(before, newer)
+        reversal = replace(reversal, record=before)
     if fields := tuple(name for name in pin.fields if name not in released):
-        restored = with_values(live, {n: value_at(reversal.record, n) for n in reversal.fields})
+        restored = with_values(live, {n: value_at(before, n) for n in reversal.fields})
         edit.entries.append(
             replace(pin, record=restored, fields=fields, other_ids=restored.other_ids)
         )

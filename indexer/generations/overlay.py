@@ -71,6 +71,8 @@ class Overlay:
                 if entry.record is None:
                     del self._by_id[found.id]
                     continue
+                assert isinstance(entry.record, Place)
+                assert isinstance(entry.instead_of, Place)
                 # A value that has come from other files since is not the update's to take back.
                 earlier = {
                     name: value_at(entry.record, name)
@@ -110,6 +112,7 @@ class Overlay:
             self.revised.append(replace(entry, instead_of=None))
 
     def _pin_to(self, found: Place, entry: Entry, index: PlaceIndex) -> None:
+        assert isinstance(entry.record, Place)
         pinned = {name: value_at(entry.record, name) for name in entry.fields}
         differing = {name for name, value in pinned.items() if value != value_at(found, name)}
         self.conflicts += [

@@ -94,8 +94,8 @@ def apply_changes(
     vacated = sorted(slot for key, (slot, _) in before.items() if key not in slots)
     first_free = len(generation.positions())
     slots |= {place.id: slot for slot, place in enumerate(arrivals, first_free)}
-    addresses = generation.folder(ADDRESSES)
-    describer = Describer(stored_models(generation), addresses and Gazetteer.load(addresses))
+    folder = generation.folder(ADDRESSES)
+    describer = Describer(stored_models(generation), Gazetteer.load(folder) if folder else None)
     described = list(
         describer.describe(
             (slots[place.id], place, overlay.on_reviews(place, old_reviews[place.id]))

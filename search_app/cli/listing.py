@@ -1,13 +1,21 @@
 """Found places, as text for a person at a terminal."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
-    from search_app.answers import Explanation, Factor, FoundPlace, Passage, SearchAnswer
+    from search_app.answers import (
+        CategoryCount,
+        Explanation,
+        Factor,
+        FeatureCount,
+        FoundPlace,
+        Passage,
+        SearchAnswer,
+    )
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _TRAVEL = {"walk": "on foot", "bike": "by bike", "drive": "by car"}
@@ -25,10 +33,15 @@ def echo_places(answer: "SearchAnswer", first_rank: int = 1) -> None:
         click.echo("\n     ".join([f"{rank:3}. {heading}", *details]))
     shown, total = len(answer["features"]), answer["total"]
     click.echo(f"{shown} of {total:,} places in reach." if total else "No places found.")
-    for counts in filter(None, (answer.get("categories"), answer.get("feature_counts"))):
-        click.echo(plain(", ".join(f"{each['name']} ({each['count']})" for each in counts)))
+    _echo_counts(answer.get("categories", ()))
+    _echo_counts(answer.get("feature_counts", ()))
     for note in answer["notes"]:
         click.echo(plain(note))
+
+
+def _echo_counts(counts: "Sequence[CategoryCount | FeatureCount]") -> None:
+    if counts:
+        click.echo(plain(", ".join(f"{each['name']} ({each['count']})" for each in counts)))
 
 
 def plain(text: str) -> str:

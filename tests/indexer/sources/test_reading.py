@@ -27,7 +27,7 @@ def test_peoples_own_column_names_are_recognised_and_the_rest_ignored(tmp_path):
     place = read([write(tmp_path, "a.csv", text)]).only
     assert place == Place(
         id=place.id, name="Juniper", lat=60.17, lon=24.94, address="1 Main St, Helsinki",
-        categories=("cafe",), rating=2, opening_hours="Mo-Fr 09:00-17:00",
+        categories=("cafe",), rating=2, opening_hours="Mo-Fr 09:00-17:00", city="Helsinki",
     )  # fmt: skip
 
 
