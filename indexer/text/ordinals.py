@@ -30,6 +30,6 @@ def numbered(words: Iterable[str]) -> list[str]:
         if follows_tens and len(number) == 1:
             found[-1] = found[-1][0] + number
         else:
-            found.append(number or (ORDINAL_ENDING.sub("", word) if word[0].isdigit() else word))
+            found.append(number or (word if word.isalpha() else ORDINAL_ENDING.sub("", word)))
         follows_tens = bool(number) and word.endswith("ty")
     return found

@@ -1,6 +1,7 @@
 """What the writing systems need: where words may start in those without spaces, and so on."""
 
 import re
+import unicodedata
 
 _KANA = "\u3040-\u30ff"
 _HAN = "\u3400-\u9fff"
@@ -20,6 +21,13 @@ _POSSIBLE_START = re.compile(
     f"[{_KANA}{_HANGUL}{_LEADING_VOWELS}]|(?<![{_LEADING_VOWELS}{_STACKERS}])[{_CONSONANTS}]"
 )
 _ARABIC_ARTICLE = re.compile(r"\b[\u0648\u0628]?\u0627\u0644(?=\w\w\w)")  # al-, wal- and bil-
+_SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
+
+
+def composed(text: str) -> str:
+    """In the form that the engine folds. Hebrew and Arabic copied from a PDF come as shapes."""
+    unshaped = _SHAPED.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    return unicodedata.normalize("NFC", unshaped)
 
 
 def is_paired_by_cluster(word: str) -> bool:

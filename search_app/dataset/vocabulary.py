@@ -1,7 +1,6 @@
 """A query's terms as the engine analyses them, and how many places hold each."""
 
 import math
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ from typing import NamedTuple
 
 from indexer.errors import InputError
 from indexer.text.folding import close_up
-from indexer.text.scripts import is_paired_by_cluster
+from indexer.text.ordinals import numbered
+from indexer.text.scripts import composed, is_paired_by_cluster
 from indexer.text.sounds import sounds_to_seek
 from indexer.text.spellings import respellings
 from search_app.dataset.clauses import Json, any_of, term
@@ -51,12 +51,9 @@ def idf(places_holding: int, places: int) -> float:
 def compounds(words: Sequence[Word], row: int) -> list[str]:
     """A word closed up with each of its neighbours: "brewhouse", and so also phrases."""
     pairs = [words[first : first + 2] for first in (row - 1, row) if 0 <= first < len(words) - 1]
-    closed_up = (
-        spell(first) + spell(second)
-        for first, second in pairs
-        for spell in (lambda word: word.folded, lambda word: (*word.respellings, word.folded)[0])
-    )
-    return list(dict.fromkeys(closed_up))
+    as_typed = [first.folded + second.folded for first, second in pairs]
+    in_digits = ["".join(numbered([first.folded, second.folded])) for first, second in pairs]
+    return list(dict.fromkeys(as_typed + in_digits))
 
 
 class Vocabulary:
@@ -75,7 +72,7 @@ class Vocabulary:
 
     def words(self, text: str) -> list[Word]:
         """The distinct terms of `text`, in order."""
-        chunks = unicodedata.normalize("NFC", text).lower().split()
+        chunks = composed(text).lower().split()
         known = self._known
         if missing := [chunk for chunk in dict.fromkeys(chunks) if chunk not in known]:
             if len(known) > MAX_REMEMBERED:
