@@ -4,11 +4,17 @@ Time zones follow borders, so a zone names its country. The borders are simplifi
 hundred metres of one, the answer may be the neighbour.
 """
 
+import re
 from functools import cache
 from importlib.resources import files
 
 # The only zones that reach into a country which the tz database does not list them under.
 _ALSO_IN = {"Europe/Belgrade": ("XK",), "Europe/Simferopol": ("RU",)}
+_NUMBER_FIRST_ZONES = re.compile(
+    r"Europe/(London|Dublin|Paris|Malta|Luxembourg|Monaco)|Australia/|Pacific/(?!Easter|Galapagos)"
+    r"|Africa/(?!Ceuta)|America/(New_York|Toronto)"
+    r"|Asia/(Singapore|Kolkata|Manila|Hong_Kong|Bangkok|Ho_Chi_Minh|Kuala_Lumpur)"
+)
 
 
 def time_zone_of(lat: float, lon: float) -> str:
@@ -35,6 +41,13 @@ def countries_in(zone: str) -> tuple[str, ...]:
     """The countries whose calendars may hold in a time zone: nearly always one, and none at sea."""
     listed = _country_by_zone().get(zone)
     return (listed, *_ALSO_IN.get(zone, ())) if listed else ()
+
+
+@cache
+def writes_number_first(country: str | None) -> bool:
+    """Whether a house number goes before its street there."""
+    zones = (zone for zone, listed in _country_by_zone().items() if listed == country)
+    return any(map(_NUMBER_FIRST_ZONES.match, zones))
 
 
 @cache

@@ -23,6 +23,7 @@ from search_app.answers import (
 )
 from search_app.dataset.clauses import Json
 from search_app.dataset.kinds import HeldKinds
+from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.surroundings import Surroundings
 
@@ -79,19 +80,6 @@ def found_places(
         "notes": reach.notes,
         "generation": snapshot.generation.id,
     }
-
-
-def name_in(source: Json, lang: str | None) -> str:
-    """A stored place's name in the language if it has one there, and its kind if it has none."""
-    name: str = source["name"]
-    if source.get("unnamed") and "kind" in source:
-        return label(source["kind"], lang)
-    if lang is None or "translations" not in source:
-        return name
-    pairs = (each.partition(":") for each in reversed(source["translations"]))
-    by_locale = {locale.lower(): translation for locale, _, translation in pairs}
-    locale = lang.lower().replace("_", "-")
-    return str(by_locale.get(locale) or by_locale.get(locale.partition("-")[0], name))
 
 
 def category_counts(

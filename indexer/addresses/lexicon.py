@@ -9,8 +9,6 @@ import numpy as np
 from indexer.addresses import words
 from indexer.addresses.tables import POSTCODE, STREET, Entry
 from indexer.arrays import Array, ranges
-from indexer.text.folding import fold
-from indexer.text.romanisation import romanised
 
 KEY_BYTES = 56
 ALPHABET_SIZE = 64
@@ -74,8 +72,7 @@ class Lexicon(NamedTuple):
 
 
 def _keys(entry: Entry) -> Iterator[tuple[str, float]]:
-    in_latin = romanised(fold(entry.name()))
-    for number, name in enumerate((*entry.all_names(), *in_latin)):
+    for number, name in enumerate(words.in_latin_too(entry.all_names())):
         its_words = words.address_words(name)
         if entry.level == POSTCODE:
             keys = words.postcode_keys(name)

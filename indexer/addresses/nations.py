@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from indexer.countries import writes_number_first
+
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl")
 _OTHER_NAMES = {
     "US": ("USA", "United States of America"),
@@ -11,18 +13,10 @@ _OTHER_NAMES = {
 }
 # The admin_level of a municipality, where it is not 8.
 _TOWNS_AT_LEVEL_7 = {"PT", "SE", "NO", "DK", "JP", "GR", "EE"}
-_NUMBER_FIRST = {
-    "US", "CA", "GB", "IE", "FR", "LU", "MC", "MT", "AU", "NZ", "ZA", "NG", "KE", "GH", "MA", "DZ",
-    "TN", "EG", "SG", "IN", "PH", "HK", "TH", "VN", "MY",
-}  # fmt: skip
 
 
 def town_level(country: str | None) -> int:
     return 7 if country in _TOWNS_AT_LEVEL_7 else 8
-
-
-def writes_number_first(country: str | None) -> bool:
-    return country in _NUMBER_FIRST
 
 
 def house_name(street: str, number: str, country: str | None) -> str:

@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise, product
 
-from indexer.text.folding import loose_words
-from indexer.text.ordinals import ORDINAL_ENDING, ORDINALS
+from indexer.text.folding import fold, loose_words
+from indexer.text.ordinals import ORDINAL_ENDING, ORDINALS, numbered
+from indexer.text.romanisation import romanised
+from indexer.text.spellings import NAMES_ROMANISED
 from indexer.text.word_lists import sections_of
 
 Words = tuple[str, ...]
@@ -56,10 +58,16 @@ _ENGLISH_ORDINALS = ("st", "nd", "rd", "th")
 def address_words(text: str) -> Words:
     """Folded, with numbers as words of their own: "12b 5th Ave" is 12, b, 5, ave."""
     return tuple(
-        str(int(part)).zfill(len(part)) if part.isdecimal() and not part.isascii() else part
+        part
         for word in loose_words(text)
         for part in _DIGITS_OR_NOT.findall(ORDINAL_ENDING.sub("", word))
     )
+
+
+def in_latin_too(names: Sequence[str]) -> list[str]:
+    """The names, and how the first few may be typed in Latin letters."""
+    latin = (each for name in names[:NAMES_ROMANISED] for each in romanised(fold(name)))
+    return [*names, *latin]
 
 
 def closed_up(words: Sequence[str]) -> str:
@@ -146,16 +154,8 @@ def _unordered(reading: Sequence[str]) -> str:
 
 def _readings(words: Words) -> Iterator[list[str]]:
     """The name spelt out, in each way that its abbreviations allow."""
-    choices = [meanings for word in words for meanings in _parts(word)]
-    for chosen in islice(product(*choices), MOST_READINGS):
-        reading: list[str] = []
-        for word in chosen:
-            follows_tens = reading and reading[-1].isdecimal() and reading[-1].endswith("0")
-            if follows_tens and word.isdecimal() and len(word) == 1 and word not in words:
-                reading[-1] = reading[-1][:-1] + word  # twenty-first
-            else:
-                reading.append(word)
-        yield reading
+    choices = [meanings for word in numbered(words) for meanings in _parts(word)]
+    return map(list, islice(product(*choices), MOST_READINGS))
 
 
 @lru_cache(maxsize=20_000)

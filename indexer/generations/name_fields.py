@@ -8,10 +8,8 @@ from indexer.records import Place
 from indexer.text.folding import words_of
 from indexer.text.scripts import CJK, endings_of
 from indexer.text.sounds import sounds_to_store
-from indexer.text.spellings import spellings_of
+from indexer.text.spellings import NAMES_ROMANISED, spellings_of
 
-# Later names are translations, which nobody types in Latin letters.
-NAMES_ROMANISED = 6
 LONGEST_PREFIX = 20  # as in the `prefixes` analyser
 
 

@@ -8,6 +8,8 @@ from indexer.text.ordinals import numbered
 from indexer.text.romanisation import romanised
 from indexer.text.scripts import SYLLABLE, without_articles
 
+# Later names are translations, which nobody types in Latin letters.
+NAMES_ROMANISED = 6
 _APOSTROPHE = re.compile(r"['’‘ʼ´`](?!s\b)", re.IGNORECASE)
 _AND = re.compile("[&+]")
 # Scripts whose Latin spelling keeps words apart. Many Chinese words share one, for instance.

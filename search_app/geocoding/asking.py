@@ -7,14 +7,14 @@ from itertools import pairwise
 from indexer.addresses.words import spellings_of
 from indexer.records import Position
 from indexer.text.folding import words_of
-from search_app.dataset.clauses import STILL_TRADING, Json, any_of, everything, within_box
+from search_app.dataset.clauses import STILL_TRADING, Json, any_of, everything, term, within_box
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.matches import Scope
 from search_app.geocoding.typed import LONGEST_NAME, MOST_WORDS, Typed
 
 _FIELDS = [
     "id", "other_ids", "name", "other_names", "location", "address", "categories", "prominence",
-    "time_zone", "sample",
+    "time_zone", "sample", "translations", "minor", "unnamed", "kind",
 ]  # fmt: skip
 # A word of a name scores 1. Prominence and nearness together score less, so they only break ties.
 _PROMINENCE_STEPS, _PER_STEP, _NEARNESS = (0.2, 0.4, 0.6, 0.8), 0.12, 0.4
@@ -39,7 +39,8 @@ def named_like(snapshot: Snapshot, typed: Typed, scope: Scope, *, mistyped: bool
         clauses.append({"match": {"completion": {"query": text, "operator": "and"}}})
         clauses.append(_scoring(len(words), {"prefix": {"whole_names": "".join(words)}}))
     in_address = {"match": {"address_variants": {"query": text, "boost": 0.3}}}
-    return _best(snapshot, any_of(clauses), scope, [in_address])
+    named = {"bool": {"must": any_of(clauses), "must_not": term("unnamed", True)}}
+    return _best(snapshot, named, scope, [in_address])
 
 
 def addressed_like(snapshot: Snapshot, typed: Typed, scope: Scope) -> list[Json]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from indexer.addresses.gazetteer import Gazetteer
 from indexer.addresses.lexicon import LATER_WORD
-from indexer.addresses.tables import GUESSED, POSTCODE, UNKNOWN, pairs
+from indexer.addresses.tables import GUESSED, NONE, POSTCODE, UNKNOWN, pairs
 from indexer.arrays import Array, ranges
 from indexer.records import Position
 from indexer.streets.weights import UNITS_PER_DEGREE
@@ -111,7 +111,13 @@ class Context:
         for bits, area, fit in self._areas:
             if bits & taken:
                 continue
-            if area not in lies_in and entries.certainty[area] != UNKNOWN:
+            if entries.certainty[area] == UNKNOWN:
+                # It may lie anywhere, except where another of its level does.
+                if any(
+                    each != NONE and entries.level[each] == entries.level[area] for each in lies_in
+                ):
+                    continue
+            elif area not in lies_in:
                 south, west, north, east = (entries.box[area] / UNITS_PER_DEGREE).tolist()
                 is_near = south <= position.lat <= north and west <= position.lon <= east
                 if entries.certainty[area] != GUESSED or not is_near:

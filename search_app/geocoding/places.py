@@ -16,6 +16,7 @@ from indexer.addresses.words import (
     PARTICLES,
     address_words,
     area_keys,
+    in_latin_too,
     keys_of,
     postcode_keys,
     street_keys,
@@ -23,6 +24,7 @@ from indexer.addresses.words import (
 from indexer.countries import countries_in
 from indexer.records import Position
 from search_app.dataset.clauses import Json
+from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.mapped import gazetteer_of
 from search_app.geocoding.matches import Match, Scope
@@ -40,6 +42,8 @@ FROM_A_PLACE = 0.96
 BY_ITS_ADDRESS = 0.92
 # Only a very well-known place comes before a street of its name.
 MOST_PROMINENCE = 0.9
+# A stop borrows the name of what people are looking for.
+MINOR = -0.5
 _OSM_ID = re.compile(r"osm-([nwr]\d{1,17})")
 
 
@@ -65,8 +69,10 @@ class Candidate:
         category = "".join(source.get("categories", ())[:1]).replace(" ", "_")
         return self._match(
             kind="place",
-            name=source["name"],
-            prominence=MOST_PROMINENCE * (source.get("prominence") or 0),
+            name=name_in(source, self._scope.language),
+            prominence=MINOR
+            if source.get("minor")
+            else MOST_PROMINENCE * source.get("prominence", 0),
             street=self.written.street,
             housenumber=self.written.number,
             osm=osm,
@@ -87,7 +93,7 @@ class Candidate:
     def by_name(self, typed: Typed, context: Context) -> Match | None:
         names = (self._source["name"], *self._source.get("other_names", ()))
         fits: dict[int, float] = {}
-        for number, name in enumerate(names):
+        for number, name in enumerate(in_latin_too(names)):
             for bits, quality in _fits(typed, address_words(name), self._scope.unfinished):
                 fits[bits] = max(fits.get(bits, 0), quality * (OTHER_NAME if number else 1))
         judged = [self._judged(typed, context, *each) for each in fits.items()]

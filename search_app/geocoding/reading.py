@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.addresses.gazetteer import Gazetteer
-from indexer.addresses.nations import writes_number_first
 from indexer.addresses.numbers import number_code
 from indexer.addresses.tables import INTERPOLATED, UNKNOWN, pairs
 from indexer.arrays import Array
+from indexer.countries import writes_number_first
 from indexer.geometry import straight_line_m
 from indexer.streets.weights import UNITS_PER_DEGREE
 from search_app.geocoding import mentions

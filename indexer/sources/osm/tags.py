@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from indexer import values
-from indexer.countries import time_zone_of
+from indexer.countries import country_of, writes_number_first
 from indexer.kinds.feature_rules import as_fields, features_of_tags
 from indexer.kinds.of_places import detailed_categories, label_of_categories
 from indexer.kinds.osm_tags import (
@@ -37,10 +37,6 @@ _WIDELY_READ = (
     "vi", "fa", "pl", "uk", "nl", "th",
 )  # fmt: skip
 _FIELD_OF_KEY = {key: field for field in PARSERS for key in PLAIN_FIELDS[field].osm_keys}
-_NUMBER_FIRST_ZONES = re.compile(
-    r"Europe/(London|Dublin|Paris|Malta|Luxembourg|Monaco)|Australia/|Pacific/|Africa/"
-    r"|Asia/(Singapore|Kolkata|Manila|Hong_Kong|Bangkok|Ho_Chi_Minh|Kuala_Lumpur)"
-)
 
 
 def is_place(tags: Tags) -> bool:
@@ -147,7 +143,6 @@ def address_of_tags(tags: Tags, position: Position) -> str:
     number, city, postcode = (
         tags.get(f"addr:{part}", "") for part in ("housenumber", "city", "postcode")
     )
-    zone = time_zone_of(*position)
-    if _NUMBER_FIRST_ZONES.match(zone) or (zone.startswith("America/") and position.lat > 24):
+    if writes_number_first(country_of(*position)):
         return values.label(f"{number} {street}, {city} {postcode}").strip(", ")
     return values.label(f"{f'{street} {number}'.strip()}, {postcode} {city}").strip(", ")

@@ -9,11 +9,11 @@ from indexer.text.spellings import typed_spellings
 from search_app.answers import Completion
 from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.kinds import NOT_MINOR
+from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import MAX_WORDS
 from search_app.geocoding.matches import apart_m
 from search_app.geocoding.written import taken_apart
-from search_app.presenting import name_in
 from search_app.search.completing import offers
 from search_app.search.completing.offers import Offer, Typing
 

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+import shapely
+
+from indexer.addresses.clipped import inside_of
+from indexer.addresses.gazetteer import Gazetteer
+from indexer.addresses.tables import STREET
+from indexer.errors import DamagedError
+from tests.support.addresses import boundary, box, gazetteer_from, house, write_two_towns
+from tests.support.streets import at, way, write_osm
+
+FRAME = shapely.box(0, 0, 10, 10)
+
+
+@pytest.fixture(scope="module")
+def gazetteer(tmp_path_factory):
+    return gazetteer_from(write_two_towns(tmp_path_factory.mktemp("map") / "map.osm"))
+
+
+def streets_of(gazetteer):
+    return [gazetteer.entry(row) for row in np.flatnonzero(gazetteer.entries.level == STREET)]
+
+
+def test_a_name_is_one_street_in_each_town_with_all_that_its_ways_are_called(gazetteer):
+    names = sorted(
+        each.all_names() for each in streets_of(gazetteer) if each.name() == "Müllerstraße"
+    )
+    assert names == [["Müllerstraße"], ["Müllerstraße", "Kaiserweg", "Miller Road"]]
+
+
+def test_the_areas_at_a_position(gazetteer):
+    found = gazetteer.localities_at(np.array([at(50, 50), at(900, 300), at(2300, 10)]))
+    assert [(each.postcode, each.district, each.city, each.country_code) for each in found[:2]] == [
+        ("86911", "Stadtbezirk 01 Westend", "Lindau an der Ach", "DE"),
+        ("86911", "Gartenstadt", "Lindau an der Ach", "DE"),
+    ]
+    assert (found[2].postcode, found[2].city) == (None, "Oberried")
+
+
+@pytest.mark.parametrize(
+    ("line", "witnesses", "area"),
+    [
+        ([(3, -1), (3, 11)], [], 30),
+        ([(3, -1), (3, 11)], [(8, 8), (9, 9), (1, 1)], 70),
+        ([(2, 0.5), (2, 4), (2, 8), (9.5, 8)], [], 64),  # it curls round the larger side
+        ([(-1, -1), (-1, 11), (11, 11), (11, -1)], [], 0),  # it passes by
+        ([(-1, -1), (-1, 11)], [(5, 5)], 100),
+    ],
+)
+def test_the_inner_side_of_a_boundary_that_is_cut(line, witnesses, area):
+    lines, witnesses = np.array([shapely.LineString(line)]), np.reshape(witnesses, (-1, 2))
+    assert inside_of(lines, FRAME, witnesses).area == pytest.approx(area)
+
+
+def test_a_city_that_is_its_own_county_is_the_town(tmp_path):
+    outline = box(0, 0, 900, 900)
+    nodes = {(100, 100): house("Ring", "1"), (400, 400): {"place": "city", "name": "Ammersee"}}
+    relations = [boundary("Ammersee", 6, outline), boundary("Seenland", 5, outline)]
+    path = write_osm(tmp_path / "map.osm", [outline], nodes=nodes, relations=relations)
+    (found,) = gazetteer_from(path).localities_at(np.array([at(800, 800)]))
+    assert (found.city, found.county) == ("Ammersee", "Seenland")
+
+
+def test_broken_objects_are_passed_over(tmp_path):
+    gone, flat = (
+        box(0, 50, 20, 70, **house("Ring", "1")),
+        way((0, 9), (9, 9), (5, 9), (0, 9), **house("Ring", "2")),
+    )
+    ways = [
+        way((0, 0), (90, 0), name="Ring"),
+        gone,
+        flat,
+        way((0, 3), (50, 3), addr__interpolation="odd"),
+    ]
+    nodes = {(5, 5): house("?", "-"), (6, 6): {"place": "town", "name": "!"}}
+    relations = [
+        boundary("Nowhere", "x", gone),
+        boundary("Flat", 8, flat),
+        ({"type": "associatedStreet"}, []),
+    ]
+    path = write_osm(
+        tmp_path / "map.osm", ways, nodes=nodes, relations=relations, missing=gone.points
+    )
+    gazetteer = gazetteer_from(path)
+    assert [gazetteer.number_texts.at(row) for row in gazetteer.houses.number] == [b"2"]
+
+
+def test_it_is_saved_whole_and_damage_is_noticed(gazetteer, tmp_path):
+    gazetteer.save(tmp_path)
+    assert streets_of(Gazetteer.load(tmp_path).with_fresh_keys()) == streets_of(gazetteer)
+    np.save(tmp_path / "houses.point.npy", gazetteer.houses.point + 1)
+    with pytest.raises(DamagedError):
+        Gazetteer.load(tmp_path)
