@@ -10,6 +10,7 @@ import argparse
 import random
 import re
 import time
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -102,11 +103,14 @@ def is_the_house(answer: Any, address: Address) -> bool:
 
 
 def is_named_alike(answer: Any, address: Address) -> bool:
-    named = [
-        (f["properties"]["street"], f["properties"]["housenumber"]) for f in answer["features"]
-    ]
-    wanted = [_closed_up(address.street), _closed_up(address.number)]
-    return [_closed_up(part) for each in named[:1] for part in each] == wanted
+    """A house may spell its street without the accents and small words of the street's own name."""
+
+    def spelt(street: str) -> str:
+        plain = unicodedata.normalize("NFKD", street.casefold()).encode("ascii", "ignore").decode()
+        return re.sub(r"\W|\bd[aeo]s?\b", "", plain)
+
+    street = answer["features"][0]["properties"]["street"] if answer["features"] else None
+    return is_the_house(answer, address) and spelt(street or "") == spelt(address.street)
 
 
 def says_it_is_unmapped(answer: Any, address: Address) -> bool:

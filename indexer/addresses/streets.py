@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -10,8 +10,8 @@ from scipy.spatial import KDTree
 
 from indexer.addresses.grid import apart_by_group, clusters_of, members_of
 from indexer.addresses.survey import Outlined, names_in
-from indexer.addresses.tables import LONGEST_SEGMENT_M, NONE, STREET, Entry
-from indexer.addresses.words import name_key
+from indexer.addresses.tables import LONGEST_SEGMENT_M, NONE, STREET, Entry, pairs
+from indexer.addresses.words import loose_key, name_key
 from indexer.arrays import Array, owners_of, ranges, starts_of
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.streets.model import FERRY, Streets
@@ -20,6 +20,7 @@ from indexer.streets.weights import UNITS_PER_DEGREE
 # Ways with one name that lie further apart are two streets.
 GAP_IN_A_TOWN_M, GAP_ELSEWHERE_M = 5_000, 1_500
 FARTHEST_HOUSE_M = 1_500
+OTHER_NAMES = "other_names"  # the key for those that the map has under no key of their own
 
 
 @dataclass(frozen=True)
@@ -83,30 +84,41 @@ def streets_of_houses(
 
     `spots.way` holds each segment's street.
     """
-    numbering: dict[str, int] = {}
-    wanted = _numbered([name_key(name) for name in names], numbering)[name_rows]
     found = np.full(len(houses), NONE, np.int64)
-    segments = members_of(spots.way)
-    # A street's own name comes before another's old name.
-    for names_of in (lambda street: [street.name()], Entry.all_names):
-        known = [
-            (numbering[key], segments[row])
-            for row, street in enumerate(streets)
-            for key in {name_key(name) for name in names_of(street)} & numbering.keys()
-        ]
-        if known and len(lost := np.flatnonzero(found == NONE)):
-            rows = np.concatenate([each for _, each in known])
-            keys = np.repeat([key for key, _ in known], [len(each) for _, each in known])
-            _, nearest = KDTree(apart_by_group(spots.middles[rows], keys)).query(
-                apart_by_group(houses[lost], wanted[lost]), distance_upper_bound=FARTHEST_HOUSE_M
-            )
-            found[lost] = np.r_[spots.way[rows], NONE][nearest]
+    # A street's own name comes before another's old name, and that before a looser spelling.
+    for key_of, count in ((name_key, 1), (name_key, None), (loose_key, None)):
+        if len(lost := np.flatnonzero(found == NONE)):
+            numbering: dict[str, int] = {}
+            wanted = _numbered([key_of(name) for name in names], numbering)[name_rows]
+            keys = [{*map(key_of, each.all_names()[:count])} & numbering.keys() for each in streets]
+            numbers = [[numbering[key] for key in each] for each in keys]
+            found[lost] = _nearest_street(houses[lost], wanted[lost], numbers, spots)
+    for pair in np.unique(pairs(found, name_rows)[found != NONE]).tolist():
+        street, name = streets[pair >> 32], names[pair & 0xFFFFFFFF]
+        if name not in street.all_names():
+            others = ";".join(filter(None, (street.names.get(OTHER_NAMES), name)))
+            streets[pair >> 32] = replace(street, names={**street.names, OTHER_NAMES: others})
     lost = np.flatnonzero(found == NONE)
-    for members in members_of(clusters_of(houses[lost], wanted[lost], GAP_ELSEWHERE_M)):
+    groups = _numbered([loose_key(name) for name in names], {})[name_rows[lost]]
+    for members in members_of(clusters_of(houses[lost], groups, GAP_ELSEWHERE_M)):
         found[lost[members]] = len(streets)
         name = names[name_rows[lost[members[0]]]]
         streets.append(Entry(STREET, {"name": name}, tag=("highway", "road")))
     return found
+
+
+def _nearest_street(houses: Array, wanted: Array, keys: list[list[int]], spots: Pieces) -> Array:
+    """For each house, of the streets that have the key it wants. NONE if there is none near."""
+    segments = members_of(spots.way)
+    known = [(key, segments[street]) for street, its in enumerate(keys) for key in its]
+    if not known:
+        return np.full(len(houses), NONE)
+    rows = np.concatenate([each for _, each in known])
+    groups = np.repeat([key for key, _ in known], [len(each) for _, each in known])
+    _, nearest = KDTree(apart_by_group(spots.middles[rows], groups)).query(
+        apart_by_group(houses, wanted), distance_upper_bound=FARTHEST_HOUSE_M
+    )
+    return np.asarray(np.r_[spots.way[rows], NONE][nearest])
 
 
 def _numbered(keys: Sequence[str], numbering: dict[str, int]) -> Array:
@@ -122,6 +134,6 @@ def _street(ways: Sequence[Outlined]) -> Entry:
             if names.setdefault(key, name) != name:
                 others[name] = None
     if others:
-        names["other_names"] = ";".join(others)
+        names[OTHER_NAMES] = ";".join(others)
     key = "highway" if "highway" in ways[0].tags else "place"
     return Entry(STREET, names, ways[0].osm, (key, ways[0].tags[key]))

@@ -171,3 +171,9 @@ def _parts(word: str) -> tuple[Words, ...]:
 def name_key(name: str) -> str:
     """One key for the spellings of a name that a map is likely to mix."""
     return without_umlauts(closed_up(next(_readings(address_words(name)))))
+
+
+@lru_cache(maxsize=100_000)
+def loose_key(name: str) -> str:
+    """The same, whatever the order of its words and with no particles."""
+    return _unordered(next(_readings(address_words(name)))) or name_key(name)

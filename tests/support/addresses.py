@@ -70,6 +70,7 @@ def write_two_towns(path):
         (520, 100): house("5th Avenue", "2"),
         (520, 500): house("5th Avenue", "10"),
         (1020, 300): house("Rua de Santa Clara", "41"),
+        (1020, 400): house("Rua Santa Clara", "43"),
         (1300, 700): house(None, "1", addr__place="Einödhof"),
         (900, 400): {"place": "suburb", "name": "Gartenstadt"},
         (990, 500): {"name": "Old Observatory", "tourism": "museum"},

@@ -54,6 +54,7 @@ def bbox(west, south, east, north):
         ("2 Fifth Ave", "5th Avenue 2", (520, 100)),
         ("10 5 Avenue", "5th Avenue 10", (520, 500)),
         ("R. Sta. Clara, 41", "Rua de Santa Clara 41", (1020, 300)),
+        ("Rua de Santa Clara 43", "Rua de Santa Clara 43", (1020, 400)),
         ("Einoedhof 1", "Einödhof 1", (1300, 700)),
         ("пл. Мельника 99", "Müllerplatz 99", (250, 620)),
         ("Ploshchad Melnika 99", "Müllerplatz 99", (250, 620)),
