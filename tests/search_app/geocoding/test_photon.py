@@ -17,7 +17,7 @@ MODULES = Path(__file__).parents[3] / "node_modules"
 HERE = "lat={}&lon={}".format(*at(210, 15))
 ADD_THE_CONTROL = """([lat, lon]) => {
   window.map = L.map("map", { zoomSnap: 0 }).setView([lat, lon], 14.5);
-  const urls = { serviceUrl: "/photon/api/", reverseUrl: "/photon/reverse/" };
+  const urls = { serviceUrl: `${origin}/photon/api/`, reverseUrl: `${origin}/photon/reverse/` };
   window.geocoder = L.Control.Geocoder.photon(urls);
   L.Control.geocoder({ geocoder, collapsed: false, defaultMarkGeocode: false })
     .on("markgeocode", (event) => { window.chosen = event.geocode.center; })
