@@ -4,6 +4,7 @@ import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from indexer.text.folding import unaccented
 
 # Up to this many letters, as in "Great pizza!", even one day may bring the same words twice.
 COMMONPLACE_LETTERS = 18
+# With more words than this, as in "Rats in kitchen", even a short text is someone's own.
+COMMONPLACE_WORDS = 2
 # Of a sketch's 128 bits, unrelated texts differ in about 60.
 RESPELT_BITS, EDITED_BITS = 22, 36
 SAME_TEXT, ALIKE_TEXT, SAME_ID = 1.0, 5.0, 7.0
@@ -26,6 +29,7 @@ class Print:
     key: str
     text: str  # a digest
     letters: int
+    words: int  # among its first 100 characters
     sketch: str  # Charikar's SimHash of the text's trigrams, which a small edit changes little
     stars: float | None
     date: str | None
@@ -38,6 +42,7 @@ class Print:
             key=key_of(review.id),
             text=values.digest(letters),
             letters=len(letters),
+            words=_word_count(review.text),
             sketch=_sketch(letters),
             stars=review.stars,
             date=review.date,
@@ -47,6 +52,10 @@ class Print:
     @property
     def is_telling(self) -> bool:
         return self.letters > COMMONPLACE_LETTERS
+
+    @property
+    def is_commonplace(self) -> bool:
+        return not self.is_telling and self.words <= COMMONPLACE_WORDS
 
     @property
     def has_own_id(self) -> bool:
@@ -82,7 +91,7 @@ def doubt(ours: Print, theirs: Print, *, ids_have_changed: bool) -> float | None
         if not is_long and (same_day is False or (same_stars is False and not same_who)):
             return None
         are_told_apart = ours.has_own_id and theirs.has_own_id and not ids_have_changed
-        if are_told_apart and not ours.is_telling and not same_who:
+        if are_told_apart and ours.is_commonplace and not (same_who or (same_day and ours.letters)):
             return None
         return SAME_TEXT + differences + (same_who is None) / 4 + (same_day is None) / 4
     bits = ours.bits_apart(theirs)
@@ -91,6 +100,12 @@ def doubt(ours: Print, theirs: Print, *, ids_have_changed: bool) -> float | None
     if ours.is_telling and not differences and bits <= RESPELT_BITS:
         return ALIKE_TEXT + bits / 128
     return SAME_ID if has_kept_its_id and not differences else None
+
+
+def _word_count(text: str) -> int:
+    """Chinese and Japanese have no spaces, and about two characters to a word."""
+    wide = sum(each.isalpha() and east_asian_width(each) == "W" for each in text[:100])
+    return max(wide // 2, sum(any(map(str.isalnum, each)) for each in text[:100].split()))
 
 
 def _agree(ours: object, theirs: object) -> bool | None:

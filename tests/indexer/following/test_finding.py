@@ -86,3 +86,22 @@ def test_a_commonplace_is_followed_when_the_others_show_a_renumbering():
     trace = ReviewIndex([OTHER]).trace_of(GREAT, widely=True)
     renumbered = [replace(OTHER, id="3"), replace(GREAT, id="4")]
     assert ReviewIndex(renumbered).find(trace, widely=True) == renumbered[1:]
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "again", "is_found"),
+    [
+        ("Rats in kitchen", {}, {}, True),
+        ("老板是个小偷", {}, {}, True),
+        ("Thieves!", {"date": "2024-02-01"}, {}, True),
+        ("Thieves!", {"date": "2024-02-01"}, {"date": "2024-02-02"}, False),
+        ("Rats in kitchen", {"reviewer": "ann"}, {"reviewer": "bob"}, False),
+        ("Rats in kitchen", {}, {"stars": 2}, False),
+        ("Very good !", {}, {}, False),
+    ],
+)
+def test_a_short_review_that_an_update_repeats_under_a_new_id(text, said, again, is_found):
+    sought = replace(review("a7", text, stars=1), **said)
+    trace = ReviewIndex([OTHER]).trace_of(sought, widely=True)
+    given = replace(sought, id="b9", **again)
+    assert ReviewIndex([given], is_whole=False).find(trace, widely=True) == [given] * is_found
