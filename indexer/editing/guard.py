@@ -1,5 +1,6 @@
 """Stops an update from a mistaken file before it wipes or overwrites what is live."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,10 @@ from dataclasses import dataclass
 from indexer.following.marks import SAME_STREET_M, Mark, Names
 from indexer.following.places import SAME_CITY_M, PlaceIndex
 from indexer.following.prints import EDITED_BITS, Print
+from indexer.hour_rules import is_readable
+from indexer.kinds.groups import could_be_one_place
 from indexer.records import PLACE_FIELDS, Place, Review
+from indexer.sources.rows.names import addresses_differ
 
 MANY_CLEARED = 20
 MANY_OVERWRITTEN = 100
@@ -15,6 +19,10 @@ FEW = 5
 FIELDS_OF_A_WIPED_PLACE = 3
 # Many places may well get the same hours or price at once, but not one name or address.
 OWN_TO_A_PLACE = ("name", "address", "description", "website", "categories")
+WRITTEN_OUT = ("name", "address", "description")
+
+# UTF-8 that was read as Windows text, and the mark that decoders leave for a lost letter.
+_MISREAD = re.compile("[ÃÐÑÎ][\xa1-\xbfŸœ€–„]|â€|\ufffd")
 
 
 @dataclass(frozen=True)
@@ -33,8 +41,14 @@ class Revision:
     def cleared(self) -> list[str]:
         # A feature that turns from had to lacked is changed, and not cleared.
         spared = ("features", "lacks") if self.new.features or self.new.lacks else ()
-        blank = (name for name in self.changed if _is_blank(getattr(self.new, name)))
-        return [name for name in blank if name not in spared]
+        return [name for name in self.changed if name not in spared and self._loses(name)]
+
+    def _loses(self, name: str) -> bool:
+        old, new = getattr(self.old, name), getattr(self.new, name)
+        if name == "opening_hours" and old and new:
+            # Unreadable hours are still shown, but no filter can use them.
+            return is_readable(old) and not is_readable(new)
+        return _is_blank(new)
 
 
 def harm_to_places(rows: Sequence[Revision], live_count: int, around: PlaceIndex) -> str | None:
@@ -51,10 +65,14 @@ def harm_to_places(rows: Sequence[Revision], live_count: int, around: PlaceIndex
         apart_m = old.apart_m(new)
         is_renamed = row.old.name != row.new.name and old.compare_names(new) == Names.UNLIKE
         if apart_m > SAME_CITY_M or (is_renamed and _is_another(row, apart_m, around)):
+            where = f"{apart_m:,.0f} m away, " if apart_m >= 1 else ""
             return (
-                f"turn '{row.old.id}' ({row.old.name}) into {row.new.name}, {apart_m:,.0f} m away, "
+                f"turn '{row.old.id}' ({row.old.name}) into {row.new.name}, {where}"
                 "which looks like another place"
             )
+        for name in WRITTEN_OUT:
+            if _is_garbled(getattr(row.old, name), getattr(row.new, name)):
+                return f"garble the letters in the {name} of '{row.old.id}' ({row.old.name})"
         renamed, moved = renamed + is_renamed, moved + (apart_m > SAME_STREET_M)
     counts = {"rename": renamed, "move": moved}
     counts["close"] = sum(each.new.closed and not each.old.closed for each in changed)
@@ -86,11 +104,25 @@ def harm_to_reviews(rows: Sequence[tuple[Review, Review]]) -> str | None:
 
 
 def _is_another(row: Revision, apart_m: float, around: PlaceIndex) -> bool:
-    if apart_m > SAME_STREET_M:
+    """Whether more has changed than a new sign over the same door explains."""
+    if apart_m > SAME_STREET_M or addresses_differ(row.old.address, row.new.address):
+        return True
+    if not could_be_one_place(row.old.categories, row.new.categories):
         return True
     # After a renumbering, a row has the name and position of a neighbour.
     others = around.trace_of(row.new).neighbours
     return any(each.compare_names(Mark.of(row.new)) == Names.SAME for each in others)
+
+
+def _is_garbled(old: str, new: str) -> bool:
+    """Whether the text has been through a wrong encoding, or one that lacks its letters."""
+    if old == new or old.isascii():
+        return False
+    if _MISREAD.search(new) and not _MISREAD.search(old):
+        return True
+    return len(old) == len(new) and all(
+        was == now or (now == "?" and not was.isascii()) for was, now in zip(old, new, strict=True)
+    )
 
 
 def _wiped(rows: Sequence[Revision]) -> Iterator[str]:
