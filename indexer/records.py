@@ -212,8 +212,17 @@ PLAIN_FIELDS = {
     "features": Plain(tuple, "features amenities ausstattung equipements"),
     "lacks": Plain(tuple, "lacks missingfeatures"),
     # Sources say when a place has closed, but few say that it is still open.
-    "closed": Plain(bool, "permanentlyclosed closed isclosed", merge=any),
-    "closing_date": Plain(str, "closingdate dateclosed closeddate closuredate closedsince"),
+    "closed": Plain(
+        bool,
+        """permanentlyclosed ispermanentlyclosed closedpermanently permclosed closedforgood
+        outofbusiness closeddown defunct closed isclosed dauerhaftgeschlossen""",
+        merge=any,
+    ),
+    "closing_date": Plain(
+        str,
+        """closingdate dateclosed closeddate closuredate closedsince closedate dateofclosure
+        closedon closedat outofbusinessdate businessenddate""",
+    ),
     "temporary_closure": Plain(
         str, "temporaryclosure temporarilyclosed closedtemporarily istemporarilyclosed"
     ),

@@ -34,7 +34,7 @@ _ANYWHERE = {
     "entrances": "entrances",
     "extra": "worthwalkextra",
     "status": "businessstatus operatingstatus status",
-    "is_open": "isopen",
+    "is_open": "isopen isactive isoperational istrading inbusiness operational active",
     "open": "open",
     "sample": "worthwalksample",
     "reviews": "reviews",

@@ -48,7 +48,8 @@ _MONTH = (
 _ROUGH_DATE = re.compile(
     rf"(?:(?:\d\d? )?(?:de )?(?:(?:{_MONTH})[a-z]*|\d\d?) (?:de )?)?((?:19|20)\d\d)(?: \d\d)?"
 )
-_NO_DATE_YEARS = ("0000", "0001", "1899", "1900", "9999")  # what databases hold for an empty date
+# How the values start that databases hold for an empty date.
+_NO_DATES = ("0000", "0001", "1899", "1900", "1970-01-01", "9999")
 
 
 def closure_from(cell: Callable[[str], Any]) -> Verdict:
@@ -113,7 +114,7 @@ def status_of(text: str) -> Closure | None:
 
 def dated(text: str, today: date) -> Closure | None:
     """From the day on which a place closes for good. Of two readings, the later is sure."""
-    if text.startswith(_NO_DATE_YEARS) and not text.isdigit():
+    if text.startswith(_NO_DATES) and not text.isdigit():
         return TRADING
     days = possible_dates(text)
     if days and max(days) <= today.isoformat():

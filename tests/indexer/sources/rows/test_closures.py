@@ -41,6 +41,9 @@ UNDERSTOOD = {
         *rows("status", "Dauerhaft geschlossen", "Définitivement fermé", "Closed on 2020-01-31"),
         *rows("is_open", 0, 0.0, "0.0", "no"),
         {"open": "0"},
+        *({column: "Y"} for column in ("closed_permanently", "Out of business?", "defunct")),
+        *({column: "2020-01-31"} for column in ("closed_on", "closedAt", "Business End Date")),
+        *({column: 0} for column in ("active", "is_active", "In business")),
         {"is_open": 0, "hours": "24/7"},
         {"closed": "no", "date_closed": "2020-01-31"},
     ],
@@ -127,3 +130,9 @@ def test_of_two_days_to_come_the_later_closes_the_place_and_is_counted():
 def test_what_the_map_says_of_closing(tags, expected):
     tags = {"name": "A", "amenity": "cafe", **tags}
     assert closure_of(place_from_tags("osm-n1", tags, Position(60.17, 24.94), ())) == expected
+
+
+@pytest.mark.parametrize("cell", ["Mondays", "22:00", "Sun", "1970-01-01 00:00:00"])
+@pytest.mark.parametrize("column", ["closed_on", "closed_at"])
+def test_a_day_off_or_an_empty_date_closes_nothing(column, cell):
+    assert read_row({column: cell})[0] == TRADING
