@@ -1,5 +1,5 @@
 """What a build stores, in the cluster and on disk, and how a host finds the live one."""
 
-from indexer.generations.generation import Generation, live_generation, live_version
+from indexer.generations.generation import Generation, live_generation
 
-__all__ = ["Generation", "live_generation", "live_version"]
+__all__ = ["Generation", "live_generation"]

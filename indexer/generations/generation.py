@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from indexer.streets.anchors import Anchors
     from indexer.streets.model import Streets
 
-POLL_TIMEOUT_S = 5
-
 
 @dataclass(frozen=True, kw_only=True)
 class Generation(Manifest):
@@ -43,7 +41,7 @@ class Generation(Manifest):
 
     @property
     def version(self) -> tuple[str, int]:
-        """What `live_version` gives for as long as this is current."""
+        """The id and revision, one of which changes with every build and update."""
         return self.id, self.revision
 
     @property
@@ -111,13 +109,6 @@ def live_generation(client: Elasticsearch, settings: Settings) -> Generation:
         except MissingFilesError:
             # A writer may have replaced them since we read the manifest.
             return open_generation(client, settings, live_manifest(client, settings.name))
-
-
-def live_version(client: Elasticsearch, settings: Settings) -> tuple[str, int]:
-    """The live generation's id and revision, in one small request."""
-    with engine_errors():
-        manifest = live_manifest(client.options(request_timeout=POLL_TIMEOUT_S), settings.name)
-    return manifest.id, manifest.revision
 
 
 def live_manifest(client: Elasticsearch, name: str) -> Manifest:

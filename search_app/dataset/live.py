@@ -13,7 +13,6 @@ from indexer.engine.schema import install_scripts
 from indexer.errors import DamagedError, EngineError, TooNewError
 from indexer.generations.bundles import MissingFilesError
 from indexer.generations.generation import (
-    POLL_TIMEOUT_S,
     live_manifest,
     open_generation,
     prune_copies,
@@ -24,6 +23,7 @@ from indexer.progress import Progress
 from indexer.settings import Settings
 from search_app.dataset.snapshot import Snapshot
 
+POLL_TIMEOUT_S = 5
 CHECK_INTERVAL_S = 1.0
 MISSING_SCRIPT = "unable to find script"  # in the words of both engines
 

@@ -7,13 +7,14 @@ import pytest
 from indexer import build_index, export_index, index_status, reindex, rollback_index
 from indexer.engine import connect
 from indexer.errors import EngineError, InputError, RefusedError
-from indexer.generations import lifecycle, live_generation, live_version
+from indexer.generations import lifecycle, live_generation
 from indexer.generations.inventory import take_inventory
 from indexer.generations.local import generation_folder
 from indexer.generations.manifest import FORMAT_VERSION
 from indexer.records import Position, Review
 from tests.support.proxy import is_write, refusal, relayed
 from tests.support.streets import grid_town, write_osm
+from tests.support.versions import live_version
 from tests.support.worlds import CENTRE, index_world, place, reviews_of, stored_world
 
 A, B = place("a"), place("b", north_m=200)

@@ -9,10 +9,11 @@ import pytest
 from indexer import delete_from_index, diagnose, rollback_index, update_index
 from indexer.engine.schema import stored_script_ids
 from indexer.errors import EngineError, WorthwalkError
-from indexer.generations import bulk, live_generation, live_version
+from indexer.generations import bulk, live_generation
 from indexer.generations.inventory import take_inventory
 from tests.support.commands import environment_for
 from tests.support.proxy import is_write, refusal, relayed
+from tests.support.versions import live_version
 from tests.support.worlds import index_world, place, reviews_of, stored_world
 
 A, B = place("a"), place("b", north_m=200)

@@ -12,9 +12,10 @@ from indexer import (
     update_index,
 )
 from indexer.errors import InputError, NotFoundError, RefusedError
-from indexer.generations import live_generation, live_version
+from indexer.generations import live_generation
 from indexer.records import Review
 from tests.support.streets import grid_town, write_osm
+from tests.support.versions import live_version
 from tests.support.worlds import CENTRE, index_world, place, reviews_of, stored_world
 
 A = place("a", address="1 Main Street", opening_hours="24/7", rating=4.0)

@@ -5,9 +5,9 @@ import pytest
 
 from indexer.demo import data_set
 from indexer.errors import RefusedError
-from indexer.generations import live_version
 from search_app.cli.main import main
 from tests.support.commands import environment_for, run_worthwalk
+from tests.support.versions import live_version
 from tests.support.worlds import index_world, place, stored_world
 
 
