@@ -128,6 +128,8 @@ def wheelchair_of(value: Any) -> Wheelchair | None:
 
 def price_of(value: Any) -> int | None:
     """1 to 4, from a level, a word or a row of currency signs."""
+    if value in ("1", "2", "3", "4"):
+        return int(value)
     word = values.keyword(value).removeprefix("price level ")
     if word and all(unicodedata.category(sign) == "Sc" for sign in word):
         return min(len(word), 4)

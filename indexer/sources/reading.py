@@ -205,7 +205,7 @@ class _SourceReader:
         indexed = (lambda id: self._indexed(id)) if self._completing else None
         reader = SheetReader(collector, self._choices, sheet, role, self._unknown_test(), indexed)
         reader.read(advance)
-        column = reader.may_name_people()
+        column = reader.name_alone.column_of_people()
         if column and (reader.origin.first_entry or self._completing):
             raise InputError(
                 f"The column “{column}” of {sheet.label} names hardly any known place, and may "

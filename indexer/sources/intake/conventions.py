@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from indexer import values
 from indexer.errors import InputError
-from indexer.records import PARSERS, Place
+from indexer.records import Place
 from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.rows.closures import closure_from
 from indexer.sources.rows.columns import Layout
@@ -59,13 +58,13 @@ class Conventions:
         self._ids[field].see(value, line)
         return values.identifier(value)
 
-    def see_place(self, number: int, place: Place, cell: Cell, line: int) -> None:
+    def see_place(self, number: int, place: Place, cell: Cell, layout: Layout, line: int) -> None:
         """`number` is the entry that gets the rating when the scale is known."""
         if rating := self._place_scale.see(cell("rating")):
             self._place_ratings.setdefault(number, self._ratings.setdefault(rating, rating))
         else:
             self._see_odd("rating", cell("rating"), line)
-        for field in ("rating_count", *PARSERS):
+        for field in ("rating_count", *layout.parsed):
             if getattr(place, field) is None:
                 self._see_odd(field, cell(field), line)
         if has_unread_features(cell):
@@ -120,8 +119,8 @@ class Conventions:
         spooled.top_rating = self._review_scale.top
         spooled.day_first = self._dates.day_first(origin.report.file)
         for number, rating in self._place_ratings.items():
-            entry = collector.entries[number]
-            entry.place = replace(entry.place, rating=stars(rating, top))
+            # Nobody else holds the place yet, and a copy would cost a tenth of reading it.
+            object.__setattr__(collector.entries[number].place, "rating", stars(rating, top))
         self._place_ratings.clear()
         notes = origin.report.notes
         if count := self._with_unknown_days:

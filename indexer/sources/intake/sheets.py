@@ -1,31 +1,28 @@
 """Reads one table of places, of reviews, or of reviews that each repeat their place."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from indexer import values
 from indexer.errors import InputError
 from indexer.progress import Advance
-from indexer.records import Place, Position
+from indexer.records import Place
 from indexer.sources.formats.files import Record, Sheet, Unreadable
-from indexer.sources.formats.tables import column_key, no_column
+from indexer.sources.formats.tables import no_column
 from indexer.sources.intake.collector import Collector, Reference
 from indexer.sources.intake.conventions import Conventions
 from indexer.sources.intake.cut_names import with_whole_names
-from indexer.sources.intake.name_column import NAMES_TO_TELL_PEOPLE, NameBesideId
-from indexer.sources.intake.references import PLACE_REJECTED, UNKNOWN_PLACE
-from indexer.sources.intake.spool import Draft
+from indexer.sources.intake.name_column import NameAlone, NameBesideId, is_bare_name
+from indexer.sources.intake.references import UNKNOWN_PLACE
+from indexer.sources.intake.review_cells import ReviewCells, reference_in
 from indexer.sources.intake.unused_columns import UnusedColumns
 from indexer.sources.merging.duplicates import IdKind, Listing
-from indexer.sources.merging.review_ids import derived_key
-from indexer.sources.providers import dialect_of, flattened, is_plain, plain_rows
-from indexer.sources.rows import positions
+from indexer.sources.providers import dialect_of, is_plain, plain_rows
 from indexer.sources.rows.closures import fields_stated, is_said_to_trade
 from indexer.sources.rows.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
 from indexer.sources.rows.places import Cell, address_from, place_from
-from indexer.sources.usual_names import ANYONES_NAME
 
 # A JSON record may lack a field that the next one has; this many in a row lack it for good.
 ROWS_TO_FIND_COLUMNS = 1000
@@ -46,9 +43,8 @@ class SheetReader:
     ) -> None:
         """With `indexed`, a row that has a place's id may leave out its name and position."""
         self._is_unknown, self._indexed = is_unknown, indexed
-        self._doubtful_column = ""
         self._name_beside_id = NameBesideId(collector, is_unknown)
-        self._doubtful_names: dict[str, bool] = {}  # whether a place has each
+        self.name_alone = NameAlone(is_unknown)
         self._collector, self._choices, self._sheet, self._role = collector, choices, sheet, role
         self.origin = collector.begin(sheet.label)
         self._report = self.origin.report
@@ -58,6 +54,12 @@ class SheetReader:
         self._lacking: str | None = f"{sheet.label} has no rows"
         self._latest_place: tuple[list[Any], int | None, str] = ([], None, "")
         self._layout = lru_cache(1024)(self._lay_out)
+        self._reviews = ReviewCells(
+            collector,
+            self.origin,
+            self._conventions,
+            lambda row: self._layout(row, "nested", False),
+        )
 
     def read(self, advance: Advance) -> None:
         count, records = 0, self._sheet.records
@@ -101,7 +103,7 @@ class SheetReader:
         layout = self._layout(tuple(row), self._role, bool(provider))
         cells = layout.cells(row)
         cell = cells.get
-        is_partial = self._is_partial(layout)
+        is_partial = self._indexed is not None and self._is_partial(layout)
         if self._lacking:
             missing = [] if is_partial else layout.missing(self._role)
             self._lacking = (
@@ -123,14 +125,14 @@ class SheetReader:
             cells.setdefault("name", stored.name)
             if "lat" not in layout.place_fields:
                 cells |= {"lat": stored.lat, "lon": stored.lon}
-        reference = None if self._role == "places" else self._reference(cell, given_id)
+        reference = None if self._role == "places" else reference_in(cell, given_id)
         if layout.may_name_people and not provider and isinstance(reference, Reference):
-            self._see_doubtful(layout.columns["name"], reference.name)
+            self.name_alone.see(layout.columns["name"], reference.name)
         if (
             isinstance(reference, Reference)
             and given_id
             and not reference.position
-            and _is_bare_name(layout)
+            and is_bare_name(layout)
         ):
             reference = self._name_beside_id.reference(reference)
         # A review that says where its place is brings the place along, if no source has it.
@@ -139,16 +141,16 @@ class SheetReader:
         ):
             target, place = self._place(line, cell, layout, given_id, provider)
         else:
-            target, place = self._target(reference)
+            target, place = self._reviews.target(reference)
         if self._role == "places":
             has_review = is_review and bool(cell("text") or cell("stars"))
         else:
             has_review = is_review or not layout.nested
         if has_review:
-            self._review(line, cell, target, place, is_nested=False)
+            self._reviews.add(line, cell, target, place, is_nested=False)
         for field in layout.nested:
-            for nested in self._nested_reviews(cell, field):
-                self._review(line, nested, target, place, is_nested=True)
+            for nested in self._reviews.nested(cell, field, self._role):
+                self._reviews.add(line, nested, target, place, is_nested=True)
 
     def _note_comments(self, row: Record) -> None:
         if comments := self._choices.unread_comments(tuple(row), self._sheet.label):
@@ -159,37 +161,11 @@ class SheetReader:
 
     def _is_partial(self, layout: Layout) -> bool:
         return (
-            self._indexed is not None
-            and self._role == "places"
+            self._role == "places"
             and "place_id" in layout.columns
             and bool(layout.missing("places"))
             and ("lat" in layout.columns) == ("lon" in layout.columns)
         )
-
-    def _see_doubtful(self, column: str, name: str) -> None:
-        self._doubtful_column = column
-        if len(self._doubtful_names) < NAMES_TO_TELL_PEOPLE:
-            self._doubtful_names[name] = not self._is_unknown(Reference("", name))
-
-    def may_name_people(self) -> str | None:
-        """The column that was taken for places' names, if hardly any place has one of them."""
-        known = self._doubtful_names.values()
-        return self._doubtful_column if 10 * sum(known) < len(known) else None
-
-    def _reference(self, cell: Cell, given_id: str) -> Reference | str | None:
-        if cell("name") is None or not (name := values.label(cell("name"))):
-            return given_id or None
-        found = positions.position_of(cell("lat"), cell("lon"), cell("position"))
-        address, position = address_from(cell), found if isinstance(found, Position) else None
-        return Reference(given_id, name, address, position)
-
-    def _target(self, reference: Reference | str | None) -> tuple[int | None, str]:
-        if reference is None:
-            return None, ""
-        if isinstance(reference, str):
-            return self._collector.target_of(reference), reference
-        called = reference.id or ", ".join(filter(None, (reference.name, reference.address)))
-        return self._collector.target_of(reference), called
 
     def _place(
         self, line: int, cell: Cell, layout: Layout, given_id: str, provider: str
@@ -202,7 +178,7 @@ class SheetReader:
             if written == self._latest_place[0] and self._latest_place[1] is not None:
                 self._report.places.merged += 1
                 return self._latest_place[1:]
-        place = place_from(cell, given_id, is_address_whole=bool(provider))
+        place = place_from(cell, given_id, layout.parsed, is_address_whole=bool(provider))
         if isinstance(place, str):
             name = values.label(cell("name"))
             self._report.reject(line, "place", place, given_id, name)
@@ -210,7 +186,11 @@ class SheetReader:
             reference = Reference(given_id, name, address_from(cell))
             if given_id and name:
                 self._collector.add_unplaced(self.origin, line, reference)
-            return self._target(reference) if given_id or (is_review and name) else (None, name)
+            return (
+                self._reviews.target(reference)
+                if given_id or (is_review and name)
+                else (None, name)
+            )
         self.is_export = provider == "export"
         # A table speaks of the fields that it has columns for, whoever's it is.
         is_table = provider in ("", "export")
@@ -230,7 +210,7 @@ class SheetReader:
         )
         number = self._collector.add_place(self.origin, entry, may_repeat=is_review or is_known)
         if number is not None:
-            self._conventions.see_place(number, place, cell, line)
+            self._conventions.see_place(number, place, cell, layout, line)
             # Beside a review, the country may be the reviewer's.
             if not is_review and (country := values.optional(cell("country"))):
                 self.origin.countries[number] = sys.intern(country[:100])
@@ -238,43 +218,7 @@ class SheetReader:
             self._latest_place = written, number, place.id
         return number, place.id
 
-    def _nested_reviews(self, cell: Cell, field: str) -> Iterator[Cell]:
-        written = cell(field)
-        for nested in values.items(written) or ():
-            row = flattened(nested) if isinstance(nested, dict) else {"text": nested}
-            yield self._layout(tuple(row), "nested", False).cells(row).get
-        if field == "reviews" and _is_prose(written):  # a column headed "Reviews", of one each
-            own = {"text": written, "stars": cell("rating") if self._role == "reviews" else None}
-            yield (own | {each: cell(each) for each in ("review_id", "user_id", "date")}).get
-
-    def _review(
-        self, line: int, cell: Cell, target: int | None, place: str, *, is_nested: bool
-    ) -> None:
-        self._report.reviews.read += 1
-        text = values.prose(cell("text"))
-        rating, date = self._conventions.see_review(cell, line)
-        reviewer = values.reviewer_hash(self._conventions.see_reviewer(cell, line))
-        given_id = self._conventions.see_id("review_id", cell, line)
-        if target is None:
-            cause = PLACE_REJECTED if place else "no place given"
-            self._report.reject(line, "review", cause, given_id, place)
-            return
-        id = given_id or derived_key(text, rating, reviewer, date)
-        draft = Draft(id, place, text, rating, reviewer, date, line, self.origin.number, is_nested)
-        self._collector.add_review(self.origin, draft, target)
-
     def _reject(self, line: int, cause: str) -> None:
         is_place = self._role == "places"
         (self._report.places if is_place else self._report.reviews).read += 1
         self._report.reject(line, "place" if is_place else "review", cause)
-
-
-def _is_bare_name(layout: Layout) -> bool:
-    key = column_key(layout.columns["name"])
-    return key in ANYONES_NAME or key == "title"
-
-
-def _is_prose(value: Any) -> bool:
-    """Not a list of reviews, and not their number."""
-    text = values.optional(value) if isinstance(value, str) else ""
-    return bool(text) and not text.startswith("[") and values.count(text) is None

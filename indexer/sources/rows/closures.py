@@ -53,9 +53,12 @@ _NO_DATES = ("0000", "0001", "1899", "1900", "1970-01-01", "9999")
 
 
 def closure_from(cell: Callable[[str], Any]) -> Verdict:
-    cells = tuple(map(cell, CLOSURE_FIELDS))
-    if all(each is None for each in cells):
+    for field in CLOSURE_FIELDS:
+        if cell(field) is not None:
+            break
+    else:
         return _NOTHING_SAID
+    cells = map(cell, CLOSURE_FIELDS)
     has_hours = cell("opening_hours") is not None
     return _verdict(tuple(values.optional(each)[:200] for each in cells), has_hours, date.today())
 

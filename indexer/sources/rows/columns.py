@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from indexer.errors import InputError
-from indexer.records import PLACE_FIELDS
+from indexer.records import PARSERS, PLACE_FIELDS
 from indexer.sources.formats.tables import column_key, match_columns
 from indexer.sources.rows.dialects import PLAIN, Derived, Dialect
 from indexer.sources.rows.extra import check_extra_count
@@ -45,6 +45,7 @@ class Layout:
     found: dict[str, str]  # of `columns`, those whose cells are read as they are
     derived: dict[str, Derived]
     members: tuple[str, ...]  # of `found`, such as "features.wifi"
+    parsed: tuple[str, ...]  # of `columns`, those that have a parser of their own
 
     def cells(self, row: dict[str, Any]) -> dict[str, Any]:
         cells = {field: row[column] for field, column in self.found.items()}
@@ -203,6 +204,7 @@ class ColumnChoices:
             found={field: column for field, column in columns.items() if field not in stand_ins},
             derived=derived,
             members=tuple(field for field in columns if "." in field),
+            parsed=tuple(field for field in PARSERS if field in columns),
         )
 
     def _usual_columns(

@@ -17,6 +17,8 @@ _ASKING = re.compile("^(has|is|offers|serves|allows|accepts)|(available|offered)
 
 def features_from(cell: Callable[[str], Any]) -> dict[str, bool]:
     worked_out, answers = cell(KNOWN), cell("features.")
+    if not _says_any(cell):
+        return {}
     known = dict(worked_out) if isinstance(worked_out, Mapping) else {}
     known |= {name: has for name, has in _listed(cell) if name}
     for name, answer in (answers or {}).items():
@@ -26,6 +28,8 @@ def features_from(cell: Callable[[str], Any]) -> dict[str, bool]:
 
 
 def has_unread_features(cell: Callable[[str], Any]) -> bool:
+    if not _says_any(cell):
+        return False
     answers = (cell("features.") or {}).items()
     return any(name is None for name, _ in _listed(cell)) or any(
         values.optional(answer) and _answer(name, answer) is None for name, answer in answers
@@ -36,6 +40,11 @@ def has_unread_features(cell: Callable[[str], Any]) -> bool:
 def feature_of_column(key: str) -> str | None:
     """The feature that a column with this key would say yes or no to."""
     return phrases().get(key) or phrases().get(_ASKING.sub("", key))
+
+
+def _says_any(cell: Callable[[str], Any]) -> bool:
+    """The quick answer for most tables, which have none of these columns."""
+    return not (cell(KNOWN) is cell("features.") is cell("features") is cell("lacks") is None)
 
 
 def _answer(name: str, cell: Any) -> bool | None:

@@ -44,6 +44,8 @@ class IdColumn:
 
     def see(self, value: Any, line: int) -> None:
         if isinstance(value, str):
+            if len(value) <= _DIGITS_KEPT and value.isalnum():  # the quick answer for most ids
+                return
             self._see_text(value.strip(), line)
         elif isinstance(value, float):
             self._see_float(value, line)
@@ -53,7 +55,7 @@ class IdColumn:
             self._first.setdefault(_DATE, (line, str(value)))
 
     def _see_text(self, text: str, line: int) -> None:
-        if text.isalnum():  # the quick answer for most ids
+        if text.isalnum():
             if text.isdecimal():
                 self._see_digits(text, line)
             return

@@ -1,6 +1,6 @@
 """A plain row's cells, made into a place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from indexer import values
@@ -24,8 +24,13 @@ MAX_LIST_LENGTH = 100
 Cell = Callable[[str], Any]  # a field's value in one row, None if the file lacks the field
 
 
-def place_from(cell: Cell, given_id: str, *, is_address_whole: bool = False) -> Place | str:
-    """The place, still without its rating, or the reason why the row is not one."""
+def place_from(
+    cell: Cell, given_id: str, parsed: Iterable[str], *, is_address_whole: bool = False
+) -> Place | str:
+    """The place, still without its rating, or the reason why the row is not one.
+
+    `parsed` are those of `PARSERS` that the table has, so that no row pays for the rest.
+    """
     name = values.label(cell("name"))
     if not name:
         return "no name"
@@ -49,10 +54,10 @@ def place_from(cell: Cell, given_id: str, *, is_address_whole: bool = False) -> 
         opening_hours=opening_hours_of(cell("opening_hours")),
         entrances=_entrances(cell("entrances")),
         **closure_from(cell).closure._asdict(),
-        **as_fields(features_from(cell)),
+        **(as_fields(known) if (known := features_from(cell)) else {}),
         extra=extra.extra_from(cell),
         sample=bool(values.flag(cell("sample"))),
-        **{key: parse(raw) for key, parse in PARSERS.items() if (raw := cell(key)) is not None},
+        **{key: PARSERS[key](raw) for key in parsed if (raw := cell(key)) is not None},
     )
     return past_limits(place) or place
 
@@ -85,6 +90,8 @@ def derived_id(name: str, position: Position) -> str:
 
 def address_from(cell: Cell) -> str:
     address = values.optional(cell("address"))
+    if cell("house_number") is None and cell("city") is None and cell("postcode") is None:
+        return address
     if (number := values.identifier(cell("house_number"))) and number not in address.split():
         address = f"{number} {address}".strip()
     for part in (values.optional(cell("city")), postcode_of(cell("postcode"))):
