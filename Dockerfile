@@ -14,6 +14,7 @@ COPY --chmod=755 deploy /opt/deploy
 ENV PATH=/opt/worthwalk/bin:$PATH \
     WORTHWALK_HOME=/data \
     WORTHWALK_ENGINE_CACHE=/cache/engine \
+    HF_HOME=/cache/huggingface \
     NUMBA_CACHE_DIR=/cache/numba
 USER worthwalk
 WORKDIR /data

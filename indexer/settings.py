@@ -14,6 +14,7 @@ from indexer.errors import InputError
 # Safe as an alias, in a URL, and as a folder's name on any file system.
 DATA_SET_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 SMALLEST_HEAP_MB = 256
+NO_MODEL = "none"
 
 
 def default_cache() -> Path:
@@ -47,6 +48,8 @@ class Settings:
     nominatim_url: str | None = field(default=None, repr=False)
     # An email or web address at which those servers' operators can reach whoever runs this.
     contact: str | None = None
+    # For builds: a folder with the sentence model, in place of its hub, or NO_MODEL.
+    sentence_model: str | Path | None = None
 
     def __post_init__(self) -> None:
         for name in ("home", "es_ca_file", "engine_cache"):

@@ -17,6 +17,7 @@ from search_app.dataset.clauses import STILL_TRADING
 from search_app.dataset.inventory import Holdings
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.live import LiveData
+from search_app.dataset.meanings import load_meanings
 from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
 from search_app.geocoding.photon.requests import PhotonRequest
@@ -194,6 +195,7 @@ def _warm_up(snapshot: Snapshot) -> None:
     pack(np.zeros(1, np.int32), metres=np.zeros(1))
     live.warm_up(snapshot)
     gazetteer_of(snapshot)
+    snapshot.cached(load_meanings)
     snapshot.cached(_status)
     for language in snapshot.cached(HeldKinds).languages(None):
         lexicon(language)

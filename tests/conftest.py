@@ -41,6 +41,8 @@ def away_from_real_data(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORTHWALK_HOME", str(tmp_path_factory.mktemp("default-home")))
         patch.setenv("WORTHWALK_NAME", unique_name())
+        # Storing the model takes two seconds, so only the tests of meaning ask for it.
+        patch.setenv("WORTHWALK_SENTENCE_MODEL", "none")
         yield
 
 

@@ -13,6 +13,7 @@ from indexer.building.addresses import maps_in, read_addresses
 from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import Plan, make_plan
 from indexer.building.replacement import look_without_writing, make_room, replace_live
+from indexer.building.sentence_model import given_files
 from indexer.building.upgrade import upgrade_if_old
 from indexer.errors import InputError
 from indexer.generations.bundles import MissingFilesError
@@ -94,6 +95,7 @@ def build_index(
     with ExitStack() as stack:
         stack.enter_context(disk_errors())
         check_model_files(recipe)
+        given_files(settings)
         if dry_run:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             before = look_without_writing(settings, progress)

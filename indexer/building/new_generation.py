@@ -12,6 +12,7 @@ from elasticsearch import ApiError, TransportError
 from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
 from indexer.arrays import save_arrays
 from indexer.building.plan import Plan
+from indexer.building.sentence_model import NOT_FETCHED, model_files
 from indexer.engine.schema import create_indices, install_scripts
 from indexer.errors import EngineError
 from indexer.generations import bundles, local
@@ -24,6 +25,9 @@ from indexer.generations.names import KINDS, index_name, new_generation_id
 from indexer.generations.verification import missing_from
 from indexer.geometry import bounds_of
 from indexer.kinds.everyday_words import EverydayWords
+from indexer.meaning import review_words
+from indexer.meaning.model_files import NotFetchedError
+from indexer.meaning.part import MODEL_PART, WordsPart, store_model
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.training import train_on_reviews
 from indexer.streets.names import street_names
@@ -45,6 +49,7 @@ class NewGeneration:
         self._client, self._progress = session.client, session.progress
         self.id = new_generation_id()
         self.indices = {kind: index_name(session.name, self.id, kind) for kind in KINDS}
+        self.notes: list[str] = []
 
     @contextmanager
     def removed_on_failure(self) -> Iterator[None]:
@@ -61,8 +66,8 @@ class NewGeneration:
         with ThreadPoolExecutor(2) as engine:
             # The engine does its share of each stage while this thread does Python's.
             created = [engine.submit(self._create), engine.submit(self._create_the_rest)]
-            parts = new_parts(self._recipe, self._scratch, earlier)
-            describer = Describer(self._models(), self._plan.addresses)
+            parts = [*new_parts(self._recipe, self._scratch, earlier), *self._meaning()]
+            describer = Describer(self._models(), self._recipe.language, self._plan.addresses)
             for job in created:
                 job.result()
             with bulk_writer(self._client) as writer:
@@ -111,6 +116,20 @@ class NewGeneration:
         models = Models(sentiment, everyday_words)
         save_models(models, self._recipe, self._folder(MODELS_PART))
         return models
+
+    def _meaning(self) -> list[Part]:
+        try:
+            files = model_files(self._session)
+        except NotFetchedError:
+            self.notes.append(NOT_FETCHED)
+            return []
+        if not files:
+            return []
+        encoder = store_model(files, self._folder(MODEL_PART))
+        if self._recipe.language != review_words.LANGUAGE:
+            return []
+        described = sum(bool(place.description) for place in self._plan.places)
+        return [WordsPart(encoder, described + self._plan.source.review_count)]
 
     def _load(self, writer: BulkWriter, describer: Describer, parts: Sequence[Part]) -> None:
         plan, places_index, reviews_index = (

@@ -76,7 +76,7 @@ def replace_live(
             sweep_model(session, change, whole[new.id])
         live, _ = publish_in_turn(session, change, new.id)
         erase_take_downs(session, change)
-    notes, released_pins = [], 0
+    notes, released_pins = new.notes, 0
     try:
         with engine_errors():
             if reindexed is None and before.live and before.journal:

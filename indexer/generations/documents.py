@@ -39,6 +39,7 @@ def place_document(
     sentiment: PlaceSentiment,
     praise: Sequence[Reason],
     complaints: Sequence[Reason],
+    said_to_be: Sequence[str],
     time_zone: str,
     locality: Locality,
     everyday_words: EverydayWords,
@@ -72,6 +73,7 @@ def place_document(
         "sentiment_score": _signed_by_label(sentiment),
         "praise": [asdict(reason) for reason in praise],
         "complaints": [asdict(reason) for reason in complaints],
+        "said_to_be": said_to_be,
         "review_text": "\n".join([place.description, *(review.text for review in reviews)]).strip(),
         "kind": main_kind,
         "is_a": is_a,
@@ -94,12 +96,13 @@ def place_of(source: Document) -> Place:
     return place_from_json(source | source["location"] | given)
 
 
-def review_document(review: Review, label: int, bits: float) -> Document:
+def review_document(review: Review, label: int, bits: float, vouches: Sequence[str]) -> Document:
     """`label` is +1, -1 or 0, and `bits` the margin by which the code tables chose it."""
     return {
         **{field: getattr(review, field) for field in Review.__dataclass_fields__},
         "sentiment": SENTIMENT_OF[int(label)],
         "sentiment_bits": round(float(bits), 2),
+        **({"vouches": vouches} if vouches else {}),
     }
 
 

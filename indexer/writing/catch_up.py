@@ -25,7 +25,10 @@ from indexer.generations.overlay import overlay_on
 from indexer.generations.stored import StoredCatalog
 from indexer.generations.verification import count_documents
 from indexer.geometry import bounds_of
+from indexer.meaning.part import WORDS_PART
+from indexer.meaning.review_words import ReviewWords, texts_of
 from indexer.records import Place, Review
+from indexer.writing.changed_words import words_after
 from indexer.writing.descriptions import Described, Describer
 from indexer.writing.lost_words import model_after
 from indexer.writing.models import MODELS_PART, revisable_parts, save_revised_model, stored_models
@@ -95,7 +98,8 @@ def apply_changes(
     first_free = len(generation.positions())
     slots |= {place.id: slot for slot, place in enumerate(arrivals, first_free)}
     folder = generation.folder(ADDRESSES)
-    describer = Describer(stored_models(generation), Gazetteer.load(folder) if folder else None)
+    addresses = Gazetteer.load(folder) if folder else None
+    describer = Describer(stored_models(generation), generation.language, addresses)
     described = list(
         describer.describe(
             (slots[place.id], place, overlay.on_reviews(place, old_reviews[place.id]))
@@ -106,8 +110,11 @@ def apply_changes(
     manifest = replace(
         manifest, time_zones=tuple(sorted({*manifest.time_zones, *describer.time_zones}))
     )
+    old_texts = [t for _, each in before.values() for t in texts_of(each, old_reviews[each.id])]
+    texts = [texts_of(each.place, each.reviews) for each in described]
+    words = words_after(client, generation, touched, old_texts, texts)
     manifest = _publish_files(
-        session, turn, generation, manifest, arrivals, described, vacated, old_reviews
+        session, turn, generation, manifest, arrivals, described, vacated, old_reviews, words
     )
     if is_live and any(place.id in before for place in arrivals):
         time.sleep(SERVERS_NOTICE_S)
@@ -143,6 +150,7 @@ def _publish_files(
     described: Sequence[Described],
     vacated: Sequence[int],
     old_reviews: Mapping[str, Sequence[Review]],
+    words: ReviewWords | None,
 ) -> Manifest:
     """Replace the arrays and models that the change touches. No document names a new slot yet."""
     folders: list[Path] = []
@@ -174,6 +182,8 @@ def _publish_files(
     after = [review for each in described for review in each.reviews]
     if model := model_after(session.client, generation, before, after):
         save_revised_model(generation, model, new_folder(MODELS_PART))
+    if words is not None:
+        words.save(new_folder(WORDS_PART))
     return replace_bundles(session, turn, generation, manifest, folders) if folders else manifest
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from indexer.addresses.gazetteer import Gazetteer, Locality
 from indexer.countries import time_zone_of
 from indexer.generations.documents import Document, place_document, review_document
+from indexer.meaning.remarks import remark_reader
 from indexer.records import Place, Review
 from indexer.sentiment.places import judge_place
 from indexer.sentiment.reasons import reasons_of_places
@@ -29,16 +30,19 @@ class Described:
     reviews: Sequence[Review]
     labels: NDArray[np.int8]
     bits: NDArray[np.floating]
+    vouched: Sequence[list[str]]  # by review: the qualities that it speaks for
     document: Document
 
     def review_documents(self) -> Iterator[tuple[Review, Document]]:
-        rows = zip(self.reviews, self.labels.tolist(), self.bits.tolist(), strict=True)
-        return ((review, review_document(review, label, bits)) for review, label, bits in rows)
+        rows = zip(
+            self.reviews, self.labels.tolist(), self.bits.tolist(), self.vouched, strict=True
+        )
+        return ((row[0], review_document(*row)) for row in rows)
 
 
 class Describer:
-    def __init__(self, models: Models, addresses: Gazetteer | None = None) -> None:
-        self._models, self._addresses = models, addresses
+    def __init__(self, models: Models, language: str, addresses: Gazetteer | None = None) -> None:
+        self._models, self._addresses, self._remarks = models, addresses, remark_reader(language)
         self.time_zones: set[str] = set()
         self.sentiments: Counter[str | None] = Counter()
         self.review_count = 0
@@ -62,12 +66,16 @@ class Describer:
     def _describe(self, batch: Sequence[Placed]) -> Iterator[Described]:
         model = self._models.sentiment
         review_lists = [reviews for _, _, reviews in batch]
-        labels, bits = model.label([each.text for reviews in review_lists for each in reviews])
+        texts = [each.text for reviews in review_lists for each in reviews]
+        labels, bits = model.label(texts)
+        verdicts = self._remarks.verdicts(texts)
+        vouched = self._remarks.vouched(verdicts)
+        claims = self._remarks.verdicts([place.description for _, place, _ in batch])
         self.review_count += len(labels)
         spans = [slice(*ends) for ends in pairwise(accumulate(map(len, review_lists), initial=0))]
         reasons = reasons_of_places(review_lists, [labels[own] for own in spans], model)
-        for (slot, place, reviews), own, (praise, complaints), locality in zip(
-            batch, spans, reasons, self._localities(batch), strict=True
+        for (slot, place, reviews), own, (praise, complaints), claimed, locality in zip(
+            batch, spans, reasons, claims, self._localities(batch), strict=True
         ):
             sentiment = judge_place(place, reviews, labels[own])
             time_zone = time_zone_of(place.lat, place.lon)
@@ -80,8 +88,9 @@ class Describer:
                 sentiment=sentiment,
                 praise=praise,
                 complaints=complaints,
+                said_to_be=self._remarks.votes(verdicts[own], claimed),
                 time_zone=time_zone,
                 locality=locality,
                 everyday_words=self._models.everyday_words,
             )
-            yield Described(slot, place, reviews, labels[own], bits[own], document)
+            yield Described(slot, place, reviews, labels[own], bits[own], vouched[own], document)

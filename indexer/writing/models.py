@@ -10,7 +10,7 @@ from indexer.kinds.everyday_words import EverydayWords
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.model import SentimentModel
 from indexer.suggestions.part import SuggestionsPart
-from indexer.writing.parts import Part
+from indexer.writing.parts import Part, RevisablePart
 from indexer.writing.recipe import Recipe
 
 MODELS_PART = "models"
@@ -75,7 +75,7 @@ def new_parts(recipe: Recipe, scratch: Path, earlier: Generation | None) -> list
 
 def revisable_parts(
     generation: Generation, scratch: Path, vacated_slots: Sequence[int]
-) -> Iterator[Part]:
+) -> Iterator[RevisablePart]:
     for part in (SuggestionsPart(scratch=scratch),):
         if (folder := generation.folder(part.name)) is not None:
             part.resume(folder, vacated_slots)

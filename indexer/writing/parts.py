@@ -13,9 +13,7 @@ from indexer.records import Place, Review
 class Part(Protocol):
     """Is shown every place in slot order, closed ones too, and then writes its files.
 
-    They come back, on any host, as `generation.folder(name)`. An update calls `resume`, `add` for
-    each new or changed place in slot order, then `write`. A changed place keeps its slot unless it
-    moved; new slots follow the last one with no gap.
+    They come back, on any host, as `generation.folder(name)`.
     """
 
     @property
@@ -28,6 +26,13 @@ class Part(Protocol):
 
     def write(self, folder: Path) -> None:
         """`folder` exists and is empty."""
+
+
+class RevisablePart(Part, Protocol):
+    """An update calls `resume`, `add` for each new or changed place in slot order, then `write`.
+
+    A changed place keeps its slot unless it moved; new slots follow the last one with no gap.
+    """
 
     def resume(self, folder: Path, vacated_slots: Sequence[int]) -> None:
         """Start from the files in `folder`, which stay untouched, less the vacated slots."""

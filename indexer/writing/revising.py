@@ -16,8 +16,9 @@ from indexer.generations.lifecycle import write_manifest
 from indexer.generations.manifest import Manifest
 from indexer.writing.session import Session, Turn
 
-# Up to this size, rewriting an index to drop replaced documents takes about a second.
-CHEAP_MERGE_BYTES = 32 << 20
+# Up to this size, rewriting an index to drop replaced documents takes a second or two. The sentence
+# model alone is a third of it.
+CHEAP_MERGE_BYTES = 64 << 20
 
 
 def replace_bundles(

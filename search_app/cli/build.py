@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +35,11 @@ recipe_options = stacked(
         "--sentiment-model",
         type=click.Path(exists=True, path_type=Path),
         help="One from `worthwalk sentiment train`, in place of learning from the stars.",
+    ),
+    click.option(
+        "--sentence-model",
+        metavar="FOLDER",
+        help="A copy of the model that reads meanings, or 'none'.  [default: fetch it once]",
     ),
     click.option("--profiles", type=existing_file, help="People's ratings, for suggestions."),
     click.option(
@@ -76,6 +82,7 @@ def index(as_json: bool, **options: Any) -> None:
       worthwalk index --places shops.xlsx --column name=Title --reviews reviews/*.csv
       worthwalk index --area "Porto, Portugal" --category "food and drink"
     """
+    _choose_sentence_model(options)
     summary = indexer.build_index(**{name: v for name, v in options.items() if v is not None})
     _finish(summary, as_json, options)
     if summary.refusal:
@@ -95,7 +102,13 @@ def reindex(as_json: bool, **options: Any) -> None:
     Example:
       worthwalk reindex --streets city-2027.osm.pbf --shards 3
     """
+    _choose_sentence_model(options)
     _finish(indexer.reindex(**options), as_json, options)
+
+
+def _choose_sentence_model(options: dict[str, Any]) -> None:
+    if given := options.pop("sentence_model"):
+        options["settings"] = replace(options["settings"], sentence_model=given)
 
 
 def _finish(summary: BuildSummary, as_json: bool, options: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """Pieces of the engine's query language, as plain dicts: importing its DSL takes 35 ms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from indexer.engine.schema import script_id
@@ -17,6 +17,11 @@ _LEAST_SCORE = 1e-20
 
 def term(field: str, value: object) -> Json:
     return {"term": {field: value}}
+
+
+def matching(field: str, weights: Mapping[str, float]) -> list[Json]:
+    """A clause for each word, which the engine analyses."""
+    return [{"match": {field: {"query": word, "boost": each}}} for word, each in weights.items()]
 
 
 def any_of(clauses: Iterable[Json], at_least: int = 1) -> Json:

@@ -1,8 +1,9 @@
 """What it is worth to be of a kind that the query speaks of."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 from search_app.dataset.clauses import Json, term
@@ -58,8 +59,9 @@ class KindEvidence:
         return [{"constant_score": {"filter": each, "boost": boost}} for each, boost in worth]
 
 
-def unnamed_only_if_meant(text: str, mentions: Sequence[Mention]) -> Json:
+def unnamed_only_if_meant(text: str, mentions: Sequence[Mention], needed: Collection[Kind]) -> Json:
     """A thing with no name is not found by one word of its label: "post" is no post box."""
     meant = [is_of_kind(each.foremost) for each in mentions]
+    meant += [is_of_kind(needed)] if needed else []
     meant.append({"match": {"kinds": close_up(text)}})  # An operator's synonyms are there.
     return {"bool": {"must_not": {"bool": {"filter": term("unnamed", True), "must_not": meant}}}}

@@ -22,6 +22,7 @@ LABELS = {
     "tf": "Term frequency",
     "idf_squared": "Rarity",
     "norm": "Length norm",
+    "meaning": "Meaning",
     "share": "Share of the query",
 }
 

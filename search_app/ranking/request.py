@@ -10,6 +10,7 @@ from search_app.dataset.vocabulary import Vocabulary
 from search_app.queries import SearchQuery
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
 from search_app.ranking.kinds import KindEvidence, unnamed_only_if_meant
+from search_app.ranking.meaning import MeaningEvidence
 from search_app.ranking.paper import DistanceRanker, PaperRanker
 from search_app.ranking.ranker import Ranker
 from search_app.ranking.signals import Signals
@@ -26,6 +27,7 @@ class Ranking:
     """Which places a search may offer, and how it scores them."""
 
     query: SearchQuery
+    question: Question
     ranker: Ranker
     filters: list[Json]
     categories: list[Json]  # apart, since categories are counted before they narrow the search
@@ -43,9 +45,12 @@ class Ranking:
         if query.ranker == "tuned":
             empty = snapshot.cached(Vocabulary).empty_fields
             kinds = KindEvidence(question, held, weights)
-            ranker = TunedRanker(question.text, words, places, weights, query.mode, empty, kinds)
+            meaning = MeaningEvidence(question, held, weights)
+            ranker = TunedRanker(
+                question.text, words, places, weights, query.mode, empty, kinds, meaning
+            )
             if words and held.hides_minor and not categories:
-                filters.append(unnamed_only_if_meant(question.text, question.kinds))
+                filters.append(unnamed_only_if_meant(question.text, question.kinds, meaning.kinds))
             # Only the best order can push partial matches down, so the others leave them out.
             if query.sort != "best":
                 ranker, looser = replace(ranker, strict=True), ranker
@@ -57,7 +62,7 @@ class Ranking:
             filters.append(any_of([NOT_MINOR, *categories]))
         if question.is_only_signs:
             filters.append(NOTHING)
-        return cls(query, ranker, filters, categories, looser)
+        return cls(query, question, ranker, filters, categories, looser)
 
     def matches(self) -> Json:
         """The places that would be found if all were in reach."""

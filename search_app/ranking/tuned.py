@@ -27,6 +27,7 @@ from search_app.dataset.clauses import (
 )
 from search_app.dataset.vocabulary import Word, compounds, idf
 from search_app.ranking.kinds import KindEvidence
+from search_app.ranking.meaning import MeaningEvidence, meant_terms
 from search_app.ranking.ranker import Probe, factor
 from search_app.ranking.weights import Weights
 
@@ -49,6 +50,7 @@ class TunedRanker:
     mode: Mode
     empty_fields: frozenset[str]  # no place has them, so asking would only cost time
     kinds: KindEvidence | None = None
+    meaning: MeaningEvidence | None = None
     strict: bool = False  # every word must match, and no guess counts
     has_distance_ties = False
 
@@ -58,7 +60,8 @@ class TunedRanker:
         main = [self._clauses[row] for row in self._main_rows]
         text: Json = {"bool": {"must" if self.strict else "should": main}}
         small = [each for row, each in enumerate(self._clauses) if row not in self._main_rows]
-        return {"bool": {"must": text, "should": small}} if small else text
+        text = {"bool": {"must": text, "should": small}} if small else text
+        return any_of([text, *self._meant.values()]) if self._meant else text
 
     def query(self, filters: list[Json], distances: Json) -> Json:
         functions = [*chain(*self._word_boosts().values()), self._place_boost(distances)]
@@ -69,9 +72,8 @@ class TunedRanker:
             name: [self._place_boost(distances | {"only": name})]
             for name in ("w_sentiment", "w_dist")
         }
-        hits = probe(
-            [*self._clauses, *(times_all(everything(), [], each) for each in functions.values())]
-        )
+        parts = [*self._clauses, *self._meant.values()]
+        hits = probe([*parts, *(times_all(everything(), [], each) for each in functions.values())])
         explanations: list[Explanation] = []
         for place in ids:
             terms: list[TermShare] = [
@@ -83,8 +85,9 @@ class TunedRanker:
                 for word, share, found in zip(self.words, self._shares, hits, strict=False)
                 if place in found and share
             ]
+            terms += meant_terms(place, self._meant, hits[len(self.words) :])
             factors = [factor("text", sum(each["value"] for each in terms) or 1)]
-            for name, found in zip(functions, hits[len(self.words) :], strict=True):
+            for name, found in zip(functions, hits[len(parts) :], strict=True):
                 factors.append(factor(name, found[place]["_score"]))
             explanations.append({"factors": factors, "terms": terms})
         return explanations
@@ -101,7 +104,12 @@ class TunedRanker:
             * (1 if row in self._main_rows else self.weights.small_word)
             for row, word in enumerate(self.words)
         ]
-        return [each / sum(rarities) for each in rarities]
+        literal = self.meaning.literal_share if self.meaning else 1
+        return [literal * each / sum(rarities) for each in rarities]
+
+    @cached_property
+    def _meant(self) -> dict[str, Json]:
+        return self.meaning.clauses(strict=self.strict) if self.meaning else {}
 
     @cached_property
     def _clauses(self) -> list[Json]:
@@ -141,7 +149,8 @@ class TunedRanker:
             if word.sounds:
                 identity.append({"terms": {"name_sounds": word.sounds, "boost": weights.sound}})
             evidence.append(holding("address_variants", weights.address))
-            evidence.append(holding("review_text", weights.reviews))
+            vouched = self.meaning.vouching(row) if self.meaning else []
+            evidence.append(vouched or holding("review_text", weights.reviews))
             if not self.strict:
                 evidence.append(holding("guessed_kinds", weights.guessed_kind))
                 evidence.append(holding("discussed_kinds", weights.discussed_kind))
@@ -164,6 +173,8 @@ class TunedRanker:
             lead = self.weights.named_kind if self.kinds and self.kinds.are_named else 1
             by_name = {"filter": named, "weight": self.weights.whole_name * lead}
             boosts["w_pop"] = [by_name, self._fame()]
+        if self.meaning and (well_reviewed := self.meaning.well_reviewed()):
+            boosts["w_pop"] = [*boosts.get("w_pop", []), well_reviewed]
         return boosts
 
     def _fame(self) -> Json:

@@ -36,6 +36,12 @@ class Weights(Query):
     further_evidence: float = Field(0.6, ge=0, le=1)
     phrase: Weight = 1.4
     small_word: Weight = 0.1
+    # Meaning, which adds to the words' sum
+    vouched: Weight = 1.0
+    needed_kind: Weight = 3.0
+    related_words: Weight = 8.0
+    stray_words: float = Field(0.2, gt=0, le=1)
+    well_reviewed: Weight = 0.1
     # w_length, w_pop and w_sentiment
     all_words: Weight = 3.0
     whole_name: Weight = 3.0

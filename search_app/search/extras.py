@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from indexer.geometry import straight_line_m
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.answers import SearchAnswer
-from search_app.dataset.clauses import Json
-from search_app.dataset.passages import passages
+from search_app.dataset.clauses import Json, matching, term
+from search_app.dataset.passages import passages, vouching_passages
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import SearchQuery
 from search_app.ranking.ranker import Ranker
 from search_app.ranking.signals import Signals
+from search_app.understanding.question import Question
 
 
 def out_of_reach(snapshot: Snapshot, query: SearchQuery, matches: Json) -> list[str]:
@@ -33,10 +34,23 @@ def out_of_reach(snapshot: Snapshot, query: SearchQuery, matches: Json) -> list[
     return []
 
 
-def add_passages(snapshot: Snapshot, answer: SearchAnswer, ranker: Ranker) -> None:
+def add_passages(snapshot: Snapshot, answer: SearchAnswer, question: Question) -> None:
     places = [feature["properties"] for feature in answer["features"]]
-    terms = [word.term for word in ranker.words if word.places and word.typed not in SMALL_WORDS]
-    found = passages(snapshot, [place["id"] for place in places if place["review_count"]], terms)
+    ids = [place["id"] for place in places if place["review_count"]]
+    terms = {
+        row: term("text", word.term)
+        for row, word in enumerate(question.words)
+        if word.places and word.typed not in SMALL_WORDS
+    }
+    # A review that has the word "cheap" and does not vouch for it may well say "not cheap".
+    doubtful = [terms.pop(row) for row in question.qualities if row in terms]
+    related = question.need.words if question.need else {}
+    saying = [*terms.values(), *matching("text", related)]
+    found = vouching_passages(snapshot, ids, set(question.qualities.values()), saying)
+    found |= passages(snapshot, [id for id in ids if id not in found], saying, doubtful)
+    if question.need:
+        rest = [id for id in ids if id not in found]
+        found |= vouching_passages(snapshot, rest, question.need.qualities, saying)
     for place in places:
         place["passage"] = found.get(place["id"])
 

@@ -73,7 +73,7 @@ def _present(
             + orjson.dumps(ranking.request(around.signals), option=orjson.OPT_INDENT_2).decode()
         )
     if query.passages:
-        add_passages(snapshot, answer, ranking.ranker)
+        add_passages(snapshot, answer, ranking.question)
     if query.explain and hits:
         add_explanations(snapshot, answer, ranking.ranker, around.signals)
     return answer

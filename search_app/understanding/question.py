@@ -1,8 +1,8 @@
 """What was typed, read once. Later steps look only at the Question."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from indexer.kinds.lexicon import is_listed
 from indexer.kinds.words import Strength
@@ -11,6 +11,8 @@ from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
 from search_app.understanding.kinds import Mention, guessed_mentions, mentions_in
+from search_app.understanding.needs import Need, need_in
+from search_app.understanding.qualities import qualities_in
 from search_app.understanding.spelling import corrected
 
 NEAR_ME = re.compile(r"\b(near ?by|(near|around|close to) (me|here|us)|nearest|closest)\b", re.I)
@@ -23,6 +25,8 @@ class Question:
     correction: str | None  # the text again, if a mistake in it was put right
     is_only_signs: bool  # such as "?!", which finds nothing, where an empty box browses
     kinds: Sequence[Mention] = ()
+    qualities: Mapping[int, str] = field(default_factory=dict)  # by row of `words`
+    need: Need | None = None
 
 
 def understand(
@@ -49,4 +53,6 @@ def understand(
         places = sum(held.counts[kind] for kind in mention.foremost)
         for row in mention.rows:
             words[row] = replace(words[row], findable=words[row].findable or places)
-    return Question(correction or asked, words, correction, is_only_signs=False, kinds=mentions)
+    text, qualities = correction or asked, qualities_in(words, snapshot.generation.language)
+    need = need_in(snapshot, text, words, languages)
+    return Question(text, words, correction, False, mentions, qualities, need)

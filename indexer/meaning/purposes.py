@@ -1,0 +1,57 @@
+"""What people go to each kind of place for, as vectors that a need is compared with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.arrays import Array, load_array, load_facts, save_arrays, save_facts, starts_of
+from indexer.kinds.presets import Kind
+from indexer.kinds.words import label
+from indexer.meaning.encoder import Encoder, Vectors, packed, unit
+from indexer.text.word_lists import sections_of
+
+# One purpose may only look like the need, as "pinball" does "a pint". So the rest have a say too.
+WHOLE_KIND_SHARE = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Purposes:
+    kinds: list[Kind]
+    starts: Array  # by kind: its first row of `vectors`
+    vectors: Vectors
+    centres: Vectors  # by kind
+
+    @classmethod
+    def of(cls, kinds: list[Kind], starts: Array, vectors: Vectors) -> Self:
+        return cls(kinds, starts, vectors, unit(np.add.reduceat(vectors, starts)))
+
+    @classmethod
+    def embedded(cls, encoder: Encoder) -> Self:
+        listed = listed_purposes()
+        vectors = encoder.vectors([each for phrases in listed.values() for each in phrases])
+        return cls.of(list(listed), starts_of(map(len, listed.values()))[:-1], vectors)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        kinds = load_facts(folder / "kinds.json")["kinds"]
+        return cls.of(kinds, load_array(folder, "starts"), unit(load_array(folder, "purposes")))
+
+    def save(self, folder: Path) -> None:
+        save_facts(folder / "kinds.json", {"kinds": self.kinds})
+        save_arrays(folder, starts=self.starts, purposes=packed(self.vectors))
+
+    def likeness(self, need: Vectors) -> NDArray[np.float32]:
+        """For each kind, a cosine of the need with what the kind is for."""
+        closest = np.maximum.reduceat(self.vectors @ need, self.starts)
+        return np.asarray(closest + WHOLE_KIND_SHARE * (self.centres @ need - closest))
+
+
+def listed_purposes() -> dict[Kind, list[str]]:
+    listed: dict[Kind, list[str]] = {}
+    for heading, phrases in sections_of("meaning/data/purposes.txt").items():
+        for kind in heading.split():
+            listed.setdefault(kind, [label(kind)]).extend(phrases)
+    return listed

@@ -1,0 +1,100 @@
+"""What it is worth to serve a need, to be spoken of in other words, and to be vouched for."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from indexer.kinds.presets import Kind
+from search_app.answers import TermShare
+from search_app.dataset.clauses import Json, matching, term
+from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
+from search_app.ranking.ranker import factor
+from search_app.ranking.weights import Weights
+from search_app.understanding.question import Question
+
+NEEDED_KIND, RELATED_WORDS = "(a kind that serves it)", "(in other words)"
+SURE = 0.5  # From this confidence a kind counts even where only whole matches do.
+
+
+@dataclass(frozen=True)
+class MeaningEvidence:
+    question: Question
+    held: HeldKinds
+    weights: Weights
+
+    @cached_property
+    def kinds(self) -> dict[Kind, float]:
+        """Those that serve the need and that the data set has, each with its confidence."""
+        need = self.question.need
+        if need is None or not self.weights.needed_kind:
+            return {}
+        return {kind: each for kind, each in need.kinds.items() if self.held.counts[kind]}
+
+    @property
+    def literal_share(self) -> float:
+        """What the typed words keep. Once "my dog is sick" is a vet, "sick" is a stray word."""
+        need = self.question.need
+        return 1 - need.share * (1 - self._doubt) if need else 1
+
+    @property
+    def _doubt(self) -> float:
+        """1 if no kind serves the need, and `stray_words` if one surely does."""
+        return 1 - max(self.kinds.values(), default=0) * (1 - self.weights.stray_words)
+
+    def well_reviewed(self) -> Json | None:
+        """For w_pop. More reviews are surer evidence, but an errand needs only the nearest shop."""
+        if (need := self.question.need) is None or not self.weights.well_reviewed:
+            return None
+        weight = self.weights.well_reviewed * need.share * self._doubt
+        by_count = {"field": "review_count", "factor": weight, "modifier": "ln2p"}
+        return {"field_value_factor": by_count, "weight": 1 / math.log(2)}
+
+    def vouching(self, row: int) -> list[Json]:
+        """For a word that asks for a quality: the evidence that replaces mentions in reviews."""
+        quality = self.question.qualities.get(row)
+        return [_said_to_be(quality, self.weights.vouched)] if quality else []
+
+    def clauses(self, *, strict: bool) -> dict[str, Json]:
+        """What meaning adds to the words' sum, by the name that an explanation gives it."""
+        if (need := self.question.need) is None:
+            return {}
+        clauses = {}
+        least = SURE if strict else 0
+        if serving := self._serving({k: c for k, c in self.kinds.items() if c >= least}):
+            boost = need.share * self.weights.needed_kind
+            clauses[NEEDED_KIND] = {"dis_max": {"queries": serving, "boost": boost}}
+        saying = [
+            *matching("review_text", need.words),
+            *(_said_to_be(quality, boost) for quality, boost in need.qualities.items()),
+        ]
+        if saying and self.weights.related_words and not strict:
+            boost = need.share * self._doubt * self.weights.related_words
+            clauses[RELATED_WORDS] = {"bool": {"should": saying, "boost": boost}}
+        return clauses
+
+    def _serving(self, kinds: Mapping[Kind, float]) -> list[Json]:
+        worth = [(is_of_kind([kind]), confidence) for kind, confidence in kinds.items()]
+        worth += [
+            (houses_kind([kind]), confidence * self.weights.housed_kind)
+            for kind, confidence in kinds.items()
+            if kind in self.held.housed
+        ]
+        return [{"constant_score": {"filter": each, "boost": boost}} for each, boost in worth]
+
+
+def meant_terms(
+    place: str, names: Iterable[str], hits: Sequence[Mapping[str, Json]]
+) -> list[TermShare]:
+    """Meaning's part of one place's explanation. `hits` start with those of each name's clause."""
+    scores = {
+        n: found[place]["_score"] for n, found in zip(names, hits, strict=False) if place in found
+    }
+    return [
+        {"term": name, "value": score, "factors": [factor("meaning", score)]}
+        for name, score in scores.items()
+    ]
+
+
+def _said_to_be(quality: str, boost: float) -> Json:
+    return term("said_to_be", {"value": quality, "boost": boost})

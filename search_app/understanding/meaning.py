@@ -1,0 +1,63 @@
+"""From a need's vector to the kinds that serve it, and the words that reviews say it in. Pure."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from indexer.kinds.presets import Kind
+from indexer.meaning.encoder import Vectors
+from indexer.meaning.purposes import Purposes
+from indexer.meaning.qualities import sides_of_words
+from search_app.dataset.meanings import Meanings
+
+# Cosines. Nonsense is as near as the first to some kind, and a clear need as near as the second.
+CHANCE, CERTAIN = 0.42, 0.58
+RUNNER_UP = 0.08  # A kind this far behind the best has no claim.
+RELATED_WORDS = 24
+UNRELATED = 0.3
+# The whole text is nearest to general words, such as "dining". Its own words find particular ones.
+OWN_WORDS_SHARE = 0.3
+
+
+def kinds_serving(need: Vectors, purposes: Purposes) -> dict[Kind, float]:
+    """Each with a confidence of up to 1, whether or not the data set has it.
+
+    So a town with no vet offers a sick dog nothing, and not the next best thing, a doctor.
+    """
+    likeness = purposes.likeness(need)
+    best = likeness.max()
+    sureness = np.clip((best - CHANCE) / (CERTAIN - CHANCE), 0, 1)
+    confidence = sureness * np.clip(1 - (best - likeness) / RUNNER_UP, 0, 1)
+    return {purposes.kinds[row]: float(confidence[row]) for row in np.flatnonzero(confidence)}
+
+
+def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict[str, float]:
+    """The nearest words of the reviews, the nearest first, with weights that add up to 1."""
+    cosines = meanings.word_vectors @ np.vstack([need, own_words]).T
+    nearness = cosines[:, 0] + OWN_WORDS_SHARE * (cosines[:, 1:].max(axis=1) - cosines[:, 0])
+    near = np.flatnonzero(nearness > UNRELATED)
+    near = near[np.argsort(-nearness[near])[:RELATED_WORDS]]
+    weights = (nearness[near] - UNRELATED) / (nearness[near] - UNRELATED).sum()
+    return {meanings.words[row]: float(each) for row, each in zip(near, weights, strict=True)}
+
+
+def on_one_side(
+    related: Mapping[str, float], asked: Collection[str]
+) -> tuple[dict[str, float], dict[str, float]]:
+    """The related words without their opposites, which the model puts close by.
+
+    Words for a quality are given apart, as that quality, since they count only where vouched for.
+    The side of an `asked` quality is known, and that of any other is its nearest word's.
+    """
+    words: dict[str, float] = {}
+    qualities: dict[str, float] = {}
+    wanted = dict.fromkeys(asked, True)
+    for word, weight in related.items():
+        quality, is_for = sides_of_words().get(word, ("", False))
+        if quality and wanted.setdefault(quality, is_for) != is_for:
+            continue
+        if is_for:
+            qualities[quality] = qualities.get(quality, 0) + weight
+        else:
+            words[word] = weight
+    return words, qualities

@@ -1,0 +1,83 @@
+"""Tells a need, such as "headache tablets", from a query that names a kind or a place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from indexer.kinds.presets import Kind, taggings
+from indexer.kinds.words import Strength
+from indexer.text.word_lists import SMALL_WORDS
+from search_app.dataset.clauses import all_of, any_of, term
+from search_app.dataset.meanings import Meanings, has_meanings, load_meanings
+from search_app.dataset.snapshot import Snapshot
+from search_app.dataset.vocabulary import Word
+from search_app.understanding.kinds import mentions_in
+from search_app.understanding.meaning import kinds_serving, on_one_side, related_words
+from search_app.understanding.qualities import qualities_in
+
+SHORT_NAME_WORDS = 3  # Up to here it may be a name cut short or spaced otherwise.
+NAMING_FIELDS = ("completion", "name_variants", "address_variants")
+
+
+@dataclass(frozen=True)
+class Need:
+    share: float  # of the query: the part that nothing else has explained
+    kinds: Mapping[Kind, float]  # the confidence that each serves it, up to 1
+    words: Mapping[str, float]  # that reviews may say it in, with weights
+    qualities: Mapping[str, float]  # the same, for those that count only where vouched for
+
+
+def need_in(
+    snapshot: Snapshot, text: str, words: Sequence[Word], languages: Sequence[str]
+) -> Need | None:
+    """None for a plain query, which never loads the model. `words` are those of `text`."""
+    if not has_meanings(snapshot) or (len(words) == 1 and words[0].findable):
+        return None
+    main = {row for row, word in enumerate(words) if word.typed not in SMALL_WORDS}
+    qualities = qualities_in(words, snapshot.generation.language)
+    # A kind is named just as well where the data has none of it.
+    mentions = mentions_in(text, words, languages, taggings())
+    strengths = {row: each.strength for each in mentions for row in each.rows}
+    left = [
+        row for row in sorted(main - qualities.keys()) if strengths.get(row, 0) < Strength.ALIAS
+    ]
+    if all(strengths.get(row) == Strength.EVERYDAY or words[row].is_kind for row in left):
+        return None
+    if _is_a_name(snapshot, words if len(main) == 1 else [words[row] for row in sorted(main)]):
+        return None
+    # Others would only drown the one word that reviews use themselves, as in "best tiramisu".
+    is_said = len(main) == 1 and words[left[0]].places > 0
+    own_words = [] if is_said else [words[row].typed for row in left]
+    return need_of(snapshot, text, own_words, len(left) / len(main), set(qualities.values()))
+
+
+def need_of(
+    snapshot: Snapshot, text: str, own_words: Sequence[str], share: float, qualities: set[str]
+) -> Need | None:
+    """What `text` means, if the data set has the model.
+
+    Related words are sought for `own_words`, those of the text that nothing else has explained.
+    """
+    if (meanings := snapshot.cached(load_meanings)) is None:
+        return None
+    real = [word for word in own_words if meanings.words and _is_real(meanings, word)]
+    vectors = meanings.encoder.vectors([text, *real])
+    kinds = kinds_serving(vectors[0], meanings.purposes)
+    related = related_words(vectors[0], vectors[1:], meanings) if real else {}
+    return Need(share, kinds, *on_one_side(related, qualities)) if kinds or related else None
+
+
+def _is_real(meanings: Meanings, word: str) -> bool:
+    """The model reads any other word in pieces, and finds those that are spelt like it."""
+    return meanings.encoder.knows(word) or word in meanings.words
+
+
+def _is_a_name(snapshot: Snapshot, words: Sequence[Word]) -> bool:
+    """Whether one place's name and address hold all the words."""
+    if len(words) > SHORT_NAME_WORDS and not all(word.labelled for word in words):
+        return False
+    holding = all_of(
+        any_of({"match": {field: word.typed}} for field in NAMING_FIELDS) for word in words
+    )
+    closed_up = term("whole_names", "".join(word.folded for word in words))
+    request = {"query": any_of([holding, closed_up]), "size": 0, "terminate_after": 1}
+    return bool(snapshot.search(request)["hits"]["total"]["value"])
