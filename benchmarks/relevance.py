@@ -22,6 +22,7 @@ from benchmarks.harness import print_table, scratch_data_set
 from indexer import build_index
 from indexer.demo import demo_sources
 from indexer.errors import InputError
+from indexer.kinds.of_places import is_minor
 from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources import read_catalog
@@ -163,6 +164,7 @@ def known_places(path: Path, language: str, show_misses: bool) -> list[str]:
             places = [place for place in catalog.places if not place.closed]
         build_index(settings, places=places, streets=[path], language=language)
         by_id, cells = {place.id: place for place in places}, []
+        places = [place for place in places if not is_minor(place)]  # No one knows a bench by name.
         for kind, spell in TRIAL_KINDS.items():
             rng = random.Random(kind)
             spelt = [(place, spell(place, rng)) for place in rng.sample(places, len(places))]
