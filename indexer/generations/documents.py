@@ -84,7 +84,7 @@ def place_document(
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
         **name_fields(_named_for_its_brand(place), kinds, everyday_words),
     }
-    if document["minor"]:  # A stop is not what people mean by the name that it has borrowed.
+    if place.unnamed:
         del document["whole_names"]
     return {key: value for key, value in document.items() if value not in (None, "", (), [])}
 

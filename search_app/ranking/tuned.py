@@ -25,6 +25,7 @@ from search_app.dataset.clauses import (
     term,
     times_all,
 )
+from search_app.dataset.kinds import MINOR
 from search_app.dataset.vocabulary import Word, compounds, idf
 from search_app.ranking.kinds import KindEvidence
 from search_app.ranking.meaning import MeaningEvidence, meant_terms
@@ -173,6 +174,10 @@ class TunedRanker:
             lead = self.weights.named_kind if self.kinds and self.kinds.are_named else 1
             by_name = {"filter": named, "weight": self.weights.whole_name * lead}
             boosts["w_pop"] = [by_name, self._fame()]
+            if self.kinds and self.kinds.held.hides_minor:
+                # A stop comes after the place that it is named for.
+                borrowed = all_of([MINOR, named])
+                boosts["w_pop"].append({"filter": borrowed, "weight": self.weights.borrowed_name})
         if self.meaning and (well_reviewed := self.meaning.well_reviewed()):
             boosts["w_pop"] = [*boosts.get("w_pop", []), well_reviewed]
         return boosts

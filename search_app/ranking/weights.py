@@ -45,6 +45,7 @@ class Weights(Query):
     # w_length, w_pop and w_sentiment
     all_words: Weight = 3.0
     whole_name: Weight = 3.0
+    borrowed_name: Weight = 0.5
     prominence: Weight = 20.0
     sentiment: float = Field(0.6, ge=0, lt=1)
     # w_dist: the distance at which the factor has fallen to 0.71

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from indexer.kinds.lexicon import is_listed
 from indexer.kinds.words import Strength
+from indexer.text.folding import close_up
 from indexer.text.ordinals import with_tens_joined
+from search_app.dataset.clauses import term
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
@@ -40,10 +42,7 @@ def understand(
     held = snapshot.cached(HeldKinds)
     languages = held.languages(lang)
     mentions = mentions_in(asked, words, languages, held.counts)
-    plurals = guessed_mentions(words, mentions, languages, held.counts, loosely=False)
-    sound = {row for each in (*mentions, *plurals) for row in each.rows}
-    sound |= {row for row, word in enumerate(words) if is_listed(word.typed, languages)}
-    if correction := corrected(snapshot, asked, words, sound):
+    if correction := _correction(snapshot, asked, words, mentions, languages):
         words = vocabulary.words(correction)
         mentions = mentions_in(correction, words, languages, held.counts)
     mentions += guessed_mentions(words, mentions, languages, held.counts, loosely=True)
@@ -56,3 +55,25 @@ def understand(
     text, qualities = correction or asked, qualities_in(words, snapshot.generation.language)
     need = need_in(snapshot, text, words, languages)
     return Question(text, words, correction, False, mentions, qualities, need)
+
+
+def _correction(
+    snapshot: Snapshot,
+    text: str,
+    words: Sequence[Word],
+    mentions: Sequence[Mention],
+    languages: tuple[str, ...],
+) -> str | None:
+    """A word that only seems to be a kind's is changed if that gives a place's whole name."""
+    sure = {row for row, word in enumerate(words) if is_listed(word.typed, languages)}
+    if len(mentions) == 1 and len(mentions[0].rows) == len(words):
+        is_kind = mentions[0].is_as_listed or mentions[0].strength >= Strength.ALIAS
+        sure.update(mentions[0].rows if is_kind else ())
+    if (correction := corrected(snapshot, text, words, sure)) is None:
+        return None
+    held = snapshot.cached(HeldKinds).counts
+    guesses = guessed_mentions(words, mentions, languages, held, loosely=False)
+    likely = sure.union(*(each.rows for each in (*mentions, *guesses)))
+    if likely == sure or snapshot.counts([term("whole_names", close_up(correction))]) != [0]:
+        return correction
+    return corrected(snapshot, text, words, likely)

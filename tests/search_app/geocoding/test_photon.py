@@ -108,7 +108,10 @@ def test_the_shape_of_a_feature(get):
 @pytest.mark.parametrize(
     ("path", "names"),
     [
-        ("api?q=müllers&layer=street&osm_tag=highway:residential&limit=1&" + HERE, ["Müllerstraße"]),
+        (
+            "api?q=müllers&layer=street&osm_tag=highway:residential&limit=1&" + HERE,
+            ["Müllerstraße"],
+        ),
         ("api?q=observatory&osm_tag=tourism:!hotel", ["Old Observatory"]),
         ("api?q=observatory&osm_tag=tourism:!museum", []),
         ("api?q=observatory&osm_tag=shop:!museum", []),

@@ -15,6 +15,7 @@ NAMED = {
     (20, 0): {"name": "Alte Bäckerei", "amenity": "restaurant"},
     (900, 0): {"name": "Krume", "shop": "bakery"},
     (1500, 0): {"name": "Bäckerei Laib", "shop": "bakery"},
+    (2000, 0): {"name": "Bäckerhof", "tourism": "hotel"},
     (30, 0): {"name": "Brät", "shop": "butcher"},
     (300, 0): {"name": "Tankhof", "amenity": "fuel", "atm": "yes", "toilets": "yes"},
     (40, 0): {"name": "Rad und Tat", "shop": "bicycle"},
@@ -76,6 +77,11 @@ def names(worthwalk, q="", **options):
 def test_a_kind_finds_its_places_nearest_first(town, q, lang, first):
     assert names(town, q, lang=lang)[: len(first)] == first
     assert town.search(q, **HERE, lang=lang)["searched_for"] is None
+
+
+def test_a_misspelt_name_is_not_taken_for_a_kind(town):
+    assert names(town, "Spielplatt")[0] == "Playground"
+    assert names(town, "Bäckerhol")[0] == "Bäckerhof"
 
 
 def test_a_foreign_word_needs_its_language(town):
