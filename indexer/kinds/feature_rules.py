@@ -53,6 +53,8 @@ def features_of_attributes(attributes: Iterable[tuple[str, Any]]) -> dict[str, b
 
 def as_fields(known: Known) -> dict[str, Any]:
     """The `features` and `lacks` of a place."""
+    if not known:
+        return {"features": (), "lacks": ()}
     return {
         "features": tuple(sorted(name for name, has in known.items() if has)),
         "lacks": tuple(sorted(name for name, has in known.items() if not has)),

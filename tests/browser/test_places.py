@@ -15,6 +15,9 @@ def test_a_place_s_panel_has_its_routes_reviews_details_and_rank(visit):
     panel = page.locator("#place")
     for text in ("invented venue", "Praise", "Friendly staff", "Complaints", "Mon–Sun", "All day"):
         expect(panel).to_contain_text(text)
+    phone = panel.get_by_role("link", name="+358 (0)9 5550")
+    expect(phone).to_have_attribute("href", "tel:+35895550")
+    expect(panel).to_contain_text("Dogs allowed, Wi-Fi")
     website = panel.get_by_role("link", name="juniper.example")
     expect(website).to_have_attribute("href", "https://juniper.example/menu")
 

@@ -28,6 +28,8 @@ PLACES = [
         opening_hours="Mo-Su 00:00-24:00",
         website="https://juniper.example/menu",
         wheelchair="yes",
+        phone="+358 (0)9 5550",
+        features=("dogs", "wifi"),
         price=2,
         sample=True,
     ),
