@@ -70,13 +70,14 @@ def test_leaflets_control_in_a_browser(host):
         page.evaluate(ADD_THE_CONTROL, list(at(2500, 0)))
         box, offered = page.locator("input"), page.locator("li")
         box.fill("Müllerstraße 8")
-        box.press("Enter")
-        expect(offered.first).to_contain_text("Oberried", timeout=20_000)
+        expect(offered).to_have_count(2, timeout=60_000)
+        box.press("Enter")  # only now does it send the map's position
+        expect(offered.first).to_contain_text("Oberried", timeout=60_000)
         offered.first.dispatch_event("mousedown")
         assert page.evaluate("[chosen.lat, chosen.lng]") == list(at(2100, 20))
         box.fill("")
         box.press_sequentially("img src")
-        expect(offered.first).to_contain_text(MARKUP, timeout=20_000)
+        expect(offered.first).to_contain_text(MARKUP, timeout=60_000)
         assert page.evaluate("window.ran") is None
         reverse = "async ([lat, lng]) => (await geocoder.reverse({ lat, lng }))[0].name"
         assert page.evaluate(reverse, list(at(990, 500))).startswith("Old Observatory, Lindau")
