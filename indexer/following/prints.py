@@ -17,6 +17,8 @@ from indexer.text.folding import unaccented
 COMMONPLACE_LETTERS = 18
 # With more words than this, as in "Rats in kitchen", even a short text is someone's own.
 COMMONPLACE_WORDS = 2
+# Providers cut long reviews short, and writers add to them. No two people start alike for so long.
+OPENING_LETTERS = 50
 # Of a sketch's 128 bits, unrelated texts differ in about 60.
 RESPELT_BITS, EDITED_BITS = 22, 36
 SAME_TEXT, ALIKE_TEXT, SAME_ID = 1.0, 5.0, 7.0
@@ -28,6 +30,7 @@ class Print:
 
     key: str
     text: str  # a digest
+    opening: str  # a digest, or empty if the text is shorter
     letters: int
     words: int  # among its first 100 characters
     sketch: str  # Charikar's SimHash of the text's trigrams, which a small edit changes little
@@ -41,6 +44,7 @@ class Print:
         return cls(
             key=key_of(review.id),
             text=values.digest(letters),
+            opening=opening_of(letters),
             letters=len(letters),
             words=_word_count(review.text),
             sketch=_sketch(letters),
@@ -70,6 +74,10 @@ def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, unaccented(text))) or text.strip()
 
 
+def opening_of(letters: str) -> str:
+    return values.digest(letters[:OPENING_LETTERS]) if len(letters) >= OPENING_LETTERS else ""
+
+
 def doubt(ours: Print, theirs: Print, *, ids_have_changed: bool) -> float | None:
     """How unlike two sightings of one review of a place are, or None if they are two reviews."""
     if not ours.has_own_id and content_of(ours.key) == content_of(theirs.key):
@@ -97,7 +105,8 @@ def doubt(ours: Print, theirs: Print, *, ids_have_changed: bool) -> float | None
     bits = ours.bits_apart(theirs)
     if same_id and (bits <= EDITED_BITS or same_who):
         return ALIKE_TEXT + bits / 128
-    if ours.is_telling and not differences and bits <= RESPELT_BITS:
+    is_respelt = ours.is_telling and bits <= RESPELT_BITS
+    if not differences and (is_respelt or "" != ours.opening == theirs.opening):
         return ALIKE_TEXT + bits / 128
     return SAME_ID if has_kept_its_id and not differences else None
 

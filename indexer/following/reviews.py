@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from indexer import values
 from indexer.following.claims import SOUGHT, Claim, left_to_the_sought
-from indexer.following.prints import SAME_ID, Print, doubt, letters_of
+from indexer.following.prints import SAME_ID, Print, doubt, letters_of, opening_of
 from indexer.records import Review
 from indexer.sources.merging.review_ids import key_of
 
@@ -48,16 +48,19 @@ class ReviewIndex:
         self._prints: dict[int, Print] = {}
         self._by_key = {key_of(each.id): number for number, each in enumerate(self.reviews)}
         self._by_text: dict[str, list[int]] = defaultdict(list)
+        self._by_opening: dict[str, list[int]] = defaultdict(list)
         self._lengths = []
         for number, review in enumerate(self.reviews):
             letters = letters_of(review.text)
             self._by_text[values.digest(letters)].append(number)
+            self._by_opening[opening_of(letters)].append(number)
             self._lengths.append(len(letters))
 
     def find(self, trace: ReviewTrace, *, widely: bool) -> list[Review]:
         """The review, followed by any copies of it.
 
-        A take-down looks `widely`: also for the text respelt, and for the id with a new text.
+        A take-down looks `widely`: also for the text respelt, cut or added to, and for the id
+        with a new text.
         """
         candidates = {n for each in trace.versions for n in self._candidates(each, widely)}
         # Files that catch up with an update may give its review any id, but keep its day.
@@ -106,6 +109,8 @@ class ReviewIndex:
         found = set(alike)
         if known.key in self._by_key:
             found.add(self._by_key[known.key])
+        if widely and known.opening:
+            found.update(self._by_opening.get(known.opening, ()))
         if widely and known.is_telling:
             slack = 3 + RESPELT_SHARE * known.letters
             found |= {n for n, e in enumerate(self._lengths) if abs(e - known.letters) <= slack}

@@ -105,3 +105,29 @@ def test_a_short_review_that_an_update_repeats_under_a_new_id(text, said, again,
     trace = ReviewIndex([OTHER]).trace_of(sought, widely=True)
     given = replace(sought, id="b9", **again)
     assert ReviewIndex([given], is_whole=False).find(trace, widely=True) == [given] * is_found
+
+
+RANT = review(
+    "a8",
+    "The owner waters the wine and cheats his staff of their tips, and I have watched him scrape "
+    "plates back into the pot while the inspector was being given lunch upstairs",
+    stars=1,
+)
+
+
+@pytest.mark.parametrize(
+    ("again", "is_found"),
+    [
+        ({"text": RANT.text[:70] + "… More"}, True),
+        ({"text": RANT.text + ". Update: " + "they wrote to me and I stand by it. " * 4}, True),
+        ({"text": RANT.text[:70] + "…", "stars": 3}, False),
+        (
+            {"text": RANT.text[:30] + "then tells you so himself, which I found quite charming"},
+            False,
+        ),
+    ],
+)
+def test_a_review_that_is_cut_short_or_added_to(again, is_found):
+    trace = ReviewIndex([OTHER]).trace_of(RANT, widely=True)
+    given = replace(RANT, id="b9", **again)
+    assert ReviewIndex([OTHER, given]).find(trace, widely=True) == [given] * is_found
