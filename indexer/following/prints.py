@@ -30,9 +30,9 @@ class Print:
 
     key: str
     text: str  # a digest
-    opening: str  # a digest, or empty if the text is shorter
+    opening: str = ""  # a digest, or empty if the text is shorter
     letters: int
-    words: int  # among its first 100 characters
+    words: int = 0  # among its first 100 characters
     sketch: str  # Charikar's SimHash of the text's trigrams, which a small edit changes little
     stars: float | None
     date: str | None
