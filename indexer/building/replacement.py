@@ -18,7 +18,7 @@ from indexer.progress import Progress
 from indexer.settings import Settings
 from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.writing.catch_up import publish_in_turn
-from indexer.writing.erasure import erase_take_downs, sweep_model
+from indexer.writing.erasure import erase_take_downs, expunge_again, sweep_model
 from indexer.writing.models import MODELS_PART
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import Session, Turn, open_session
@@ -83,6 +83,8 @@ def replace_live(
                 applied = before.live.journal_position
                 released_pins = settle(session, plan.overlay, live.id, applied)
             remove_leftovers(session.client, session.settings, turn.lease)
+            if any(each.action == "delete" for each in before.journal):
+                expunge_again(session)
     except EngineError as error:
         notes.append(f"Clearing up is left to the next build. {error}")
     return replace(

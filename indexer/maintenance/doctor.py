@@ -65,7 +65,7 @@ def _run(check: Check, session: Session, inventory: Inventory) -> list[Finding]:
 
 def _repair(session: Session) -> None:
     from indexer.writing.catch_up import publish_in_turn
-    from indexer.writing.erasure import erase_take_downs
+    from indexer.writing.erasure import erase_take_downs, expunge_again
 
     if not take_inventory(session.client, session.name).indices:
         return
@@ -78,6 +78,7 @@ def _repair(session: Session) -> None:
             with session.turn("change", "doctor --repair") as change:
                 publish_in_turn(session, change, current.id)
                 erase_take_downs(session, change)
+                expunge_again(session)
             remove_leftovers(session.client, session.settings, turn.lease)
         elif current is None:
             remove_leftovers(session.client, session.settings, turn.lease)

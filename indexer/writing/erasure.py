@@ -5,19 +5,21 @@ from contextlib import suppress
 from dataclasses import replace
 
 from indexer.generations.generation import open_generation
-from indexer.generations.inventory import take_inventory
+from indexer.generations.inventory import Inventory, take_inventory
 from indexer.generations.journal import read_entries
 from indexer.generations.lifecycle import remove_leftovers, write_manifest
 from indexer.generations.local import HostDiskError, disk_errors
 from indexer.generations.locks import BusyError, hold
 from indexer.generations.manifest import Manifest
-from indexer.generations.names import control_index, index_name
+from indexer.generations.names import Kind, control_index, index_name
 from indexer.generations.verification import missing_from
 from indexer.writing.catch_up import apply_changes
 from indexer.writing.lost_words import model_swept
 from indexer.writing.models import MODELS_PART, save_revised_model
 from indexer.writing.revising import expunge, replace_bundles
 from indexer.writing.session import Session, Turn
+
+_HOLDING_TEXT: tuple[Kind, ...] = ("places", "reviews", "files")
 
 
 def erase_take_downs(session: Session, turn: Turn) -> None:
@@ -46,14 +48,31 @@ def erase_take_downs(session: Session, turn: Turn) -> None:
                     "The take-down has taken effect, but its text is still in the previous "
                     f"generation until `worthwalk doctor --repair` can run. {error}"
                 ) from error
-        for generation in filter(None, (live, previous)):
-            for kind in ("reviews", "files"):
-                expunge(client, index_name(name, generation.id, kind))
-        expunge(client, control_index(name))
+        _expunge_all(session, inventory)
         if inventory.leftovers:
             _remove_abandoned_builds(session)
     turn.lease.confirm()
     write_manifest(client, name, replace(live, erased_position=live.journal_position))
+
+
+def expunge_again(session: Session) -> None:
+    """The engine keeps a deleted document through a merge if it was written in the last minute.
+
+    An upgrade leaves such documents too, since it writes the previous generation and then erases.
+    """
+    _expunge_all(session, take_inventory(session.client, session.name))
+
+
+def _expunge_all(session: Session, inventory: Inventory) -> None:
+    client, name = session.client, session.name
+    indices = [control_index(name)]
+    for generation in filter(None, (inventory.live, inventory.fallback)):
+        if not missing_from(client, name, generation):
+            indices += [index_name(name, generation.id, kind) for kind in _HOLDING_TEXT]
+    for index in indices:
+        expunge(client, index)
+    # What the engine has merged by itself stays on its disk, and in its log, until a commit.
+    client.indices.flush(index=indices)
 
 
 def _remove_abandoned_builds(session: Session) -> None:

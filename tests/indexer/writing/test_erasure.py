@@ -75,3 +75,19 @@ def test_a_delete_that_a_full_disk_stops_is_not_applied_later(client, settings, 
             indexer.delete_from_index(settings, places=["a"])
     indexer.delete_from_index(settings, places=["b"])
     assert sorted(stored_world(client, settings)[0]) == ["a", "c"]
+
+
+def test_a_repair_leaves_no_merged_segment_for_the_engine_to_keep(client, settings):
+    index_world(settings, PLACES, REVIEWS)
+    indexer.delete_from_index(settings, reviews=["named"])
+    # As when the engine merges by itself, which it does not commit.
+    reviews = f"{settings.name}.reviews"
+    late = {"place_id": "a", "text": "Fine"}
+    client.index(index=reviews, id="late", document=late, refresh=True)
+    client.delete(index=reviews, id="late", refresh=True)
+    client.indices.forcemerge(index=reviews, max_num_segments=1, flush=False)
+
+    indexer.diagnose(settings, repair=True)
+    (held,) = client.indices.segments(index=reviews)["indices"].values()
+    segments = [each for copy in held["shards"]["0"] for each in copy["segments"].values()]
+    assert {(each["committed"], each["search"]) for each in segments} == {(True, True)}
