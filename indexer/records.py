@@ -4,16 +4,20 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from indexer import links, values
 
 Mode = Literal["walk", "bike", "drive"]
 Algorithm = Literal["dijkstra", "astar", "yen"]
 Sentiment = Literal["positive", "negative"]
+Aspect = Literal["food", "service", "value", "atmosphere", "cleanliness", "waiting"]
+AspectLabel = Literal["positive", "negative", "neutral", "mixed"]
+Trend = Literal["improving", "declining"]
 Wheelchair = Literal["yes", "limited", "no"]
 TemporaryClosure = Literal["temporarily closed", "not yet open"]
 
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 MAX_TRANSLATIONS, MAX_FACILITIES = 300, 50
 
 _TRANSLATION = re.compile(r"([a-z]{2,3}(?:-[A-Za-z]{2,8})?): ?(\S.{0,499})")

@@ -4,7 +4,15 @@ from typing import Any, Generic, Literal, NotRequired, TypeVar
 
 from typing_extensions import TypedDict
 
-from indexer.records import Mode, Sentiment, TemporaryClosure, Wheelchair
+from indexer.records import (
+    Aspect,
+    AspectLabel,
+    Mode,
+    Sentiment,
+    TemporaryClosure,
+    Trend,
+    Wheelchair,
+)
 
 DistanceKind = Literal["street", "straight_line"]
 LocationKind = Literal[
@@ -53,6 +61,13 @@ class Passage(TypedDict):
     highlights: list[tuple[int, int]]
 
 
+class AspectVerdict(TypedDict):
+    label: AspectLabel
+    score: float  # -1 to 1
+    confidence: float
+    count: int  # of the reviewers who judge it
+
+
 class PlaceFacts(TypedDict):
     id: str
     name: str
@@ -84,6 +99,8 @@ class PlaceFacts(TypedDict):
     closing_date: str | None
     sentiment: Sentiment | None
     sentiment_confidence: float
+    aspects: dict[Aspect, AspectVerdict]
+    trend: Trend | None
     sample: bool
 
 
@@ -161,6 +178,7 @@ class ShownReview(TypedDict):
     stars: float | None
     date: str | None
     sentiment: Sentiment | None
+    aspects: dict[Aspect, AspectLabel]
 
 
 class PlaceDetails(PlaceFacts):

@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from indexer.geometry import Box
-from indexer.records import Algorithm, Mode, Position, Sentiment
+from indexer.records import Algorithm, Aspect, Mode, Position, Sentiment, Trend
 
 MAX_QUERY_CHARACTERS = 200
 MAX_RADIUS_M = 50_000
@@ -204,7 +204,7 @@ class SearchQuery(WithinReach):
     limit: Limit = 10
     offset: Offset = 0
     ranker: RankerName = DEFAULT_RANKER
-    sort: Literal["best", "nearest", "rating"] = "best"
+    sort: Literal["best", "nearest", "rating", Aspect] = "best"
     category: Categories = ()
     min_rating: Annotated[float | None, Keeps("rating", "gte")] = Field(
         default=None, ge=0, le=5, description="Stars out of five."
@@ -213,6 +213,12 @@ class SearchQuery(WithinReach):
         default=None, ge=1, le=4, description="1 is cheap, 4 is dear."
     )
     sentiment: Annotated[Sentiment | None, Keeps("sentiment")] = None
+    good: Annotated[Several[Aspect], Keeps("good_at"), OneOrMany] = Field(
+        default=(), max_length=20, description="Only places whose reviews praise all these aspects."
+    )
+    trend: Annotated[Trend | None, Keeps("trend")] = Field(
+        default=None, description="Only places that are clearly getting better, or worse."
+    )
     wheelchair: Annotated[bool, Keeps("wheelchair", value="yes")] = Field(
         default=False, description="Only places with full wheelchair access."
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -17,11 +17,10 @@ from indexer.kinds.languages import languages_in
 from indexer.kinds.of_places import is_minor, kinds_of_place
 from indexer.kinds.prominence import prominence_of
 from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_json
-from indexer.sentiment.model import SENTIMENT_OF
 
 if TYPE_CHECKING:
     from indexer.addresses.gazetteer import Locality
-    from indexer.sentiment.places import PlaceSentiment
+    from indexer.sentiment.places import AspectScore, PlaceSentiment
     from indexer.sentiment.reasons import Reason
 
 Document = dict[str, Any]
@@ -71,8 +70,11 @@ def place_document(
         "sentiment": sentiment.label,
         "sentiment_confidence": round(sentiment.confidence, 3),
         "sentiment_score": _signed_by_label(sentiment),
-        "praise": [asdict(reason) for reason in praise],
-        "complaints": [asdict(reason) for reason in complaints],
+        "trend": sentiment.trend,
+        "aspects": {name: _fields_of(each) for name, each in sentiment.aspects.items()} or None,
+        "good_at": [name for name, each in sentiment.aspects.items() if each.label == "positive"],
+        "praise": [_fields_of(reason) for reason in praise],
+        "complaints": [_fields_of(reason) for reason in complaints],
         "said_to_be": said_to_be,
         "review_text": "\n".join([place.description, *(review.text for review in reviews)]).strip(),
         "kind": main_kind,
@@ -94,16 +96,6 @@ def place_of(source: Document) -> Place:
     given = {name: source.get(f"given_{name}") for name in ("rating", "rating_count")}
     given |= dict.fromkeys(source.get("derived_fields", ()))
     return place_from_json(source | source["location"] | given)
-
-
-def review_document(review: Review, label: int, bits: float, vouches: Sequence[str]) -> Document:
-    """`label` is +1, -1 or 0, and `bits` the margin by which the code tables chose it."""
-    return {
-        **{field: getattr(review, field) for field in Review.__dataclass_fields__},
-        "sentiment": SENTIMENT_OF[int(label)],
-        "sentiment_bits": round(float(bits), 2),
-        **({"vouches": vouches} if vouches else {}),
-    }
 
 
 def review_of(source: Document) -> Review:
@@ -138,6 +130,11 @@ def _rating(place: Place, stars: Sequence[float]) -> Document:
     votes = count or _VOTES_BEHIND_A_BARE_RATING
     trusted = (rating * votes + _PRIOR_RATING * _PRIOR_VOTES) / (votes + _PRIOR_VOTES)
     return {"rating": rating, "rating_count": count or None, "trusted_rating": round(trusted, 4)}
+
+
+def _fields_of(record: AspectScore | Reason) -> Document:
+    """As `asdict`, whose deep copies take ten times as long."""
+    return {field: getattr(record, field) for field in record.__dataclass_fields__}
 
 
 def _signed_by_label(sentiment: PlaceSentiment) -> float:

@@ -9,8 +9,7 @@ from indexer.arrays import Array, starts_of
 from indexer.sentiment.clauses import IS_PAIR, STOP, Clauses, Grammar, batches, item_keys
 from indexer.sentiment.krimp.itemsets import Itemsets
 from indexer.sentiment.krimp.slim import slim, spelling_matrix
-from indexer.sentiment.mdl import Codebook, MdlModel
-from indexer.sentiment.prior import prior_model, tilted_model
+from indexer.sentiment.mdl import Codebook, MdlModel, prior_model, tilted_model
 
 MAX_NEW_ITEMS = 150_000
 MAX_ITEM_CHARACTERS = 40

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from indexer.sentiment.clauses import batches
-from indexer.sentiment.mdl import MdlModel
+from indexer.sentiment.mdl import MdlModel, prior_model
 from indexer.sentiment.model import SentimentModel
 from indexer.sentiment.paper import PaperModel
-from indexer.sentiment.prior import prior_model
 
 
 class LearntItems:

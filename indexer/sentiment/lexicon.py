@@ -8,6 +8,7 @@ from indexer.text.word_lists import STOP_WORDS, sections_of
 
 NEGATED = "¬"  # before a term's name: the term as it reads after a negation
 ROLES = ("stop", "negation", "contrast", "aside", "joint", "vague", "filler")
+LANGUAGES = ("english",)
 _VADER_TRUST = 0.6  # its ratings are for social media at large, not for reviews of places
 
 
@@ -19,13 +20,19 @@ class Lexicon:
 
 @cache
 def lexicon_of(language: str) -> Lexicon:
-    """English has ratings and roles, a few languages have roles, and all share the emoji."""
+    """Only LANGUAGES have rated words and roles, but all share the emoji."""
     ratings = _ratings("symbols.txt")
     if language == "english":
-        ratings |= _vader_ratings() | _ratings("english-opinions.txt")
+        ratings |= _vader_ratings()
+    if language in LANGUAGES:
+        ratings |= _ratings(f"{language}-opinions.txt")
     listed = sections_of("sentiment/words/roles.txt")
     listed[f"{language} stop"] = STOP_WORDS.get(language, [])
     return Lexicon(ratings, {role: listed.get(f"{language} {role}", []) for role in ROLES})
+
+
+def cue_sections(language: str) -> dict[str, list[str]]:
+    return sections_of(f"sentiment/words/{language}-cues.txt") if language in LANGUAGES else {}
 
 
 def _vader_ratings() -> dict[str, float]:

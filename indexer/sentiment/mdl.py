@@ -1,7 +1,8 @@
 """The default method: two code tables over the same codes, applied a clause at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +11,10 @@ from indexer.arrays import Array
 from indexer.compiling import kernel
 from indexer.sentiment.clauses import STOP, Clauses, Grammar, batches, item_keys
 from indexer.sentiment.key_table import find_all, key_table
-from indexer.sentiment.krimp.code_table import CodeTable, Coverer
+from indexer.sentiment.krimp.code_table import CodeTable, Coverer, shannon_bits
 from indexer.sentiment.krimp.itemsets import Itemsets
+from indexer.sentiment.languages import languages_of
+from indexer.sentiment.lexicon import LANGUAGES, NEGATED, lexicon_of
 from indexer.sentiment.model import (
     CLASSES,
     Evidence,
@@ -21,6 +24,7 @@ from indexer.sentiment.model import (
     stored_patterns,
     strongest_first,
 )
+from indexer.sentiment.prior import prior_margins
 
 # The words of a review are far from independent, so ten times the words are not ten times the
 # evidence. A review of TYPICAL_CODES different codes counts in full; a longer one is scaled down.
@@ -76,31 +80,56 @@ def _weigh_codes(codes: Array, starts: Array, repeats: Array, shares: Array) -> 
 
 
 class MdlModel(SentimentModel):
-    """`usages`, `code_bits` and `class_bits` have the negative class first."""
+    """`usages`, `code_bits` and `class_bits` have the negative class first.
+
+    A model that `defers` leaves a review in another language to that language's lexicon.
+    """
 
     method = "mdl"
 
     def __init__(
-        self, language: str, codebook: Codebook, usages: Array, code_bits: Array, class_bits: Array
+        self,
+        language: str,
+        codebook: Codebook,
+        usages: Array,
+        code_bits: Array,
+        class_bits: Array,
+        *,
+        defers: bool = True,
     ) -> None:
+        self.defers = defers
         self.language, self.codebook = language, codebook
         self.usages, self.code_bits, self.class_bits = usages, code_bits, class_bits
         self.code_margins = code_bits[0] - code_bits[1]
+        # The last entry is for unknown words, whose number is -1.
+        self.item_margins = np.append(self.code_margins[: len(codebook.items)], 0)
         self._class_margin = float(class_bits[0] - class_bits[1])
         floor_bits = np.where(usages.any(axis=0), 0, HINT_BITS)
         telling = np.abs(self.code_margins) > floor_bits
-        # The last entry is for unknown words, whose number is -1.
         self._is_telling = np.append(telling[: len(codebook.items)], False)
         self._is_telling[codebook.patterns.items] = True
 
     def encode(self, texts: Sequence[str]) -> Encoding:
         return self.codebook.encode(self.codebook.grammar.read(texts))
 
+    def encode_by_language(
+        self, texts: Sequence[str]
+    ) -> Iterator[tuple[Array, "MdlModel", Encoding]]:
+        """The rows of the texts in one language, the tables for that, and their encoding."""
+        found = languages_of(texts, self.language) if self.defers else np.full(len(texts), -1)
+        for number in np.unique(found).tolist():
+            tables = self if number < 0 else prior_model(LANGUAGES[number])
+            rows = np.flatnonzero(found == number)
+            yield rows, tables, tables.encode([texts[row] for row in rows.tolist()])
+
     def label(self, texts: Sequence[str]) -> tuple[Array, Array]:
-        margins = np.concatenate([self._margins(self.encode(texts[run])) for run in batches(texts)])
+        margins = np.zeros(len(texts))
+        for run in batches(texts):
+            for rows, tables, encoding in self.encode_by_language(texts[run]):
+                margins[run][rows] = tables.margins(encoding)
         return np.sign(margins).astype(np.int8), margins
 
-    def _margins(self, encoding: Encoding) -> Array:
+    def margins(self, encoding: Encoding) -> Array:
         by_text, clauses = encoding.by_text, encoding.clauses
         bits = encoding.shares * self.code_margins[by_text.items]
         margins = np.bincount(by_text.owners, bits, len(by_text)) + self._class_margin
@@ -109,9 +138,11 @@ class MdlModel(SentimentModel):
         return np.where(clauses.count_by_text(telling) > 0, margins, 0.0)
 
     def explain(self, text: str) -> list[Evidence]:
-        encoding, book = self.encode([text]), self.codebook
-        if not self._margins(encoding)[0]:
-            return []
+        ((_, tables, encoding),) = self.encode_by_language([text])
+        return tables.evidence_in(encoding) if tables.margins(encoding)[0] else []
+
+    def evidence_in(self, encoding: Encoding) -> list[Evidence]:
+        book = self.codebook
         codes, places = np.unique(encoding.by_text.items, return_inverse=True)
         code_bits = np.bincount(places, encoding.shares) * self.code_margins[codes]
         evidence = [
@@ -131,6 +162,7 @@ class MdlModel(SentimentModel):
         columns = zip(CLASSES, self.class_bits, self.usages, self.code_bits, strict=True)
         return {
             "language": self.language,
+            "defers": self.defers,
             "roles": book.grammar.roles,
             "phrases": book.grammar.phrases,
             "items": book.items,
@@ -151,4 +183,31 @@ class MdlModel(SentimentModel):
             return np.array([stored_column(stored["tables"], column, c, length) for c in CLASSES])
 
         usages, class_bits = both("usages", len(book)).astype(np.int64), both("class_bits", 1)
-        return cls(stored["language"], book, usages, both("bits", len(book)), class_bits[:, 0])
+        code_bits, defers = both("bits", len(book)), stored.get("defers", False)
+        return cls(stored["language"], book, usages, code_bits, class_bits[:, 0], defers=defers)
+
+
+@cache
+def prior_model(language: str) -> MdlModel:
+    """The model before any training."""
+    lexicon, margins = lexicon_of(language), prior_margins(language)
+    phrases = sorted({term.removeprefix(NEGATED) for term in lexicon.ratings if " " in term})
+    book = Codebook(Grammar(lexicon.roles, phrases), list(margins), Itemsets.of([]))
+    unused = np.zeros((2, len(book)), np.int64)
+    return tilted_model(language, book, unused, np.array(list(margins.values())), 0.0)
+
+
+def tilted_model(
+    language: str, book: Codebook, usages: Array, code_margins: Array, class_margin: float
+) -> MdlModel:
+    """Split each code's probability between the classes so that its lengths differ by its margin.
+
+    Neither class gets more than the whole, so both tables satisfy Kraft's inequality.
+    """
+
+    def split_bits(margins: Array) -> Array:
+        return np.asarray(np.logaddexp2(0, np.array([margins, -margins])))
+
+    code_bits = shannon_bits(usages.sum(axis=0) + 1) + split_bits(code_margins)
+    class_bits = split_bits(np.array(class_margin))
+    return MdlModel(language, book, usages, code_bits.round(5), class_bits.round(5))

@@ -1,22 +1,32 @@
-"""A place's sentiment, from its reviews' stars and labels and from its published rating."""
+"""A place's sentiment, from its reviews' stars, labels and aspects, and its published rating."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from indexer.arrays import Array
-from indexer.records import Place, Review, Sentiment
+from indexer.records import ASPECTS, Aspect, AspectLabel, Place, Review, Sentiment, Trend
+from indexer.sentiment.aspects import NEUTRAL, SIGNS, UNMENTIONED
 from indexer.sentiment.model import SENTIMENT_OF
 from indexer.sentiment.training import DISLIKED_BELOW
+from indexer.sentiment.trends import trend_of
+from indexer.sentiment.voices import Panel, Voice, opinion_of
 
-# An opinion runs from -1 (one star) to 1 (five stars).
-TEXT_OPINION = 0.7  # a label read from text alone is less sure than the reviewer's own stars
 NEUTRAL_VOICES = 4  # every place starts with this many, so that few reviews say little
 UNCOUNTED_VOICES = 3  # what a rating is taken to rest on when its count is not given
+CLEAR_MEAN = 1 / 3  # An aspect takes a side once two voices in three do. Until then it is mixed.
 _DISLIKE = (DISLIKED_BELOW - 3) / 2
 _PRIOR_VARIANCE, _VARIANCE_PER_VOICE = 2.0, 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class AspectScore:
+    label: AspectLabel
+    score: float  # these two are as for the whole place
+    confidence: float
+    count: int  # of the reviewers who judge it
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,15 +34,18 @@ class PlaceSentiment:
     label: Sentiment | None
     confidence: float  # 0 to 1: how sure it is that the label is not chance
     score: float  # -1 to 1, shrunk towards 0 when there is little evidence
+    trend: Trend | None
+    aspects: Mapping[Aspect, AspectScore]
 
 
 def judge_place(
-    place: Place, reviews: Sequence[Review], labels: Sequence[int] | Array
+    place: Place, reviews: Sequence[Review], labels: Sequence[int] | Array, aspects: Array
 ) -> PlaceSentiment:
     """Each reviewer has one voice, and so has each rating that `rating_count` adds to theirs."""
-    opinions = _opinions(reviews, np.asarray(labels).tolist())
-    voices, total = float(len(opinions)), sum(opinions)
-    dislikes = float(sum(opinion < _DISLIKE for opinion in opinions))
+    panel, opinions = Panel(reviews), map(opinion_of, reviews, np.asarray(labels).tolist())
+    heard = panel.voices((row, each) for row, each in enumerate(opinions) if each is not None)
+    voices, total = float(len(heard)), sum(voice.opinion * voice.weight for voice in heard)
+    dislikes = float(sum(voice.weight for voice in heard if voice.opinion < _DISLIKE))
     if place.rating is not None:
         starred = sum(review.stars is not None for review in reviews)
         stated = UNCOUNTED_VOICES if place.rating_count is None else place.rating_count
@@ -44,15 +57,38 @@ def judge_place(
         # A few raptures can lift the mean, but do not outvote a majority.
         total = min(total, (voices - 2 * dislikes) / 2)
     total = round(total, 9)
-    spread = math.sqrt(2 * (_PRIOR_VARIANCE + _VARIANCE_PER_VOICE * voices))
-    label = SENTIMENT_OF[(total > 0) - (total < 0)]
-    return PlaceSentiment(label, math.erf(abs(total) / spread), total / (voices + NEUTRAL_VOICES))
+    return PlaceSentiment(
+        SENTIMENT_OF[(total > 0) - (total < 0)],
+        _confidence(total, voices),
+        total / (voices + NEUTRAL_VOICES),
+        trend_of(heard),
+        _judge_aspects(panel, aspects) if reviews else {},
+    )
 
 
-def _opinions(reviews: Sequence[Review], labels: Sequence[int]) -> list[float]:
-    by_reviewer: dict[str | int, list[float]] = {}
-    for number, (review, label) in enumerate(zip(reviews, labels, strict=True)):
-        if review.stars is not None or label:
-            opinion = label * TEXT_OPINION if review.stars is None else (review.stars - 3) / 2
-            by_reviewer.setdefault(review.reviewer or number, []).append(opinion)
-    return [sum(opinions) / len(opinions) for opinions in by_reviewer.values()]
+def _judge_aspects(panel: Panel, aspects: Array) -> dict[Aspect, AspectScore]:
+    """A neutral mention, such as "I had the soup", is no verdict, and so has no voice."""
+    verdicts = {
+        aspect: [
+            (row, SIGNS[label])
+            for row, label in enumerate(column)
+            if label not in (UNMENTIONED, NEUTRAL)
+        ]
+        for aspect, column in zip(ASPECTS, aspects.T.tolist(), strict=True)
+    }
+    return {aspect: _score(panel.voices(each)) for aspect, each in verdicts.items() if each}
+
+
+def _score(voices: Sequence[Voice]) -> AspectScore:
+    total, count = round(sum(voice.opinion * voice.weight for voice in voices), 9), len(voices)
+    is_clear = abs(total) >= round(CLEAR_MEAN * count, 9)
+    return AspectScore(
+        ("positive" if total > 0 else "negative") if is_clear else "mixed",
+        round(total / (count + NEUTRAL_VOICES), 3),
+        round(_confidence(total, count), 3),
+        count,
+    )
+
+
+def _confidence(total: float, voices: float) -> float:
+    return math.erf(abs(total) / math.sqrt(2 * (_PRIOR_VARIANCE + _VARIANCE_PER_VOICE * voices)))

@@ -10,9 +10,8 @@ from indexer.arrays import Array, owners_of, starts_of
 from indexer.records import Review
 from indexer.sentiment.clauses import runs_of_size
 from indexer.sentiment.keyphrases import MIN_CLAUSE_BITS, Mentions, find_mentions
-from indexer.sentiment.mdl import MdlModel
+from indexer.sentiment.mdl import MdlModel, prior_model
 from indexer.sentiment.model import SentimentModel
-from indexer.sentiment.prior import prior_model
 from indexer.sentiment.training import MAX_CHARACTERS, class_of_stars
 
 MAX_REASONS = 5  # of each side

@@ -7,8 +7,8 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.records import Review
+from indexer.sentiment.mdl import prior_model
 from indexer.sentiment.model import SentimentModel
-from indexer.sentiment.prior import prior_model
 
 METHODS = ("mdl", "paper")
 MAX_ROWS = {"mdl": 40_000, "paper": 10_000}

@@ -30,6 +30,7 @@ def _spellings(entry: str) -> Iterator[str]:
         yield entry
         if "n't" in entry:
             yield entry.replace("n't", "nt")
+            yield entry.replace("n't", "n t")
 
 
 STOP_WORDS = sections_of("text/stop_words.txt")  # by job, or by language

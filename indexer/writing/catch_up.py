@@ -119,7 +119,9 @@ def apply_changes(
     if is_live and any(place.id in before for place in arrivals):
         time.sleep(SERVERS_NOTICE_S)
     turn.lease.confirm()
-    _write_documents(session, generation, described, before.keys() - slots.keys(), old_reviews)
+    # Reviews repeat some of their place, whose document an earlier attempt may have replaced.
+    deleted, rewrite = before.keys() - slots.keys(), any(e.kind == "place" for e in entries)
+    _write_documents(session, generation, described, deleted, old_reviews, every_review=rewrite)
     client.indices.refresh(index=both)
     expunge(client, generation.places_index)
     place_count, review_count = (count_documents(client, index) for index in both)
@@ -193,6 +195,8 @@ def _write_documents(
     described: Sequence[Described],
     deleted_places: set[str],
     old_reviews: Mapping[str, Sequence[Review]],
+    *,
+    every_review: bool,
 ) -> None:
     unwritten = {review.id: review for reviews in old_reviews.values() for review in reviews}
     with bulk_writer(session.client) as writer:
@@ -208,7 +212,7 @@ def _write_documents(
         writer.flush()
         for each in described:
             for review, document in each.review_documents():
-                if unwritten.pop(review.id, None) != review:
+                if unwritten.pop(review.id, None) != review or every_review:
                     writer.index(generation.reviews_index, review.id, document)
         for review_id in unwritten:
             writer.delete(generation.reviews_index, review_id)

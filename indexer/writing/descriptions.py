@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from indexer.addresses.gazetteer import Gazetteer, Locality
 from indexer.countries import time_zone_of
-from indexer.generations.documents import Document, place_document, review_document
+from indexer.generations.documents import Document, place_document
+from indexer.generations.review_documents import review_document, shared_with_reviews
 from indexer.meaning.remarks import remark_reader
 from indexer.records import Place, Review
 from indexer.sentiment.places import judge_place
+from indexer.sentiment.reading import read_opinions
 from indexer.sentiment.reasons import reasons_of_places
 from indexer.writing.models import Models
 
@@ -30,14 +32,15 @@ class Described:
     reviews: Sequence[Review]
     labels: NDArray[np.int8]
     bits: NDArray[np.floating]
+    aspects: NDArray[np.int8]
     vouched: Sequence[list[str]]  # by review: the qualities that it speaks for
     document: Document
 
     def review_documents(self) -> Iterator[tuple[Review, Document]]:
-        rows = zip(
-            self.reviews, self.labels.tolist(), self.bits.tolist(), self.vouched, strict=True
-        )
-        return ((row[0], review_document(*row)) for row in rows)
+        shared = shared_with_reviews(self.document)
+        read = self.labels.tolist(), self.bits.tolist(), self.aspects.tolist()
+        rows = zip(self.reviews, *read, self.vouched, strict=True)
+        return ((row[0], review_document(*row) | shared) for row in rows)
 
 
 class Describer:
@@ -67,7 +70,8 @@ class Describer:
         model = self._models.sentiment
         review_lists = [reviews for _, _, reviews in batch]
         texts = [each.text for reviews in review_lists for each in reviews]
-        labels, bits = model.label(texts)
+        opinions = read_opinions(model, texts)
+        labels, bits, aspects = opinions.labels, opinions.bits, opinions.aspects
         verdicts = self._remarks.verdicts(texts)
         vouched = self._remarks.vouched(verdicts)
         claims = self._remarks.verdicts([place.description for _, place, _ in batch])
@@ -77,7 +81,7 @@ class Describer:
         for (slot, place, reviews), own, (praise, complaints), claimed, locality in zip(
             batch, spans, reasons, claims, self._localities(batch), strict=True
         ):
-            sentiment = judge_place(place, reviews, labels[own])
+            sentiment = judge_place(place, reviews, labels[own], aspects[own])
             time_zone = time_zone_of(place.lat, place.lon)
             self.time_zones.add(time_zone)
             self.sentiments[sentiment.label] += 1
@@ -93,4 +97,6 @@ class Describer:
                 locality=locality,
                 everyday_words=self._models.everyday_words,
             )
-            yield Described(slot, place, reviews, labels[own], bits[own], vouched[own], document)
+            yield Described(
+                slot, place, reviews, labels[own], bits[own], aspects[own], vouched[own], document
+            )

@@ -96,7 +96,7 @@ def label(
     """
     from indexer.sentiment.labelled import STANDARD_INPUT, read_texts
     from indexer.sentiment.loading import load_sentiment_model
-    from indexer.sentiment.prior import prior_model
+    from indexer.sentiment.mdl import prior_model
 
     model = load_sentiment_model(model_path) if model_path else prior_model("english")
     for path in files or [STANDARD_INPUT]:

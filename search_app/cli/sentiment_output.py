@@ -24,13 +24,15 @@ def _classes(labels: list[int]) -> str:
 
 
 def echo_training(row_count: int, labels: list[int], model: "SentimentModel") -> None:
+    from indexer.sentiment.lexicon import LANGUAGES
+
     sampled = f", and sampled {len(labels):,}" if len(labels) < row_count else ""
     click.echo(f"Read {row_count:,} reviews{sampled}: {_classes(labels)}.")
     if 1 in labels and -1 in labels:
         patterns = {pattern for table in model.tables() for pattern in table.patterns}
         items = model.tables()[0].item_count
         click.echo(f"The code tables hold {items:,} items and {len(patterns):,} patterns.")
-    elif model.language == "english":
+    elif model.language in LANGUAGES:
         click.echo("Without both positive and negative reviews, the model is the lexicon alone.")
     else:
         click.echo("Without both positive and negative reviews, the model knows only emoji.")
@@ -41,16 +43,19 @@ def echo_labels(
 ) -> None:
     import orjson
 
+    from indexer.sentiment.aspects import named
     from indexer.sentiment.model import SENTIMENT_OF
+    from indexer.sentiment.reading import read_opinions
 
-    labels, margins = model.label([text for _, text in rows])
+    read = read_opinions(model, [text for _, text in rows])
+    columns = read.labels.tolist(), read.bits.tolist(), map(named, read.aspects.tolist())
     lines = []
-    for (line, text), label, bits in zip(rows, labels.tolist(), margins.tolist(), strict=True):
+    for (line, text), label, bits, aspects in zip(rows, *columns, strict=True):
         evidence = model.explain(text) if explain else []
         if as_json:
             answer = {"line": line, "sentiment": SENTIMENT_OF[label], "bits": bits, "text": text}
             reasons = {"reasons": [asdict(one) for one in evidence]} if explain else {}
-            lines.append(orjson.dumps(answer | reasons).decode())
+            lines.append(orjson.dumps(answer | {"aspects": aspects} | reasons).decode())
             continue
         shown = " ".join(text[:_SHOWN_CHARACTERS].split()) + "…" * (len(text) > _SHOWN_CHARACTERS)
         lines.append(f"{SENTIMENT_OF[label] or 'none'}\t{bits:+.2f}\t“{shown}”")
@@ -59,6 +64,8 @@ def echo_labels(
             lines.append(f"\t{one.bits:+.2f}\t{name}")
         if rest := evidence[_SHOWN_CODES:]:
             lines.append(f"\t{sum(one.bits for one in rest):+.2f}\t{len(rest)} more")
+        if explain and aspects:
+            lines.append("\t" + ", ".join(f"{name}: {side}" for name, side in aspects.items()))
     click.echo("\n".join(lines))
 
 

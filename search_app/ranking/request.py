@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from indexer.records import ASPECTS
 from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, stored_script
 from search_app.dataset.kinds import NOT_MINOR, HeldKinds
 from search_app.dataset.snapshot import Snapshot
@@ -101,4 +102,8 @@ class Ranking:
         )
         if self.query.sort == "rating":
             return [{"trusted_rating": {"order": "desc", "missing": "_last"}}, *best, "id"]
+        if self.query.sort in ASPECTS:
+            # A place that nobody has judged lies between the praised and the faulted.
+            by_aspect = {f"aspects.{self.query.sort}.score": {"order": "desc", "missing": 0}}
+            return [by_aspect, *best, "id"]
         return [*best, "id"]

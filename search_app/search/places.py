@@ -16,7 +16,7 @@ from search_app.presenting import place_facts, this_minute
 from search_app.queries import PlaceQuery, RouteQuery
 from search_app.routing.route import Route
 
-_SHOWN_OF_A_REVIEW = ["text", "stars", "date", "sentiment"]  # never the reviewer
+_SHOWN_OF_A_REVIEW = ["text", "stars", "date", "sentiment", "aspects"]  # never the reviewer
 
 
 def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDetails]:
@@ -33,6 +33,8 @@ def place_details(snapshot: Snapshot, query: PlaceQuery) -> Collection[PlaceDeta
     known = [*details["features"], *details["lacks"]]
     details["feature_labels"] = feature_labels(known, query.lang)
     details["reviews"] = [hit["_source"] for hit in reviews]
+    for review in details["reviews"]:
+        review.setdefault("aspects", {})
     return collection([{**feature(point(source["location"]), details), "id": source["id"]}])
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from indexer.records import Review
 from tests.support.searching import HERE, ids, opened
 from tests.support.worlds import place, reviews_of
 
@@ -18,13 +19,28 @@ EXAMPLES = re.findall(r"```http\n(.*?)```", PAGE, re.DOTALL)
 @pytest.fixture(scope="module")
 def town(module_settings):
     places = [
-        place("forno", "Forno Pizza", rating=4.5, north_m=1500, opening_hours="Sa 18:00-23:00"),
+        place(
+            "forno",
+            "Forno Pizza",
+            rating=4.5,
+            north_m=1500,
+            brand="Forno",
+            categories=("restaurant",),
+            opening_hours="Sa 18:00-23:00",
+        ),
         place("slice", "Vegan Slice", rating=3.2, north_m=400, categories=("pizza",)),
+        place("cup", "The Cup", categories=("cafe",), east_m=300),
         place("far", "Pizza Far", north_m=5200),
         place("shut", "Pizza Past", closed=True),
     ]
     moans = reviews_of("slice", "The service was slow.", "Cold pizza and slow service.", stars=1)
     reviews = [replace(each, date="2020-02-03") for each in moans]
+    said = {"2019-05-01": "Rude waiters.", "2021-05-01": "Friendly waiters."}
+    for place_id, days in {"forno": [*said] * 3, "cup": ["2019-05-01"] * 5}.items():
+        reviews += [
+            Review(id=f"{place_id}{n}", place_id=place_id, text=f"{said[day]} {n}", date=day)
+            for n, day in enumerate(days)
+        ]
     with opened(module_settings, places, reviews, shards=2) as worthwalk:
         yield worthwalk
 
@@ -41,6 +57,24 @@ def test_each_example_finds_something(client, town, example):
     answer = paste(client, town, example)
     buckets = [each["buckets"] for each in answer.get("aggregations", {}).values()]
     assert all(buckets) if buckets else answer["hits"]["hits"]
+
+
+def answer_to(client, town, words):
+    (example,) = [each for each in EXAMPLES if words in each]
+    (aggregation,) = paste(client, town, example)["aggregations"].values()
+    return aggregation["buckets"]
+
+
+def test_the_kinds_with_the_worst_service_come_first(client, town):
+    buckets = answer_to(client, town, "service.avg")
+    assert [each["service"]["avg"] for each in buckets] == [-1, 0]
+    assert buckets[0]["key"] == "amenity/cafe"
+
+
+def test_a_chain_is_followed_over_the_years(client, town):
+    years = {each["key_as_string"]: each for each in answer_to(client, town, '"brand"')}
+    assert [each["service"]["value"] for each in years.values()] == [-1, None, 1]
+    assert years["2021"]["overall"]["value"] == pytest.approx(0.7)
 
 
 def test_the_curl_example(client, town):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.sentiment.clauses import item_keys
-from indexer.sentiment.prior import prior_model
+from indexer.sentiment.mdl import prior_model
 
 
 def read(*texts, language="english"):

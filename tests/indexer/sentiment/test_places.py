@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +11,9 @@ def judge(stars=(), labels=(), reviewer=None, **fields):
     given_stars = [*stars, *[None] * len(labels)]
     reviews = [Review(id="", place_id="", text="", stars=s, reviewer=reviewer) for s in given_stars]
     place = Place(id="", name="", lat=0, lon=0, **fields)
-    return judge_place(place, reviews, [*[0] * len(stars), *labels])
+    return judge_place(
+        place, reviews, [*[0] * len(stars), *labels], np.zeros((len(reviews), 6), int)
+    )
 
 
 @pytest.mark.parametrize("one", [judge([5]), judge(rating=5, rating_count=1), judge(rating=5)])
