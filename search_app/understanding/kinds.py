@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from indexer.kinds.guesses import compounds_starting, guessed_meanings_of
+from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import (
     LONGEST_PHRASE_WORDS,
     Meanings,
@@ -73,6 +74,12 @@ def guessed_mentions(
         if row not in taken and not word.findable
         if (kinds := guessed_meanings_of(word.typed, languages, held, loosely=loosely))
     ]
+
+
+def has_english_kinds(text: str, words: Sequence[Word], held: Collection[Kind]) -> bool:
+    """Whether English alone accounts for all the words."""
+    known = mentions_in(text, words, (ENGLISH,), held)
+    return covers([*known, *guessed_mentions(words, known, (ENGLISH,), held, loosely=False)], words)
 
 
 def covers(mentions: Sequence[Mention], words: Sequence[Word]) -> bool:

@@ -12,7 +12,13 @@ from search_app.dataset.clauses import term
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
-from search_app.understanding.kinds import Mention, guessed_mentions, mentions_in
+from search_app.understanding.kinds import (
+    Mention,
+    covers,
+    guessed_mentions,
+    has_english_kinds,
+    mentions_in,
+)
 from search_app.understanding.needs import Need, need_in
 from search_app.understanding.qualities import qualities_in
 from search_app.understanding.spelling import corrected
@@ -53,7 +59,13 @@ def understand(
         for row in mention.rows:
             words[row] = replace(words[row], findable=words[row].findable or places)
     text, qualities = correction or asked, qualities_in(words, snapshot.generation.language)
-    need = need_in(snapshot, text, words, languages)
+    # The meaning model knows only English. To it, any Italian word suggests an Italian restaurant.
+    is_foreign = (
+        len(languages) > 1
+        and covers(mentions, words)
+        and not has_english_kinds(text, words, held.counts)
+    )
+    need = None if is_foreign else need_in(snapshot, text, words, languages)
     return Question(text, words, correction, False, mentions, qualities, need)
 
 
