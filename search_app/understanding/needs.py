@@ -27,7 +27,7 @@ class Need:
 
 
 def need_in(
-    snapshot: Snapshot, text: str, words: Sequence[Word], languages: Sequence[str]
+    snapshot: Snapshot, text: str, words: Sequence[Word], languages: tuple[str, ...]
 ) -> Need | None:
     """None for a plain query, which never loads the model. `words` are those of `text`."""
     if not has_meanings(snapshot) or (len(words) == 1 and words[0].findable):
