@@ -19,6 +19,7 @@ USUAL = {
     "suggestions": ["suggestions"],
     "relevance": ["relevance"],
     "questions": ["questions"],
+    "needs": ["needs"],
     "indexing": ["indexing", "--reviews", "100000", "1000000"],
 }
 LARGE = {

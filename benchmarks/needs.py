@@ -83,8 +83,9 @@ def scores_in(folder: Path, settings: Settings) -> tuple[list[Trial], dict[str, 
     return trials, {
         "Best plain BM25": max(plain, key=sum),
         "`tuned` without meaning": judged(
-            tuned_ranking(settings, needed_kind=0, related_words=0), trials
+            tuned_ranking(settings, needed_kind=0, related_words=0, well_reviewed=0), trials
         ),
+        "`tuned` without `well_reviewed`": judged(tuned_ranking(settings, well_reviewed=0), trials),
         "`tuned`": judged(tuned_ranking(settings), trials),
     }
 

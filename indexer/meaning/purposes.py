@@ -7,37 +7,40 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Array, load_array, load_facts, save_arrays, save_facts, starts_of
+from indexer.arrays import (
+    Array,
+    load_array,
+    load_facts,
+    owners_of,
+    save_arrays,
+    save_facts,
+    starts_of,
+)
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import label
 from indexer.meaning.encoder import Encoder, Vectors, packed, unit
 from indexer.text.word_lists import sections_of
 
-# One purpose may only look like the need, as "pinball" does "a pint". So the rest have a say too.
-WHOLE_KIND_SHARE = 0.4
+# One purpose may only look like the need, as "pinball" does "a pint". So the next has a say too.
+NEXT_PURPOSE_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Purposes:
     kinds: list[Kind]
-    starts: Array  # by kind: its first row of `vectors`
+    starts: Array  # by kind: its first row of `vectors`. Each has a label and a purpose at least.
     vectors: Vectors
-    centres: Vectors  # by kind
-
-    @classmethod
-    def of(cls, kinds: list[Kind], starts: Array, vectors: Vectors) -> Self:
-        return cls(kinds, starts, vectors, unit(np.add.reduceat(vectors, starts)))
 
     @classmethod
     def embedded(cls, encoder: Encoder) -> Self:
         listed = listed_purposes()
         vectors = encoder.vectors([each for phrases in listed.values() for each in phrases])
-        return cls.of(list(listed), starts_of(map(len, listed.values()))[:-1], vectors)
+        return cls(list(listed), starts_of(map(len, listed.values())), vectors)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         kinds = load_facts(folder / "kinds.json")["kinds"]
-        return cls.of(kinds, load_array(folder, "starts"), unit(load_array(folder, "purposes")))
+        return cls(kinds, load_array(folder, "starts"), unit(load_array(folder, "purposes")))
 
     def save(self, folder: Path) -> None:
         save_facts(folder / "kinds.json", {"kinds": self.kinds})
@@ -45,8 +48,10 @@ class Purposes:
 
     def likeness(self, need: Vectors) -> NDArray[np.float32]:
         """For each kind, a cosine of the need with what the kind is for."""
-        closest = np.maximum.reduceat(self.vectors @ need, self.starts)
-        return np.asarray(closest + WHOLE_KIND_SHARE * (self.centres @ need - closest))
+        cosines = self.vectors @ need
+        in_order = cosines[np.lexsort((-cosines, owners_of(self.starts)))]
+        closest, next_closest = in_order[self.starts[:-1]], in_order[self.starts[:-1] + 1]
+        return np.asarray(closest + NEXT_PURPOSE_SHARE * (next_closest - closest))
 
 
 def listed_purposes() -> dict[Kind, list[str]]:

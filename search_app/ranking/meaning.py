@@ -35,18 +35,17 @@ class MeaningEvidence:
     def literal_share(self) -> float:
         """What the typed words keep. Once "my dog is sick" is a vet, "sick" is a stray word."""
         need = self.question.need
-        return 1 - need.share * (1 - self._doubt) if need else 1
+        return 1 - need.share * (1 - self._doubt(self.kinds)) if need else 1
 
-    @property
-    def _doubt(self) -> float:
+    def _doubt(self, kinds: Mapping[Kind, float]) -> float:
         """1 if no kind serves the need, and `stray_words` if one surely does."""
-        return 1 - max(self.kinds.values(), default=0) * (1 - self.weights.stray_words)
+        return 1 - max(kinds.values(), default=0) * (1 - self.weights.stray_words)
 
     def well_reviewed(self) -> Json | None:
         """For w_pop. More reviews are surer evidence, but an errand needs only the nearest shop."""
         if (need := self.question.need) is None or not self.weights.well_reviewed:
             return None
-        weight = self.weights.well_reviewed * need.share * self._doubt
+        weight = self.weights.well_reviewed * need.share * self._doubt(need.kinds)
         by_count = {"field": "review_count", "factor": weight, "modifier": "ln2p"}
         return {"field_value_factor": by_count, "weight": 1 / math.log(2)}
 
@@ -69,7 +68,7 @@ class MeaningEvidence:
             *(_said_to_be(quality, boost) for quality, boost in need.qualities.items()),
         ]
         if saying and self.weights.related_words and not strict:
-            boost = need.share * self._doubt * self.weights.related_words
+            boost = need.share * self._doubt(self.kinds) * self.weights.related_words
             clauses[RELATED_WORDS] = {"bool": {"should": saying, "boost": boost}}
         return clauses
 

@@ -13,22 +13,28 @@ from search_app.dataset.meanings import Meanings
 # Cosines. Nonsense is as near as the first to some kind, and a clear need as near as the second.
 CHANCE, CERTAIN = 0.42, 0.58
 RUNNER_UP = 0.08  # A kind this far behind the best has no claim.
+LEAST_CONFIDENCE = 0.35
 RELATED_WORDS = 24
-UNRELATED = 0.3
+UNRELATED, RELATED = 0.3, 0.45  # Unless some word is as near as the second, none counts.
+COMMON_WORDS = 30  # are all about as common
 # The whole text is nearest to general words, such as "dining". Its own words find particular ones.
 OWN_WORDS_SHARE = 0.3
 
 
-def kinds_serving(need: Vectors, purposes: Purposes) -> dict[Kind, float]:
-    """Each with a confidence of up to 1, whether or not the data set has it.
+def kinds_serving(need: Vectors, purposes: Purposes, held: Collection[Kind]) -> dict[Kind, float]:
+    """Each with a confidence of up to 1.
 
-    So a town with no vet offers a sick dog nothing, and not the next best thing, a doctor.
+    Those that are not `held` compete too, so a town with no vet sends no sick dog to a doctor.
     """
     likeness = purposes.likeness(need)
-    best = likeness.max()
+    is_held = np.array([kind in held for kind in purposes.kinds])
+    best = max(likeness.max() - RUNNER_UP, likeness.max(where=is_held, initial=0))
+    is_served = is_held[likeness >= best].any()
+    best = best if is_served else likeness.max()
     sureness = np.clip((best - CHANCE) / (CERTAIN - CHANCE), 0, 1)
     confidence = sureness * np.clip(1 - (best - likeness) / RUNNER_UP, 0, 1)
-    return {purposes.kinds[row]: float(confidence[row]) for row in np.flatnonzero(confidence)}
+    likely = np.flatnonzero(confidence >= LEAST_CONFIDENCE)
+    return {purposes.kinds[row]: float(confidence[row]) for row in likely}
 
 
 def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict[str, float]:
@@ -37,7 +43,11 @@ def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict
     nearness = cosines[:, 0] + OWN_WORDS_SHARE * (cosines[:, 1:].max(axis=1) - cosines[:, 0])
     near = np.flatnonzero(nearness > UNRELATED)
     near = near[np.argsort(-nearness[near])[:RELATED_WORDS]]
-    weights = (nearness[near] - UNRELATED) / (nearness[near] - UNRELATED).sum()
+    if not len(near) or nearness[near[0]] < RELATED:
+        return {}
+    # The commonest words are listed first, so the logarithm of a row serves as an idf.
+    weights = (nearness[near] - UNRELATED) * np.log(near + COMMON_WORDS) ** 2
+    weights /= weights.sum()
     return {meanings.words[row]: float(each) for row, each in zip(near, weights, strict=True)}
 
 

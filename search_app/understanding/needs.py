@@ -7,6 +7,7 @@ from indexer.kinds.presets import Kind, taggings
 from indexer.kinds.words import Strength
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import all_of, any_of, term
+from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.meanings import Meanings, has_meanings, load_meanings
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Word
@@ -60,15 +61,18 @@ def need_of(
     if (meanings := snapshot.cached(load_meanings)) is None:
         return None
     real = [word for word in own_words if meanings.words and _is_real(meanings, word)]
+    real = real if 2 * len(real) > len(own_words) else []
     vectors = meanings.encoder.vectors([text, *real])
-    kinds = kinds_serving(vectors[0], meanings.purposes)
+    kinds = kinds_serving(vectors[0], meanings.purposes, snapshot.cached(HeldKinds).counts)
     related = related_words(vectors[0], vectors[1:], meanings) if real else {}
     return Need(share, kinds, *on_one_side(related, qualities)) if kinds or related else None
 
 
 def _is_real(meanings: Meanings, word: str) -> bool:
     """The model reads any other word in pieces, and finds those that are spelt like it."""
-    return meanings.encoder.knows(word) or word in meanings.words
+    return (
+        any(map(meanings.encoder.knows, (word, word.removesuffix("s")))) or word in meanings.words
+    )
 
 
 def _is_a_name(snapshot: Snapshot, words: Sequence[Word]) -> bool:
