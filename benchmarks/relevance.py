@@ -13,6 +13,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +24,12 @@ from benchmarks.harness import print_table, scratch_data_set
 from indexer import build_index
 from indexer.demo import demo_sources
 from indexer.errors import InputError
+from indexer.kinds.everyday_words import EverydayWords
 from indexer.kinds.of_places import is_minor
 from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources import read_catalog
-from indexer.text.folding import fold
+from indexer.text.folding import close_up, fold
 from search_app import Worthwalk
 from search_app.evaluation.effectiveness import ndcg
 from search_app.evaluation.estimates import estimate
@@ -67,6 +70,7 @@ def hidden_categories(folder: Path, keep: Callable[[str], bool], smallest: int =
         tuned = judge(tuned_ranking(settings))
         unguessed = judge(tuned_ranking(settings, guessed_kind=0, discussed_kind=0))
         plain = {name: judge(rank) for name, rank in plain_rankings(settings, hidden, reviews)}
+        helped = max(map(judge, rankings_with_synonyms(settings, hidden, reviews)), key=sum)
     best = max(plain, key=lambda name: sum(plain[name]))
     gain = estimate(ours - theirs for ours, theirs in zip(tuned, plain[best], strict=True))
     return [
@@ -76,6 +80,8 @@ def hidden_categories(folder: Path, keep: Callable[[str], bool], smallest: int =
         f"{sum(tuned) / sum(plain[best]):.2f}x",
         f"{gain.mean:.3f} ± {gain.standard_error:.3f}",
         f"{estimate(unguessed).mean:.3f}",
+        f"{estimate(helped).mean:.3f}",
+        f"{sum(tuned) / sum(helped):.2f}x",
     ]
 
 
@@ -93,9 +99,41 @@ def plain_rankings(
     settings: Settings, places: Sequence[Place], reviews: Sequence[Sequence[Review]]
 ) -> Iterator[tuple[str, Callable[[str], list[str]]]]:
     """BM25 with the engine's English analyser, on an index of its own."""
-    client, index = Worthwalk(settings).snapshot().client, f"{settings.name}.plain"
-    text = {"type": "text", "analyzer": "english"}
-    fields = {"name": text, "address": text, "reviews": text}
+    rank = _bm25(settings, "plain", places, reviews)
+    for name, options in PLAIN_QUERIES.items():
+        yield (
+            name,
+            lambda query, options=options: rank({"multi_match": {"query": query, **options}}),
+        )
+
+
+def rankings_with_synonyms(
+    settings: Settings, places: Sequence[Place], reviews: Sequence[Sequence[Review]]
+) -> Iterator[Callable[[str], list[str]]]:
+    """The same, with our everyday words added to the names that suggest them, and to the query."""
+    rank, everyday = _bm25(settings, "synonyms", places, reviews), EverydayWords()
+
+    def ranked(query: str, in_names: float, in_query: float) -> list[str]:
+        asked = replace(places[0], categories=(query.lower(),))
+        others = " ".join([*everyday.kinds(asked), *everyday.guessed_kinds(asked)])
+        fields = {"type": "most_fields", "fields": ["name^2", "address", "reviews"]}
+        clauses = [
+            {"multi_match": {"query": query, **fields}},
+            {"match": {"synonyms": {"query": f"{query} {close_up(query)}", "boost": in_names}}},
+            {"multi_match": {"query": others, "boost": in_query, **fields}},
+        ]
+        return rank({"bool": {"should": clauses}})
+
+    for in_names, in_query in product((0.5, 1, 2), (0, 0.15, 0.5)):
+        yield partial(ranked, in_names=in_names, in_query=in_query)
+
+
+def _bm25(
+    settings: Settings, suffix: str, places: Sequence[Place], reviews: Sequence[Sequence[Review]]
+) -> Callable[[dict[str, Any]], list[str]]:
+    client, index = Worthwalk(settings).snapshot().client, f"{settings.name}.{suffix}"
+    text, everyday = {"type": "text", "analyzer": "english"}, EverydayWords()
+    fields = {"name": text, "address": text, "reviews": text, "synonyms": text}
     client.indices.create(index=index, mappings={"properties": fields})
     documents = (
         {
@@ -103,18 +141,17 @@ def plain_rankings(
             "name": place.name,
             "address": place.address,
             "reviews": [review.text for review in some],
+            "synonyms": everyday.guessed_kinds(place),
         }
         for place, some in zip(places, reviews, strict=True)
     )
     helpers.bulk(client, documents, index=index, refresh=True)
-    for name, options in PLAIN_QUERIES.items():
 
-        def rank(query: str, options: dict[str, Any] = options) -> list[str]:
-            match = {"multi_match": {"query": query, **options}}
-            found = client.search(index=index, query=match, source=False)
-            return [hit["_id"] for hit in found["hits"]["hits"]]
+    def rank(query: dict[str, Any]) -> list[str]:
+        found = client.search(index=index, query=query, source=False)
+        return [hit["_id"] for hit in found["hits"]["hits"]]
 
-        yield name, rank
+    return rank
 
 
 def with_typo(place: Place, rng: random.Random) -> str | None:
@@ -221,6 +258,8 @@ def main() -> None:
                 "Ratio",
                 "Gain",
                 "No guessed kinds",
+                "BM25 with our synonyms",
+                "Ratio",
             ],
             [[name, *hidden_categories(*town)] for name, town in towns.items()],
         )

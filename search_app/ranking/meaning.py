@@ -41,13 +41,20 @@ class MeaningEvidence:
         """1 if no kind serves the need, and `stray_words` if one surely does."""
         return 1 - max(kinds.values(), default=0) * (1 - self.weights.stray_words)
 
-    def well_reviewed(self) -> Json | None:
-        """For w_pop. More reviews are surer evidence, but an errand needs only the nearest shop."""
-        if (need := self.question.need) is None or not self.weights.well_reviewed:
-            return None
+    def boosts(self) -> dict[str, Json]:
+        """A further function for some of the score's factors."""
+        if (need := self.question.need) is None:
+            return {}
+        # More reviews are surer evidence, but an errand needs only the nearest shop.
         weight = self.weights.well_reviewed * need.share * self._doubt(need.kinds)
         by_count = {"field": "review_count", "factor": weight, "modifier": "ln2p"}
-        return {"field_value_factor": by_count, "weight": 1 / math.log(2)}
+        well_reviewed = {"field_value_factor": by_count, "weight": 1 / math.log(2)}
+        boosts: dict[str, Json] = {"w_pop": well_reviewed} if weight else {}
+        if sure := {kind: each for kind, each in self.kinds.items() if each >= SURE}:
+            # To serve the need is as good as to hold every word.
+            weight = self.weights.all_words ** (need.share * max(sure.values()))
+            boosts["w_length"] = {"filter": is_of_kind(sure), "weight": weight}
+        return boosts
 
     def vouching(self, row: int) -> list[Json]:
         """For a word that asks for a quality: the evidence that replaces mentions in reviews."""

@@ -178,8 +178,8 @@ class TunedRanker:
                 # A stop comes after the place that it is named for.
                 borrowed = all_of([MINOR, named])
                 boosts["w_pop"].append({"filter": borrowed, "weight": self.weights.borrowed_name})
-        if self.meaning and (well_reviewed := self.meaning.well_reviewed()):
-            boosts["w_pop"] = [*boosts.get("w_pop", []), well_reviewed]
+        for name, function in self.meaning.boosts().items() if self.meaning else ():
+            boosts.setdefault(name, []).append(function)
         return boosts
 
     def _fame(self) -> Json:

@@ -19,7 +19,7 @@ def serving(answer, *, port=0, tls=None):
             self.end_headers()
             self.wfile.write(body)
 
-        do_GET = do_POST = do_PUT = do_DELETE = respond  # noqa: N815
+        do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = respond  # noqa: N815
 
         def log_message(self, *arguments):
             pass

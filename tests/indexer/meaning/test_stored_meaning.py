@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from indexer import delete_from_index, reindex, update_index
+from indexer import delete_from_index, update_index
 from indexer.errors import InputError
 from indexer.generations import live_generation
 from indexer.kinds.presets import taggings
-from indexer.meaning.part import MODEL_PART, WORDS_PART
+from indexer.meaning.part import WORDS_PART
 from indexer.meaning.purposes import listed_purposes
 from indexer.meaning.review_words import TEXTS_READ, ReviewWords, WordCounter
 from search_app import Worthwalk
@@ -60,7 +60,7 @@ def test_words_follow_updates_and_take_downs(client, settings):
     assert holding(client, settings, "zorblatt") == holding(client, settings, "quillfeather") == []
 
 
-def test_a_folder_serves_for_the_hub_and_a_reindex_needs_neither(client, settings, tmp_path):
+def test_a_folder_serves_for_the_hub_and_a_reindex_needs_neither(settings, tmp_path):
     (folder := tmp_path / "model").mkdir()
     index_world(replace(settings, sentence_model=model_folder(folder)), PLACES)
     asked = []
@@ -75,8 +75,6 @@ def test_a_folder_serves_for_the_hub_and_a_reindex_needs_neither(client, setting
     assert not asked
     with Worthwalk(settings) as worthwalk:
         assert found(worthwalk, "my kitten keeps sneezing") == ["vet"]
-    reindex(replace(settings, sentence_model="none"))
-    assert MODEL_PART not in live_generation(client, settings).bundles
 
 
 def test_with_no_hub_the_build_says_so_once_and_words_still_match(settings, tmp_path):

@@ -56,13 +56,13 @@ def town(module_settings):
     ("need", "winner"),
     [
         ("headache tablets", "chemist"),
-        ("something for heartburn and indigestion", "chemist"),
+        ("something for my runny nose", "chemist"),
         ("my puppy is ill", "vet"),
         ("fix a flat tyre", "bikes"),
         ("rainy day with kids", "museum"),
         ("things to do", "museum"),
-        ("where can I pee", "wc"),
-        ("piano player", "roof"),
+        ("I have to urinate", "wc"),
+        ("jazz saxophonist", "roof"),
     ],
 )
 def test_a_need_finds_what_serves_it(town, need, winner):
@@ -91,7 +91,7 @@ def test_paper_knows_no_meaning(town):
 
 
 @pytest.mark.parametrize(
-    ("need", "part"), [("my puppy is ill", NEEDED_KIND), ("piano player", RELATED_WORDS)]
+    ("need", "part"), [("my puppy is ill", NEEDED_KIND), ("jazz saxophonist", RELATED_WORDS)]
 )
 def test_explain_shows_the_part_of_meaning(town, need, part):
     places = facts(town.search(need, **HERE, explain=True))
@@ -120,7 +120,7 @@ def test_the_passage_backs_the_match(town):
     shown = highlighted(town, "cheap lunch")
     assert shown["thrifty"] == ("Lunch was very affordable!", ["affordable"])
     assert shown["dear"] == ("Nice lunch", ["lunch"])
-    assert "pianist" in highlighted(town, "piano player")["roof"][1]
+    assert "saxophone" in highlighted(town, "jazz saxophonist")["roof"][1]
 
 
 def test_related_words_keep_to_one_side_of_a_quality():
