@@ -19,11 +19,13 @@ from indexer.sources import Catalog
 from indexer.sources.intake.collector import suffixed_id
 from indexer.sources.merging.counterparts import counterparts
 from indexer.sources.merging.duplicates import SAME_ADDRESS_WITHIN_M
+from indexer.sources.rows.closures import Closure
 from indexer.values import unpadded
 
 IDS = {"id", "other_ids"}
 # What a merged place has from its leading source, or from all of them together.
 IDENTITY = {"name", "unnamed", "other_names", "lat", "lon", "address", "categories"}
+IDENTITY |= {"postcode", "district", "city"}
 
 
 @dataclass
@@ -53,6 +55,7 @@ def match_places(
             # Two rows may be of one place, and the second then builds on the first.
             latest = rows.revisions[old.id].new if old.id in rows.revisions else old
             is_led_by_another = place.id != old.id and catalog.is_providers(place.id)
+            given -= _gaps_that_others_fill(old, place, given)
             new = _revised(latest, place, given - IDENTITY if is_led_by_another else given)
             rows.revisions[old.id] = Revision(old, new)
             outcome = "unchanged" if new == latest else "changed"
@@ -109,6 +112,18 @@ def _pin_revision(revision: Revision, scene: Scene, edit: Edit) -> None:
 def _whole(fields: set[str] | frozenset[str]) -> tuple[str, ...]:
     """Half of a position is never pinned."""
     return tuple(sorted(fields | {"lat", "lon"} if fields & {"lat", "lon"} else fields))
+
+
+def _gaps_that_others_fill(old: Place, row: Place, given: frozenset[str]) -> set[str]:
+    """The blanks of a whole row, where the place was merged from further sources.
+
+    A build fills them from those sources, so repeating a build's file must not clear them.
+    """
+    is_whole = {"name", "lat"} <= given
+    if not is_whole or {*old.other_ids} <= {*row.other_ids}:
+        return set()
+    # A place reopens by a blank, which no other source's value should prevent.
+    return {name for name in given - {*Closure._fields} if value_at(row, name) in (None, "", ())}
 
 
 def _revised(old: Place, row: Place, fields: frozenset[str]) -> Place:

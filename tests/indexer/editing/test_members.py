@@ -31,3 +31,16 @@ def test_members_are_changed_pinned_and_undone_one_by_one(settings, client, tmp_
         update_index(
             settings, places=[{"id": "a", **many}], columns={f"extra.{c}": c for c in many}
         )
+
+
+def test_repeating_one_file_of_a_build_keeps_what_the_others_gave(settings, client, tmp_path):
+    head = "id,name,lat,lon,hours,price\n"
+    own = write(tmp_path, "own.csv", f"{head}a,Linnet,50.77,6.08,,1\nb,Wren,50.78,6.08,,1\n")
+    other = f"{head}x,Linnet,50.77,6.08,24/7,\ny,Wren,50.78,6.08,24/7,\n"
+    build_index(settings, places=[own, write(tmp_path, "other.csv", other)])
+    for path in (own, tmp_path / "other.csv"):
+        assert update_index(settings, places=path).places == {"unchanged": 2}
+
+    update_index(settings, places=write(tmp_path, "clear.csv", "id,hours\na,\n"))
+    places = stored_world(client, settings)[0]
+    assert [places[id].opening_hours for id in "ab"] == [None, "24/7"]
