@@ -20,9 +20,12 @@ from indexer.streets.weights import FAR
 from search_app import Worthwalk
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of
 from search_app.dataset.vocabulary import Vocabulary
+from search_app.queries import SearchQuery
 from search_app.ranking.paper import PaperRanker
-from search_app.ranking.tuned import TunedRanker
+from search_app.ranking.ranker import Ranker
+from search_app.ranking.request import Ranking
 from search_app.routing.navigator import LEAVING
+from search_app.understanding.question import understand
 from search_app.web.server import serve
 
 RADIUS_M = 5_000
@@ -140,12 +143,15 @@ class Rivals:
         body = {"query": {"function_score": {"query": matching, **decay}}, "size": size}
         return self.snapshot.client.search(index=self.plain_index, body=body)["hits"]["hits"]
 
-    def _ranker(self, q: str, name: str) -> PaperRanker | TunedRanker:
+    def _ranker(self, q: str, name: str) -> Ranker:
         vocabulary, count = self.snapshot.cached(Vocabulary), self.snapshot.generation.place_count
         words = vocabulary.words(q)
         if name == "paper":
             return PaperRanker(words, count)
-        return TunedRanker(q, words, count, self.weights, "walk", vocabulary.empty_fields)
+        query = SearchQuery(q=q)
+        return Ranking.of(
+            self.snapshot, query, understand(self.snapshot, query), self.weights
+        ).ranker
 
     def _scored_by_map(self, scorer, start: Position, metres: Json) -> list[Json]:
         query = scorer.query([_within(start), STILL_TRADING], {"distances": metres})

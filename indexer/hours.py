@@ -65,6 +65,18 @@ def weekly_minutes(opening_hours: str | None, week_of: date | None = None) -> li
     return None if spans is None else list(spans)
 
 
+def has_doubtful_week(opening_hours: str | None) -> bool:
+    """Whether `weekly_minutes` cannot tell when a place is closed, though its hours can.
+
+    That is so if it may be open at further times, or is never open at all.
+    """
+    rules = rules_of(opening_hours) if opening_hours else None
+    if rules is None:
+        return False
+    days = _ordinary_week(rules, date.today() - timedelta(days=date.today().weekday()))
+    return any(day.sure != day.possible for day in days) or not any(day.sure for day in days)
+
+
 def is_open(opening_hours: str | None, zone: str, moment: datetime) -> bool | None:
     """Whether a place in `zone` is open, or None if unknown. A naive moment is local to it."""
     local = local_time(moment, zone)
@@ -86,11 +98,16 @@ def _week(opening_hours: str, monday: date) -> tuple[Span, ...] | None:
     rules = rules_of(opening_hours)
     if rules is None:
         return None
-    days = [_day(rules, monday + timedelta(days=each), lambda _: False) for each in range(7)]
+    days = _ordinary_week(rules, monday)
     sure = sum(day.sure << number * MINUTES_PER_DAY for number, day in enumerate(days))
     if not sure and any(day.possible for day in days):
         return None
     return tuple(run.span() for run in re.finditer("1+", f"{sure:b}"[::-1]))
+
+
+@lru_cache(maxsize=65_536)
+def _ordinary_week(rules: Rules, monday: date) -> tuple[_Minutes, ...]:
+    return tuple(_day(rules, monday + timedelta(days=each), lambda _: False) for each in range(7))
 
 
 def _day(rules: Rules, day: date, calendar: Calendar) -> _Minutes:

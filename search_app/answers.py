@@ -112,6 +112,7 @@ class FoundPlace(PlaceFacts):
     street_gap_m: int | None
     route: dict[str, Any] | None
     detour_m: NotRequired[int]
+    unconfirmed: NotRequired[list[str]]
     passage: NotRequired[Passage | None]
     explain: NotRequired[Explanation]
     reason: NotRequired[str]
@@ -152,6 +153,14 @@ class FeatureCount(TypedDict):
     count: int
 
 
+UnderstoodAs = Literal[
+    "kind", "name", "brand", "need", "quality", "near", "in", "towards", "open", "price",
+    "min_rating", "feature", "wheelchair", "not", "mode", "max_minutes", "radius_m", "sort",
+]  # fmt: skip
+# Some of the typed words, and what they were taken for. A class could not have the key "as".
+Understood = TypedDict("Understood", {"text": str, "as": UnderstoodAs, "value": str | float})
+
+
 class SearchAnswer(Collection[FoundPlace]):
     total: int
     ranker: str
@@ -164,6 +173,7 @@ class SearchAnswer(Collection[FoundPlace]):
     feature_counts: NotRequired[list[FeatureCount]]
     engine_query: NotRequired[str]
     near: NotRequired[Feature[Location]]
+    understood: NotRequired[list[Understood]]
     unknown_ids: NotRequired[list[str]]
 
 

@@ -49,6 +49,12 @@ def found_places(
 ) -> SearchAnswer:
     """Places that are in reach, each with its distance and route."""
     reach, now, distance_kind = around.reach, this_minute(), snapshot.router.distance_kind
+    notes = reach.notes
+    if around.is_far_place:
+        distance_kind, notes = (
+            "straight_line",
+            ["It is too far for a route, so its distance is a straight line."],
+        )
     rows = reach.slots.searchsorted(np.array([source["slot"] for source in sources], np.int32))
     features: list[Feature[FoundPlace]] = []
     for source, score, row, (duration_s, gap_m, line) in zip(
@@ -77,7 +83,7 @@ def found_places(
         "mode": around.mode,
         "distance_kind": distance_kind,
         "searched_for": None,
-        "notes": reach.notes,
+        "notes": notes,
         "generation": snapshot.generation.id,
     }
 

@@ -7,7 +7,7 @@ passed by position.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -141,6 +141,8 @@ def language_of(tag: str) -> str:
 class WithinReach(InBox, MaybeFromPosition):
     """Which places count, for searches and suggestions alike."""
 
+    needs_a_start: ClassVar[bool] = True
+
     near: Text | None = Field(
         default=None, min_length=1, description="Start at this name, address, postcode or district."
     )
@@ -182,7 +184,7 @@ class WithinReach(InBox, MaybeFromPosition):
 
     @model_validator(mode="after")
     def _some_start(self) -> Self:
-        if self.lat is None and self.near is None and self.bbox is None:
+        if self.needs_a_start and self.lat is None and self.near is None and self.bbox is None:
             raise ValueError(
                 "The parameter lat is required, with lon, unless near or bbox is given."
             )
@@ -200,7 +202,12 @@ class WithinReach(InBox, MaybeFromPosition):
 
 
 class SearchQuery(WithinReach):
+    needs_a_start = False
+
     q: Text = Field(default="", kw_only=False, description="What to look for. Blank to browse.")
+    literal: bool = Field(
+        default=False, description="Match the words as typed, understanding none."
+    )
     limit: Limit = 10
     offset: Offset = 0
     ranker: RankerName = DEFAULT_RANKER

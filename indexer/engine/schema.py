@@ -17,6 +17,7 @@ Json = dict[str, Any]
 
 _STORED_SCRIPTS = (
     "by_signal",
+    "confirmed",
     "fame",
     "nearness",
     "paper_distance",

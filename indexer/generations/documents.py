@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from indexer.generations.name_fields import name_fields
 from indexer.hour_rules import varies_by_date
-from indexer.hours import holiday_offsets, weekly_minutes
+from indexer.hours import has_doubtful_week, holiday_offsets, weekly_minutes
 from indexer.kinds.everyday_words import EverydayWords
 from indexer.kinds.languages import languages_in
 from indexer.kinds.of_places import is_minor, kinds_of_place
@@ -149,6 +149,7 @@ def _hours(opening_hours: str | None) -> Document:
     spans = weekly_minutes(opening_hours) or ()
     return {
         "open_minutes": [{"gte": start, "lt": end} for start, end in spans],
+        "doubtful_hours": opening_hours if has_doubtful_week(opening_hours) else None,
         "holiday_hours": opening_hours if holiday_offsets(opening_hours or "") else None,
     }
 

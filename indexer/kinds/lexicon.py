@@ -62,6 +62,7 @@ class Lexicon:
         # Stemmers take some such plurals for verbs, as they do Italian "telefono", "telefoni".
         self._swaps_vowels = language != ENGLISH
         self.exact: dict[str, dict[Kind, Strength]] = {}
+        self.written: dict[str, str] = {}  # each whole phrase, with its accents and spaces
         self._words: dict[str, list[str]] = {}
         parts: dict[str, set[Kind]] = defaultdict(set)
         for kind, phrase, strength in entries(language):
@@ -69,6 +70,7 @@ class Lexicon:
             key = "".join(words)
             if (known := self.exact.get(key)) is None:
                 self.exact[key], self._words[key] = {kind: strength}, words
+                self.written[key] = phrase.lower()
             elif strength > known.get(kind, 0):
                 known[kind] = strength
             if strength >= Strength.ALIAS and len(words) > 1:

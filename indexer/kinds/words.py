@@ -142,4 +142,5 @@ def _ours(language: str, section: str) -> Iterator[tuple[Kind, str]]:
 
 @cache
 def _our_lists() -> dict[str, list[str]]:
-    return sections_of("kinds/data/words.txt")
+    words, errands = map(sections_of, ("kinds/data/words.txt", "kinds/data/errands.txt"))
+    return {key: words.get(key, []) + errands.get(key, []) for key in words | errands}

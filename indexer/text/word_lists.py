@@ -12,9 +12,13 @@ def sections_of(path: str) -> dict[str, list[str]]:
         if line.startswith("["):
             entries = sections.setdefault(line.strip("[]"), [])
         elif line and not line.startswith("#"):
-            for entry in filter(None, map(str.strip, line.split(","))):
-                entries += _spellings(entry)
+            entries += entries_of(line)
     return sections
+
+
+def entries_of(listed: str) -> Iterator[str]:
+    for entry in filter(None, map(str.strip, listed.split(","))):
+        yield from _spellings(entry)
 
 
 def _spellings(entry: str) -> Iterator[str]:

@@ -24,6 +24,11 @@ _NOTABLE_GAP_M = 40
 
 
 def echo_places(answer: "SearchAnswer", first_rank: int = 1) -> None:
+    if understood := answer.get("understood"):
+        parts = (
+            f"“{each['text']}” as {each['as']}: {_shown(each['value'])}" for each in understood
+        )
+        click.echo(plain(f"Understood {'; '.join(parts)}."))
     if near := answer.get("near"):
         click.echo(plain(f"Near {near['properties']['label']}."))
     if answer["searched_for"]:
@@ -57,6 +62,10 @@ def duration_text(seconds: float) -> str:
     return f"{max(round(seconds / 60), 1)} min"
 
 
+def _shown(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
 def _describe(place: "FoundPlace", travel: str) -> Iterator[str]:
     name = click.style(plain(place["name"]), bold=True) + (" [sample]" if place["sample"] else "")
     way = distance_text(place["distance_m"])
@@ -87,6 +96,8 @@ def _describe(place: "FoundPlace", travel: str) -> Iterator[str]:
     ]
     if any(more):
         yield plain(" · ".join(each for each in more if each))
+    if unconfirmed := place.get("unconfirmed"):
+        yield plain(f"Not confirmed: {', '.join(unconfirmed)}")
     if reason := place.get("reason"):
         yield plain(reason)
     if passage := place.get("passage"):

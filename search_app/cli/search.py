@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from search_app.cli.asking import QueryCommand, pass_worthwalk
 from search_app.cli.listing import echo_places
@@ -16,13 +17,18 @@ if TYPE_CHECKING:
 @click.argument("q", nargs=-1, metavar="[QUERY]...")
 @pass_worthwalk
 def search(worthwalk: "Worthwalk", q: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Find places near a position, best first. With no QUERY, browse.
+    """Find places by name, by kind or by a question, best first. With no QUERY, browse.
 
     \b
-    Example:
+    Examples:
       worthwalk search "vegan pizza" --lat 48.137 --lon 11.575 --open-now
+      worthwalk search "pharmacy near the station open on Sunday"
     """
     options["passages"] |= not as_json
+    # The words may say these, and a mere default must not overrule them.
+    for name in ("mode", "sort"):
+        if click.get_current_context().get_parameter_source(name) is ParameterSource.DEFAULT:
+            del options[name]
     answer = worthwalk.search(" ".join(q), **options)
     if as_json:
         echo_json(answer)

@@ -37,6 +37,10 @@ def within_box(west: float, south: float, east: float, north: float) -> Json:
     return {"geo_bounding_box": {"location": corners}}
 
 
+def none_of(clauses: Iterable[Json]) -> Json:
+    return {"bool": {"must_not": list(clauses)}}
+
+
 def stored_script(name: str, params: Json) -> Json:
     return {"id": script_id(name), "params": params}
 

@@ -68,13 +68,13 @@ def _around(text: str, start: int, end: int) -> Passage:
     return _unmarked(before + _START + text[start:end] + _END + after)
 
 
-def spelling_in_reviews(snapshot: Snapshot, stem: str) -> str:
+def spelling_in_reviews(snapshot: Snapshot, stem: str) -> str | None:
     """A whole word that some reviewer wrote, for a stemmed term."""
     for hit in _highlighted(snapshot, {"query": term("text", stem), "size": 1}):
         passage = _passage(hit)
         start, end = passage["highlights"][0]
         return passage["text"][start:end].lower()
-    return stem
+    return None
 
 
 def _highlighted(snapshot: Snapshot, request: Json) -> list[Json]:

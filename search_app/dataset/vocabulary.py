@@ -31,7 +31,7 @@ class Word:
     term: str
     places: int  # that hold the term in their name, address, categories or reviews
     findable: int  # the same or, if there are none, places with another spelling or kind word
-    labelled: bool  # some place is called or described so, and not only in a review
+    labelled: int  # places that are called or described so, and not only in a review
     is_kind: bool  # it is a category of some place, or an everyday word for one
     respellings: tuple[str, ...] = ()  # such as "5" for "fifth", or in Latin letters
     sounds: tuple[str, ...] = ()  # if it is not findable, but a name in another script sounds so
@@ -119,7 +119,7 @@ class Vocabulary:
                 term=token.term,
                 places=places[row],
                 findable=findable,
-                labelled=labels[row] > 0,
+                labelled=labels[row],
                 is_kind=kinds[row] > 0,
                 respellings=respellings(typed[row]),
                 sounds=sounds_to_seek(typed[row]) if not findable and sounding[typed[row]] else (),

@@ -10,35 +10,35 @@ from search_app.dataset.clauses import Json, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.ranking.weights import Weights
 from search_app.understanding.kinds import Mention, covers
-from search_app.understanding.question import Question
+from search_app.understanding.subject import Subject
 
 
 @dataclass(frozen=True)
 class KindEvidence:
-    question: Question
+    subject: Subject
     held: HeldKinds
     weights: Weights
 
     @property
     def are_named(self) -> bool:
         """Whether the query is just names of kinds, so that their places come before all others."""
-        mentions = self.question.kinds
+        mentions = self.subject.kinds
         is_sure = all(each.strength >= Strength.ALIAS for each in mentions)
-        return is_sure and covers(mentions, self.question.words)
+        return is_sure and covers(mentions, self.subject.own_words)
 
     @property
     def rules_out_a_name(self) -> bool:
         """One listed word for a kind is no name. "Sushi Bar" and "Bären" may well be."""
-        mentions = self.question.kinds
-        return self.are_named and len(self.question.words) == 1 and mentions[0].is_as_listed
+        mentions = self.subject.kinds
+        return self.are_named and len(self.subject.own_words) == 1 and mentions[0].is_as_listed
 
     def clauses(self, row: int) -> list[Json]:
         """The evidence for one word, of which the best counts."""
         return [
             clause
-            for mention in self.question.kinds
+            for mention in self.subject.kinds
             if row in mention.rows
-            for clause in self._clauses(mention, self.question.words[row].typed)
+            for clause in self._clauses(mention, self.subject.words[row].typed)
         ]
 
     def _clauses(self, mention: Mention, typed: str) -> list[Json]:

@@ -11,7 +11,7 @@ from search_app.dataset.clauses import Json, matching, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.ranking.ranker import factor
 from search_app.ranking.weights import Weights
-from search_app.understanding.question import Question
+from search_app.understanding.subject import Subject
 
 NEEDED_KIND, RELATED_WORDS = "(a kind that serves it)", "(in other words)"
 SURE = 0.5  # From this confidence a kind counts even where only whole matches do.
@@ -19,14 +19,14 @@ SURE = 0.5  # From this confidence a kind counts even where only whole matches d
 
 @dataclass(frozen=True)
 class MeaningEvidence:
-    question: Question
+    subject: Subject
     held: HeldKinds
     weights: Weights
 
     @cached_property
     def kinds(self) -> dict[Kind, float]:
         """Those that serve the need and that the data set has, each with its confidence."""
-        need = self.question.need
+        need = self.subject.need
         if need is None or not self.weights.needed_kind:
             return {}
         return {kind: each for kind, each in need.kinds.items() if self.held.counts[kind]}
@@ -34,7 +34,7 @@ class MeaningEvidence:
     @property
     def literal_share(self) -> float:
         """What the typed words keep. Once "my dog is sick" is a vet, "sick" is a stray word."""
-        need = self.question.need
+        need = self.subject.need
         return 1 - need.share * (1 - self._doubt(self.kinds)) if need else 1
 
     def _doubt(self, kinds: Mapping[Kind, float]) -> float:
@@ -43,7 +43,7 @@ class MeaningEvidence:
 
     def boosts(self) -> dict[str, Json]:
         """A further function for some of the score's factors."""
-        if (need := self.question.need) is None:
+        if (need := self.subject.need) is None:
             return {}
         # More reviews are surer evidence, but an errand needs only the nearest shop.
         weight = self.weights.well_reviewed * need.share * self._doubt(need.kinds)
@@ -58,12 +58,12 @@ class MeaningEvidence:
 
     def vouching(self, row: int) -> list[Json]:
         """For a word that asks for a quality: the evidence that replaces mentions in reviews."""
-        quality = self.question.qualities.get(row)
+        quality = self.subject.qualities.get(row)
         return [_said_to_be(quality, self.weights.vouched)] if quality else []
 
     def clauses(self, *, strict: bool) -> dict[str, Json]:
         """What meaning adds to the words' sum, by the name that an explanation gives it."""
-        if (need := self.question.need) is None:
+        if (need := self.subject.need) is None:
             return {}
         clauses = {}
         least = SURE if strict else 0

@@ -1,21 +1,29 @@
 """A Question and its surroundings as one request to the engine."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 from indexer.records import ASPECTS
-from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, stored_script
+from search_app.dataset.clauses import (
+    NOTHING,
+    Json,
+    all_of,
+    any_of,
+    everything,
+    none_of,
+    stored_script,
+)
 from search_app.dataset.kinds import NOT_MINOR, HeldKinds
 from search_app.dataset.snapshot import Snapshot
-from search_app.dataset.vocabulary import Vocabulary
 from search_app.queries import SearchQuery
+from search_app.ranking.conditions import Condition, Conditions
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
-from search_app.ranking.kinds import KindEvidence, unnamed_only_if_meant
-from search_app.ranking.meaning import MeaningEvidence
 from search_app.ranking.paper import DistanceRanker, PaperRanker
 from search_app.ranking.ranker import Ranker
 from search_app.ranking.signals import Signals
-from search_app.ranking.tuned import TunedRanker
+from search_app.ranking.tuned import CONFIRMED_FROM
+from search_app.ranking.tuning import Tuning
 from search_app.ranking.weights import Weights
 from search_app.understanding.question import Question
 
@@ -32,45 +40,40 @@ class Ranking:
     ranker: Ranker
     filters: list[Json]
     categories: list[Json]  # apart, since categories are counted before they narrow the search
-    looser: Ranker | None  # to try if `ranker` finds nothing
+    looser: Ranker | None = None  # to try if `ranker` finds nothing
+    conditions: Sequence[Condition] = ()
 
     @classmethod
     def of(
         cls, snapshot: Snapshot, query: SearchQuery, question: Question, weights: Weights
     ) -> Self:
-        words, places, looser = question.words, snapshot.generation.place_count, None
         filters = [*availability_filters(snapshot, query), *attribute_filters(query)]
         categories = category_filters(snapshot, query.category, query.lang)
-        held = snapshot.cached(HeldKinds)
-        ranker: Ranker
-        if query.ranker == "tuned":
-            empty = snapshot.cached(Vocabulary).empty_fields
-            kinds = KindEvidence(question, held, weights)
-            meaning = MeaningEvidence(question, held, weights)
-            ranker = TunedRanker(
-                question.text, words, places, weights, query.mode, empty, kinds, meaning
-            )
-            if words and held.hides_minor and not categories:
-                filters.append(unnamed_only_if_meant(question.text, question.kinds, meaning.kinds))
-            # Only the best order can push partial matches down, so the others leave them out.
-            if query.sort != "best":
-                ranker, looser = replace(ranker, strict=True), ranker
-        else:
-            ranker = (
-                PaperRanker(words, places) if query.ranker == "paper" else DistanceRanker(words)
-            )
-        if not words and held.hides_minor:
+        words = question.subjects[0].words
+        if not words and snapshot.cached(HeldKinds).hides_minor:
             filters.append(any_of([NOT_MINOR, *categories]))
         if question.is_only_signs:
             filters.append(NOTHING)
-        return cls(query, question, ranker, filters, categories, looser)
+        if query.ranker != "tuned":
+            places = snapshot.generation.place_count
+            ranker = (
+                PaperRanker(words, places) if query.ranker == "paper" else DistanceRanker(words)
+            )
+            return cls(query, question, ranker, filters, categories)
+        conditions = list(snapshot.cached(Conditions).of(question, query.lang))
+        tuning = Tuning(snapshot, query, question, weights, conditions)
+        filters += tuning.filters(has_categories=bool(categories))
+        return cls(query, question, tuning.ranker, filters, categories, tuning.looser, conditions)
 
     def matches(self) -> Json:
         """The places that would be found if all were in reach."""
-        return all_of([self.ranker.matches(), *self.filters, *self.categories])
+        return all_of([self.ranker.matches(), *self.filters, *self.categories, *self._not_failing])
 
     def request(self, signals: Signals) -> Json:
-        query, filters = self.query, [signals.filter, *self.filters]
+        query, filters = self.query, [signals.filter, *self.filters, *self._not_failing]
+        # These rule nothing out, but have each hit say which conditions it is known to fit.
+        named = [{"bool": {"filter": c.fits, "_name": c.label}} for c in self.conditions if c.fits]
+        filters += [any_of([everything(), *named])] if named else []
         request: Json = {
             "from": query.offset,
             "size": query.limit,
@@ -92,7 +95,25 @@ class Ranking:
             filters += self.categories
         return request | {"query": self.ranker.query(filters, signals.params)}
 
+    def unconfirmed(self, hit: Json) -> list[str]:
+        """What the words asked for, and the place is neither known to fit nor known not to."""
+        known = hit.get("matched_queries", ())
+        return [each.label for each in self.conditions if each.fits and each.label not in known]
+
+    @property
+    def _not_failing(self) -> list[Json]:
+        return [none_of(each.fails for each in self.conditions)] if self.conditions else []
+
     def _order(self, distances: Json) -> list[Json | str]:
+        """An order that the words ask for keeps the places that are known to fit first."""
+        is_said = any(each.parameter == "sort" for each in self.question.settings)
+        if not is_said or not any(each.is_telling for each in self.conditions):
+            return self._plain_order(distances)
+        confirmed = stored_script("confirmed", {"least": CONFIRMED_FROM})
+        first = {"_script": {"type": "number", "script": confirmed, "order": "desc"}}
+        return [first, *self._plain_order(distances)]
+
+    def _plain_order(self, distances: Json) -> list[Json | str]:
         nearness = stored_script("nearness", distances)
         nearest = {"_script": {"type": "number", "script": nearness, "order": "desc"}}
         if self.query.sort == "nearest":

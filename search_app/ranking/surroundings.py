@@ -1,7 +1,7 @@
 """The places in reach of one request."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -15,6 +15,8 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.queries import MAX_RADIUS_M, WithinReach
 from search_app.ranking.signals import Signals, pack
 from search_app.routing.protocol import ReachProtocol
+from search_app.routing.router import SPEED_M_PER_S
+from search_app.routing.straight_lines import StraightReach
 
 DEFAULT_RADIUS_M: dict[Mode, int] = {"walk": 5_000, "bike": 8_000, "drive": 15_000}
 DEFAULT_DETOUR_M: dict[Mode, int] = {"walk": 1_000, "bike": 2_000, "drive": 5_000}
@@ -26,6 +28,7 @@ WAY_ROUND = 3
 class Surroundings:
     reach: ReachProtocol
     mode: Mode
+    is_far_place: bool = False
 
     @classmethod
     def of(
@@ -36,10 +39,12 @@ class Surroundings:
         destination: Position | None = None,
         farthest_m: float = MAX_RADIUS_M,
         algorithm: Algorithm | None = None,
-        slots: Sequence[int] | None = None,
+        slots: Iterable[int] | None = None,
+        usual_m: float | None = None,
     ) -> Self:
         """Raises InputError for a position outside the data."""
-        usual_m = (DEFAULT_DETOUR_M if destination else DEFAULT_RADIUS_M)[query.mode]
+        if destination or usual_m is None:
+            usual_m = (DEFAULT_DETOUR_M if destination else DEFAULT_RADIUS_M)[query.mode]
         if query.max_minutes and not destination:
             usual_m = MAX_RADIUS_M
         elif (box := query.box) and not destination:
@@ -60,6 +65,14 @@ class Surroundings:
         )
         return cls(reach, query.mode)
 
+    @classmethod
+    def of_far_place(cls, snapshot: Snapshot, query: WithinReach, slot: int, at: Position) -> Self:
+        """Just one place, in a straight line, however far off it is."""
+        distance_m = np.atleast_1d(straight_line_m(*query.origin, *at))
+        duration_s = distance_m / SPEED_M_PER_S[query.mode]
+        reach = StraightReach(np.array([slot], np.int32), distance_m, duration_s, None)
+        return cls(reach, query.mode, is_far_place=True)
+
     @property
     def cost_m(self) -> NDArray[np.float64]:
         """What the distance factor sees, by row of `reach`: the detour if there is one."""
@@ -67,4 +80,7 @@ class Surroundings:
 
     @cached_property
     def signals(self) -> Signals:
-        return pack(self.reach.slots, metres=self.cost_m)
+        return pack(
+            self.reach.slots,
+            metres=np.minimum(self.cost_m, MAX_RADIUS_M) if self.is_far_place else self.cost_m,
+        )

@@ -1,45 +1,71 @@
-"""A search from start to end: understand, measure, score, present."""
+"""A search from start to end: understand, locate, measure, score, present."""
 
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import orjson
 
+from indexer.geometry import straight_line_m
 from indexer.records import Algorithm
 from search_app.answers import SearchAnswer
 from search_app.dataset.clauses import Json
+from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.presenting import category_counts, feature_counts, found_places
 from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.paper import FARTHEST_M
 from search_app.ranking.request import Ranking
-from search_app.ranking.surroundings import Surroundings
+from search_app.ranking.surroundings import DEFAULT_RADIUS_M, Surroundings
 from search_app.ranking.weights import Weights
-from search_app.search.extras import add_explanations, add_passages, out_of_reach
+from search_app.search.extras import add_explanations, add_passages
+from search_app.search.locating import Located, locate
+from search_app.search.nothing import why_nothing
 from search_app.understanding.question import understand
+from search_app.understanding.report import understood_in
 
 
 def search(
     snapshot: Snapshot, query: SearchQuery, weights: Weights, algorithm: Algorithm | None = None
 ) -> SearchAnswer:
-    question = understand(snapshot, query.q, literal=query.ranker != "tuned", lang=query.lang)
-    ranking = Ranking.of(snapshot, query, question, weights)
-    around = _measure(snapshot, ranking, algorithm)
+    question = understand(snapshot, query)
+    located = locate(snapshot, query, question)
+    ranking = Ranking.of(snapshot, located.query, question, weights)
+    around = _measure(snapshot, ranking, located, algorithm)
     ranking, found = _score(snapshot, ranking, around)
-    return _present(snapshot, ranking, around, found) | {"searched_for": question.correction}
+    answer = _present(snapshot, ranking, around, found)
+    answer["searched_for"] = question.correction
+    answer["understood"] = understood_in(question, snapshot.cached(HeldKinds), query.lang)
+    answer["notes"] = [*located.notes, *answer["notes"]]
+    if located.near:
+        answer["near"] = located.near
+    return answer
 
 
-def _measure(snapshot: Snapshot, ranking: Ranking, algorithm: Algorithm | None) -> Surroundings:
+def _measure(
+    snapshot: Snapshot, ranking: Ranking, located: Located, algorithm: Algorithm | None
+) -> Surroundings:
     query = ranking.query
-    farthest_m = FARTHEST_M if query.ranker == "paper" else MAX_RADIUS_M
     measure = partial(
-        Surroundings.of, snapshot, query, destination=query.destination, farthest_m=farthest_m
+        Surroundings.of,
+        snapshot,
+        query,
+        destination=query.destination,
+        farthest_m=FARTHEST_M if query.ranker == "paper" else MAX_RADIUS_M,
+        usual_m=located.usual_m,
     )
+    around = measure(slots=located.slots)
+    if (
+        (named := located.named)
+        and named.source["slot"] not in around.reach.slots
+        and straight_line_m(*query.origin, *named.position) > DEFAULT_RADIUS_M[query.mode]
+    ):
+        return Surroundings.of_far_place(snapshot, query, named.source["slot"], named.position)
     if algorithm is None:
-        return measure()
+        return around
     # The paper's algorithms search once for each place, so they are given only the matches.
-    matches = [measure().signals.filter, (ranking.looser or ranking.ranker).matches()]
-    return measure(algorithm=algorithm, slots=snapshot.slots(matches))
+    matching = snapshot.slots([around.signals.filter, (ranking.looser or ranking.ranker).matches()])
+    return measure(algorithm=algorithm, slots=np.intersect1d(matching, around.reach.slots))
 
 
 def _score(snapshot: Snapshot, ranking: Ranking, around: Surroundings) -> tuple[Ranking, Json]:
@@ -58,8 +84,10 @@ def _present(
     answer = found_places(
         snapshot, around, sources, scores, total=total, ranker=query.ranker, lang=query.lang
     )
+    for place, hit in zip(answer["features"], hits, strict=True):
+        place["properties"]["unconfirmed"] = ranking.unconfirmed(hit)
     if not total:
-        answer["notes"] += out_of_reach(snapshot, query, ranking.matches())
+        answer["notes"] += why_nothing(snapshot, ranking)
     if query.facets:
         buckets = found["aggregations"]["categories"]["buckets"]
         counts = {each["key"]: each["doc_count"] for each in buckets}
@@ -73,7 +101,7 @@ def _present(
             + orjson.dumps(ranking.request(around.signals), option=orjson.OPT_INDENT_2).decode()
         )
     if query.passages:
-        add_passages(snapshot, answer, ranking.question)
+        add_passages(snapshot, answer, ranking.question.subjects)
     if query.explain and hits:
         add_explanations(snapshot, answer, ranking.ranker, around.signals)
     return answer

@@ -162,10 +162,10 @@ def test_signs_alone_find_nothing(town):
 
 
 def test_a_match_out_of_reach_is_mentioned(town):
-    answer = town.search("quillfeather", **HERE)
+    answer = town.search("quillfeather", radius_m=5000, **HERE)
     assert answer["features"] == []
     assert "Quillfeather, 9.0 km away in a straight line" in answer["notes"][-1]
-    assert found(town, "quillfeather", mode="drive") == ["far"]
+    assert found(town, "quillfeather") == ["far"]
 
 
 def test_a_passage_is_plain_text_with_the_match_marked(town):

@@ -3,7 +3,8 @@
 import { Marker } from "../../vendor/maplibre-gl.mjs";
 import { scene, updateScene } from "../search/scene.js";
 import { isPhone } from "../search/sheet.js";
-import { start, update } from "../search/state.js";
+import { update } from "../search/state.js";
+import { origin } from "../search/understood.js";
 import { h, icon } from "../shared/dom.js";
 import { isOnEarth, lngLat, overlay } from "./base.js";
 
@@ -88,7 +89,7 @@ const headOffset = (degrees) => [
 
 /** How far each pin must lean about its tip, so that its head hides behind nothing. */
 function leans(map, positions) {
-  const heads = isOnEarth(start()) ? [map.project(lngLat(start()))] : [];
+  const heads = isOnEarth(origin()) ? [map.project(lngLat(origin()))] : [];
   return positions.map((position) => {
     const tip = map.project(position);
     const headAt = (degrees) => {

@@ -2,7 +2,7 @@
 
 import { chosenRoute } from "../place/directions.js";
 import { scene } from "../search/scene.js";
-import { start } from "../search/state.js";
+import { origin } from "../search/understood.js";
 import { longitudeNear } from "../shared/longitude.js";
 import { lngLat, overlay } from "./base.js";
 
@@ -69,7 +69,7 @@ function reachArea(geometry) {
 
 /** A route, dotted on to the pins at its ends, which seldom stand on the street itself. */
 function inFull(geometry, place) {
-  const ends = [lngLat(start()), place.geometry.coordinates];
+  const ends = [lngLat(origin()), place.geometry.coordinates];
   if (!geometry) return [straight(...ends)];
   const { coordinates } = geometry;
   return [

@@ -3,8 +3,9 @@
 import { Popup } from "../../vendor/maplibre-gl.mjs";
 import { scene, watchScene } from "../search/scene.js";
 import { coveredPx, isPhone } from "../search/sheet.js";
-import { data, destination, isForYou, start, update, watch } from "../search/state.js";
+import { data, destination, isForYou, update, watch } from "../search/state.js";
 import { setDestination, setStart } from "../search/trip.js";
+import { origin } from "../search/understood.js";
 import { h, icon } from "../shared/dom.js";
 import { boundsOf, createMap, draggablePin, isOnEarth, lngLat, startPin } from "./base.js";
 import { resultPins } from "./pins.js";
@@ -27,7 +28,7 @@ function subjectBounds() {
     const route = chosen ? null : feature?.properties.route;
     return [feature?.geometry, route].filter(Boolean);
   });
-  const stops = [start(), heading()].filter((stop) => stop && isOnEarth(stop)).map(lngLat);
+  const stops = [origin(), heading()].filter((stop) => stop && isOnEarth(stop)).map(lngLat);
   // A start that led to nothing may be far from the data, where the map is blank.
   const frame = geometries.length ? [] : [lngLat(data.centre)];
   return boundsOf([geometries.map(({ coordinates }) => coordinates), stops, frame]);
@@ -90,13 +91,14 @@ export async function showMap() {
   }
 
   watchScene((changes) => {
+    if (changes.trip) moveStart(origin());
     drawLines(changes);
     drawPins(changes);
     if (changes.step) showStep(changes.step);
     else if (["places", "chosen", "routes", "outline"].some((part) => part in changes)) reframe();
   });
   watch(() => {
-    moveStart(start());
+    moveStart(origin());
     moveDestination(heading());
     drawLines({});
   });

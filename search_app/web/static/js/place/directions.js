@@ -1,7 +1,8 @@
 // The way to the open place: its routes to choose from, their steps, and the way onward.
 
 import { scene, updateScene, watchScene } from "../search/scene.js";
-import { destination, isForYou, start, state, update, watch } from "../search/state.js";
+import { destination, isForYou, state, update, watch } from "../search/state.js";
+import { origin, travelMode } from "../search/understood.js";
 import { apiUrl, get } from "../shared/api.js";
 import { byId, fill, h, icon } from "../shared/dom.js";
 import { counted, distance, duration, NOTABLE_GAP_M } from "../shared/format.js";
@@ -30,9 +31,9 @@ export const chosenRoute = () =>
 
 function question() {
   if (scene.chosen?.id !== state.place) return null;
-  const { mode } = state;
+  const mode = travelMode();
   const end = !isForYou() && destination();
-  const there = { from_lat: start().lat, from_lon: start().lon, to_place: state.place, mode };
+  const there = { from_lat: origin().lat, from_lon: origin().lon, to_place: state.place, mode };
   if (!end) return { there, onward: null };
   // Knowing the whole trip, the server makes both legs meet at one door.
   const trip = { ...there, then_lat: end.lat, then_lon: end.lon };
@@ -144,7 +145,7 @@ export function setUpDirections() {
     if (outcome.answer) draw();
     else fill(container, outcome.error ? failure(outcome) : skeleton(1));
   });
-  watchScene((changes) => "chosen" in changes && ask(question()));
+  watchScene((changes) => ("chosen" in changes || changes.trip) && ask(question()));
   watch(() => {
     ask(question());
     if (scene.routes) draw();

@@ -6,7 +6,8 @@ import { sampleTag } from "../shared/widgets.js";
 import { kindLine, statusLine } from "./facts.js";
 import { thumbs } from "./profile.js";
 import { updateScene } from "./scene.js";
-import { isForYou, link, start, update } from "./state.js";
+import { isForYou, link, update } from "./state.js";
+import { origin } from "./understood.js";
 
 const NO_DETOUR_M = 50;
 const HERE_DEGREES = 0.0001; // about ten metres
@@ -41,7 +42,7 @@ function travel({ duration_s, distance_m, distance_kind, detour_m, street_gap_m 
 }
 
 function isAtStart([lon, lat]) {
-  return Math.hypot(lat - start().lat, lon - start().lon) < HERE_DEGREES;
+  return Math.hypot(lat - origin().lat, lon - origin().lon) < HERE_DEGREES;
 }
 
 export function card({ properties: place, geometry }, index) {
@@ -72,6 +73,8 @@ export function card({ properties: place, geometry }, index) {
       h("h3", name, sampleTag(place)),
       kindLine(place),
       statusLine(place, place.address),
+      place.unconfirmed?.length > 0 &&
+        h("p.facts", h("span", `Not confirmed: ${place.unconfirmed.join(", ")}`)),
     ),
     travel(place, isAtStart(geometry.coordinates)),
     place.passage && passage(place.passage),

@@ -10,6 +10,7 @@ import { offerCategories } from "./filters.js";
 import { onProfileChange, ratedPlaces } from "./profile.js";
 import { scene, updateScene, watchScene } from "./scene.js";
 import * as page from "./state.js";
+import { tripOf, understoodNote } from "./understood.js";
 
 const { state, refine } = page;
 const container = byId("results");
@@ -74,6 +75,7 @@ function list(answer) {
   const { features, searched_for: corrected, notes = [] } = answer;
   return [
     corrected && note("Showing results for ", h("b", corrected)),
+    understoodNote(answer),
     notes.map((text) => note(text)),
     features.length ? [h("ol.cards", features.map(card)), moreButton(answer)] : nothingFound(),
   ];
@@ -90,6 +92,7 @@ function show(outcome) {
     if (!scene.places.length) fill(container, skeleton(5), heading);
     return;
   }
+  updateScene({ trip: tripOf(answer) });
   const firstNew = document.activeElement.matches(".more") && answer?.features[scene.places.length];
   heading.textContent = error ? "No results" : title(answer);
   fill(container, error ? failure(outcome, repairs(error)) : list(answer), heading);

@@ -3,6 +3,7 @@
 export const scene = {
   places: [], // the results, as GeoJSON features
   asked: null, // the question that they answer
+  trip: {}, // where the words moved the start to, and how they said to travel
   chosen: null, // the feature of the open place
   routes: null, // its routes, once known: { options, onward }
   step: null, // the position of a step that the visitor asked to see

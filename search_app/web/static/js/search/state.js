@@ -54,7 +54,9 @@ const fields = (...groups) =>
 
 export const searchQuestion = () => ({
   ...start(),
-  ...fields(unset("q mode limit ranker to_lat to_lon"), NO_LIMITS),
+  ...fields(unset("q limit ranker to_lat to_lon"), NO_LIMITS),
+  // Walking is only the default, so words such as "by bike" may overrule it.
+  mode: state.mode === "walk" ? "" : state.mode,
 });
 
 export const landingQuestion = () => ({

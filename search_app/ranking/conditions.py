@@ -1,0 +1,106 @@
+"""What the words ask of a place. Each place is known to fit, known not to, or neither."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import lru_cache
+
+import orjson
+
+from indexer.kinds.features import feature_labels
+from indexer.kinds.lexicon import meanings_of
+from indexer.kinds.words import Strength
+from indexer.text.folding import close_up
+from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, none_of, term
+from search_app.dataset.kinds import HeldKinds, is_of_kind
+from search_app.dataset.snapshot import Snapshot
+from search_app.ranking.hours import OpenHours
+from search_app.understanding.question import Question
+from search_app.understanding.reading import When, Wish
+
+# The price levels that fit, and those that do not.
+PRICES = {"cheap": ([1], [3, 4]), "moderate": ([1, 2], [3, 4]), "dear": ([3, 4], [1, 2])}
+CUISINE = "cuisine/"
+
+
+@dataclass(frozen=True)
+class Condition:
+    label: str  # as a place's `unconfirmed` lists it
+    fits: Json | None  # None if whatever does not fail fits
+    fails: Json
+    wish: Wish | None = None
+    ideal: Json | None = None  # fits better still
+    is_telling: bool = True  # Otherwise no place is known to fit, so it cannot order them.
+
+
+class Conditions:
+    """Remembers those of wishes. Use it through `snapshot.cached`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._remembered = lru_cache(1_024)(self._of_wish)
+        self._has_any = lru_cache(1_024)(
+            lambda clause: snapshot.counts([orjson.loads(clause)]) != [0]
+        )
+
+    def of(self, question: Question, lang: str | None) -> Iterator[Condition]:
+        if question.when:
+            yield self._of_time(question.when)
+        for wish in question.wishes:
+            yield self._remembered(wish, question.languages, lang)
+
+    def _of_time(self, when: When) -> Condition:
+        hours, now = (
+            self._snapshot.cached(OpenHours),
+            datetime.now(UTC).replace(second=0, microsecond=0),
+        )
+        condition = Condition(f"open {when.label}", *hours.during(when, now))
+        if when.ideally is None:
+            return condition
+        ideal, _ = hours.during(replace(when, first=when.ideally, last=when.ideally), now)
+        return replace(condition, ideal=ideal)
+
+    def _of_wish(self, wish: Wish, languages: tuple[str, ...], lang: str | None) -> Condition:
+        label, fits, fails = self._verdicts(wish, languages, lang)
+        is_telling = fits is not None and self._has_any(orjson.dumps(fits))
+        return Condition(label, fits, fails, wish, is_telling=is_telling)
+
+    def _verdicts(
+        self, wish: Wish, languages: tuple[str, ...], lang: str | None
+    ) -> tuple[str, Json | None, Json]:
+        value = wish.value
+        match wish.about:
+            case "feature":
+                label = feature_labels([value], (lang or "en")[:2].lower())[value]
+                has, lacks = term("features", value), term("lacks", value)
+                if wish.is_refused:
+                    return f"not: {label}", lacks, has
+                return label, any_of([has, term("said_to_be", value)]), lacks
+            case "wheelchair":
+                return "wheelchair access", term("wheelchair", "yes"), term("wheelchair", "no")
+            case "price":
+                fits, fails = ({"terms": {"price": levels}} for levels in PRICES[value])
+                vouched = [term("said_to_be", "cheap")] if value != "dear" else []
+                return f"{value} prices", any_of([fits, *vouched]), fails
+            case "min_rating":
+                above, below = ({"range": {"rating": {b: float(value)}}} for b in ("gte", "lt"))
+                return f"{value} stars", above, below
+            case "chain":
+                return "no chain", None, {"exists": {"field": "brand"}}
+        return f"not {value}", *self._refusal(value, languages)
+
+    def _refusal(self, words: str, languages: tuple[str, ...]) -> tuple[Json | None, Json]:
+        meanings = meanings_of(words, languages)
+        kinds = [kind for kind, strength in meanings.items() if strength >= Strength.ALIAS]
+        called = [
+            {"match": {field: {"query": words, "operator": "and"}}}
+            for field in ("name_variants", "categories.words")
+        ]
+        by_kind = [is_of_kind(kinds), {"match": {"kinds": close_up(words)}}] if kinds else [NOTHING]
+        fails = any_of([*called, *by_kind])
+        if not any(kind.startswith(CUISINE) for kind in kinds):
+            return None, fails
+        # A restaurant with no cuisine may be Italian, and one with another cuisine is not.
+        held = self._snapshot.cached(HeldKinds).counts
+        cuisines = is_of_kind(kind for kind in held if kind.startswith(CUISINE))
+        return all_of([cuisines, none_of([fails])]), fails

@@ -1,0 +1,115 @@
+"""A Question as the `tuned` ranker and its filters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from indexer.kinds.words import Strength
+from search_app.dataset.clauses import Json, any_of, none_of, term
+from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
+from search_app.dataset.snapshot import Snapshot
+from search_app.dataset.vocabulary import Vocabulary
+from search_app.queries import SearchQuery
+from search_app.ranking.conditions import Condition
+from search_app.ranking.kinds import KindEvidence, unnamed_only_if_meant
+from search_app.ranking.meaning import MeaningEvidence
+from search_app.ranking.subject_match import SubjectMatch
+from search_app.ranking.tuned import TunedRanker
+from search_app.ranking.weights import Weights
+from search_app.understanding.question import Question
+from search_app.understanding.subject import Subject
+
+# A place may well serve these without being tagged so.
+LOOSELY_TAGGED = ("cuisine/", "diet/", "sport/")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    snapshot: Snapshot
+    query: SearchQuery
+    question: Question
+    weights: Weights
+    conditions: Sequence[Condition]
+
+    @cached_property
+    def ranker(self) -> TunedRanker:
+        """Only a smooth score can push partial matches down, so any other order leaves them out."""
+        if not self._is_stepped:
+            return self._smooth
+        guesses = "sort" not in self.query.model_fields_set or self.query.sort == "best"
+        strict = [replace(each, strict=True, guesses=guesses) for each in self._smooth.subjects]
+        return replace(self._smooth, subjects=strict)
+
+    @property
+    def looser(self) -> TunedRanker | None:
+        """None where some of the words are no answer, as with "thai restaurant"."""
+        is_whole = all(
+            each.is_only_kinds and len(each.kinds) == 1 for each in self.question.subjects
+        )
+        return self._smooth if self._is_stepped and not (is_whole and self.conditions) else None
+
+    def filters(self, *, has_categories: bool) -> list[Json]:
+        subjects, filters = self._smooth.subjects, []
+        if subjects[0].subject.own_words and self._held.hides_minor and not has_categories:
+            meant = (
+                unnamed_only_if_meant(each.text, each.subject.kinds, each.meaning.kinds)
+                for each in subjects
+                if each.meaning
+            )
+            filters.append(any_of(meant))
+        if self.conditions or self.question.start or self.question.settings:
+            of_kind = [self._of_its_kind(each) for each in self.question.subjects]
+            filters += [any_of(filter(None, of_kind))] if all(of_kind) else []
+        if (start := self.question.start) and start.match.place:
+            filters.append(none_of([term("id", start.match.place["id"])]))
+        return filters
+
+    @property
+    def _held(self) -> HeldKinds:
+        return self.snapshot.cached(HeldKinds)
+
+    @property
+    def _is_stepped(self) -> bool:
+        is_tiered = any(each.is_telling for each in self.conditions)
+        return is_tiered or self.query.sort != "best" or len(self.question.subjects) > 1
+
+    @cached_property
+    def _smooth(self) -> TunedRanker:
+        telling = [each for each in self.conditions if each.is_telling]
+        subjects = [self._match(each) for each in self.question.subjects]
+        preferred = []
+        if (
+            (start := self.question.start)
+            and start.where.relation == "in"
+            and start.match.kind == "street"
+        ):
+            preferred.append(
+                {"match": {"address_variants": {"query": start.match.name, "operator": "and"}}}
+            )
+        return TunedRanker(subjects, self.weights, self.query.mode, telling, preferred)
+
+    def _match(self, subject: Subject) -> SubjectMatch:
+        fits = {each.wish: each.fits for each in self.conditions if each.is_telling}
+        return SubjectMatch(
+            subject,
+            self.snapshot.generation.place_count,
+            self.weights,
+            self.snapshot.cached(Vocabulary).empty_fields,
+            KindEvidence(subject, self._held, self.weights),
+            MeaningEvidence(subject, self._held, self.weights),
+            {row: known for row, wish in subject.wishes.items() if (known := fits.get(wish))},
+        )
+
+    def _of_its_kind(self, subject: Subject) -> Json | None:
+        """An open shop called "The Pharmacy" is no answer when every pharmacy is closed."""
+        kinds = {
+            kind
+            for each in subject.kinds
+            if each.strength >= Strength.ALIAS
+            for kind in each.foremost
+        }
+        is_named = subject.bearers and not subject.is_only_kinds
+        if not kinds or is_named or any(kind.startswith(LOOSELY_TAGGED) for kind in kinds):
+            return None
+        uncategorised = none_of([{"exists": {"field": "categories"}}])
+        return any_of([is_of_kind(kinds), houses_kind(kinds), uncategorised])

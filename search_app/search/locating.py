@@ -1,0 +1,83 @@
+"""Where a search starts and how far it goes, once the words have had their say."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from indexer.arrays import Array
+from indexer.geometry import straight_line_m
+from indexer.records import Position
+from search_app.answers import Feature, Location
+from search_app.dataset.snapshot import Snapshot
+from search_app.queries import MAX_RADIUS_M, SearchQuery
+from search_app.ranking.surroundings import DEFAULT_RADIUS_M, WAY_ROUND
+from search_app.understanding.names import FAMOUS, Bearer
+from search_app.understanding.question import Question
+
+FAR_FROM_PLACES_M = 300
+
+
+@dataclass(frozen=True)
+class Located:
+    query: SearchQuery  # with a position, and with what the words said in place of parameters
+    slots: Array | None = None  # of the only places that count
+    usual_m: float | None = None  # how far to look, in place of the mode's default
+    named: Bearer | None = None  # the place that was asked for, if it is far off
+    near: Feature[Location] | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def locate(snapshot: Snapshot, query: SearchQuery, question: Question) -> Located:
+    said: dict[str, Any] = {each.parameter: each.value for each in question.settings}
+    if question.destination:
+        said["to_lat"], said["to_lon"] = question.destination.match.position
+    notes = [
+        f"Nothing in this data set is called “{each.name}”, so that was left out."
+        for each in question.unknown_places
+    ]
+    origin, slots, usual_m, near = query.position, None, None, None
+    if start := question.start:
+        from search_app.geocoding.answering import as_feature, label_of
+
+        is_inside = origin is not None and start.holds(origin)
+        if not is_inside:
+            origin, near = start.match.position, as_feature(start.match)
+            notes.append(f"Distances are from {label_of(start.match)}.")
+            notes += filter(None, [start.match.note])
+        if start.slots is not None and start.positions is not None and origin is not None:
+            slots, away_m = start.slots, straight_line_m(*origin, *start.positions.T)
+            if near and away_m.min() > FAR_FROM_PLACES_M:  # An area may reach past the streets.
+                origin = Position(*start.positions[np.argmin(away_m)].tolist())
+                near["geometry"] = {"type": "Point", "coordinates": [origin.lon, origin.lat]}
+            usual_m = None if is_inside and start.match.kind == "town" else WAY_ROUND * away_m.max()
+    if origin is None:
+        origin = snapshot.generation.centre
+        notes.append("No position was given, so distances are from the middle of the data.")
+    if said or origin != query.position:
+        query = query.model_copy(update=said | origin._asdict())
+    named = None if slots is not None else _far_bearer(query, question)
+    if named:
+        usual_m = WAY_ROUND * float(straight_line_m(*origin, *named.position))
+    if usual_m is not None:
+        usual_m = min(max(usual_m, DEFAULT_RADIUS_M[query.mode]), MAX_RADIUS_M)
+    return Located(query, slots, usual_m, named, near, notes)
+
+
+def _far_bearer(query: SearchQuery, question: Question) -> Bearer | None:
+    """The place that the words name, if it may lie beyond a range that nobody asked for."""
+    (subject, *others), origin = question.subjects, query.origin
+    if others or query.radius_m or query.max_minutes or query.destination or query.box:
+        return None
+    exact = [each for each in subject.bearers if each.is_exact]
+    famous = [each for each in subject.bearers if each.prominence >= FAMOUS]
+    if subject.is_only_kinds:
+        famous = exact = [each for each in exact if each in famous]
+    if famous:
+        meant = max(famous, key=lambda each: each.prominence + FAMOUS * each.is_exact)
+    elif exact:
+        meant = min(exact, key=lambda each: float(straight_line_m(*origin, *each.position)))
+    else:
+        return None
+    away_m = straight_line_m(*origin, *meant.position)
+    return meant if WAY_ROUND * away_m > DEFAULT_RADIUS_M[query.mode] else None

@@ -1,0 +1,83 @@
+"""Finds a place to measure from that no word such as "near" leads up to: "hotel Hauptbahnhof"."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from indexer.kinds.words import Strength
+from indexer.text.folding import fold
+from indexer.text.word_lists import SMALL_WORDS
+from search_app.dataset.clauses import all_of, any_of
+from search_app.dataset.snapshot import Snapshot
+from search_app.understanding.landmarks import Landmarks
+from search_app.understanding.names import FAMOUS, REMEMBERED, Names
+from search_app.understanding.phrases import phrases
+from search_app.understanding.reading import Where
+from search_app.understanding.subject import Subject
+
+LONGEST_PLACE_WORDS = 4
+_AREAS = ("district", "town", "postcode")
+
+
+class BarePlaces:
+    """Remembers its answers. Use it through `snapshot.cached`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._is_one_place = lru_cache(REMEMBERED)(self._holds_all)
+
+    def split(
+        self, subject: Subject, typed: str, languages: tuple[str, ...]
+    ) -> tuple[str, Where] | None:
+        """What is sought, and where. `typed` is the subject before any correction."""
+        sure = [each for each in subject.kinds if each.strength > Strength.TERM]
+        kind_words = {subject.words[row].folded for each in sure for row in each.rows}
+        chunks, meant = typed.split(), subject.text.split()
+        for sought, place in _halves(len(chunks)) if len(chunks) == len(meant) else ():
+            name = " ".join(chunks[place]).strip(",")
+            words = fold(" ".join(meant[sought])).split()
+            is_kind = bool(kind_words) and all(w in kind_words or w in SMALL_WORDS for w in words)
+            is_kind = is_kind and not set(words) <= SMALL_WORDS
+            if not is_kind and place.start == 0:
+                continue
+            where = self._where(name, subject, languages, is_kind)
+            # After a name, its address tells one branch from another without moving the start.
+            if where and (is_kind or not self._is_one_place(subject.text)):
+                return " ".join(chunks[sought]).strip(","), where
+        return None
+
+    def _where(
+        self, name: str, subject: Subject, languages: tuple[str, ...], seeks_a_kind: bool
+    ) -> Where | None:
+        senses = phrases().senses.get(fold(name), ())
+        usual = [s.value for s in senses if s.role == "landmark" and s.language in languages]
+        if usual and (seeks_a_kind or usual[0] == "main_station"):
+            return Where(name, name, "near", landmark=usual[0])
+        words = [word for word in subject.own_words if word.folded in fold(name).split()]
+        if not words or all(word.is_kind or word.typed in SMALL_WORDS for word in words):
+            return None
+        street = " ".join(each for each in name.split() if not each[0].isdecimal()) or name
+        mapped = self._snapshot.cached(Landmarks).mapped_kind(street)
+        if mapped in _AREAS or (mapped and seeks_a_kind):
+            return Where(name, name, "in")
+        rows = {subject.words.index(word) for word in words}
+        if (
+            seeks_a_kind
+            and all(word.labelled for word in words)
+            and not rows <= subject.ordinary_rows
+        ):
+            bearers = self._snapshot.cached(Names).bearers(name)
+            if any(each.is_exact and each.prominence >= FAMOUS for each in bearers):
+                return Where(name, name, "near")
+        return None
+
+    def _holds_all(self, text: str) -> bool:
+        fields = ("name_variants", "address_variants")
+        holding = all_of(any_of({"match": {f: word}} for f in fields) for word in text.split())
+        return self._snapshot.counts([holding]) != [0]
+
+
+def _halves(count: int) -> Iterator[tuple[slice, slice]]:
+    """The rows of what is sought and of the place, which comes last or else first."""
+    lengths = range(min(LONGEST_PLACE_WORDS, count - 1), 0, -1)
+    yield from ((slice(0, count - each), slice(count - each, count)) for each in lengths)
+    yield from ((slice(each, count), slice(0, each)) for each in lengths)

@@ -1,0 +1,95 @@
+"""From typed text to a Reading. It needs no data set, only a way to tell the words for kinds."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from search_app.understanding.phrases import languages_shown
+from search_app.understanding.pieces import Piece, Span, pieces_of
+from search_app.understanding.reading import Reading, Wish
+from search_app.understanding.sentence import Sentence
+from search_app.understanding.times import when_in
+from search_app.understanding.tokens import tokens_of
+from search_app.understanding.travel import settings_in
+from search_app.understanding.wheres import wheres_in
+from search_app.understanding.wishes import wishes_in
+
+MOST_ALTERNATIVES = 4
+MOST_WISHES = 7
+_LOOSE_ENDS = ("article", "glue", "with", "in", "or", "which")
+_ALSO_KINDS = {
+    "free_parking": ("parking", Wish("", "feature", "free_of_charge")),
+    "accessible_toilet": ("toilets", Wish("", "wheelchair", "yes")),
+}
+
+# Whether a phrase, in one of the languages, is a word for a kind of place.
+KindTest = Callable[[str, tuple[str, ...]], bool]
+
+
+def read(
+    text: str,
+    expected: Sequence[str],
+    is_kind: KindTest,
+    *,
+    name: Span | None = None,
+    unknown_places: Collection[str] = (),
+) -> Reading:
+    """`expected` are the likely languages. The span `name` is known to be a place's name."""
+    tokens = tokens_of(text)
+    languages = (*expected, *languages_shown([token.key for token in tokens], expected))
+
+    def names_a_kind(phrase: str) -> bool:
+        return is_kind(phrase, languages)
+
+    sentence = Sentence(text, pieces_of(tokens, languages, names_a_kind, name), names_a_kind)
+    if not all(piece.may_be("filler", "pronoun", "article", "praise") for piece in sentence.pieces):
+        sentence.take(sentence.each("filler", "pronoun"))
+    settings = tuple(settings_in(sentence))
+    when = when_in(sentence)
+    wheres = tuple(wheres_in(sentence, unknown_places))
+    wishes = tuple(wishes_in(sentence))[:MOST_WISHES]
+    subjects = _subjects(sentence)
+    if subjects == ("",):
+        subjects, wishes = _sought_in(wishes)
+    taken = tuple(piece.span for piece in sentence.pieces if piece.is_taken)
+    return Reading(subjects if taken else (text,), when, wheres, wishes, settings, languages, taken)
+
+
+def _sought_in(wishes: tuple[Wish, ...]) -> tuple[tuple[str], tuple[Wish, ...]]:
+    """With nothing else to look for, "free parking" is a car park, and not a shop that has one."""
+    for wish in wishes:
+        if not wish.is_refused and (found := _ALSO_KINDS.get(wish.value)):
+            kind, instead = found
+            rest = (replace(instead, text=wish.text) if each is wish else each for each in wishes)
+            return (kind,), tuple(rest)
+    return ("",), wishes
+
+
+def _subjects(sentence: Sentence) -> tuple[str, ...]:
+    left = [piece for piece in sentence.pieces if not piece.is_taken]
+    is_sentence = len(left) < len(sentence.pieces)
+    said = [piece for piece in left if not piece.may_be("article", "praise")]
+    if is_sentence or (said and all(sentence.is_kind(piece.key) for piece in said)):
+        _drop_loose_ends(sentence)
+    groups: list[list[Piece]] = [[]]
+    left = [piece for piece in left if not piece.is_taken]
+    has_or = any(piece.may_be("or") for piece in left[1:-1])
+    for piece in left:
+        is_or = has_or and piece.may_be("or")
+        starts_another = is_or or (has_or and piece.tokens[0].follows_break)
+        if starts_another and groups[-1] and len(groups) < MOST_ALTERNATIVES:
+            groups.append([])
+        if is_or:
+            piece.is_taken = True
+        elif groups[-1] or not (has_or and piece.may_be("article")):
+            groups[-1].append(piece)
+    return tuple(sentence.typed(group) for group in groups if group) or ("",)
+
+
+def _drop_loose_ends(sentence: Sentence) -> None:
+    """Small words go where they now lead to nothing, or follow nothing."""
+    for pieces in (sentence.pieces, sentence.pieces[::-1]):
+        is_at_an_end = True
+        for piece in pieces:
+            if is_at_an_end and piece.may_be(*_LOOSE_ENDS, "praise"):
+                piece.is_taken = True
+            is_at_an_end = piece.is_taken

@@ -1,0 +1,139 @@
+"""Finds the place that words such as "near the station" or "in Schwabing" mean."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from indexer.arrays import Array
+from indexer.kinds.lexicon import best_of, meanings_of
+from indexer.kinds.presets import Kind
+from indexer.kinds.words import Strength
+from indexer.records import Position
+from search_app.dataset.clauses import STILL_TRADING, Json, scored_by, times_all
+from search_app.dataset.kinds import HeldKinds, is_of_kind
+from search_app.dataset.snapshot import Snapshot
+from search_app.geocoding.forward import complete, locate, outline_of, scope_around
+from search_app.geocoding.mapped import gazetteer_of
+from search_app.geocoding.matches import SURE, Match
+from search_app.geocoding.places import Candidate
+from search_app.understanding.names import FAMOUS, REMEMBERED, Names
+from search_app.understanding.phrases import phrases
+from search_app.understanding.reading import Where
+
+TRAINS, STATIONS = "public_transport/station_train", "public_transport/station"
+CHURCHES = "amenity/place_of_worship"
+# Of a kind, "the" one is the best known nearby: fame and a telling name make up for distance.
+FAME, CALLED_SO, HALVING_M, HALVING_FOR_MAIN_M = 30, 20, 700, 10_000
+BIAS_DECIMALS = 3  # of a degree. Askers within about 100 m share an answer.
+
+
+@dataclass(frozen=True, eq=False)
+class Landmark:
+    where: Where
+    match: Match
+    is_sure: bool  # Otherwise the words may as well mean something else.
+    outline: shapely.Geometry | None = None  # of an area to stay inside
+    slots: Array | None = None  # of the places inside it
+    positions: Array | None = None  # of the same
+
+    def holds(self, position: Position) -> bool:
+        return bool(self.outline and shapely.contains_xy(self.outline, position.lon, position.lat))
+
+
+class Landmarks:
+    """Remembers its answers. Use it through `snapshot.cached`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._remembered = lru_cache(REMEMBERED)(self._find)
+        self._inside = lru_cache(64)(self._slots_inside)
+        self.mapped_kind = lru_cache(REMEMBERED)(self._mapped_kind)
+
+    def find(
+        self, where: Where, asker: Position | None, languages: tuple[str, ...]
+    ) -> Landmark | None:
+        lat, lon = asker or self._snapshot.generation.centre
+        bias = Position(round(lat, BIAS_DECIMALS), round(lon, BIAS_DECIMALS))
+        return self._remembered(where, bias, languages)
+
+    def _mapped_kind(self, name: str) -> str | None:
+        """Whether it is the whole name of a street, a district or the like. It needs no engine."""
+        scope = scope_around(self._snapshot, None)
+        found = complete(gazetteer_of(self._snapshot), name, scope)
+        return next((m.kind for m in found if m.confidence > SURE and not m.mistyped), None)
+
+    def _find(self, where: Where, bias: Position, languages: tuple[str, ...]) -> Landmark | None:
+        if match := self._usual(where, bias):
+            return Landmark(where, match, is_sure=True)
+        meanings = meanings_of(where.name, languages)
+        kinds = best_of(meanings, self._snapshot.cached(HeldKinds).counts)
+        strength = meanings[kinds[0]] if kinds else Strength.TERM
+        if where.is_any or not self.mapped_kind(where.name):
+            if strength > Strength.TERM and (match := self._of_kind(kinds, where, bias)):
+                return Landmark(where, match, is_sure=match.prominence >= FAMOUS)
+            bearers = self._snapshot.cached(Names).bearers(where.name)
+            best = max(
+                bearers, key=lambda each: each.prominence + FAMOUS * each.is_exact, default=None
+            )
+            if best and not best.is_exact and best.prominence >= FAMOUS:
+                return Landmark(where, self._as_match(best.source, bias), is_sure=True)
+        if (match := locate(self._snapshot, where.name, bias)) is None:
+            return None
+        is_named = match.confidence >= SURE or (match.mistyped and match.kind != "place")
+        if not is_named and where.relation == "in":
+            return None
+        landmark = Landmark(where, match, match.kind != "place" or match.prominence >= FAMOUS)
+        outline = outline_of(self._snapshot, match, guessed=match.kind == "postcode")
+        if where.relation != "in" or outline is None:
+            return landmark
+        slots, positions = self._inside(outline)
+        return (
+            replace(landmark, outline=outline, slots=slots, positions=positions)
+            if len(slots)
+            else landmark
+        )
+
+    def _usual(self, where: Where, bias: Position) -> Match | None:
+        """What most towns have one of."""
+        if where.landmark == "centre":
+            gazetteer = gazetteer_of(self._snapshot)
+            zone = tuple(gazetteer.zones_at(np.array([bias]))[0].tolist())
+            town = gazetteer.locality(zone, None).city
+            match = locate(self._snapshot, town, bias) if town else None
+            centre = self._snapshot.generation.centre
+            return match or Match(kind="town", name="the centre", position=centre)
+        if where.landmark == "cathedral":
+            return self._of_kind([CHURCHES], where, bias)
+        if where.landmark:
+            held = self._snapshot.cached(HeldKinds).counts
+            return self._of_kind([TRAINS if held[TRAINS] else STATIONS], where, bias)
+        return None
+
+    def _of_kind(self, kinds: list[Kind], where: Where, bias: Position) -> Match | None:
+        is_main = where.landmark in ("main_station", "cathedral")
+        scale = f"{HALVING_FOR_MAIN_M if is_main else HALVING_M}m"
+        functions: list[Json] = [{"exp": {"location": {"origin": bias._asdict(), "scale": scale}}}]
+        if not where.is_any:
+            main = "main_station" if where.landmark == "station" else where.landmark
+            names = phrases().names_of(main) if where.landmark else [where.name]
+            called = [{"match": {"name_variants": {"query": n, "operator": "and"}}} for n in names]
+            functions += [
+                scored_by("fame", {"weight": FAME}),
+                {"filter": {"bool": {"should": called}}, "weight": CALLED_SO},
+            ]
+        query = times_all({"match_all": {}}, [is_of_kind(kinds), STILL_TRADING], functions)
+        del query["function_score"]["min_score"]  # The only one may be very far.
+        hits = self._snapshot.search({"query": query, "size": 1})["hits"]["hits"]
+        return self._as_match(hits[0]["_source"], bias) if hits else None
+
+    def _as_match(self, source: Json, bias: Position) -> Match:
+        scope = scope_around(self._snapshot, bias)
+        return Candidate.of(self._snapshot, [source], scope)[0].as_place()
+
+    def _slots_inside(self, outline: shapely.Geometry) -> tuple[Array, Array]:
+        positions = self._snapshot.generation.positions()
+        shapely.prepare(outline)
+        slots = np.flatnonzero(shapely.contains_xy(outline, *positions.T[::-1]))
+        return slots, positions[slots]

@@ -1,0 +1,106 @@
+"""Finds the places that a text may be the name of, anywhere in the data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from indexer.records import Position
+from indexer.text.folding import close_up
+from indexer.text.spellings import respellings
+from search_app.dataset.clauses import STILL_TRADING, Json, any_of, term
+from search_app.dataset.snapshot import Snapshot
+from search_app.understanding.pieces import Span
+from search_app.understanding.tokens import tokens_of
+
+FAMOUS = 0.4  # prominence
+MOST_BEARERS = 20
+LONGEST_NAME_WORDS = 8
+REMEMBERED = 4_096
+_EXACT = ("exact_name", "exact_other_names")
+_FIELDS = [
+    "id", "slot", "name", "other_names", "location", "address", "categories", "prominence",
+    "time_zone", "sample", "brand",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Bearer:
+    """A place whose names hold every word of the text."""
+
+    source: Json
+    is_exact: bool
+
+    @property
+    def position(self) -> Position:
+        return Position(self.source["location"]["lat"], self.source["location"]["lon"])
+
+    @property
+    def prominence(self) -> float:
+        return float(self.source.get("prominence", 0))
+
+
+class Names:
+    """Remembers its answers. Use it through `snapshot.cached`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.bearers = lru_cache(REMEMBERED)(self._bearers)
+        self.span_in = lru_cache(REMEMBERED)(self._span_in)
+
+    def _bearers(self, text: str) -> tuple[Bearer, ...]:
+        """Those called just so come first, and then the best known."""
+        exact = {"terms": {"whole_names": [close_up(text), *respellings(text)]}}
+        scored = [_scoring(exact, 2), _scoring(_in_name(text), 0)]
+        known = {"prominence": {"order": "desc", "missing": "_last"}}
+        hits = self._hits(any_of(scored), _FIELDS, sort=["_score", known, "slot"])
+        return tuple(Bearer(hit["_source"], hit["sort"][0] > 1) for hit in hits)
+
+    def _span_in(self, text: str, taken: tuple[Span, ...], *, in_part: bool) -> Span | None:
+        """The longest run of words that is a place's name, though the grammar took some of it.
+
+        With `in_part`, the whole text counts too if it is only some of a name.
+        """
+        whole, *runs = _runs(text, taken)
+        spans = {close_up(text[start:end]): (start, end) for start, end in runs}
+        as_whole = [term("whole_names", close_up(text))]
+        if in_part and len(text.split()) > 1:
+            as_whole.append(_in_name(text))
+        as_run = ({"terms": {field: list(spans)}} for field in _EXACT)
+        query = any_of([_scoring(any_of(as_whole), 2), _scoring(any_of(as_run), 1)])
+        hits = self._hits(query, ["name", "other_names"])
+        if any(hit["_score"] > 1 for hit in hits):
+            return whole
+        sources = [hit["_source"] for hit in hits]
+        names = {
+            close_up(n) for each in sources for n in (each["name"], *each.get("other_names", ()))
+        }
+        return spans.get(max(names & spans.keys(), key=lambda name: (len(name), name), default=""))
+
+    def _hits(self, query: Json, fields: Sequence[str], **more: object) -> list[Json]:
+        request = {
+            "query": {"bool": {"must": query, "filter": STILL_TRADING}},
+            "size": MOST_BEARERS,
+            "_source": fields,
+            "track_total_hits": False,
+        }
+        hits: list[Json] = self._snapshot.search(request | more)["hits"]["hits"]
+        return hits
+
+
+def _runs(text: str, taken: Sequence[Span]) -> Iterator[Span]:
+    """The whole text, and the runs that hold both words that were taken and others."""
+    tokens = tokens_of(text)
+    is_taken = [any(start <= token.start < end for start, end in taken) for token in tokens]
+    yield tokens[0].start, tokens[-1].end
+    for first in range(len(tokens)):
+        for last in range(first + 1, min(first + LONGEST_NAME_WORDS, len(tokens))):
+            if len(set(is_taken[first : last + 1])) == 2:
+                yield tokens[first].start, tokens[last].end
+
+
+def _scoring(condition: Json, score: float) -> Json:
+    return {"constant_score": {"filter": condition, "boost": score}}
+
+
+def _in_name(text: str) -> Json:
+    return {"match": {"name_variants": {"query": text, "operator": "and"}}}

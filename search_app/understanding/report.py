@@ -1,0 +1,62 @@
+"""A Question as the answer's `understood` lists it."""
+
+from collections.abc import Iterator
+
+from indexer.kinds.words import Strength, label
+from indexer.text.folding import close_up
+from search_app.answers import Understood, UnderstoodAs
+from search_app.dataset.kinds import HeldKinds
+from search_app.understanding.question import Question
+from search_app.understanding.reading import Wish
+from search_app.understanding.subject import SURE_NEED, Subject
+
+
+def understood_in(question: Question, held: HeldKinds, lang: str | None) -> list[Understood]:
+    found = [each for subject in question.subjects for each in _of_subject(subject, held, lang)]
+    if question.here and not question.start:
+        found.append(_entry(question.here.text, "near", "here"))
+    for landmark in filter(None, (question.start, question.destination)):
+        is_near = landmark.outline is None and landmark is question.start
+        relation = "near" if is_near else landmark.where.relation
+        found.append(_entry(landmark.where.text, relation, landmark.match.name))
+    if question.when:
+        found.append(_entry(question.when.text, "open", question.when.label))
+    found += map(_of_wish, question.wishes)
+    return found + [_entry(each.text, each.parameter, each.value) for each in question.settings]
+
+
+def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator[Understood]:
+    exact = next((each.source for each in subject.bearers if each.is_exact), None)
+    if exact and not subject.is_only_kinds:
+        is_brand = close_up(exact.get("brand", "")) == close_up(subject.text)
+        yield _entry(
+            subject.text, "brand" if is_brand else "name", exact["brand" if is_brand else "name"]
+        )
+        return
+    named = set()
+    for mention in (each for each in subject.kinds if each.strength > Strength.TERM):
+        kind = max(mention.foremost, key=lambda k: (mention.kinds[k], held.counts[k], k))
+        named.update(mention.foremost)
+        yield _entry(
+            " ".join(subject.words[row].typed for row in mention.rows), "kind", label(kind, lang)
+        )
+    serving = subject.need.kinds if subject.need else {}
+    needed = max(
+        (kind for kind in serving if held.counts[kind]), key=serving.__getitem__, default=None
+    )
+    if needed and serving[needed] >= SURE_NEED and needed not in named:
+        yield _entry(subject.text, "need", label(needed, lang))
+    for row, quality in subject.qualities.items():
+        if row not in subject.wishes:
+            yield _entry(subject.words[row].typed, "quality", quality)
+
+
+def _of_wish(wish: Wish) -> Understood:
+    if wish.is_refused or wish.about in ("chain", "words"):
+        return _entry(wish.text, "not", wish.value or wish.about)
+    value = float(wish.value) if wish.about == "min_rating" else wish.value
+    return _entry(wish.text, wish.about, value)
+
+
+def _entry(text: str, role: UnderstoodAs, value: str | float) -> Understood:
+    return {"text": text, "as": role, "value": value}

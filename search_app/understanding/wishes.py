@@ -1,0 +1,108 @@
+"""Reads what a place should be or have, and what it should not."""
+
+from collections.abc import Iterator
+
+from search_app.understanding.pieces import Piece
+from search_app.understanding.reading import Wish
+from search_app.understanding.sentence import Sentence
+
+_WISHES = ("wheelchair", "price", "stars", "feature", "independent")
+_OPPOSITE_PRICES = {"dear": "moderate", "cheap": "dear"}
+# One word for these is more often the thing sought, as in "station toilets" or "tv repair".
+_ONLY_AFTER_WITH = frozenset(
+    {"toilets", "parking", "bike_parking", "television", "dogs", "cards", "groups", "dancing",
+     "alcohol", "smoking", "reservations"}
+)  # fmt: skip
+# A word after "not" that has one of these roles is not what is being refused.
+_ENDS_A_REFUSAL = ("with", "not", "in", "near", "here", "towards", "glue", "or", "filler")
+
+
+def wishes_in(sentence: Sentence) -> Iterator[Wish]:
+    for piece in sentence.each("not"):
+        yield from _refusals(sentence, [piece])
+    for piece in sentence.each(*_WISHES, "vague_feature"):
+        leading = sentence.leading(piece, "with", "article", "glue", "praise")
+        if (wish := _wish(piece)) and _is_meant(sentence, piece, leading):
+            words = sentence.typed([piece])
+            sentence.take([*leading, piece])
+            yield Wish(words, wish.about, wish.value, wish.is_refused)
+
+
+def _wish(piece: Piece) -> Wish | None:
+    roles = piece.roles
+    if "wheelchair" in roles:
+        return Wish("", "wheelchair", "yes")
+    if "price" in roles:
+        return Wish("", "price", roles["price"])
+    if "stars" in roles:
+        stars = (piece.number or "").replace(",", ".")
+        is_rating = stars.replace(".", "").isdecimal() and 0 < float(stars) <= 5
+        return Wish("", "min_rating", stars) if is_rating else None
+    if "independent" in roles:
+        return Wish("", "chain", is_refused=True)
+    feature = roles.get("feature") or roles.get("vague_feature")
+    return Wish("", "feature", feature) if feature else None
+
+
+def _is_meant(sentence: Sentence, piece: Piece, leading: list[Piece]) -> bool:
+    """Whether a feature's words ask for it, where they might name the thing sought."""
+    if not piece.may_be("feature", "vague_feature") or piece.may_be("wheelchair", "price"):
+        return True
+    others = [each for each in sentence.pieces if each is not piece and not each.is_taken]
+    is_beside_a_kind = any(sentence.is_kind(each.key) for each in others)
+    if "feature" not in piece.roles:
+        return is_beside_a_kind
+    before = sentence.before(leading[0] if leading else piece)
+    is_listed_on = bool(leading) and before is not None and before.is_taken
+    if is_listed_on or any(each.may_be("with") for each in leading):
+        return True
+    if piece.roles["feature"] in _ONLY_AFTER_WITH and len(piece.tokens) == 1:
+        return False
+    return is_beside_a_kind or not sentence.is_kind(piece.key)
+
+
+def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
+    """What follows "not", and any more that "or" or "and" adds to it."""
+    rest = list(sentence.after(opening[-1]))
+    while rest and rest[0].may_be("article", "glue", "with", "praise"):
+        opening.append(rest.pop(0))
+    if not rest or rest[0].is_taken or rest[0].may_be(*_ENDS_A_REFUSAL):
+        return
+    refused = rest[:1]
+    if wish := _wish(rest[0]):
+        text = sentence.take([*opening, *refused])
+        if wish.about == "price" and wish.value in _OPPOSITE_PRICES:
+            yield Wish(text, "price", _OPPOSITE_PRICES[wish.value])
+        elif wish.about == "feature":
+            yield Wish(text, "feature", wish.value, is_refused=True)
+    elif rest[0].may_be("chain"):
+        yield Wish(sentence.take([*opening, *refused]), "chain", is_refused=True)
+    else:
+        earlier = sentence.pieces[: sentence.pieces.index(opening[0])]
+        # In "non italian restaurant" the last word is what is sought.
+        if not any(not each.is_taken and not each.may_be("article") for each in earlier):
+            if (split := _split_last_word(sentence, rest[0])) is None and len(rest) == 1:
+                return
+            refused = split or refused
+        else:
+            for each in rest[1:]:
+                if each.is_taken or each.roles.keys() - {"evening_word", "word"}:
+                    break
+                if each.tokens[0].follows_break:
+                    break
+                refused.append(each)
+        name = sentence.typed(refused)
+        yield Wish(sentence.take([*opening, *refused]), "words", name, is_refused=True)
+    for more in sentence.after(refused[-1])[:1]:
+        following = sentence.after(more)[:1]
+        if more.may_be("or") or (more.may_be("and") and not any(each.roles for each in following)):
+            yield from _refusals(sentence, [more])
+
+
+def _split_last_word(sentence: Sentence, piece: Piece) -> list[Piece] | None:
+    if len(piece.tokens) == 1:
+        return None
+    row, last = sentence.pieces.index(piece), Piece(piece.tokens[-1:])
+    piece.tokens = piece.tokens[:-1]
+    sentence.pieces.insert(row + 1, last)
+    return [piece]
