@@ -13,6 +13,7 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.understanding.reading import DAYS, When
 
 MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
+EVENING = 18 * 60
 STEP = timedelta(minutes=30)  # at which hours that are not in the index are tried
 _HOURS_FIELDS = ("open_minutes", "irregular_hours", "doubtful_hours", "temporary_closure")
 
@@ -85,6 +86,8 @@ def period_of(when: When, now: datetime) -> Period:
     first, last = (midnight + timedelta(minutes=each) for each in (when.first, when.last))
     if when.throughout:
         return Period(first, last, throughout=True)
+    if last < now and when.first >= EVENING and when.ideally and when.day in ("", "today"):
+        return Period(now, now)  # However late it is, "tonight" is not tomorrow.
     if last < now and when.day != "today":
         later = timedelta(days=7 if when.day else 1)
         return Period(first + later, last + later)

@@ -97,16 +97,16 @@ class Reader:
     def is_a_name(self, text: str, query: SearchQuery) -> bool:
         """Whether it looks like a sentence, and yet holds a place's name."""
         languages = self._languages(query)
-        return self._reading(text, languages, ()) != read(text, languages, _is_kind)
+        return self._reading(text, languages, ()) != read(text, languages, is_kind)
 
     def _languages(self, query: SearchQuery) -> tuple[str, ...]:
         return self._snapshot.cached(HeldKinds).languages(query.lang)
 
     def _read(self, typed: str, languages: tuple[str, ...], unknown: tuple[str, ...]) -> Reading:
-        again = partial(read, typed, languages, _is_kind, unknown_places=unknown)
+        again = partial(read, typed, languages, is_kind, unknown_places=unknown)
         if not (reading := again()).taken:
             return reading
-        seeks_a_kind = all(_is_kind(each, reading.languages) for each in reading.subjects)
+        seeks_a_kind = all(is_kind(each, reading.languages) for each in reading.subjects)
         name = self._snapshot.cached(Names).span_in(typed, reading.taken, in_part=not seeks_a_kind)
         return again(name=name) if name else reading
 
@@ -138,7 +138,7 @@ class Reader:
         return replace(question, subjects=self._subjects(split[:1], reading), start=found)
 
 
-def _is_kind(phrase: str, languages: tuple[str, ...]) -> bool:
+def is_kind(phrase: str, languages: tuple[str, ...]) -> bool:
     return max(meanings_of(phrase, languages).values(), default=0) > Strength.TERM
 
 

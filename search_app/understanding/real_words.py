@@ -20,7 +20,8 @@ def is_real_word(word: str, languages: Iterable[str]) -> bool:
 
 def is_common_word(word: str, languages: Iterable[str]) -> bool:
     """Not one of the names and rare words that the English dictionary has as well."""
-    return any(_uses(word, each) > (_RARE_USES if each == "en" else 0) for each in languages)
+    uses = _uses(word, "en")
+    return uses > _RARE_USES if uses else is_real_word(word, languages)
 
 
 @lru_cache(maxsize=8_192)

@@ -32,7 +32,7 @@ TELLING_SOUND = 3  # consonants. With fewer, a typo may sound like some name by 
 RARE_IN_REVIEWS, FAR_COMMONER = 3, 10
 # How unlikely a correction is: each edit counts against it, and the rest speak for it.
 PER_EDIT, FIRST_LETTER = 3.0, 0.5
-BESIDE_THE_OTHERS, A_KIND, A_NAME, PER_TENFOLD_PLACES, ONLY_IN_REVIEWS = 1.5, 1.5, 1.5, 0.7, 2.0
+BESIDE_THE_OTHERS, A_KIND, A_NAME, PER_TENFOLD_PLACES, ONLY_IN_REVIEWS = 1.5, 1.5, 1.2, 0.7, 2.0
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _WRITTEN_FIELDS = ("name", "other_names", "address", "description")
 
