@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from indexer.kinds.presets import Kind
+from indexer.text.folding import close_up
 from search_app.answers import TermShare
 from search_app.dataset.clauses import Json, matching, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
@@ -25,28 +26,27 @@ class MeaningEvidence:
 
     @cached_property
     def kinds(self) -> dict[Kind, float]:
-        """Those that serve the need and that the data set has, each with its confidence."""
+        """Those that serve the need, each with its confidence."""
         need = self.subject.need
-        if need is None or not self.weights.needed_kind:
-            return {}
-        return {kind: each for kind, each in need.kinds.items() if self.held.counts[kind]}
+        return dict(need.kinds) if need and self.weights.needed_kind else {}
 
     @property
     def literal_share(self) -> float:
         """What the typed words keep. Once "my dog is sick" is a vet, "sick" is a stray word."""
         need = self.subject.need
-        return 1 - need.share * (1 - self._doubt(self.kinds)) if need else 1
+        return 1 - need.share * (1 - self._doubt) if need else 1
 
-    def _doubt(self, kinds: Mapping[Kind, float]) -> float:
+    @property
+    def _doubt(self) -> float:
         """1 if no kind serves the need, and `stray_words` if one surely does."""
-        return 1 - max(kinds.values(), default=0) * (1 - self.weights.stray_words)
+        return 1 - max(self.kinds.values(), default=0) * (1 - self.weights.stray_words)
 
     def boosts(self) -> dict[str, Json]:
         """A further function for some of the score's factors."""
         if (need := self.subject.need) is None:
             return {}
         # More reviews are surer evidence, but an errand needs only the nearest shop.
-        weight = self.weights.well_reviewed * need.share * self._doubt(need.kinds)
+        weight = self.weights.well_reviewed * need.share * self._doubt
         by_count = {"field": "review_count", "factor": weight, "modifier": "ln2p"}
         well_reviewed = {"field_value_factor": by_count, "weight": 1 / math.log(2)}
         boosts: dict[str, Json] = {"w_pop": well_reviewed} if weight else {}
@@ -75,17 +75,21 @@ class MeaningEvidence:
             *(_said_to_be(quality, boost) for quality, boost in need.qualities.items()),
         ]
         if saying and self.weights.related_words and not strict:
-            boost = need.share * self._doubt(self.kinds) * self.weights.related_words
+            boost = need.share * self._doubt * self.weights.related_words
             clauses[RELATED_WORDS] = {"bool": {"should": saying, "boost": boost}}
         return clauses
 
     def _serving(self, kinds: Mapping[Kind, float]) -> list[Json]:
-        worth = [(is_of_kind([kind]), confidence) for kind, confidence in kinds.items()]
-        worth += [
-            (houses_kind([kind]), confidence * self.weights.housed_kind)
-            for kind, confidence in kinds.items()
-            if kind in self.held.housed
-        ]
+        worth = []
+        for kind, confidence in kinds.items():
+            if self.held.counts[kind]:
+                worth.append((is_of_kind([kind]), confidence))
+            else:
+                # Guessed kinds are spelt as the map's tags are: "fastfood".
+                guessed = {"match": {"guessed_kinds": close_up(kind.rpartition("/")[2])}}
+                worth.append((guessed, confidence * self.weights.guessed_kind))
+            if kind in self.held.housed:
+                worth.append((houses_kind([kind]), confidence * self.weights.housed_kind))
         return [{"constant_score": {"filter": each, "boost": boost}} for each, boost in worth]
 
 

@@ -38,10 +38,10 @@ class Weights(Query):
     small_word: Weight = 0.1
     # Meaning, which adds to the words' sum
     vouched: Weight = 1.0
-    needed_kind: Weight = 4.0
-    related_words: Weight = 8.0
+    needed_kind: Weight = 2.0
+    related_words: Weight = 3.0
     stray_words: float = Field(0.3, gt=0, le=1)
-    well_reviewed: Weight = 0.1
+    well_reviewed: Weight = 0.07
     # w_length, w_pop and w_sentiment
     all_words: Weight = 3.0
     whole_name: Weight = 3.0
