@@ -74,7 +74,7 @@ class MeaningEvidence:
             *matching("review_text", need.words),
             *(_said_to_be(quality, boost) for quality, boost in need.qualities.items()),
         ]
-        if saying and self.weights.related_words and not strict:
+        if saying and self.weights.related_words:
             boost = need.share * self._doubt * self.weights.related_words
             clauses[RELATED_WORDS] = {"bool": {"should": saying, "boost": boost}}
         return clauses

@@ -25,7 +25,7 @@ from search_app.dataset.clauses import (
 from search_app.dataset.kinds import MINOR, houses_kind, is_of_kind
 from search_app.dataset.vocabulary import Word, compounds, idf
 from search_app.ranking.kinds import KindEvidence
-from search_app.ranking.meaning import MeaningEvidence, meant_terms
+from search_app.ranking.meaning import RELATED_WORDS, MeaningEvidence, meant_terms
 from search_app.ranking.ranker import factor
 from search_app.ranking.weights import Weights
 from search_app.understanding.subject import Subject
@@ -64,7 +64,11 @@ class SubjectMatch:
 
     @cached_property
     def matches(self) -> Json:
-        return any_of([self._by_words, *self._meant.values()]) if self._meant else self._by_words
+        meant = dict(self._meant)
+        # Where every word must match, other words order the places but find none.
+        related = meant.pop(RELATED_WORDS, None) if self.strict else None
+        found = any_of([self._by_words, *meant.values()]) if meant else self._by_words
+        return {"bool": {"must": found, "should": related}} if related else found
 
     @property
     def parts(self) -> list[Json]:

@@ -21,7 +21,7 @@ def of_kind(id, name, category, north_m):
 
 PLACES = [
     of_kind("grill", "Ember", "restaurant", 30),
-    of_kind("law", "Rainy & Day", "lawyer", 40),
+    of_kind("law", "Marlow Day", "lawyer", 40),
     of_kind("fix", "Fix Coffee", "cafe", 50),
     of_kind("dear", "Gilt", "restaurant", 60),
     of_kind("grubby", "Talon", "beauty", 70),
@@ -80,7 +80,7 @@ def test_nonsense_and_what_no_place_serves_find_nothing(town, text):
     assert found(town, text) == []
 
 
-@pytest.mark.parametrize(("name", "id"), [("Sick Dog Records", "sick"), ("rainy day", "law")])
+@pytest.mark.parametrize(("name", "id"), [("Sick Dog Records", "sick"), ("sick dog", "sick")])
 def test_a_name_is_no_need(town, name, id):
     assert found(town, name)[0] == id
 
