@@ -25,7 +25,7 @@ from search_app.ranking.paper import PaperRanker
 from search_app.ranking.ranker import Ranker
 from search_app.ranking.request import Ranking
 from search_app.routing.navigator import LEAVING
-from search_app.understanding.question import understand
+from search_app.understanding.reader import understand
 from search_app.web.server import serve
 
 RADIUS_M = 5_000

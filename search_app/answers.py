@@ -155,7 +155,8 @@ class FeatureCount(TypedDict):
 
 UnderstoodAs = Literal[
     "kind", "name", "brand", "need", "quality", "near", "in", "towards", "open", "price",
-    "min_rating", "feature", "wheelchair", "not", "mode", "max_minutes", "radius_m", "sort",
+    "min_rating", "feature", "wheelchair", "with", "not", "mode", "max_minutes",
+    "radius_m", "sort",
 ]  # fmt: skip
 # Some of the typed words, and what they were taken for. A class could not have the key "as".
 Understood = TypedDict("Understood", {"text": str, "as": UnderstoodAs, "value": str | float})

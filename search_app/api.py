@@ -32,6 +32,8 @@ from search_app.search.places import place_details, routes
 from search_app.search.sentiment_map import sentiment_map
 from search_app.search.steps import search
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
+from search_app.understanding.phrases import phrases
+from search_app.understanding.real_words import dictionary
 
 STATUS_CATEGORIES = 100
 
@@ -199,6 +201,8 @@ def _warm_up(snapshot: Snapshot) -> None:
     snapshot.cached(_status)
     for language in snapshot.cached(HeldKinds).languages(None):
         lexicon(language)
+        dictionary(language)
+    phrases()
 
 
 def _status(snapshot: Snapshot) -> answers.Status:

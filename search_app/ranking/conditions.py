@@ -12,7 +12,7 @@ from indexer.kinds.lexicon import meanings_of
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, none_of, term
-from search_app.dataset.kinds import HeldKinds, is_of_kind
+from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.hours import OpenHours
 from search_app.understanding.question import Question
@@ -87,7 +87,10 @@ class Conditions:
                 return f"{value} stars", above, below
             case "chain":
                 return "no chain", None, {"exists": {"field": "brand"}}
-        return f"not {value}", *self._refusal(value, languages)
+        if wish.is_refused:
+            return f"not {value}", *self._refusal(value, languages)
+        kinds = [k for k, sure in meanings_of(value, languages).items() if sure > Strength.TERM]
+        return value, any_of([is_of_kind(kinds), houses_kind(kinds)]) if kinds else None, NOTHING
 
     def _refusal(self, words: str, languages: tuple[str, ...]) -> tuple[Json | None, Json]:
         meanings = meanings_of(words, languages)

@@ -12,7 +12,7 @@ from search_app.answers import Feature, Location
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.surroundings import DEFAULT_RADIUS_M, WAY_ROUND
-from search_app.understanding.names import FAMOUS, Bearer
+from search_app.understanding.names import FAMOUS, Bearer, likeliest
 from search_app.understanding.question import Question
 
 FAR_FROM_PLACES_M = 300
@@ -36,6 +36,8 @@ def locate(snapshot: Snapshot, query: SearchQuery, question: Question) -> Locate
         f"Nothing in this data set is called “{each.name}”, so that was left out."
         for each in question.unknown_places
     ]
+    unmatched = [word for each in question.subjects for word in each.unmatched_words]
+    notes += [f"No place mentions “{' '.join(unmatched)}”."] if unmatched else []
     origin, slots, usual_m, near = query.position, None, None, None
     if start := question.start:
         from search_app.geocoding.answering import as_feature, label_of
@@ -73,11 +75,10 @@ def _far_bearer(query: SearchQuery, question: Question) -> Bearer | None:
     famous = [each for each in subject.bearers if each.prominence >= FAMOUS]
     if subject.is_only_kinds:
         famous = exact = [each for each in exact if each in famous]
-    if famous:
-        meant = max(famous, key=lambda each: each.prominence + FAMOUS * each.is_exact)
-    elif exact:
-        meant = min(exact, key=lambda each: float(straight_line_m(*origin, *each.position)))
-    else:
+    nearest = min(
+        exact, key=lambda each: float(straight_line_m(*origin, *each.position)), default=None
+    )
+    if (meant := likeliest(famous) or nearest) is None:
         return None
     away_m = straight_line_m(*origin, *meant.position)
     return meant if WAY_ROUND * away_m > DEFAULT_RADIUS_M[query.mode] else None

@@ -21,7 +21,7 @@ from search_app.ranking.weights import Weights
 from search_app.search.extras import add_explanations, add_passages
 from search_app.search.locating import Located, locate
 from search_app.search.nothing import why_nothing
-from search_app.understanding.question import understand
+from search_app.understanding.reader import understand
 from search_app.understanding.report import understood_in
 
 

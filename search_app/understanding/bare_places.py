@@ -31,6 +31,8 @@ class BarePlaces:
         """What is sought, and where. `typed` is the subject before any correction."""
         sure = [each for each in subject.kinds if each.strength > Strength.TERM]
         kind_words = {subject.words[row].folded for each in sure for row in each.rows}
+        if where := self._address(typed):
+            return "", where
         chunks, meant = typed.split(), subject.text.split()
         for sought, place in _halves(len(chunks)) if len(chunks) == len(meant) else ():
             name = " ".join(chunks[place]).strip(",")
@@ -44,6 +46,15 @@ class BarePlaces:
             if where and (is_kind or not self._is_one_place(subject.text)):
                 return " ".join(chunks[sought]).strip(","), where
         return None
+
+    def _address(self, text: str) -> Where | None:
+        """A house or a postcode with nothing else, round which all places are shown."""
+        street = " ".join(each for each in text.split() if not each[0].isdecimal())
+        mapped = self._snapshot.cached(Landmarks).mapped_kind
+        is_address = street != text and mapped(street or text) == (
+            "street" if street else "postcode"
+        )
+        return Where(text, text, "in") if is_address else None
 
     def _where(
         self, name: str, subject: Subject, languages: tuple[str, ...], seeks_a_kind: bool

@@ -41,8 +41,7 @@ def read(
         return is_kind(phrase, languages)
 
     sentence = Sentence(text, pieces_of(tokens, languages, names_a_kind, name), names_a_kind)
-    if not all(piece.may_be("filler", "pronoun", "article", "praise") for piece in sentence.pieces):
-        sentence.take(sentence.each("filler", "pronoun"))
+    sentence.take(sentence.each("filler", "pronoun"))
     settings = tuple(settings_in(sentence))
     when = when_in(sentence)
     wheres = tuple(wheres_in(sentence, unknown_places))
@@ -50,6 +49,8 @@ def read(
     subjects = _subjects(sentence)
     if subjects == ("",):
         subjects, wishes = _sought_in(wishes)
+    if subjects == ("",) and not (settings or when or wheres or wishes):
+        return Reading((text,), languages=languages)
     taken = tuple(piece.span for piece in sentence.pieces if piece.is_taken)
     return Reading(subjects if taken else (text,), when, wheres, wishes, settings, languages, taken)
 

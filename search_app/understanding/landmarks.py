@@ -11,14 +11,14 @@ from indexer.kinds.lexicon import best_of, meanings_of
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
 from indexer.records import Position
-from search_app.dataset.clauses import STILL_TRADING, Json, scored_by, times_all
+from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, any_of, scored_by, times_all
 from search_app.dataset.kinds import HeldKinds, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.forward import complete, locate, outline_of, scope_around
 from search_app.geocoding.mapped import gazetteer_of
 from search_app.geocoding.matches import SURE, Match
 from search_app.geocoding.places import Candidate
-from search_app.understanding.names import FAMOUS, REMEMBERED, Names
+from search_app.understanding.names import FAMOUS, REMEMBERED, Names, likeliest
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
 
@@ -71,13 +71,12 @@ class Landmarks:
         kinds = best_of(meanings, self._snapshot.cached(HeldKinds).counts)
         strength = meanings[kinds[0]] if kinds else Strength.TERM
         if where.is_any or not self.mapped_kind(where.name):
-            if strength > Strength.TERM and (match := self._of_kind(kinds, where, bias)):
+            # A word that is narrower than its kind, as "abbey" is, may be in the name.
+            names = [where.name] if strength < Strength.ALIAS else []
+            if strength > Strength.TERM and (match := self._of_kind(kinds, names, where, bias)):
                 return Landmark(where, match, is_sure=match.prominence >= FAMOUS)
-            bearers = self._snapshot.cached(Names).bearers(where.name)
-            best = max(
-                bearers, key=lambda each: each.prominence + FAMOUS * each.is_exact, default=None
-            )
-            if best and not best.is_exact and best.prominence >= FAMOUS:
+            best = likeliest(self._snapshot.cached(Names).bearers(where.name))
+            if best and not best.is_exact:
                 return Landmark(where, self._as_match(best.source, bias), is_sure=True)
         if (match := locate(self._snapshot, where.name, bias)) is None:
             return None
@@ -105,23 +104,28 @@ class Landmarks:
             centre = self._snapshot.generation.centre
             return match or Match(kind="town", name="the centre", position=centre)
         if where.landmark == "cathedral":
-            return self._of_kind([CHURCHES], where, bias)
+            return self._of_kind([CHURCHES], phrases().names_of("cathedral"), where, bias)
         if where.landmark:
             held = self._snapshot.cached(HeldKinds).counts
-            return self._of_kind([TRAINS if held[TRAINS] else STATIONS], where, bias)
+            return self._of_kind(
+                [TRAINS if held[TRAINS] else STATIONS],
+                phrases().names_of("main_station"),
+                where,
+                bias,
+            )
         return None
 
-    def _of_kind(self, kinds: list[Kind], where: Where, bias: Position) -> Match | None:
+    def _of_kind(
+        self, kinds: list[Kind], names: list[str], where: Where, bias: Position
+    ) -> Match | None:
         is_main = where.landmark in ("main_station", "cathedral")
         scale = f"{HALVING_FOR_MAIN_M if is_main else HALVING_M}m"
         functions: list[Json] = [{"exp": {"location": {"origin": bias._asdict(), "scale": scale}}}]
         if not where.is_any:
-            main = "main_station" if where.landmark == "station" else where.landmark
-            names = phrases().names_of(main) if where.landmark else [where.name]
             called = [{"match": {"name_variants": {"query": n, "operator": "and"}}} for n in names]
             functions += [
                 scored_by("fame", {"weight": FAME}),
-                {"filter": {"bool": {"should": called}}, "weight": CALLED_SO},
+                {"filter": any_of([*called, NOTHING]), "weight": CALLED_SO},
             ]
         query = times_all({"match_all": {}}, [is_of_kind(kinds), STILL_TRADING], functions)
         del query["function_score"]["min_score"]  # The only one may be very far.

@@ -39,6 +39,12 @@ class Bearer:
         return float(self.source.get("prominence", 0))
 
 
+def likeliest(bearers: Sequence[Bearer]) -> Bearer | None:
+    """The one that is meant, if any is called just so or is famous."""
+    known = (each for each in bearers if each.is_exact or each.prominence >= FAMOUS)
+    return max(known, key=lambda each: each.prominence + FAMOUS * each.is_exact, default=None)
+
+
 class Names:
     """Remembers its answers. Use it through `snapshot.cached`."""
 

@@ -4,9 +4,11 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import product
 from typing import Any, NamedTuple
 
 from indexer.kinds.features import all_features
+from indexer.text.folding import close_up
 from indexer.text.word_lists import entries_of
 from search_app.understanding.tokens import NUMBER, tokens_of
 
@@ -31,7 +33,12 @@ class Phrases:
 
     def __init__(self) -> None:
         self.senses: dict[str, list[Sense]] = {}
-        for sense, phrase in _listed():
+        # The single words worth correcting a mistake to, as they are written, by language.
+        self.written: dict[str, dict[str, str]] = {}
+        listed = list(_listed())
+        for sense, phrase in [*listed, *_compounds(listed)]:
+            if sense.role in _TELLING_ROLES and phrase.isalpha():
+                self.written.setdefault(sense.language, {})[close_up(phrase)] = phrase.lower()
             for spelling in {phrase, phrase.lower().translate(_UMLAUTS)}:
                 if key := " ".join(token.key for token in tokens_of(spelling)):
                     self.senses.setdefault(key, []).append(sense)
@@ -94,6 +101,21 @@ def _listed() -> Iterator[tuple[Sense, str]]:
             for wording in wordings:
                 for gap in (" ", "") if "-" in wording else (" ",):
                     yield Sense("feature", name, language), wording.replace("-", gap)
+
+
+def _compounds(listed: Sequence[tuple[Sense, str]]) -> Iterator[tuple[Sense, str]]:
+    """German and Dutch write a day and its time as one word: "Freitagabend"."""
+    for language in ("de", "nl"):
+        days, periods = (
+            [
+                (sense, word)
+                for sense, word in listed
+                if (sense.role, sense.language) == (role, language)
+            ]
+            for role in ("day", "vague_period")
+        )
+        for (day, first), (period, second) in product(days, periods):
+            yield from ((sense, first + second) for sense in (day, period._replace(role="period")))
 
 
 def _of_table(role: str, value: str, table: Mapping[str, Any]) -> Iterator[tuple[Sense, str]]:

@@ -18,10 +18,9 @@ def is_real_word(word: str, languages: Iterable[str]) -> bool:
     return any(_uses(word, language) for language in languages)
 
 
-def is_common_word(word: str, languages: Iterable[str]) -> bool:
-    """Not one of the names and rare words that the English dictionary has as well."""
-    uses = _uses(word, "en")
-    return uses > _RARE_USES if uses else is_real_word(word, languages)
+def is_rare_in_english(word: str) -> bool:
+    """Most such words are the names of people and places."""
+    return 0 < _uses(word, "en") <= _RARE_USES
 
 
 @lru_cache(maxsize=8_192)

@@ -6,6 +6,7 @@ from indexer.kinds.words import Strength, label
 from indexer.text.folding import close_up
 from search_app.answers import Understood, UnderstoodAs
 from search_app.dataset.kinds import HeldKinds
+from search_app.understanding.names import likeliest
 from search_app.understanding.question import Question
 from search_app.understanding.reading import Wish
 from search_app.understanding.subject import SURE_NEED, Subject
@@ -26,8 +27,9 @@ def understood_in(question: Question, held: HeldKinds, lang: str | None) -> list
 
 
 def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator[Understood]:
-    exact = next((each.source for each in subject.bearers if each.is_exact), None)
-    if exact and not subject.is_only_kinds:
+    best = likeliest(subject.bearers)
+    if best and not (subject.is_only_kinds and len(subject.kinds) == 1):
+        exact = best.source
         is_brand = close_up(exact.get("brand", "")) == close_up(subject.text)
         yield _entry(
             subject.text, "brand" if is_brand else "name", exact["brand" if is_brand else "name"]
@@ -53,7 +55,7 @@ def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator
 
 def _of_wish(wish: Wish) -> Understood:
     if wish.is_refused or wish.about in ("chain", "words"):
-        return _entry(wish.text, "not", wish.value or wish.about)
+        return _entry(wish.text, "not" if wish.is_refused else "with", wish.value or wish.about)
     value = float(wish.value) if wish.about == "min_rating" else wish.value
     return _entry(wish.text, wish.about, value)
 

@@ -21,6 +21,7 @@ from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.passages import spelling_in_reviews
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import OTHER_SPELLINGS, Word, compounds
+from search_app.understanding.phrases import phrases
 from search_app.understanding.real_words import is_real_word
 
 SHORTEST_WORD = 3
@@ -33,6 +34,7 @@ RARE_IN_REVIEWS, FAR_COMMONER = 3, 10
 # How unlikely a correction is: each edit counts against it, and the rest speak for it.
 PER_EDIT, FIRST_LETTER = 3.0, 0.5
 BESIDE_THE_OTHERS, A_KIND, A_NAME, PER_TENFOLD_PLACES, ONLY_IN_REVIEWS = 1.5, 1.5, 1.2, 0.7, 2.0
+OURS = ""  # in place of a field, for a word of our own lists
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _WRITTEN_FIELDS = ("name", "other_names", "address", "description")
 
@@ -65,6 +67,7 @@ def corrections(
         typed
         for typed, better in fixes.items()
         if len(typed) < LONG_WORD
+        and close_up(better) not in phrases().senses
         and not (len(better) >= SHORTEST_KIND and is_listed(better, languages))
     }
     if unsure and len(main) > 1 and snapshot.counts([all_of(map(_holding, main))]) == [0]:
@@ -113,6 +116,7 @@ def _candidates(snapshot: Snapshot, word: Word, languages: tuple[str, ...]) -> l
         if _edits(entry["text"], option["text"]) <= most_edits
     ]
     candidates += _kinds_like(snapshot, word, languages, most_edits)
+    candidates += _connecting_words_like(word, languages)
     return [each for each in candidates if each.places >= FAR_COMMONER * word.places]
 
 
@@ -129,8 +133,19 @@ def _kinds_like(
                 held[kind] for kind, sure in words.of_keys([key]).items() if sure > Strength.TERM
             )
             if places and key[0] == word.folded[0]:
-                found.append(Candidate("is_a", words.written[key], places))
+                found.append(Candidate(OURS, words.written[key], places))
     return found
+
+
+def _connecting_words_like(word: Word, languages: tuple[str, ...]) -> list[Candidate]:
+    return [
+        Candidate(OURS, written[key], 1)
+        for written in (phrases().written.get(each, {}) for each in languages)
+        for key, *_ in process.extract(
+            word.folded, written.keys(), scorer=OSA.distance, score_cutoff=1
+        )
+        if key[0] == word.folded[0] and len(key) > SHORTEST_WORD
+    ]
 
 
 def _likeliest(
@@ -162,7 +177,7 @@ def _likeliest(
             PER_EDIT * _edits(typed, meant)
             + FIRST_LETTER * (typed[0] != meant[0])
             - BESIDE_THE_OTHERS * bool(others and beside_others)
-            - A_KIND * is_listed(meant, languages)
+            - A_KIND * (candidate.field == OURS or is_listed(meant, languages))
             - A_NAME * len(words) * bool(so_named)
             - PER_TENFOLD_PLACES * math.log10(candidate.places)
             + ONLY_IN_REVIEWS * (candidate.field == "text")
@@ -174,14 +189,14 @@ def _likeliest(
 
 
 def _indexed(candidate: Candidate) -> Json:
-    if candidate.field == "is_a":
+    if candidate.field == OURS:
         return _holding(candidate.text)
     return term(candidate.field, candidate.text)
 
 
 def _as_written(snapshot: Snapshot, candidate: Candidate) -> str | None:
     """The index holds words without their accents, and stems. Neither is fit to be shown."""
-    if candidate.field == "is_a":
+    if candidate.field == OURS:
         return candidate.text
     if candidate.field == "text" and (word := spelling_in_reviews(snapshot, candidate.text)):
         return word
@@ -197,8 +212,9 @@ def _as_written(snapshot: Snapshot, candidate: Candidate) -> str | None:
 
 
 def _edits(typed: str, meant: str) -> float:
-    """Whether a letter is doubled is the commonest mistake, so it counts half."""
-    return OSA.distance(typed, meant) / (2 if is_doubling(typed, meant) else 1)
+    """The commonest mistakes count for less: a doubled letter, and two in the wrong order."""
+    weight = 0.5 if is_doubling(typed, meant) else 0.8 if sorted(typed) == sorted(meant) else 1
+    return OSA.distance(typed, meant) * weight
 
 
 def is_doubling(typed: str, meant: str) -> bool:

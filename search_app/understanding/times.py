@@ -33,11 +33,13 @@ def when_in(sentence: Sentence) -> When | None:
     nows = [p for p in sentence.each("now") if sure or not sentence.after(p) or len(p.tokens) > 1]
     if not sure and not nows:
         return None
-    vague = [p for p in sentence.each("vague_period") if _touches(sentence, p, sure)]
+    vague = [
+        p for p in sentence.each("vague_period") if p not in sure and _touches(sentence, p, sure)
+    ]
     pieces = [*sure, *nows, *vague]
     pieces += [each for piece in pieces for each in sentence.leading(piece, *_LEADING)]
     roles = {role: value for piece in reversed(pieces) for role, value in piece.roles.items()}
-    period = roles.get("period") or roles.get("vague_period", "")
+    period = roles.get("period") or next((each.roles["vague_period"] for each in vague), "")
     is_evening = any(each.roles.keys() & {"evening_word"} for each in sentence.pieces)
     when = When(sentence.take(pieces), roles.get("day", ""))
     if "all_day" in roles:
@@ -62,8 +64,9 @@ def _is_open(sentence: Sentence, piece: Piece) -> bool:
 
 
 def _touches(sentence: Sentence, piece: Piece, others: list[Piece]) -> bool:
-    first = next(iter(sentence.leading(piece, *_LEADING, "vague_period")), piece)
-    return any(each in others for each in (sentence.before(first), *sentence.after(piece)[:1]))
+    leading = sentence.leading(piece, *_LEADING, "vague_period")
+    beside = (sentence.before([*leading, piece][0]), *leading, *sentence.after(piece)[:1])
+    return any(each in others for each in beside)
 
 
 def _is_clock(sentence: Sentence, piece: Piece, speaks_of_time: bool) -> bool:

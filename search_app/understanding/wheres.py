@@ -7,6 +7,7 @@ from search_app.understanding.pieces import Piece
 from search_app.understanding.reading import Where
 from search_app.understanding.sentence import Sentence
 
+MOST_PLACES = 3  # that are looked up for one text
 _ENDS_A_NAME = (
     "with", "not", "here", "near", "towards", "wheelchair", "price", "stars", "filler", "which",
 )  # fmt: skip
@@ -37,7 +38,8 @@ def wheres_in(sentence: Sentence, unknown: Collection[str]) -> Iterator[Where]:
                 yield Where(sentence.take([piece]), "", "near")
             continue
         name = sentence.typed(bare)
-        if relation == "in" and (name in unknown or bare[0].may_be("feature", "wheelchair")):
+        is_unknown = name in unknown or len(unknown) >= MOST_PLACES
+        if relation == "in" and (is_unknown or bare[0].may_be("feature", "wheelchair")):
             continue
         is_any = any(each.key in _INDEFINITE for each in articles)
         landmark = bare[0].roles.get("landmark", "") if len(bare) == 1 else ""

@@ -1,6 +1,7 @@
 """Reads what a place should be or have, and what it should not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from search_app.understanding.pieces import Piece
 from search_app.understanding.reading import Wish
@@ -26,6 +27,25 @@ def wishes_in(sentence: Sentence) -> Iterator[Wish]:
             words = sentence.typed([piece])
             sentence.take([*leading, piece])
             yield Wish(words, wish.about, wish.value, wish.is_refused)
+    for piece in sentence.each("with"):
+        # Who asks for a "hotel with a pool" wants no pool without a hotel.
+        earlier = sentence.pieces[: sentence.pieces.index(piece)]
+        if any(not each.is_taken and sentence.is_kind(each.key) for each in earlier):
+            articles = list(takewhile(lambda each: each.may_be("article"), sentence.after(piece)))
+            if extra := _plain_words(sentence.after(piece)[len(articles) :]):
+                words = sentence.typed(extra)
+                sentence.take([piece, *articles, *extra])
+                yield Wish(words, "words", words)
+
+
+def _plain_words(pieces: Sequence[Piece]) -> list[Piece]:
+    """Those at the start, up to a comma or any grammar."""
+
+    def is_plain(piece: Piece) -> bool:
+        has_role = piece.roles.keys() - {"evening_word", "word", "landmark"}
+        return not (piece.is_taken or has_role or piece.tokens[0].follows_break)
+
+    return list(takewhile(is_plain, pieces))
 
 
 def _wish(piece: Piece) -> Wish | None:
@@ -81,16 +101,11 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
         earlier = sentence.pieces[: sentence.pieces.index(opening[0])]
         # In "non italian restaurant" the last word is what is sought.
         if not any(not each.is_taken and not each.may_be("article") for each in earlier):
-            if (split := _split_last_word(sentence, rest[0])) is None and len(rest) == 1:
+            if not sentence.is_kind(rest[0].key):
                 return
-            refused = split or refused
+            _split_last_word(sentence, rest[0])
         else:
-            for each in rest[1:]:
-                if each.is_taken or each.roles.keys() - {"evening_word", "word"}:
-                    break
-                if each.tokens[0].follows_break:
-                    break
-                refused.append(each)
+            refused += _plain_words(rest[1:])
         name = sentence.typed(refused)
         yield Wish(sentence.take([*opening, *refused]), "words", name, is_refused=True)
     for more in sentence.after(refused[-1])[:1]:
@@ -99,10 +114,7 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
             yield from _refusals(sentence, [more])
 
 
-def _split_last_word(sentence: Sentence, piece: Piece) -> list[Piece] | None:
-    if len(piece.tokens) == 1:
-        return None
-    row, last = sentence.pieces.index(piece), Piece(piece.tokens[-1:])
-    piece.tokens = piece.tokens[:-1]
-    sentence.pieces.insert(row + 1, last)
-    return [piece]
+def _split_last_word(sentence: Sentence, piece: Piece) -> None:
+    if len(piece.tokens) > 1 and sentence.is_kind(piece.key.rpartition(" ")[0]):
+        sentence.pieces.insert(sentence.pieces.index(piece) + 1, Piece(piece.tokens[-1:]))
+        piece.tokens = piece.tokens[:-1]

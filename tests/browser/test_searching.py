@@ -1,7 +1,10 @@
 import re
+from urllib.parse import parse_qsl, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.support.streets import at
 from tests.support.town import FROM_HOME
 
 COFFEE = f"/?q=coffee&{FROM_HOME}"
@@ -162,3 +165,15 @@ def test_the_theme_follows_the_system_until_one_is_chosen(new_visit):
     visit.button("Dark theme").click()
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_a_question_is_shown_as_understood_and_routes_start_where_it_says(visit):
+    page = visit.open(f"/?q=cafe+with+wifi+near+Loom+Museum+by+bike&{FROM_HOME}")
+    expect(page.get_by_text("Understood as")).to_contain_text("near Loom Museum · wifi · by bike")
+    expect(visit.names.first).to_contain_text("Juniper Coffee")
+    expect(visit.card("Summit")).to_contain_text("Not confirmed: Wi-Fi")
+    with page.expect_request(re.compile("api/route")) as route:
+        visit.names.first.get_by_role("link").click()
+    asked = dict(parse_qsl(urlsplit(route.value.url).query))
+    assert asked["mode"] == "bike"
+    assert float(asked["from_lon"]) == pytest.approx(at(700, 5).lon, abs=1e-5)

@@ -6,7 +6,7 @@ import pytest
 
 from search_app.ranking.hours import period_of
 from search_app.understanding.grammar import read
-from search_app.understanding.question import is_kind
+from search_app.understanding.reader import is_kind
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ import pytest
 import time_machine
 
 from search_app.cli.listing import echo_places
+from tests.support.addresses import write_two_towns
 from tests.support.searching import HERE, facts, found, ids, opened
+from tests.support.streets import at
 from tests.support.worlds import place, reviews_of
 
 WEDNESDAY_EVENING = datetime(2030, 5, 15, 19, 0, tzinfo=ZoneInfo("Europe/Berlin"))
@@ -106,6 +108,8 @@ def test_a_bar_that_closes_in_the_small_hours_is_not_open_that_day(town):
     ("query", "start", "winner"),
     [
         ("cafe near the station", "Lindau", "platform"),
+        ("near the station cafe", "Lindau", "platform"),
+        ("cafe near the staton", "Lindau", "platform"),
         ("cafe station", "Lindau", "platform"),
         ("restaurants near Glass Museum", "Glass Museum", "sushi"),
         ("Restaurant in der Nähe vom Museum", "Glass Museum", "sushi"),
@@ -184,6 +188,7 @@ def test_a_name_needs_no_position(town):
         ("pith", None),
         ("piza", "pizza"),
         ("piza near the station", "pizza near the station"),
+        ("pharmacy opne on sundy", "pharmacy open on sunday"),
         ("Apoteke", "apotheke"),
         ("engarving", "engraving"),
         ("süßmunt", "süßmund"),
@@ -206,6 +211,26 @@ def test_when_nothing_fits_the_answer_says_so(town, query, note):
     answer = town.search(query, **HERE)
     assert answer["features"] == []
     assert note in answer["notes"][-1]
+
+
+def test_a_word_that_no_place_has_is_mentioned(town):
+    answer = town.search("okonomiyaki restaurant", **HERE)
+    assert (answer["total"], answer["notes"][0]) == (5, "No place mentions “okonomiyaki”.")
+
+
+def test_a_district_or_an_address_is_found_on_the_map(settings, tmp_path):
+    towns = write_two_towns(tmp_path / "towns.osm")
+    east = at(2300, 0)._asdict()
+    with opened(settings, [towns], streets=towns) as worthwalk:
+
+        def names(query):
+            return [each["name"] for each in facts(worthwalk.search(query, **east))]
+
+        assert names("cafe") == names("cafe in Oberried") + ["Copper Kettle"]
+        for query in ("cafe in Westend", "Westend cafe", "cafe 86911"):
+            assert names(query) == ["Copper Kettle"]
+        assert names("cafe near Müllerstraße 12") == ["Copper Kettle", "Far Kettle"]
+        assert names("Rua de Santa Clara 41")[0] == "Old Observatory"
 
 
 @pytest.mark.parametrize("query", ["cheap cafe with wifi", "sushi or pizza", "soup restaurant"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from indexer.kinds.features import LANGUAGES
 from search_app.understanding.grammar import read
 from search_app.understanding.phrases import phrases
-from search_app.understanding.question import is_kind
+from search_app.understanding.reader import is_kind
 
 
 def reading(text, language="en", **options):
@@ -55,6 +55,7 @@ def summary(text, language="en", **options):
         ("not too expensive hotel", "hotel | price moderate"),
         ("step-free cinema", "cinema | wheelchair yes"),
         ("cafe with wifi and toilets", "cafe | feature wifi | feature toilets"),
+        ("hotel with a pool", "hotel | words pool"),
         ("vegan pizza", "pizza | feature vegan"),
         ("free parking", "parking | feature free_of_charge"),
         ("pub without smoking", "pub | not feature smoking"),
@@ -76,6 +77,8 @@ def test_english(text, expected):
         ("de", "Supermarkt ausser Aldi und Lidl", "Supermarkt | not words Aldi | not words Lidl"),
         ("de", "Kneipe geoeffnet, 5 Gehminuten", "Kneipe | open now | max_minutes 5.0 | mode walk"),
         ("fr", "bar ouvert demain à 20h30 près de l'église", "bar | near église | open tomorrow 20:30"),
+        ("de", "Kneipe Freitagabend", "Kneipe | open friday 19:00-22:00"),
+        ("de", "morgen früh Bäcker", "Bäcker | open tomorrow 07:00"),
         ("fr", "je cherche un hôtel pas cher", "hôtel | price moderate"),
         ("es", "farmacia abierta el domingo cerca de mí", "farmacia | near here | open sunday 07:00-23:59"),
         ("it", "ristorante non cinese vicino al duomo", "ristorante | near duomo | not words cinese"),

@@ -1,7 +1,7 @@
 import pytest
 from spellchecker import SpellChecker
 
-from search_app.understanding.real_words import is_common_word, is_real_word
+from search_app.understanding.real_words import is_rare_in_english, is_real_word
 
 
 @pytest.mark.parametrize("word", ["tablets", "Seating", "tyre", "colour", "centre", "organised"])
@@ -14,9 +14,9 @@ def test_mistakes_are_not(word):
     assert not is_real_word(word, ["en", "de"])
 
 
-def test_a_famous_name_is_real_but_not_common():
+def test_a_famous_name_is_real_but_rare():
     assert is_real_word("louvre", ["en"])
-    assert [is_common_word(word, ["en"]) for word in ("louvre", "window")] == [False, True]
+    assert list(map(is_rare_in_english, ["louvre", "window", "qzx"])) == [True, False, False]
 
 
 @pytest.mark.parametrize("language", ["en", "de", "fr", "es", "it", "pt", "nl"])

@@ -14,6 +14,7 @@ const WORDING = {
   in: (value) => `in ${value}`,
   towards: (value) => `on the way to ${value}`,
   open: (value) => `open ${value}`,
+  with: (value) => `with ${value}`,
   not: (value) => `not ${spaced(value)}`,
   price: (value) => `${value} prices`,
   min_rating: (value) => `${value} stars or more`,

@@ -1,0 +1,159 @@
+"""The one stage that turns typed text into a Question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from indexer.kinds.lexicon import meanings_of
+from indexer.kinds.words import Strength
+from search_app.dataset.kinds import HeldKinds
+from search_app.dataset.snapshot import Snapshot
+from search_app.queries import SearchQuery
+from search_app.understanding.grammar import read
+from search_app.understanding.names import REMEMBERED, Names
+from search_app.understanding.question import Question
+from search_app.understanding.reading import Reading, Where
+from search_app.understanding.spelling import respelt
+from search_app.understanding.subject import Subject, literal_subject, subject_of
+from search_app.understanding.wheres import MOST_PLACES
+from search_app.understanding.wording import reworded
+
+if TYPE_CHECKING:
+    from search_app.understanding.landmarks import Landmarks
+
+_SAID_IN_WORDS = ("feature", "wheelchair", "price", "words")
+
+
+def understand(snapshot: Snapshot, query: SearchQuery) -> Question:
+    """Without whatever a parameter of `query` overrules."""
+    if query.literal or query.ranker != "tuned":
+        return Question([literal_subject(snapshot, query.q)], is_literal=True)
+    reader = snapshot.cached(Reader)
+    question = reader.question(query.q, query)
+    if correction := question.correction:  # It may now be a name, or have more grammar.
+        question = replace(reader.question(correction, query), correction=correction)
+    return _overruled(question, query)
+
+
+class Reader:
+    """Remembers what it has read. Use it through `snapshot.cached`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._subject = lru_cache(REMEMBERED)(partial(subject_of, snapshot))
+        self._reworded = lru_cache(REMEMBERED)(partial(reworded, snapshot))
+        self._reading = lru_cache(REMEMBERED)(self._read)
+
+    def question(self, typed: str, query: SearchQuery, unknown: tuple[str, ...] = ()) -> Question:
+        """`unknown` are words after "in" that turned out to name no place."""
+        reading = self._reading(
+            typed, self._snapshot.cached(HeldKinds).languages(query.lang), unknown
+        )
+        named = [each for each in reading.wheres if each.name]
+        if parted := self._parted(typed, reading, named):
+            return self.question(parted, query, unknown)
+        question = Question(
+            self._subjects(reading.subjects, reading),
+            when=reading.when,
+            wishes=reading.wishes,
+            settings=reading.settings,
+            here=next((each for each in reading.wheres if not each.name), None),
+            languages=reading.languages,
+        )
+        if not named and len(question.subjects) == 1 and query.near is None:
+            question = self._with_bare_place(question, reading, query)
+        fixes = {typed: fix for each in question.subjects for typed, fix in each.fixes.items()}
+        is_plain = all(each.is_only_kinds or each.bearers for each in question.subjects)
+        for where in named[:MOST_PLACES]:
+            found = self._landmarks.find(where, query.position, reading.languages)
+            if found is None or (found.match.mistyped or not found.is_sure):
+                fixes |= self._reworded(where.name, reading.languages).fixes
+            if where.relation == "in" and not (found and (found.is_sure or is_plain)):
+                return self.question(typed, query, (*unknown, where.name))
+            if found is None:
+                question = replace(question, unknown_places=[*question.unknown_places, where])
+            elif where.relation == "towards":
+                question = replace(question, destination=found)
+            elif question.start is None or where.relation == "near":
+                question = replace(question, start=found)
+        return replace(question, correction=respelt(typed, fixes)) if fixes else question
+
+    @property
+    def _landmarks(self) -> "Landmarks":
+        # Most searches name no place, and need not wait for the geocoder to load.
+        from search_app.understanding.landmarks import Landmarks
+
+        return self._snapshot.cached(Landmarks)
+
+    def _read(self, typed: str, languages: tuple[str, ...], unknown: tuple[str, ...]) -> Reading:
+        again = partial(read, typed, languages, is_kind, unknown_places=unknown)
+        if not (reading := again()).taken:
+            return reading
+        seeks_a_kind = all(is_kind(each, reading.languages) for each in reading.subjects)
+        name = self._snapshot.cached(Names).span_in(typed, reading.taken, in_part=not seeks_a_kind)
+        return again(name=name) if name else reading
+
+    def _subjects(self, texts: Sequence[str], reading: Reading) -> list[Subject]:
+        said = tuple(w for w in reading.wishes if w.about in _SAID_IN_WORDS and not w.is_refused)
+        return [self._subject(text, said, reading.languages) for text in texts]
+
+    def _parted(self, typed: str, reading: Reading, named: Sequence[Where]) -> str | None:
+        """With a comma where what is sought runs on from the place: "near the station pizza"."""
+        if reading.subjects != ("",) or not named:
+            return None
+        name = named[-1].name
+        place, _, last = name.rpartition(" ")
+        if not place or place.endswith(",") or not is_kind(last, reading.languages):
+            return None
+        if self._snapshot.cached(Names).bearers(name) or self._landmarks.mapped_kind(name):
+            return None
+        return typed.replace(name, f"{place}, {last}")
+
+    def _with_bare_place(
+        self, question: Question, reading: Reading, query: SearchQuery
+    ) -> Question:
+        """Many leave out the "near": "pharmacy Marienplatz"."""
+        (subject,), (typed,) = question.subjects, reading.subjects
+        is_one_kind = subject.is_only_kinds and len(subject.kinds) == 1
+        is_one_word = len(subject.own_words) < 2 and not typed.isdecimal()
+        is_address = any(map(str.isdecimal, typed)) and not any(
+            each.is_exact for each in subject.bearers
+        )
+        if is_one_kind or is_one_word or (subject.bearers and not is_address):
+            return question
+        from search_app.understanding.bare_places import BarePlaces
+
+        split = self._snapshot.cached(BarePlaces).split(subject, typed, reading.languages)
+        found = split and self._landmarks.find(split[1], query.position, reading.languages)
+        if not split or not found:
+            return question
+        return replace(question, subjects=self._subjects(split[:1], reading), start=found)
+
+
+def is_kind(phrase: str, languages: tuple[str, ...]) -> bool:
+    return max(meanings_of(phrase, languages).values(), default=0) > Strength.TERM
+
+
+def _overruled(question: Question, query: SearchQuery) -> Question:
+    given = {name for name in query.model_fields_set if getattr(query, name) is not None}
+    overrules = {
+        "price": query.max_price is not None,
+        "min_rating": query.min_rating is not None,
+        "wheelchair": query.wheelchair,
+    }
+    wishes = [
+        each
+        for each in question.wishes
+        if not overrules.get(each.about)
+        and not (each.about == "feature" and each.value in query.feature)
+    ]
+    return replace(
+        question,
+        when=None if query.open_now or query.open_at else question.when,
+        wishes=wishes,
+        settings=[each for each in question.settings if each.parameter not in given],
+        start=None if query.near else question.start,
+        destination=None if query.destination else question.destination,
+        unknown_places=() if query.near else question.unknown_places,
+    )

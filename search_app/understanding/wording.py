@@ -1,0 +1,130 @@
+"""A text's words and their kinds, once mistakes and a last word cut short are allowed for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from indexer.kinds.features import LANGUAGES
+from indexer.kinds.lexicon import is_listed, kinds_starting
+from indexer.kinds.words import Strength
+from indexer.text.folding import close_up
+from indexer.text.word_lists import SMALL_WORDS
+from search_app.dataset.clauses import term
+from search_app.dataset.kinds import HeldKinds
+from search_app.dataset.snapshot import Snapshot
+from search_app.dataset.vocabulary import Vocabulary, Word
+from search_app.understanding.kinds import (
+    Mention,
+    guessed_mentions,
+    mentions_in,
+)
+from search_app.understanding.names import Names
+from search_app.understanding.real_words import is_real_word
+from search_app.understanding.spelling import corrections, is_doubling, is_doubtful, respelt
+
+SHORTEST_START = 3  # letters of a word that is cut short
+COMPOUND = 9  # letters, from which a word is likely to be made of others
+MOST_KINDS_STARTING = 3
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    words: Sequence[Word]
+    kinds: Sequence[Mention] = ()
+    fixes: Mapping[str, str] = field(default_factory=dict)  # mistyped words, put right in `text`
+
+
+def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wording:
+    vocabulary, held = snapshot.cached(Vocabulary), snapshot.cached(HeldKinds).counts
+    if not (words := vocabulary.words(text)):
+        return Wording(text, words)
+    mentions = mentions_in(text, words, languages, held)
+    fixes = _fixes(snapshot, text, words, mentions, languages)
+    last, ending = words[-1].typed, [each for each in mentions if len(words) - 1 in each.rows]
+    is_read = any(each.is_as_listed or each.strength > Strength.TERM for each in ending)
+    is_mended = fixes.get(last, "").startswith(last)
+    if begun := None if is_read or is_mended else _begun(snapshot, words, languages):
+        fixes.pop(last, None)
+    if fixes:
+        words = vocabulary.words(text := respelt(text, fixes))
+        mentions = mentions_in(text, words, languages, held)
+    if begun:
+        mentions = [each for each in mentions if len(words) - 1 not in each.rows]
+        mentions.append(replace(begun, rows=range(len(words) - 1, len(words))))
+    if not mentions and (foreign := _foreign_languages(words, languages)):
+        mentions = mentions_in(text, words, foreign, held)
+    mentions += guessed_mentions(words, mentions, languages, held, loosely=False)
+    # In a sentence, a short word that only starts or ends like a kind's does so by chance.
+    loose = guessed_mentions(words, mentions, languages, held, loosely=True)
+    mentions += [m for m in loose if len(words) == 1 or len(words[m.rows[0]].folded) >= COMPOUND]
+    mentions = [each for each in mentions if each.kinds]
+    # Such a word finds places, so it is neither rare nor cut short.
+    for mention in (each for each in mentions if each.strength >= Strength.ALIAS):
+        places = sum(held[kind] for kind in mention.foremost)
+        for row in mention.rows:
+            words[row] = replace(words[row], findable=words[row].findable or places)
+    return Wording(text, words, mentions, fixes)
+
+
+def _fixes(
+    snapshot: Snapshot,
+    text: str,
+    words: Sequence[Word],
+    mentions: Sequence[Mention],
+    languages: tuple[str, ...],
+) -> dict[str, str]:
+    """A word that only seems to be a kind's is changed if that gives a kind or a whole name."""
+    listed = {row for row, word in enumerate(words) if is_listed(word.typed, languages)}
+    sure = set(listed)
+    if len(mentions) == 1 and len(mentions[0].rows) == len(words):
+        is_kind = mentions[0].is_as_listed or mentions[0].strength >= Strength.ALIAS
+        sure.update(mentions[0].rows if is_kind else ())
+    if not (fixes := corrections(snapshot, words, languages, listed)):
+        return {}
+    # Stems hide a missing double letter, so "piza" seems to be a form of "pizza".
+    inflected = {words[row].typed for row in sure - listed}
+    fixes = {
+        typed: fix
+        for typed, fix in fixes.items()
+        if typed not in inflected or is_doubling(typed, fix)
+    }
+    held = snapshot.cached(HeldKinds).counts
+    guesses = guessed_mentions(words, mentions, languages, held, loosely=False)
+    likely = {words[row].typed for each in (*mentions, *guesses) for row in each.rows}
+    kept = {
+        typed: fix
+        for typed, fix in fixes.items()
+        if typed not in likely or is_listed(fix, languages)
+    }
+    if kept == fixes or snapshot.counts([term("whole_names", close_up(respelt(text, fixes)))])[0]:
+        return fixes
+    return kept
+
+
+def _begun(snapshot: Snapshot, words: Sequence[Word], languages: tuple[str, ...]) -> Mention | None:
+    """The commonest kinds whose names start as the last word does, if that is no whole word."""
+    last, held = words[-1], snapshot.cached(HeldKinds).counts
+    if len(last.folded) < SHORTEST_START or last.typed in SMALL_WORDS or last.is_kind:
+        return None
+    if last.findable and len(words) > 1:
+        return None
+    starting = {k: s for k, s in kinds_starting(last.typed, languages).items() if k in held}
+    if not starting or (is_real_word(last.typed, languages) and (last.findable or len(words) > 1)):
+        return None
+    if last.labelled and any(each.is_exact for each in snapshot.cached(Names).bearers(last.typed)):
+        return None
+    best = sorted(starting, key=lambda kind: (starting[kind] < Strength.ALIAS, -held[kind], kind))
+    likely = [kind for kind in best[:MOST_KINDS_STARTING] if 2 * held[kind] >= held[best[0]]]
+    is_sure = starting[best[0]] >= Strength.ALIAS
+    kinds = {
+        kind: Strength.EVERYDAY
+        for kind in likely
+        if not is_sure or starting[kind] >= Strength.ALIAS
+    }
+    return Mention(range(0), kinds, is_as_listed=False)
+
+
+def _foreign_languages(words: Sequence[Word], languages: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of a word that no place has and no expected language knows, such as "boulangerie"."""
+    strange = [w.typed for w in words if is_doubtful(w) and not is_real_word(w.typed, languages)]
+    return tuple(each for each in LANGUAGES if any(is_real_word(w, [each]) for w in strange))
