@@ -70,9 +70,8 @@ def need_of(
 
 def _is_real(meanings: Meanings, word: str) -> bool:
     """The model reads any other word in pieces, and finds those that are spelt like it."""
-    return (
-        any(map(meanings.encoder.knows, (word, word.removesuffix("s")))) or word in meanings.words
-    )
+    forms = (word, word.removesuffix("s"), f"{word}s")
+    return any(meanings.encoder.knows(each) or each in meanings.words for each in forms)
 
 
 def _is_a_name(snapshot: Snapshot, words: Sequence[Word]) -> bool:
