@@ -15,7 +15,7 @@ from search_app.ranking.weights import Weights
 from search_app.understanding.subject import Subject
 
 NEEDED_KIND, RELATED_WORDS = "(a kind that serves it)", "(in other words)"
-SURE = 0.5  # From this confidence a kind counts even where only whole matches do.
+SURE = 0.125  # From this worth a kind counts even where only whole matches do.
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,10 @@ class MeaningEvidence:
 
     @cached_property
     def kinds(self) -> dict[Kind, float]:
-        """Those that serve the need, each with its confidence."""
+        """Those that serve the need, each with its worth. A doubtful one is worth far less."""
         need = self.subject.need
-        return dict(need.kinds) if need and self.weights.needed_kind else {}
+        kinds = need.kinds if need and self.weights.needed_kind else {}
+        return {kind: confidence**3 for kind, confidence in kinds.items()}
 
     @property
     def literal_share(self) -> float:

@@ -38,7 +38,7 @@ class Weights(Query):
     small_word: Weight = 0.1
     # Meaning, which adds to the words' sum
     vouched: Weight = 1.0
-    needed_kind: Weight = 2.0
+    needed_kind: Weight = 1.5
     related_words: Weight = 3.0
     stray_words: float = Field(0.3, gt=0, le=1)
     well_reviewed: Weight = 0.07
