@@ -27,6 +27,11 @@ SHORTCUTS = {
     for label, rival in (("Top 100", "shortcut"), ("Top 10", "first_page"))
     for ranker in ("tuned", "paper")
 }
+SENTENCES = (
+    "where can I get a good {} open now",
+    "cheap {} with wifi within 20 minutes",
+    "{} near the bank, open late, no chains",
+)
 
 Question = tuple[str, Position]
 
@@ -106,6 +111,20 @@ def measure(worthwalk: Worthwalk, visitor: Visitor, rounds: int) -> None:
     print_table(["Terms", *SHORTCUTS], mistakes)
 
 
+def measure_sentences(worthwalk: Worthwalk, visitor: Visitor, rounds: int) -> None:
+    """Each sentence beside its own subject, asked from the same start."""
+    plain, rows = asker(visitor, "/api/search", "tuned"), []
+    for seed, frame in enumerate(SENTENCES):
+        askers = {"plain": plain, "sentence": lambda q, f=frame: plain((f.format(q[0]), q[1]))}
+        for round_seed in (10 + seed, 20 + seed):  # The first lets the engine settle.
+            where = starts(worthwalk, rounds, seed=round_seed, in_range=IN_RANGE)
+            subjects = generate_queries(rounds, terms=1, seed=round_seed)
+            ms = race(askers, list(zip(subjects, where, strict=True)))
+        ratios = [ours / one for ours, one in zip(ms["sentence"], ms["plain"], strict=True)]
+        rows.append([frame.format("X"), pair(ms["plain"]), pair(ms["sentence"]), pair(ratios, 2)])
+    print_table(["Sentence", "X alone, ms", "Sentence, ms", "Ratio"], rows)
+
+
 def wrong(visitor: Visitor, asked: list[Question], rival: str, ranker: str) -> str:
     """How often a rival misses one of the true top ten."""
     exact, shortcut = (asker(visitor, path, ranker) for path in ("/api/search", f"/rival/{rival}"))
@@ -133,6 +152,7 @@ def main() -> None:
         with serving(settings, command=PEER_SERVER) as port, closing(Visitor(port)) as visitor:
             print("Each cell is p50 / p95.\n")
             measure(worthwalk, visitor, options.rounds)
+            measure_sentences(worthwalk, visitor, options.rounds)
 
 
 if __name__ == "__main__":

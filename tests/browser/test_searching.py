@@ -173,7 +173,7 @@ def test_a_question_is_shown_as_understood_and_routes_start_where_it_says(visit)
     expect(visit.names.first).to_contain_text("Juniper Coffee")
     expect(visit.card("Summit")).to_contain_text("Not confirmed: Wi-Fi")
     with page.expect_request(re.compile("api/route")) as route:
-        visit.names.first.get_by_role("link").click()
+        visit.names.first.click()
     asked = dict(parse_qsl(urlsplit(route.value.url).query))
     assert asked["mode"] == "bike"
     assert float(asked["from_lon"]) == pytest.approx(at(700, 5).lon, abs=1e-5)

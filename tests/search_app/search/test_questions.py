@@ -226,7 +226,7 @@ def test_a_district_or_an_address_is_found_on_the_map(settings, tmp_path):
         def names(query):
             return [each["name"] for each in facts(worthwalk.search(query, **east))]
 
-        assert names("cafe") == names("cafe in Oberried") + ["Copper Kettle"]
+        assert names("cafe") == ["Far Kettle", "Copper Kettle"]
         for query in ("cafe in Westend", "Westend cafe", "cafe 86911"):
             assert names(query) == ["Copper Kettle"]
         assert names("cafe near Müllerstraße 12") == ["Copper Kettle", "Far Kettle"]

@@ -76,16 +76,32 @@ def test_english(text, expected):
         ("de", "Bäcker am Dom morgen um 7 Uhr", "Bäcker | in Dom | open tomorrow 07:00"),
         ("de", "Supermarkt ausser Aldi und Lidl", "Supermarkt | not words Aldi | not words Lidl"),
         ("de", "Kneipe geoeffnet, 5 Gehminuten", "Kneipe | open now | max_minutes 5.0 | mode walk"),
-        ("fr", "bar ouvert demain à 20h30 près de l'église", "bar | near église | open tomorrow 20:30"),
+        (
+            "fr",
+            "bar ouvert demain à 20h30 près de l'église",
+            "bar | near église | open tomorrow 20:30",
+        ),
         ("de", "Kneipe Freitagabend", "Kneipe | open friday 19:00-22:00"),
         ("de", "morgen früh Bäcker", "Bäcker | open tomorrow 07:00"),
         ("fr", "je cherche un hôtel pas cher", "hôtel | price moderate"),
-        ("es", "farmacia abierta el domingo cerca de mí", "farmacia | near here | open sunday 07:00-23:59"),
-        ("it", "ristorante non cinese vicino al duomo", "ristorante | near duomo | not words cinese"),
-        ("pt", "padaria barata a 10 minutos a pé", "padaria | price cheap | max_minutes 10.0 | mode walk"),
+        (
+            "es",
+            "farmacia abierta el domingo cerca de mí",
+            "farmacia | near here | open sunday 07:00-23:59",
+        ),
+        (
+            "it",
+            "ristorante non cinese vicino al duomo",
+            "ristorante | near duomo | not words cinese",
+        ),
+        (
+            "pt",
+            "padaria barata a 10 minutos a pé",
+            "padaria | price cheap | max_minutes 10.0 | mode walk",
+        ),
         ("nl", "bakker in de buurt van het station nu open", "bakker | near station | open now"),
     ],
-)  # fmt: skip
+)
 def test_other_languages(language, text, expected):
     assert summary(text, language) == expected
 
