@@ -15,6 +15,7 @@ from search_app.ranking.weights import Weights
 from search_app.understanding.subject import Subject
 
 NEEDED_KIND, RELATED_WORDS = "(a kind that serves it)", "(in other words)"
+ERRAND = 0.7  # The part of `well_reviewed` that a sure kind takes away.
 SURE = 0.125  # From this worth a kind counts even where only whole matches do.
 
 
@@ -31,29 +32,20 @@ class MeaningEvidence:
         kinds = need.kinds if need and self.weights.needed_kind else {}
         return {kind: confidence**3 for kind, confidence in kinds.items()}
 
-    @property
-    def literal_share(self) -> float:
-        """What the typed words keep. Once "my dog is sick" is a vet, "sick" is a stray word."""
-        need = self.subject.need
-        return 1 - need.share * (1 - self._doubt) if need else 1
-
-    @property
-    def _doubt(self) -> float:
-        """1 if no kind serves the need, and `stray_words` if one surely does."""
-        return 1 - max(self.kinds.values(), default=0) * (1 - self.weights.stray_words)
-
     def boosts(self) -> dict[str, Json]:
         """A further function for some of the score's factors."""
         if (need := self.subject.need) is None:
             return {}
         # More reviews are surer evidence, but an errand needs only the nearest shop.
-        weight = self.weights.well_reviewed * need.share * self._doubt
+        sureness = max(self.kinds.values(), default=0)
+        weight = self.weights.well_reviewed * need.share * (1 - ERRAND * sureness)
         by_count = {"field": "review_count", "factor": weight, "modifier": "ln2p"}
         well_reviewed = {"field_value_factor": by_count, "weight": 1 / math.log(2)}
         boosts: dict[str, Json] = {"w_pop": well_reviewed} if weight else {}
-        if sure := {kind: each for kind, each in self.kinds.items() if each >= SURE}:
-            # To serve the need is as good as to hold every word.
-            weight = self.weights.all_words ** (need.share * max(sure.values()))
+        if sure := [kind for kind, each in self.kinds.items() if each >= max(SURE, sureness / 2)]:
+            # Once "my dog is sick" is a vet, "sick" is a stray word in any other place's reviews.
+            # It is a factor, so that the words still order the places that serve the need.
+            weight = self.weights.serving ** (need.share * sureness)
             boosts["w_length"] = {"filter": is_of_kind(sure), "weight": weight}
         return boosts
 
@@ -76,7 +68,7 @@ class MeaningEvidence:
             *(_said_to_be(quality, boost) for quality, boost in need.qualities.items()),
         ]
         if saying and self.weights.related_words:
-            boost = need.share * self._doubt * self.weights.related_words
+            boost = need.share * self.weights.related_words
             clauses[RELATED_WORDS] = {"bool": {"should": saying, "boost": boost}}
         return clauses
 

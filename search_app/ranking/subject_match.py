@@ -147,8 +147,7 @@ class SubjectMatch:
             * (1 if row in self._main_rows else self.weights.small_word)
             for row, word in enumerate(self.words)
         ]
-        literal = self.meaning.literal_share if self.meaning else 1
-        return [literal * each / sum(rarities) for each in rarities]
+        return [each / sum(rarities) for each in rarities]
 
     @cached_property
     def _meant(self) -> dict[str, Json]:

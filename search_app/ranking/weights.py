@@ -38,9 +38,9 @@ class Weights(Query):
     small_word: Weight = 0.1
     # Meaning, which adds to the words' sum
     vouched: Weight = 1.0
-    needed_kind: Weight = 1.5
+    needed_kind: Weight = 0.4
     related_words: Weight = 3.0
-    stray_words: float = Field(0.3, gt=0, le=1)
+    serving: float = Field(30, ge=1, le=100)
     well_reviewed: Weight = 0.07
     # w_length, w_pop and w_sentiment
     all_words: Weight = 3.0

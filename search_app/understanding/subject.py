@@ -92,8 +92,9 @@ def subject_of(
     is_named = any(each.is_exact for each in subject.bearers)
     is_need = not (is_settled or is_named) and _is_english(subject, words, held)
     need = need_in(snapshot, whole, words, languages) if is_need else None
-    if need and not main:
-        need = replace(need, kinds={})  # "Outdoor seating" is wished of any place, and is no park.
+    if need and (not main or subject.is_only_kinds):
+        # A wish does not change what is sought: "outdoor seating" is no park.
+        need = replace(need, kinds={})
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
         # Once "my dog is sick" is a vet, what "dog" is loosely tied to is beside the point.
         subject = replace(subject, kinds=[m for m in subject.kinds if m.strength > Strength.TERM])
