@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA
+
 from indexer.records import Position
 from indexer.text.folding import close_up
 from indexer.text.spellings import respellings
@@ -15,6 +17,7 @@ from search_app.understanding.tokens import tokens_of
 FAMOUS = 0.4  # prominence
 MOST_BEARERS = 20
 LONGEST_NAME_WORDS = 8
+SHORTEST_ALIKE = 6  # letters
 REMEMBERED = 4_096
 _EXACT = ("exact_name", "exact_other_names")
 _FIELDS = [
@@ -51,6 +54,7 @@ class Names:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.bearers = lru_cache(REMEMBERED)(self._bearers)
+        self.alike = lru_cache(REMEMBERED)(self._alike)
         self.span_in = lru_cache(REMEMBERED)(self._span_in)
 
     def _bearers(self, text: str) -> tuple[Bearer, ...]:
@@ -60,6 +64,16 @@ class Names:
         known = {"prominence": {"order": "desc", "missing": "_last"}}
         hits = self._hits(any_of(scored), _FIELDS, sort=["_score", known, "slot"])
         return tuple(Bearer(hit["_source"], hit["sort"][0] > 1) for hit in hits)
+
+    def _alike(self, text: str) -> str | None:
+        """A name that is one edit from the whole text."""
+        if len(typed := close_up(text)) < SHORTEST_ALIKE:
+            return None
+        hits = self._hits({"fuzzy": {"exact_name": {"value": typed, "fuzziness": 1}}}, ["name"])
+        names = (hit["_source"]["name"] for hit in hits)
+        return min(
+            (each for each in names if OSA.distance(close_up(each), typed) == 1), default=None
+        )
 
     def _span_in(self, text: str, taken: tuple[Span, ...], *, in_part: bool) -> Span | None:
         """The longest run of words that is a place's name, though the grammar took some of it.

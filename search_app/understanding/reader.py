@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from indexer.kinds.lexicon import meanings_of
 from indexer.kinds.words import Strength
+from indexer.text.folding import words_of
+from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import SearchQuery
@@ -14,6 +16,7 @@ from search_app.understanding.grammar import read
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.question import Question
 from search_app.understanding.reading import Reading, Where
+from search_app.understanding.real_words import is_real_word
 from search_app.understanding.spelling import respelt
 from search_app.understanding.subject import Subject, literal_subject, subject_of
 from search_app.understanding.wheres import MOST_PLACES
@@ -31,7 +34,13 @@ def understand(snapshot: Snapshot, query: SearchQuery) -> Question:
         return Question([literal_subject(snapshot, query.q)], is_literal=True)
     reader = snapshot.cached(Reader)
     question = reader.question(query.q, query)
-    if correction := question.correction:  # It may now be a name, or have more grammar.
+    if name := _name_mistyped(snapshot, query.q, question):
+        # A slip may make a real word. The place is found, and the word is not called wrong.
+        slips = set(words_of(query.q)) - set(words_of(name))
+        is_wrong = not all(is_real_word(w, question.languages) for w in slips)
+        correction = name.lower() if is_wrong else None
+        question = replace(reader.question(name, query), correction=correction)
+    elif correction := question.correction:  # It may now be a name, or have more grammar.
         question = replace(reader.question(correction, query), correction=correction)
     return _overruled(question, query)
 
@@ -133,6 +142,17 @@ class Reader:
 
 def is_kind(phrase: str, languages: tuple[str, ...]) -> bool:
     return max(meanings_of(phrase, languages).values(), default=0) > Strength.TERM
+
+
+def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | None:
+    """The name of several words that was probably meant, if one of them finds nothing."""
+    subject = question.subjects[0]
+    if len(typed.split()) < 2 or ((subject.bearers or subject.is_only_kinds) and not subject.fixes):
+        return None
+    read = {row for each in subject.kinds for row in each.rows if each.is_as_listed}
+    words = (word for row, word in enumerate(subject.own_words) if row not in read)
+    is_doubtful = subject.fixes or any(not w.findable and w.typed not in SMALL_WORDS for w in words)
+    return snapshot.cached(Names).alike(typed) if is_doubtful else None
 
 
 def _overruled(question: Question, query: SearchQuery) -> Question:

@@ -32,8 +32,8 @@ TELLING_SOUND = 3  # consonants. With fewer, a typo may sound like some name by 
 # Reviewers misspell too. A word in this few reviews gives way to a far commoner label.
 RARE_IN_REVIEWS, FAR_COMMONER = 3, 10
 # How unlikely a correction is: each edit counts against it, and the rest speak for it.
-PER_EDIT, FIRST_LETTER = 3.0, 0.5
-BESIDE_THE_OTHERS, A_KIND, A_NAME, PER_TENFOLD_PLACES, ONLY_IN_REVIEWS = 1.5, 1.5, 1.2, 0.7, 2.0
+PER_EDIT, FIRST_LETTER = 3.0, 1.0
+BESIDE_THE_OTHERS, A_KIND, A_NAME, PER_TENFOLD_PLACES, ONLY_IN_REVIEWS = 1.5, 1.5, 1.5, 0.7, 2.0
 OURS = ""  # in place of a field, for a word of our own lists
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _WRITTEN_FIELDS = ("name", "other_names", "address", "description")
@@ -213,7 +213,7 @@ def _as_written(snapshot: Snapshot, candidate: Candidate) -> str | None:
 
 def _edits(typed: str, meant: str) -> float:
     """The commonest mistakes count for less: a doubled letter, and two in the wrong order."""
-    weight = 0.5 if is_doubling(typed, meant) else 0.8 if sorted(typed) == sorted(meant) else 1
+    weight = 0.4 if is_doubling(typed, meant) else 0.8 if sorted(typed) == sorted(meant) else 1
     return OSA.distance(typed, meant) * weight
 
 

@@ -163,6 +163,8 @@ def test_parameters_overrule_the_words_and_stay_strict(town):
     [
         ("Open Kitchen", "kitchen"),
         ("open kitchn", "kitchen"),
+        ("No Nane Bar", "noname"),
+        ("Smith Bay", "lawyer"),
         ("Bar Italia", "italia"),
         ("no name bar", "noname"),
         ("where is the No Name Bar near me", "noname"),
@@ -186,6 +188,7 @@ def test_a_name_needs_no_position(town):
     [
         ("headache tablets", None),
         ("pith", None),
+        ("Smith Bay", None),
         ("piza", "pizza"),
         ("piza near the station", "pizza near the station"),
         ("pharmacy opne on sundy", "pharmacy open on sunday"),
