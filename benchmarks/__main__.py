@@ -17,6 +17,7 @@ USUAL = {
     "geocoding": ["geocoding"],
     "sentiment": ["sentiment"],
     "suggestions": ["suggestions"],
+    "planning": ["planning", "--held-out"],
     "relevance": ["relevance"],
     "questions": ["questions"],
     "needs": ["needs"],

@@ -20,7 +20,7 @@ from indexer.public_holidays import is_holiday
 Calendar = Callable[[date], bool | None]  # whether a day is a public holiday
 
 
-class _Minutes(NamedTuple):
+class DayMinutes(NamedTuple):
     """Sets of the minutes of one day, with a bit for each."""
 
     sure: int
@@ -80,7 +80,7 @@ def has_doubtful_week(opening_hours: str | None) -> bool:
 def is_open(opening_hours: str | None, zone: str, moment: datetime) -> bool | None:
     """Whether a place in `zone` is open, or None if unknown. A naive moment is local to it."""
     local = local_time(moment, zone)
-    minutes = _day_in(zone, opening_hours, local.date()) if opening_hours else None
+    minutes = minutes_on(zone, opening_hours, local.date()) if opening_hours else None
     if minutes is None:
         return None
     minute = 1 << minute_of_week(local) % MINUTES_PER_DAY
@@ -88,7 +88,8 @@ def is_open(opening_hours: str | None, zone: str, moment: datetime) -> bool | No
 
 
 @lru_cache(maxsize=32_768)
-def _day_in(zone: str, opening_hours: str, day: date) -> _Minutes | None:
+def minutes_on(zone: str, opening_hours: str, day: date) -> DayMinutes | None:
+    """When a place in `zone` is open on a day by its clocks. None if the hours are unreadable."""
     rules = rules_of(opening_hours)
     return rules and _day(rules, day, partial(is_holiday, zone))
 
@@ -106,23 +107,23 @@ def _week(opening_hours: str, monday: date) -> tuple[Span, ...] | None:
 
 
 @lru_cache(maxsize=65_536)
-def _ordinary_week(rules: Rules, monday: date) -> tuple[_Minutes, ...]:
+def _ordinary_week(rules: Rules, monday: date) -> tuple[DayMinutes, ...]:
     return tuple(_day(rules, monday + timedelta(days=each), lambda _: False) for each in range(7))
 
 
-def _day(rules: Rules, day: date, calendar: Calendar) -> _Minutes:
-    def read(text: str, day: date, *, is_night: bool) -> _Minutes:
+def _day(rules: Rules, day: date, calendar: Calendar) -> DayMinutes:
+    def read(text: str, day: date, *, is_night: bool) -> DayMinutes:
         sure, possible = -1, 0
         for reading in _readings(text, day, calendar):
             minutes = _minutes(_parsed(reading), day, is_night, rules.comments_are_doubts)
             sure, possible = sure & minutes.sure, possible | minutes.possible
-        return _Minutes(sure, possible)
+        return DayMinutes(sure, possible)
 
     own = read(rules.until_midnight, day, is_night=False)
     if rules.after_midnight is None or day == date.min:
         return own
     carried = read(rules.after_midnight, day - timedelta(days=1), is_night=True)
-    return _Minutes(own.sure | carried.sure, own.possible | carried.possible)
+    return DayMinutes(own.sure | carried.sure, own.possible | carried.possible)
 
 
 def _readings(text: str, day: date, calendar: Calendar) -> Iterable[str]:
@@ -147,9 +148,11 @@ def _stand_ins(holiday: re.Match[str], day: date, calendar: Calendar) -> list[st
     return if_so + if_not if holds is None else if_so if holds else if_not
 
 
-def _minutes(hours: OpeningHours, day: date, is_night: bool, comments_are_doubts: bool) -> _Minutes:
+def _minutes(
+    hours: OpeningHours, day: date, is_night: bool, comments_are_doubts: bool
+) -> DayMinutes:
     if day == date.max:
-        return _Minutes(0, 0)
+        return DayMinutes(0, 0)
     midnight, minute = datetime.combine(day, time()), timedelta(minutes=1)
     sure = possible = 0
     for opens, closes, state, comment in hours.intervals(midnight, midnight + timedelta(days=1)):
@@ -158,7 +161,7 @@ def _minutes(hours: OpeningHours, day: date, is_night: bool, comments_are_doubts
             possible |= (span := (1 << end) - (1 << start))
             if state == State.OPEN and not (comment and comments_are_doubts):
                 sure |= span
-    return _Minutes(sure, possible)
+    return DayMinutes(sure, possible)
 
 
 @lru_cache(maxsize=16_384)

@@ -178,6 +178,41 @@ class SearchAnswer(Collection[FoundPlace]):
     unknown_ids: NotRequired[list[str]]
 
 
+class Leg(TypedDict):
+    """The way to a stop, or to the plan's end."""
+
+    depart: str
+    distance_m: int
+    duration_s: int
+    route: dict[str, Any] | None
+
+
+class Stop(PlaceFacts):
+    arrive: str
+    leave: str
+    leg: Leg
+    reason: str
+    hours_known: bool  # whether it is sure to be open for the whole stay
+    meal: Literal["breakfast", "lunch", "dinner"] | None
+    wish: str | None
+    must: bool
+
+
+class PlanAnswer(Collection[Stop]):
+    start: str
+    end: str
+    time_zone: str
+    last_leg: Leg
+    distance_m: int
+    mode: Mode
+    distance_kind: DistanceKind
+    unmet_wishes: list[str]
+    unknown_ids: list[str]
+    notes: list[str]
+    generation: str
+    near: NotRequired[Feature[Location]]
+
+
 class Remark(TypedDict):
     phrase: str
     count: int

@@ -23,6 +23,7 @@ from search_app.evaluation.agreement import compare_rankings
 from search_app.geocoding.photon.requests import PhotonRequest
 from search_app.geocoding.start import from_its_start
 from search_app.parameters import parse, takes
+from search_app.planning.requests import PlanRequest
 from search_app.presenting import feature_counts
 from search_app.ranking.signals import pack
 from search_app.ranking.weights import Weights
@@ -131,6 +132,29 @@ class Worthwalk:
 
         return self._live.answer(lambda snapshot: from_its_start(snapshot, request, live.suggest))
 
+    @takes(PlanRequest)
+    def plan(self, request: PlanRequest) -> answers.PlanAnswer:
+        """A day out: stops in order, each with its times and the way to it."""
+        return self._plan(request)
+
+    @takes(PlanRequest)
+    def plan_gpx(self, request: PlanRequest) -> str:
+        from search_app.planning.downloads import as_gpx
+
+        return as_gpx(self._plan(request))
+
+    @takes(PlanRequest)
+    def plan_ics(self, request: PlanRequest) -> str:
+        from search_app.planning.downloads import as_calendar
+
+        return as_calendar(self._plan(request))
+
+    def _plan(self, request: PlanRequest) -> answers.PlanAnswer:
+        from search_app.planning.steps import plan
+
+        ask = partial(plan, weights=self.weights)
+        return self._live.answer(lambda snapshot: from_its_start(snapshot, request, ask))
+
     def trec(self, request: Mapping[str, Any]) -> answers.TrecAnswer:
         """Answer a live request of the TREC Contextual Suggestion track."""
         from search_app.suggestions import live
@@ -191,11 +215,13 @@ class Worthwalk:
 
 def _warm_up(snapshot: Snapshot) -> None:
     from search_app.geocoding.mapped import gazetteer_of
+    from search_app.planning import solver
     from search_app.suggestions import live
 
     snapshot.router.warm_up()
     pack(np.zeros(1, np.int32), metres=np.zeros(1))
     live.warm_up(snapshot)
+    solver.warm_up()
     gazetteer_of(snapshot)
     snapshot.cached(load_meanings)
     snapshot.cached(_status)

@@ -10,7 +10,7 @@ from search_app.cli.options import Command, json_option, settings_options
 from search_app.cli.progress import show_progress
 
 _TYPES = {"number": float, "integer": int}
-_OTHER_SPELLINGS = {"radius_m": ["--radius"], "tags": ["--tag"]}
+_OTHER_SPELLINGS = {"radius_m": ["--radius"], "tags": ["--tag"], "wishes": ["--wish"]}
 
 
 class QueryCommand(click.Command):

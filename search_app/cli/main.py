@@ -17,7 +17,17 @@ _MODULES = {
     "health": ("doctor", "status"),
     "operations": ("delete", "export", "journal", "rollback", "undo", "update", "upgrade"),
 }
-_IN_OWN_MODULE = ("demo", "engine", "route", "search", "sentiment", "serve", "suggest", "trec")
+_IN_OWN_MODULE = (
+    "demo",
+    "engine",
+    "plan",
+    "route",
+    "search",
+    "sentiment",
+    "serve",
+    "suggest",
+    "trec",
+)
 COMMANDS = {name: module for module, names in _MODULES.items() for name in names}
 COMMANDS |= {name: name for name in _IN_OWN_MODULE}
 

@@ -32,5 +32,9 @@ def suggest(worthwalk: "Worthwalk", as_json: bool, **options: Any) -> None:
         echo_json(answer)
     else:
         echo_places(answer)
-    if unknown := answer.get("unknown_ids"):
+    echo_unknown_ids(answer.get("unknown_ids", []))
+
+
+def echo_unknown_ids(unknown: list[str]) -> None:
+    if unknown:
         click.echo(plain(f"Left out, since no place has the id: {', '.join(unknown)}"), err=True)

@@ -6,16 +6,17 @@ from typing import TypeVar
 from indexer.errors import InputError
 from indexer.geometry import Box
 from indexer.records import Position
-from search_app.answers import SearchAnswer
+from search_app.answers import PlanAnswer, SearchAnswer
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import WithinReach
 
 Asked = TypeVar("Asked", bound=WithinReach)
+Answer = TypeVar("Answer", SearchAnswer, PlanAnswer)
 
 
 def from_its_start(
-    snapshot: Snapshot, query: Asked, ask: Callable[[Snapshot, Asked], SearchAnswer]
-) -> SearchAnswer:
+    snapshot: Snapshot, query: Asked, ask: Callable[[Snapshot, Asked], Answer]
+) -> Answer:
     """`ask`, with `lat` and `lon` filled in. Beside `near`, they only choose among namesakes."""
     if query.position is None and query.box is not None:
         query = query.model_copy(update=_middle_of(snapshot, query.box)._asdict())

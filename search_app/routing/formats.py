@@ -1,12 +1,14 @@
 """Routes as GeoJSON and GPX."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
 from indexer.errors import InputError
 from search_app.answers import Feature, RouteFacts, RouteStep
 from search_app.routing.route import Route
+
+LonLat = Sequence[float]
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -41,17 +43,29 @@ def to_gpx(routes: Sequence[Route]) -> str:
     """GPX 1.1: a waypoint for each step of the first route, and a track for each route."""
     if not all(route.streets for route in routes):
         raise InputError("format=gpx needs streets, and this data set has none.")
+    waypoints = [(step.instruction, step.location) for step in routes[0].steps] if routes else []
+    tracks = []
+    for number, route in enumerate(routes):
+        title = f"Alternative {number}" if number else "Route"
+        title += f": {route.distance_m:.0f} m, {route.duration_s / 60:.0f} min"
+        tracks.append((title, route.coordinates.tolist()))
+    return gpx_of(waypoints, tracks)
+
+
+def gpx_of(
+    waypoints: Iterable[tuple[str, LonLat]], tracks: Iterable[tuple[str, Iterable[LonLat]]]
+) -> str:
+    """Each waypoint and track comes with its name."""
     gpx = ElementTree.Element(
         "gpx", version="1.1", creator="Worthwalk", xmlns="http://www.topografix.com/GPX/1/1"
     )
-    for step in routes[0].steps if routes else ():
-        _name(_point(gpx, "wpt", *step.location), step.instruction)
-    for number, route in enumerate(routes):
+    for name, location in waypoints:
+        _name(_point(gpx, "wpt", *location), name)
+    for name, line in tracks:
         track = ElementTree.SubElement(gpx, "trk")
-        title = f"Alternative {number}" if number else "Route"
-        _name(track, f"{title}: {route.distance_m:.0f} m, {route.duration_s / 60:.0f} min")
+        _name(track, name)
         segment = ElementTree.SubElement(track, "trkseg")
-        for lon, lat in route.coordinates.tolist():
+        for lon, lat in line:
             _point(segment, "trkpt", lon, lat)
     ElementTree.indent(gpx)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(gpx, "unicode")}\n'

@@ -58,7 +58,7 @@ class Navigator:
     def snap(self, position: Position, preference: SnapRule, what: str) -> Spot:
         """Raises InputError, naming the position as `what`, when no street is near."""
         lat, lon = position
-        spot = self._snap(lat, lon, preference)
+        spot = self.nearest_spot(lat, lon, preference)
         if spot is not None:
             return spot
         south, west, north, east = self.streets.bounds
@@ -68,10 +68,14 @@ class Navigator:
         else:
             problem = f"is outside the street data, which covers lat {south:.4f} to {north:.4f} "
             problem += f"and lon {west:.4f} to {east:.4f}"
-        hint = "; it would fit if you swap lat and lon" if self._snap(lon, lat, preference) else ""
+        hint = (
+            "; it would fit if you swap lat and lon"
+            if self.nearest_spot(lon, lat, preference)
+            else ""
+        )
         raise InputError(f"The {what} (lat {lat}, lon {lon}) {problem}{hint}.")
 
-    def _snap(self, lat: float, lon: float, preference: SnapRule) -> Spot | None:
+    def nearest_spot(self, lat: float, lon: float, preference: SnapRule) -> Spot | None:
         if not (abs(lat) <= 90 and abs(lon) <= 180):
             return None
         spot = nearest(self.streets.shapes, self.network.index, float(lat), float(lon), preference)

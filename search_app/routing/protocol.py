@@ -38,7 +38,7 @@ class ReachProtocol(Protocol):
 
 
 class RouterProtocol(Protocol):
-    """Each method raises InputError for a position outside the data."""
+    """Each method but `travel_s` raises InputError for a position outside the data."""
 
     distance_kind: DistanceKind
 
@@ -64,6 +64,14 @@ class RouterProtocol(Protocol):
         alternatives: int,
         then: Position | None,
     ) -> list[Route]: ...
+
+    def travel_s(
+        self, origins: Sequence[Position], destinations: Sequence[Position | int], *, mode: Mode
+    ) -> Array:
+        """How long `route` takes from each origin, a row each, to each position or slot.
+
+        Infinity where there is no route, and for a position outside the streets.
+        """
 
     def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode) -> Route: ...
 

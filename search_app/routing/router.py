@@ -2,7 +2,7 @@
 
 import importlib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST,
 from search_app.routing.paths import Path, draw, spot_point
 from search_app.routing.reach import Reach, ReachSearch, door_spot
 from search_app.routing.route import Route
+from search_app.routing.table import travel_table_s
 from search_app.routing.trip import GUESSES
 
 SPEED_M_PER_S: dict[Mode, float] = {
@@ -108,6 +109,13 @@ class Router:
             drawn = [(path, draw(self.streets, path)) for path in paths]
         return [navigator.route((path,), line, start.gap_m, end.gap_m) for path, line in drawn]
 
+    def travel_s(
+        self, origins: Sequence[Position], destinations: Sequence[Position | int], *, mode: Mode
+    ) -> Array:
+        """How long `route` takes from each origin to each position or slot. Else infinity."""
+        navigator = self._navigator(mode, None)
+        return travel_table_s(navigator, self._anchors().doors[mode], origins, destinations)
+
     def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode = "walk") -> Route:
         """The second leg of the best trip from `origin` through a place to `then`."""
         navigator = self._navigator(mode, None)
@@ -135,6 +143,7 @@ class Router:
         if self.anchors is not None:
             for algorithm in (None, "dijkstra"):
                 self.reach(here, mode=mode, max_m=1, max_s=1, algorithm=algorithm)
+            self.travel_s([here], [here], mode=mode)
 
     def _navigator(self, mode: Mode, algorithm: Algorithm | None) -> Navigator:
         if algorithm is not None and algorithm not in GUESSES:

@@ -1,6 +1,6 @@
 """Distances for a data set that has no streets, with the same calls as the street router."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,6 +96,17 @@ class StraightLines:
         end_lon = float(longitude_near(destination.lon, origin.lon))
         line = np.array([origin[::-1], (round(end_lon, 7), destination.lat)])
         return [Route(line, round(distance_m, 1), distance_m / SPEED_M_PER_S[mode], 0, 0, mode)]
+
+    def travel_s(
+        self, origins: Sequence[Position], destinations: Sequence[Position | int], *, mode: Mode
+    ) -> NDArray[np.float64]:
+        ends = [
+            (self._lat[each], self._lon[each]) if isinstance(each, int) else each
+            for each in destinations
+        ]
+        lat, lon = np.reshape(origins, (-1, 2)).T[:, :, None]
+        to_lat, to_lon = np.reshape(ends, (-1, 2)).T
+        return np.asarray(straight_line_m(lat, lon, to_lat, to_lon) / SPEED_M_PER_S[mode])
 
     def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode = "walk") -> Route:
         return self.route(Position(self._lat[slot], self._lon[slot]), then, mode=mode)[0]

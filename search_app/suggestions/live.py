@@ -4,7 +4,7 @@ Every place in reach is scored here, from mapped arrays. The engine applies the 
 supplies the places that are chosen.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,33 +34,55 @@ TIE_BREAK_PER_M = 1e-9  # the paper's models know no distance, but the nearer of
 FILTERED_POOL = 150
 
 
+class Appraisal:
+    """What one person on one trip would make of places. Day plans know suggestions only by this."""
+
+    def __init__(self, snapshot: Snapshot, request: SuggestRequest) -> None:
+        self._snapshot, self._model = snapshot, request.model
+        self._suggester = snapshot.cached(_suggester)
+        slot_of = _slots_by_id(snapshot, [*request.like, *request.dislike])
+        ratings = {slot_of[each]: WORST_RATING for each in request.dislike if each in slot_of}
+        ratings |= {slot_of[each]: BEST_RATING for each in request.like if each in slot_of}
+        self.person = Person(
+            rows=self._suggester.attractions.row_of_slot[list(ratings)],
+            ratings=np.array(list(ratings.values()), np.int8),
+            gave_examples=True,
+            tags=tuple(request.tags),
+            tag_categories={
+                tag: snapshot.cached(_category_names).meant_by(tag) for tag in request.tags
+            },
+            trip=request.pieces(),
+            age=request.age,
+            gender=request.gender,
+        )
+        self._liked_slots = [slot for slot, rating in ratings.items() if rating == BEST_RATING]
+        given = dict.fromkeys((*request.like, *request.dislike))
+        self.unknown_ids = [each for each in given if each not in slot_of]
+
+    def scores(self, slots: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[Any]]:
+        """The positions in `slots` of the places that may be offered, and their scores."""
+        return open_scores(self._suggester, self._model, self.person, slots)
+
+    def reasons(self, places: Sequence[Json]) -> list[str]:
+        """Why each of these stored places is offered."""
+        attractions = self._suggester.attractions
+        rows = attractions.row_of_slot[[place["slot"] for place in places]]
+        alike = [
+            -1 if each < 0 else self._liked_slots[each]
+            for each in most_like(attractions, self.person, rows)
+        ]
+        liked = _stored(self._snapshot, set(alike)) if max(alike, default=-1) >= 0 else {}
+        return reasons(attractions, self.person, rows, places, [liked.get(slot) for slot in alike])
+
+
 def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
-    suggester, around = snapshot.cached(_suggester), Surroundings.of(snapshot, request)
-    attractions = suggester.attractions
-    slot_of = _slots_by_id(snapshot, [*request.like, *request.dislike])
-    ratings = {slot_of[each]: WORST_RATING for each in request.dislike if each in slot_of}
-    ratings |= {slot_of[each]: BEST_RATING for each in request.like if each in slot_of}
-    person = Person(
-        rows=attractions.row_of_slot[list(ratings)],
-        ratings=np.array(list(ratings.values()), np.int8),
-        gave_examples=True,
-        tags=tuple(request.tags),
-        tag_categories={
-            tag: snapshot.cached(_category_names).meant_by(tag) for tag in request.tags
-        },
-        trip=request.pieces(),
-        age=request.age,
-        gender=request.gender,
-    )
-    liked_slots = [slot for slot, rating in ratings.items() if rating == BEST_RATING]
-    slots, scores, total = _candidates(snapshot, request, person, around)
+    around, appraisal = Surroundings.of(snapshot, request), Appraisal(snapshot, request)
+    attractions = snapshot.cached(_suggester).attractions
+    slots, scores, total = _candidates(snapshot, request, appraisal, around)
     while True:
         chosen = varied(attractions, attractions.row_of_slot[slots], scores, request.limit)
-        best, rows = slots[chosen].tolist(), attractions.row_of_slot[slots[chosen]]
-        alike = [
-            -1 if each < 0 else liked_slots[each] for each in most_like(attractions, person, rows)
-        ]
-        stored = _stored(snapshot, {*best, *alike})
+        best = slots[chosen].tolist()
+        stored = _stored(snapshot, best)
         # The index may be a second ahead of this snapshot: choose again without what has gone.
         gone = chosen[np.array([slot not in stored for slot in best], np.bool_)]
         if not len(gone):
@@ -71,11 +93,9 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
     answer = found_places(
         snapshot, around, places, best_scores, total=total, ranker=request.model, lang=request.lang
     )
-    whys = reasons(attractions, person, rows, places, [stored.get(slot) for slot in alike])
-    for feature, why in zip(answer["features"], whys, strict=True):
+    for feature, why in zip(answer["features"], appraisal.reasons(places), strict=True):
         feature["properties"]["reason"] = why
-    given = dict.fromkeys((*request.like, *request.dislike))
-    answer["unknown_ids"] = [each for each in given if each not in slot_of]
+    answer["unknown_ids"] = appraisal.unknown_ids
     return answer
 
 
@@ -130,11 +150,11 @@ def _slots_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, int]:
 
 
 def _candidates(
-    snapshot: Snapshot, request: SuggestRequest, person: Person, around: Surroundings
+    snapshot: Snapshot, request: SuggestRequest, appraisal: Appraisal, around: Surroundings
 ) -> tuple[NDArray[np.int32], NDArray[np.float64], int]:
     """The slots to choose from, their scores, and how many places could have been offered."""
     reach = around.reach
-    kept, scores = open_scores(snapshot.cached(_suggester), request.model, person, reach.slots)
+    kept, scores = appraisal.scores(reach.slots)
     per_m = PER_SECOND_AWAY / SPEED_M_PER_S[request.mode]
     away = (per_m if request.model == "default" else TIE_BREAK_PER_M) * reach.distance_m[kept]
     slots, scores = reach.slots[kept], np.subtract(scores, away, dtype=np.float64)

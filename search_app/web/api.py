@@ -15,7 +15,7 @@ from search_app.api import Worthwalk
 from search_app.parameters import parameters_of, parse
 from search_app.queries import LOCALE
 from search_app.web.context import worthwalk
-from search_app.web.endpoints import ENDPOINTS, GPX, Endpoint
+from search_app.web.endpoints import ENDPOINTS, MEDIA_TYPES, Endpoint
 from search_app.web.openapi import describe_api
 
 SMALLEST_TO_COMPRESS = 2_000
@@ -48,10 +48,13 @@ def _respond(endpoint: Endpoint, **in_path: str) -> Response:
         values.setdefault("lang", lang)
     if not values.keys() <= model.model_fields.keys():
         parse(model, values)  # Names the stranger, which may be a keyword that only Python offers.
-    if endpoint.call is Worthwalk.route and values.get("format") == "gpx":
-        headers = {"Content-Disposition": "attachment; filename=route.gpx"}
-        headers["Cache-Control"] = "no-store"
-        return Response(worthwalk().route_gpx(**values), mimetype=GPX, headers=headers)
+    for ending, download in endpoint.downloads.items():
+        if values.get("format") == ending:
+            name = f"{endpoint.call.__name__}.{ending}"
+            headers = {"Content-Disposition": f"attachment; filename={name}"}
+            headers["Cache-Control"] = "no-store"
+            text = download(worthwalk(), **values)
+            return Response(text, mimetype=MEDIA_TYPES[ending], headers=headers)
     return json_response(endpoint.call(worthwalk(), **values))
 
 

@@ -1,16 +1,17 @@
 """The HTTP API as a table. Both the routes and the OpenAPI description are made from it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from search_app import queries
 from search_app.api import Worthwalk
+from search_app.planning.requests import PlanRequest
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
 
-GPX = "application/gpx+xml"
+MEDIA_TYPES = {"gpx": "application/gpx+xml", "ics": "text/calendar"}
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,18 @@ class Endpoint:
     path: str
     question: type[BaseModel]
     call: Callable[..., Any]  # Its name, docstring and return type describe the endpoint.
+    downloads: Mapping[str, Callable[..., str]] = field(
+        default_factory=dict, hash=False
+    )  # by format
 
 
 ENDPOINTS = (
     Endpoint("GET", "/api/search", queries.SearchQuery, Worthwalk.search),
     Endpoint("GET", "/api/geocode", queries.GeocodeQuery, Worthwalk.geocode),
     Endpoint("GET", "/api/reverse", queries.ReverseQuery, Worthwalk.reverse),
-    Endpoint("GET", "/api/route", queries.RouteQuery, Worthwalk.route),
+    Endpoint(
+        "GET", "/api/route", queries.RouteQuery, Worthwalk.route, {"gpx": Worthwalk.route_gpx}
+    ),
     Endpoint("GET", "/api/reach", queries.ReachQuery, Worthwalk.reach),
     Endpoint("GET", "/api/autocomplete", queries.AutocompleteQuery, Worthwalk.autocomplete),
     Endpoint("GET", "/api/places/{id}", queries.PlaceQuery, Worthwalk.place),
@@ -34,5 +40,12 @@ ENDPOINTS = (
     Endpoint("GET", "/api/status", queries.Query, Worthwalk.status),
     Endpoint("GET", "/api/health", queries.Query, Worthwalk.health),
     Endpoint("POST", "/api/suggest", SuggestRequest, Worthwalk.suggest),
+    Endpoint(
+        "POST",
+        "/api/plan",
+        PlanRequest,
+        Worthwalk.plan,
+        {"gpx": Worthwalk.plan_gpx, "ics": Worthwalk.plan_ics},
+    ),
     Endpoint("POST", "/api/trec", TrecRequest, Worthwalk.trec),
 )

@@ -9,9 +9,8 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from search_app.answers import Failure
-from search_app.api import Worthwalk
 from search_app.parameters import parameters_of
-from search_app.web.endpoints import ENDPOINTS, GPX, Endpoint
+from search_app.web.endpoints import ENDPOINTS, MEDIA_TYPES, Endpoint
 
 Json = dict[str, Any]
 
@@ -50,7 +49,7 @@ def _operation(endpoint: Endpoint, schema_of: dict[object, Json]) -> Json:
     call, question = endpoint.call, endpoint.question
     summary = (getdoc(call) or "").partition("\n")[0].rstrip(".")
     found = content(signature(call).return_annotation)
-    found |= {GPX: {}} if call is Worthwalk.route else {}
+    found |= {MEDIA_TYPES[each]: {} for each in endpoint.downloads}
     failed = {
         code: {"description": why, "content": content(Failure)} for code, why in _FAILURES.items()
     }

@@ -1,0 +1,183 @@
+"""The places that a plan is chosen from: the best of each theme, and those asked for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from indexer.arrays import Array
+from indexer.clock_times import MINUTES_PER_DAY
+from indexer.kinds.appeal import kind_appeal, name_appeal
+from indexer.records import Position
+from search_app.dataset.clauses import (
+    Json,
+    all_of,
+    any_of,
+    everything,
+    scored_by,
+    times_all,
+)
+from search_app.dataset.kinds import NOT_MINOR, is_of_kind
+from search_app.dataset.snapshot import Snapshot
+from search_app.planning.day import Day
+from search_app.planning.requests import PlanRequest
+from search_app.planning.themes import Theme, theme_of, themes
+from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
+from search_app.ranking.signals import pack
+from search_app.routing.protocol import ReachProtocol
+from search_app.routing.router import SPEED_M_PER_S
+from search_app.suggestions.live import Appraisal
+
+MIDDLING_FIT = 0.25
+ERRAND_APPEAL, VISITORS_APPEAL = -0.7, 0.15  # see indexer/kinds/data/appeal.txt
+# On the shortlist a place counts for 1/e if the way there and on takes this share of the budget.
+FAR_SHARE = 0.5
+_READ = {
+    "_source": [
+        "id", "other_ids", "slot", "name", "location", "categories", "prominence", "unnamed",
+        "time_zone", "opening_hours", "closed", "closed_from", "temporary_closure",
+    ],
+    "docvalue_fields": ["is_a"],
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    source: Json  # only the fields that planning reads
+    theme: Theme
+    stay_minutes: int
+
+    @classmethod
+    def of(cls, hit: Json) -> Self:
+        kinds = frozenset(hit.get("fields", {}).get("is_a", ()))
+        theme, source = theme_of(kinds), hit["_source"]
+        return cls(source, theme, theme.stay_minutes(kinds, source.get("prominence", 0)))
+
+    @property
+    def slot(self) -> int:
+        return int(self.source["slot"])
+
+    @property
+    def ids(self) -> list[str]:
+        return [self.source["id"], *self.source.get("other_ids", ())]
+
+    @property
+    def position(self) -> Position:
+        return Position(**self.source["location"])
+
+
+@dataclass(frozen=True)
+class Fits:
+    """How well each place in reach that may be offered suits this person, from 0 to 1."""
+
+    slots: Array
+    shares: Array
+    way_m: Array  # to the place, and on to the end
+
+    @classmethod
+    def of(cls, appraisal: Appraisal, reach: ReachProtocol) -> Self:
+        kept, scores = appraisal.scores(reach.slots)
+        if len(scores):
+            # Each model has a scale of its own, so only the best and the middle are fixed.
+            best = float(scores.max())
+            spread = best - float(np.median(scores)) or float(np.ptp(scores)) or 1.0
+            scores = MIDDLING_FIT ** ((best - scores.astype(float)) / spread)
+        way_m = 2 * reach.distance_m if reach.detour_m is None else reach.detour_m
+        return cls(reach.slots[kept], scores, way_m[kept])
+
+    def at(self, slot: int) -> float | None:
+        row = int(self.slots.searchsorted(slot))
+        is_there = row < len(self.slots) and self.slots[row] == slot
+        return float(self.shares[row]) if is_there else None
+
+
+def by_id(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, Candidate]:
+    """A place that was merged from several sources also answers to the id it had in each."""
+    if not (wanted := sorted(set(ids))):
+        return {}
+    hits = snapshot.search({"query": _known_as(wanted), "size": 2 * len(wanted), **_READ})
+    found = [Candidate.of(hit) for hit in hits["hits"]["hits"]]
+    former = {name: each for each in found for name in each.ids}
+    return former | {each.source["id"]: each for each in found}
+
+
+def shortlist(snapshot: Snapshot, request: PlanRequest, day: Day, fits: Fits) -> list[Candidate]:
+    """The engine ranks every place in reach, and sends back only the best of each theme."""
+    if not len(fits.slots):
+        return []
+    far_m = FAR_SHARE * day.minutes * 60 * SPEED_M_PER_S[request.mode]
+    promise = fits.shares * np.exp(-fits.way_m / far_m)
+    signals = pack(fits.slots, promise=promise / promise.max())
+    filters = [
+        signals.filter,
+        NOT_MINOR,
+        _may_be_open(day),
+        {"bool": {"must_not": _known_as(request.refuse)}},
+        *availability_filters(snapshot, request),
+        *attribute_filters(request),
+        *category_filters(snapshot, request.category, request.lang),
+    ]
+    by_fame = {"field": "prominence", "factor": 10, "modifier": "ln2p", "missing": 0}
+    factors = [scored_by("by_signal", signals.params | {"by": "promise"})]
+    query = times_all(everything(), filters, [*factors, {"field_value_factor": by_fame}])
+    best_of_each = {
+        theme.name: {
+            "filter": _of_theme(theme, request),
+            "aggs": {"best": {"top_hits": {"size": size, "sort": ["_score", "slot"], **_READ}}},
+        }
+        for theme in themes()
+        if (size := _shortlist_size(theme, request, day))
+    }
+    if not best_of_each:
+        return []
+    found = snapshot.search({"query": query, "size": 0, "aggs": best_of_each})["aggregations"]
+    hits = (hit for name in best_of_each for hit in found[name]["best"]["hits"]["hits"])
+    candidates = map(Candidate.of, hits)
+    return [each for each in candidates if request.category or _is_worth_a_visit(each)]
+
+
+def _known_as(ids: Sequence[str]) -> Json:
+    return any_of({"terms": {field: list(ids)}} for field in ("id", "other_ids"))
+
+
+def _shortlist_size(theme: Theme, request: PlanRequest, day: Day) -> int:
+    if request.category:
+        return max(theme.shortlist, 20)
+    is_family = request.group == "family"
+    if (theme.for_adults and is_family) or (theme.for_children and not is_family):
+        return 0
+    return theme.shortlist if day.during(theme.good_hours) else 0
+
+
+def _of_theme(theme: Theme, request: PlanRequest) -> Json:
+    earlier = themes()[: themes().index(theme)]
+    taken = is_of_kind(kind for each in earlier for kind in each.stays)
+    if not theme.stays:
+        return {"bool": {"must_not": taken if request.category else {"exists": {"field": "kind"}}}}
+    filters = [is_of_kind(theme.stays)]
+    if theme.least_prominence and not request.category:
+        filters.append({"range": {"prominence": {"gte": theme.least_prominence}}})
+    return {"bool": {"filter": all_of(filters), "must_not": taken}}
+
+
+def _may_be_open(day: Day) -> Json:
+    """Leaves out places whose plain weekly hours miss the plan, to make room for others."""
+    clauses: list[Json] = [
+        {"bool": {"must_not": {"exists": {"field": "open_minutes"}}}},
+        {"exists": {"field": "irregular_hours"}},
+        {"exists": {"field": "holiday_hours"}},
+    ]
+    for stretch in day.stretches(day.zone):
+        first = stretch.day.weekday() * MINUTES_PER_DAY + stretch.minute_of_day
+        clauses.append({"range": {"open_minutes": {"gte": first, "lt": first + stretch.length}}})
+    return any_of(clauses)
+
+
+def _is_worth_a_visit(candidate: Candidate) -> bool:
+    """A pharmacy that is also mapped as an attraction is still an errand."""
+    categories = tuple(candidate.source.get("categories", ()))
+    if candidate.theme.stays:
+        return kind_appeal(categories[:1]) > ERRAND_APPEAL
+    appeal = kind_appeal(categories) if categories else name_appeal(candidate.source["name"])
+    return appeal >= VISITORS_APPEAL

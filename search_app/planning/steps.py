@@ -1,0 +1,127 @@
+"""A plan from start to end: measure, score, shortlist, choose, time, present."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from indexer.errors import InputError, NotFoundError
+from search_app.answers import PlanAnswer
+from search_app.dataset.snapshot import Snapshot
+from search_app.planning import shortfalls
+from search_app.planning.candidates import Candidate, Fits, by_id, shortlist
+from search_app.planning.choosing import choose, fits_alone, leg_minutes, travel_minutes
+from search_app.planning.day import Day
+from search_app.planning.requests import PlanRequest
+from search_app.planning.timetable import as_features, leg_of, timed
+from search_app.planning.visits import Visit, Visits
+from search_app.planning.wishes import Wish, resolve
+from search_app.ranking.surroundings import DEFAULT_RADIUS_M
+from search_app.ranking.weights import Weights
+from search_app.routing.protocol import ReachProtocol
+from search_app.routing.router import SPEED_M_PER_S
+from search_app.suggestions.live import Appraisal
+
+
+def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnswer:
+    reach, way_m = _measure(snapshot, request)
+    day = Day(request.start, request.minutes, _time_zone(snapshot, request), request.origin)
+    appraisal = Appraisal(snapshot, request)
+    fits = Fits.of(appraisal, reach)
+
+    wishes = [resolve(snapshot, request, text, way_m, weights) for text in request.each_wish]
+    named = by_id(snapshot, [*request.must, *(name for each in wishes for name in each.matches)])
+    musts = _musts(request, named)
+    wishes = [_without_refused(each, request, named) for each in wishes]
+    offered = {each.slot: each for each in shortlist(snapshot, request, day, fits)}
+    wished = {named[name].slot: named[name] for each in wishes for name in each.matches}
+
+    listing = Visits(day, chose_kinds=bool(request.category))
+    listed: list[Visit] = []
+    for slot, place in sorted((offered | wished | musts).items()):
+        granted = [each for each in wishes if place.source["id"] in each.matches]
+        visits = listing.to(place, fits.at(slot), granted, is_must=slot in musts)
+        listed += (each for each in visits if each.is_asked_for or slot in offered)
+    travel = travel_minutes(snapshot, request, listed)
+    is_possible = fits_alone(request, listed, travel)
+    possible = list(compress(listed, is_possible))
+    rows = np.flatnonzero([True, True, *is_possible])
+    chosen = choose(request, possible, np.ascontiguousarray(travel[np.ix_(rows, rows)]))
+    shortfalls.refuse_missing_musts(day, list(musts.values()), possible, chosen)
+
+    stops, last_route = timed(snapshot, request, listing, chosen)
+    last_departure = stops[-1].leave if stops else 0
+    end = last_departure + int(leg_minutes(last_route.duration_s, request.mode))
+    unmet = [wish for wish in wishes if not any(visit.wish is wish for visit in chosen)]
+    return {
+        "type": "FeatureCollection",
+        "features": as_features(snapshot, request, day, stops, appraisal, fits),
+        "start": day.moment(0).isoformat(),
+        "end": day.moment(end).isoformat(),
+        "time_zone": day.zone,
+        "last_leg": leg_of(last_route, day, last_departure),
+        "distance_m": round(last_route.distance_m + sum(stop.route.distance_m for stop in stops)),
+        "mode": request.mode,
+        "distance_kind": snapshot.router.distance_kind,
+        "unmet_wishes": [wish.text for wish in unmet],
+        "unknown_ids": appraisal.unknown_ids,
+        "notes": [
+            *(shortfalls.unmet(wish, day, listed, possible) for wish in unmet),
+            *shortfalls.other_notes(day, chosen),
+            *reach.notes,
+        ],
+        "generation": snapshot.generation.id,
+    }
+
+
+def _measure(snapshot: Snapshot, request: PlanRequest) -> tuple[ReachProtocol, float]:
+    """The places in reach, and the radius or, if the plan ends elsewhere, the longest detour."""
+    destination = None if request.end == request.origin else request.end
+    whole_way_m = request.minutes * 60 * SPEED_M_PER_S[request.mode]
+    way_m = min(whole_way_m if destination else whole_way_m / 2, DEFAULT_RADIUS_M[request.mode])
+    way_m = request.radius_m or way_m
+    reach = snapshot.router.reach(
+        request.origin,
+        mode=request.mode,
+        max_m=way_m,
+        max_s=request.max_s,
+        destination=destination,
+        algorithm=None,
+        slots=None,
+    )
+    if destination:
+        direct_s = snapshot.router.travel_s([request.origin], [destination], mode=request.mode)
+        if (direct_minutes := leg_minutes(direct_s, request.mode).item()) > request.minutes:
+            raise InputError(
+                f"The way to to_lat and to_lon alone takes {direct_minutes} minutes, "
+                f"and the plan has {request.minutes}."
+            )
+    return reach, way_m
+
+
+def _time_zone(snapshot: Snapshot, request: PlanRequest) -> str:
+    """That of the place nearest to the start."""
+    zones = snapshot.generation.time_zones
+    if len(zones) == 1:
+        return zones[0]
+    nearest = {"_geo_distance": {"location": request.origin._asdict()}}
+    hits = snapshot.search({"sort": [nearest], "size": 1, "_source": ["time_zone"]})["hits"]["hits"]
+    return str(hits[0]["_source"]["time_zone"]) if hits else "UTC"
+
+
+def _musts(request: PlanRequest, named: Mapping[str, Candidate]) -> dict[int, Candidate]:
+    for name in request.must:
+        if name not in named:
+            raise NotFoundError(f"must holds {name[:80]}, and there is no place with that id.")
+    return {named[name].slot: named[name] for name in request.must}
+
+
+def _without_refused(wish: Wish, request: PlanRequest, named: Mapping[str, Candidate]) -> Wish:
+    refused = {*request.refuse, *request.dislike}
+    matches = {
+        name: share
+        for name, share in wish.matches.items()
+        if name in named and refused.isdisjoint(named[name].ids)
+    }
+    return replace(wish, matches=matches)
