@@ -19,6 +19,7 @@ UNRELATED, RELATED = 0.3, 0.45  # Unless some word is as near as the second, non
 COMMON_WORDS = 30  # are all about as common
 # The whole text is nearest to general words, such as "dining". Its own words find particular ones.
 OWN_WORDS_SHARE = 0.3
+FAR = 0.2  # Most words are further from the text, and are not compared with its words.
 
 
 def kinds_serving(need: Vectors, purposes: Purposes, held: Collection[Kind]) -> dict[Kind, float]:
@@ -39,8 +40,10 @@ def kinds_serving(need: Vectors, purposes: Purposes, held: Collection[Kind]) -> 
 
 def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict[str, float]:
     """The nearest words of the reviews, the nearest first, with weights that add up to 1."""
-    cosines = meanings.word_vectors @ np.vstack([need, own_words]).T
-    nearness = cosines[:, 0] + OWN_WORDS_SHARE * (cosines[:, 1:].max(axis=1) - cosines[:, 0])
+    nearness = meanings.word_vectors @ need
+    rows = np.flatnonzero(nearness > FAR)
+    to_own = (meanings.word_vectors[rows] @ own_words.T).max(axis=1)
+    nearness[rows] += OWN_WORDS_SHARE * (to_own - nearness[rows])
     near = np.flatnonzero(nearness > UNRELATED)
     near = near[np.argsort(-nearness[near])[:RELATED_WORDS]]
     if not len(near) or nearness[near[0]] < RELATED:

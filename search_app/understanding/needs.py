@@ -62,7 +62,7 @@ def need_of(
         return None
     real = [word for word in own_words if meanings.words and _is_real(meanings, word)]
     real = real if 2 * len(real) > len(own_words) else []
-    vectors = meanings.encoder.vectors([text, *real])
+    vectors = meanings.vectors(text, real)
     kinds = kinds_serving(vectors[0], meanings.purposes, snapshot.cached(HeldKinds).counts)
     related = related_words(vectors[0], vectors[1:], meanings) if real else {}
     return Need(share, kinds, *on_one_side(related, qualities)) if kinds or related else None
@@ -71,7 +71,7 @@ def need_of(
 def _is_real(meanings: Meanings, word: str) -> bool:
     """The model reads any other word in pieces, and finds those that are spelt like it."""
     forms = (word, word.removesuffix("s"), f"{word}s")
-    return any(meanings.encoder.knows(each) or each in meanings.words for each in forms)
+    return any(meanings.encoder.knows(each) or each in meanings.row_of for each in forms)
 
 
 def _is_a_name(snapshot: Snapshot, words: Sequence[Word]) -> bool:
