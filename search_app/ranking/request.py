@@ -45,8 +45,14 @@ class Ranking:
 
     @classmethod
     def of(
-        cls, snapshot: Snapshot, query: SearchQuery, question: Question, weights: Weights
+        cls,
+        snapshot: Snapshot,
+        query: SearchQuery,
+        question: Question,
+        weights: Weights,
+        far_place: str | None = None,
     ) -> Self:
+        """`far_place` is the id of a named place, whose distance should not count against it."""
         filters = [*availability_filters(snapshot, query), *attribute_filters(query)]
         categories = category_filters(snapshot, query.category, query.lang)
         words = question.subjects[0].words
@@ -61,7 +67,7 @@ class Ranking:
             )
             return cls(query, question, ranker, filters, categories)
         conditions = list(snapshot.cached(Conditions).of(question, query.lang))
-        tuning = Tuning(snapshot, query, question, weights, conditions)
+        tuning = Tuning(snapshot, query, question, weights, conditions, far_place)
         filters += tuning.filters(has_categories=bool(categories))
         return cls(query, question, tuning.ranker, filters, categories, tuning.looser, conditions)
 

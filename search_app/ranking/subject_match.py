@@ -6,11 +6,7 @@ A word's share is its idf over that of all the words, so no field's own statisti
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, combinations
-from statistics import fmean
 
-from indexer.text.folding import close_up, fold
-from indexer.text.spellings import respellings
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.answers import TermShare
 from search_app.dataset.clauses import (
@@ -19,19 +15,16 @@ from search_app.dataset.clauses import (
     all_of,
     any_of,
     everything,
-    scored_by,
     term,
 )
-from search_app.dataset.kinds import MINOR, houses_kind, is_of_kind
 from search_app.dataset.vocabulary import Word, compounds, idf
+from search_app.ranking.by_name import enough_alone, for_name
 from search_app.ranking.kinds import KindEvidence
 from search_app.ranking.meaning import RELATED_WORDS, MeaningEvidence, meant_terms
 from search_app.ranking.ranker import factor
 from search_app.ranking.weights import Weights
 from search_app.understanding.subject import Subject
 
-LONGEST_NAME = 40  # letters
-SLACK = 0.9
 RESPELT = {"name_variants", "address_variants"}
 OWN_ANALYSIS = {*RESPELT, "completion"}  # other fields share `Word.term`
 CLOSED_UP = {
@@ -48,8 +41,8 @@ class SubjectMatch:
     place_count: int
     weights: Weights
     empty_fields: frozenset[str]  # no place has them, so asking would only cost time
-    kinds: KindEvidence | None = None
-    meaning: MeaningEvidence | None = None
+    kinds: KindEvidence
+    meaning: MeaningEvidence
     fitting: Mapping[int, Json] = field(default_factory=dict)  # by the row of a wish's word
     strict: bool = False  # every word must match
     guesses: bool = True  # a kind that is only guessed counts
@@ -95,40 +88,13 @@ class SubjectMatch:
             return everything()
         needed = [self._clauses[row] for row in self._needed_rows]
         text: Json = {"bool": {"must" if self.strict else "should": needed}}
-        if not self.strict and (telling := self._enough_alone()):
+        shares = {row: self._shares[row] for row in self._needed_rows}
+        if not self.strict and (telling := enough_alone(self.subject, shares, self.empty_fields)):
             text = any_of(
                 [*needed, {"constant_score": {"filter": telling, "boost": 0}}], at_least=2
             )
         rest = [each for row, each in enumerate(self._clauses) if row not in self._needed_rows]
         return {"bool": {"must": text, "should": rest}} if rest else text
-
-    def _enough_alone(self) -> Json | None:
-        """The places for which one word of several will do. None if it will for all.
-
-        It will not where it is an ordinary word that a name or an address happens to hold.
-        """
-        rows = self._needed_rows
-        if len(rows) < 2 or self.subject.ordinary_rows.isdisjoint(rows):
-            return None
-        if self.subject.is_unknown_name:
-            return NOTHING
-        telling = [row for row in rows if row not in self.subject.ordinary_rows]
-        clauses = [self._clauses[row] for row in telling]
-        folded = [word.folded for word in self.words]
-        runs = (
-            "".join(folded[start:end]) for start, end in combinations(range(len(folded) + 1), 2)
-        )
-        clauses.append(
-            {"terms": {"whole_names": [run for run in runs if len(run) <= LONGEST_NAME]}}
-        )
-        if kinds := {kind for each in self.subject.kinds for kind in each.foremost}:
-            clauses += [is_of_kind(kinds), houses_kind(kinds)]
-        mean = fmean(self._shares[row] for row in rows)
-        rarer = [self.words[row].term for row in rows if self._shares[row] >= SLACK * mean]
-        every = [self.words[row].term for row in rows]
-        terms = {"review_text": rarer, "guessed_kinds": every, "discussed_kinds": every}
-        clauses += [{"terms": {f: terms[f]}} for f in terms if f not in self.empty_fields]
-        return any_of(clauses)
 
     @cached_property
     def _main_rows(self) -> list[int]:
@@ -151,7 +117,7 @@ class SubjectMatch:
 
     @cached_property
     def _meant(self) -> dict[str, Json]:
-        return self.meaning.clauses(strict=self.strict) if self.meaning else {}
+        return self.meaning.clauses(strict=self.strict)
 
     @cached_property
     def _clauses(self) -> list[Json]:
@@ -185,13 +151,13 @@ class SubjectMatch:
             identity += holding("name_variants", weights.name_variant)
             identity += holding("categories.words", weights.category)
             identity += holding("kinds", weights.everyday_word)
-            identity += self.kinds.clauses(row) if self.kinds else []
+            identity += self.kinds.clauses(row)
             if not word.findable:  # it may have been cut short
                 identity += holding("completion", weights.name_variant)
             if word.sounds:
                 identity.append({"terms": {"name_sounds": word.sounds, "boost": weights.sound}})
             evidence.append(holding("address_variants", weights.address))
-            vouched = self.meaning.vouching(row) if self.meaning else []
+            vouched = self.meaning.vouching(row)
             evidence.append(vouched or holding("review_text", weights.reviews))
             if row in self.fitting:
                 known = {"filter": self.fitting[row], "boost": weights.category}
@@ -209,8 +175,10 @@ class SubjectMatch:
 
     def boosts(self) -> dict[str, list[Json]]:
         """The functions that the words add to w_length and w_pop."""
-        boosts = {"w_length": self._for_every_word(), "w_pop": self._for_name()}
-        for name, function in (self.meaning.boosts() if self.meaning else {}).items():
+        words = [self.words[row] for row in self._needed_rows]
+        by_name = for_name(self.subject, words, self.kinds, self.weights)
+        boosts = {"w_length": self._for_every_word(), "w_pop": by_name}
+        for name, function in (self.meaning.boosts()).items():
             boosts[name].append(function)
         return boosts
 
@@ -222,44 +190,6 @@ class SubjectMatch:
             {"filter": all_of(self._clauses[row] for row in rows), "weight": self.weights.all_words}
             for rows in filter(None, groups)
         ]
-
-    def _for_name(self) -> list[Json]:
-        """The parts of w_pop: for being asked for by name, and well known."""
-        functions = []
-        if named := self._asked_for_by_name():
-            # A place that is called "Sushi Bar" keeps its lead over the sushi bars.
-            lead = self.weights.named_kind if self.kinds and self.kinds.are_named else 1
-            functions += [{"filter": named, "weight": self.weights.whole_name * lead}, self._fame()]
-            if self.kinds and self.kinds.held.hides_minor:
-                # A stop comes after the place that it is named for.
-                borrowed = all_of([MINOR, named])
-                functions.append({"filter": borrowed, "weight": self.weights.borrowed_name})
-        return functions
-
-    def _fame(self) -> Json:
-        """Among the places whose names hold the words, the well-known one is likelier meant."""
-        words = " ".join(self.words[row].typed for row in self._needed_rows)
-        in_name = {"match": {"name_variants": {"query": words, "operator": "and"}}}
-        is_kind = {"match": {"kinds": close_up(self.text)}}
-        named = {"bool": {"filter": in_name, "must_not": is_kind}}
-        return {"filter": named, **scored_by("fame", {"weight": self.weights.prominence})}
-
-    def _asked_for_by_name(self) -> Json | None:
-        """Not when the query is a kind of place: "bar" does not mean a shop called Bär."""
-        *starts, whole = accumulate(fold(self.text).split() or [""])
-        if not self.subject.own_words or (not starts and self.words[0].is_kind):
-            return None
-        if self.kinds and self.kinds.rules_out_a_name:
-            return None
-        # "Tram" is the whole name of the Tram Café only if it is no word for a kind.
-        is_kind = not starts and self.subject.is_only_kinds and self.subject.kinds[0].is_as_listed
-        field = "exact_name" if is_kind else "whole_names"
-        named: Json = {"terms": {field: [whole, *respellings(self.text)]}}
-        if not starts:
-            return named
-        street = {"match": {"address_variants": self.subject.own_words[-1].typed}}
-        named = any_of([named, all_of([{"terms": {"whole_names": starts}}, street])])
-        return {"bool": {"filter": named, "must_not": {"match": {"kinds": whole}}}}
 
 
 def best_of(clauses: list[Json]) -> Json:

@@ -30,6 +30,7 @@ class Tuning:
     question: Question
     weights: Weights
     conditions: Sequence[Condition]
+    far_place: str | None  # the id of one that was asked for by name
 
     @cached_property
     def ranker(self) -> TunedRanker:
@@ -54,7 +55,6 @@ class Tuning:
             meant = (
                 unnamed_only_if_meant(each.text, each.subject.kinds, each.meaning.kinds)
                 for each in subjects
-                if each.meaning
             )
             filters.append(any_of(meant))
         if self.conditions or self.question.start or self.question.settings:
@@ -77,7 +77,7 @@ class Tuning:
     def _smooth(self) -> TunedRanker:
         telling = [each for each in self.conditions if each.is_telling]
         subjects = [self._match(each) for each in self.question.subjects]
-        preferred = []
+        preferred = [term("id", self.far_place)] if self.far_place else []
         if (
             (start := self.question.start)
             and start.where.relation == "in"

@@ -30,7 +30,8 @@ def search(
 ) -> SearchAnswer:
     question = understand(snapshot, query)
     located = locate(snapshot, query, question)
-    ranking = Ranking.of(snapshot, located.query, question, weights)
+    far_place = located.named.source["id"] if located.named else None
+    ranking = Ranking.of(snapshot, located.query, question, weights, far_place)
     around = _measure(snapshot, ranking, located, algorithm)
     ranking, found = _score(snapshot, ranking, around)
     answer = _present(snapshot, ranking, around, found)

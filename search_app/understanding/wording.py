@@ -12,6 +12,7 @@ from search_app.dataset.clauses import term
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
+from search_app.understanding.candidates import is_doubling
 from search_app.understanding.kinds import (
     Mention,
     guessed_mentions,
@@ -19,7 +20,7 @@ from search_app.understanding.kinds import (
 )
 from search_app.understanding.names import Names
 from search_app.understanding.real_words import is_real_word
-from search_app.understanding.spelling import corrections, is_doubling, is_doubtful, respelt
+from search_app.understanding.spelling import corrections, is_doubtful, respelt
 
 SHORTEST_START = 3  # letters of a word that is cut short
 COMPOUND = 9  # letters, from which a word is likely to be made of others

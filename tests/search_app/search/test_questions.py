@@ -50,6 +50,7 @@ PLACES = [
     of_kind("lawyer", "lawyer", "Smith Day", north_m=10),
     of_kind("castle", "castle", "Hohenfels Castle", north_m=8000),
     of_kind("castle", "remote", "Wolkenstein", north_m=90_000),
+    of_kind("association", "friends", "Friends of Hohenfels Castle", north_m=15),
     of_kind("warehouse", "depot", "Castle Depot", north_m=300),
     of_kind("jewelry shop", "rings", north_m=500, description="Engraving while you wait."),
     of_kind("bakery", "baker", "Süßmund", north_m=600),
