@@ -113,9 +113,13 @@ def _weekly(period: Period) -> Json:
 
 def _is_open_in(period: Period, zone: str, hours: str) -> bool | None:
     steps = range((period.last - period.first) // STEP + 1)
-    answers = {is_open(hours, zone, period.first + STEP * step) for step in steps}
-    deciding = not period.throughout
-    return deciding if deciding in answers else None if None in answers else not deciding
+    deciding = not period.throughout  # One such moment settles it.
+    otherwise: bool | None = period.throughout
+    for step in steps:
+        if (answer := is_open(hours, zone, period.first + STEP * step)) is deciding:
+            return deciding
+        otherwise = None if answer is None else otherwise
+    return otherwise
 
 
 def _by_zone(clauses: dict[str, tuple[Json, Json]], which: int) -> Json:

@@ -56,7 +56,7 @@ class Ranking:
         filters = [*availability_filters(snapshot, query), *attribute_filters(query)]
         categories = category_filters(snapshot, query.category, query.lang)
         words = question.subjects[0].words
-        if not words and snapshot.cached(HeldKinds).hides_minor:
+        if not question.subjects[0].own_words and snapshot.cached(HeldKinds).hides_minor:
             filters.append(any_of([NOT_MINOR, *categories]))
         if question.is_only_signs:
             filters.append(NOTHING)

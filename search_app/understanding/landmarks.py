@@ -23,6 +23,7 @@ from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
 
 TRAINS, STATIONS = "public_transport/station_train", "public_transport/station"
+METRO, AS_A_STATION = "public_transport/station_subway", 0.02
 CHURCHES = "amenity/place_of_worship"
 # Of a kind, "the" one is the best known nearby: fame and a telling name make up for distance.
 FAME, CALLED_SO, HALVING_M, HALVING_FOR_MAIN_M = 30, 20, 700, 10_000
@@ -127,6 +128,8 @@ class Landmarks:
                 scored_by("fame", {"weight": FAME}),
                 {"filter": any_of([*called, NOTHING]), "weight": CALLED_SO},
             ]
+        if TRAINS in kinds:  # The map counts the metro's stations among them.
+            functions.append({"filter": is_of_kind([METRO]), "weight": AS_A_STATION})
         query = times_all({"match_all": {}}, [is_of_kind(kinds), STILL_TRADING], functions)
         del query["function_score"]["min_score"]  # The only one may be very far.
         hits = self._snapshot.search({"query": query, "size": 1})["hits"]["hits"]
