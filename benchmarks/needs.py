@@ -3,7 +3,7 @@
 python -m benchmarks.needs --data FOLDER [--development]
 
 The right answers to a query in yelp/needs.csv are the places that have its Yelp attribute, which
-the index does not see. The weights were chosen with --development, which has other towns.
+the index does not see. For choosing weights, --development has other towns.
 """
 
 import argparse

@@ -1,11 +1,8 @@
 """A generation's sentence model, with the vectors of kinds and of its reviews' words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-
-import numpy as np
 
 from indexer.meaning.encoder import Encoder, Vectors, unit
 from indexer.meaning.part import MODEL_PART, WORDS_PART
@@ -24,12 +21,6 @@ class Meanings:
     @cached_property
     def row_of(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
-
-    def vectors(self, text: str, words: Sequence[str]) -> Vectors:
-        """The text's and then the words', in any order. Most words' are stored already."""
-        stored = [self.row_of[each] for each in words if each in self.row_of]
-        fresh = self.encoder.vectors([text, *(each for each in words if each not in self.row_of)])
-        return np.vstack([fresh, self.word_vectors[stored]])
 
 
 def has_meanings(snapshot: Snapshot) -> bool:

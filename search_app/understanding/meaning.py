@@ -41,9 +41,10 @@ def kinds_serving(need: Vectors, purposes: Purposes, held: Collection[Kind]) -> 
 def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict[str, float]:
     """The nearest words of the reviews, the nearest first, with weights that add up to 1."""
     nearness = meanings.word_vectors @ need
-    rows = np.flatnonzero(nearness > FAR)
-    to_own = (meanings.word_vectors[rows] @ own_words.T).max(axis=1)
-    nearness[rows] += OWN_WORDS_SHARE * (to_own - nearness[rows])
+    if len(own_words):
+        rows = np.flatnonzero(nearness > FAR)
+        to_own = (meanings.word_vectors[rows] @ own_words.T).max(axis=1)
+        nearness[rows] += OWN_WORDS_SHARE * (to_own - nearness[rows])
     near = np.flatnonzero(nearness > UNRELATED)
     near = near[np.argsort(-nearness[near])[:RELATED_WORDS]]
     if not len(near) or nearness[near[0]] < RELATED:

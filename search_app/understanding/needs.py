@@ -62,9 +62,11 @@ def need_of(
         return None
     real = [word for word in own_words if meanings.words and _is_real(meanings, word)]
     real = real if 2 * len(real) > len(own_words) else []
-    vectors = meanings.vectors(text, real)
-    kinds = kinds_serving(vectors[0], meanings.purposes, snapshot.cached(HeldKinds).counts)
-    related = related_words(vectors[0], vectors[1:], meanings) if real else {}
+    (need,) = meanings.encoder.vectors([text])
+    # The words' own vectors are the stored ones, since each run of the model takes a millisecond.
+    own = meanings.word_vectors[[meanings.row_of[w] for w in real if w in meanings.row_of]]
+    kinds = kinds_serving(need, meanings.purposes, snapshot.cached(HeldKinds).counts)
+    related = related_words(need, own, meanings) if real else {}
     return Need(share, kinds, *on_one_side(related, qualities)) if kinds or related else None
 
 
