@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from indexer.errors import InputError
 
 Ranks = Mapping[Hashable, int]
+Pairs = Iterable[tuple[int, int]]  # each item's rank in one list and in the other
 MEASURES = ("overlap", "F", "G", "M")
 
 
@@ -23,8 +24,9 @@ def compare_rankings(
 ) -> Agreement:
     """Compare the first `k` ids of two rankings, each best first.
 
-    When both are shorter, k is the longer one's length, so that lists with nothing in common
-    score 0 however short they are. F is None with fewer than two shared ids.
+    When both are shorter, k is the longer one's length. Lists with nothing in common score 0,
+    whatever their lengths, and so does an empty list beside another. F is None with fewer than
+    two shared ids.
     """
     if k < 1:
         raise InputError("k must be 1 or more.")
@@ -33,11 +35,12 @@ def compare_rankings(
     if k == 0:
         return Agreement(overlap=1.0, F=None, G=1.0, M=1.0)
     pairs = [(one.get(item, k + 1), other.get(item, k + 1)) for item in {*one, *other}]
+    if_disjoint = [(rank, k + 1) for rank in (*one.values(), *other.values())]
     return Agreement(
         overlap=len(one.keys() & other.keys()) / k,
         F=f_measure(one, other),
-        G=g_measure(pairs, k),
-        M=m_measure(pairs, k),
+        G=g_measure(pairs, if_disjoint),
+        M=m_measure(pairs, if_disjoint),
     )
 
 
@@ -48,7 +51,7 @@ def ranks_of(ranking: Sequence[Hashable]) -> Ranks:
     return ranks
 
 
-def footrule(pairs: Iterable[tuple[int, int]]) -> int:
+def footrule(pairs: Pairs) -> int:
     return sum(abs(one - other) for one, other in pairs)
 
 
@@ -61,15 +64,15 @@ def f_measure(one: Ranks, other: Ranks) -> float | None:
     return 1 - footrule((here[item], there[item]) for item in here) / (len(here) ** 2 // 2)
 
 
-def g_measure(pairs: Iterable[tuple[int, int]], k: int) -> float:
-    """Fagin's footrule over all items, a missing one ranked k + 1."""
-    return 1 - footrule(pairs) / (k * (k + 1))
+def g_measure(pairs: Pairs, if_disjoint: Pairs) -> float:
+    """Fagin's footrule over all items, a missing one ranked k + 1, as a share of its greatest."""
+    return 1 - footrule(pairs) / footrule(if_disjoint)
 
 
-def m_measure(pairs: Iterable[tuple[int, int]], k: int) -> float:
+def m_measure(pairs: Pairs, if_disjoint: Pairs) -> float:
     """Bar-Ilan's measure: as G on reciprocal ranks, so that the top counts most."""
-    return 1 - math.fsum(abs(1 / one - 1 / other) for one, other in pairs) / m_normaliser(k)
+    return 1 - reciprocal_footrule(pairs) / reciprocal_footrule(if_disjoint)
 
 
-def m_normaliser(k: int) -> float:
-    return 2 * math.fsum(1 / rank - 1 / (k + 1) for rank in range(1, k + 1))
+def reciprocal_footrule(pairs: Pairs) -> float:
+    return math.fsum(abs(1 / one - 1 / other) for one, other in pairs)

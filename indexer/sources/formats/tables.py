@@ -145,10 +145,7 @@ def open_sheets(
                 records = grids.grid_records(enumerate(rows, 1), title, score, headerless)
                 sheets.append(Sheet(title, records))
         return sheets
-    check_encoding(path, encoding)
-    with open_text(path, encoding) as stream:
-        start = stream.read(4096).lstrip()
-    if ending in JSON or re.match(r'[\[\s]*\{\s*"', start):
+    if not is_separated_text(path, encoding):
         return [Sheet(label, json_records(path, encoding))]
     return [
         Sheet(
@@ -161,6 +158,18 @@ def open_sheets(
             ),
         )
     ]
+
+
+def is_separated_text(path: Path, encoding: str | None) -> bool:
+    """Whether the file is lines of text, and not JSON or a format of its own."""
+    check_exists(path)
+    ending = format_of(path)
+    if ending in (*_NOT_READ, *_SHAPEFILE_PARTS, *_GIS, *PARQUET, *WORKBOOKS):
+        return False
+    check_encoding(path, encoding)
+    with open_text(path, encoding) as stream:
+        start = stream.read(4096).lstrip()
+    return ending not in JSON and not re.match(r'[\[\s]*\{\s*"', start)
 
 
 def _parquet_records(path: Path) -> Records:

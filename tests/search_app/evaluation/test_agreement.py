@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.errors import InputError
-from search_app.evaluation.agreement import Agreement, compare_rankings, m_normaliser
+from search_app.evaluation.agreement import Agreement, compare_rankings
 
 TEN = list("abcdefghij")
 rankings = st.lists(st.integers(0, 15), unique=True, max_size=12)
@@ -28,15 +28,19 @@ def test_worked_values_for_ten_results(other, overlap, f, g, m):
 
 
 def test_the_papers_constant_is_the_normaliser_for_ten():
-    assert m_normaliser(10) == pytest.approx(4.03975, abs=1e-5)
+    top_two_swapped = compare_rankings(TEN, list("bacdefghij"))
+    assert pytest.approx(4.03975, abs=1e-5) == 1 / (1 - top_two_swapped.M)
 
 
 def test_only_the_top_k_count():
     assert compare_rankings("abcx", "abcy", k=3) == Agreement(1, 1, 1, 1)
 
 
-def test_short_lists_with_nothing_in_common_score_nothing():
-    assert compare_rankings("a", "b", k=10) == Agreement(0, None, 0, 0)
+@pytest.mark.parametrize(
+    ("one", "other"), [("a", "b"), ("", "a"), ("", TEN), ("z", TEN), ("xyz", "abcd")]
+)
+def test_lists_with_nothing_in_common_score_nothing_whatever_their_lengths(one, other):
+    assert compare_rankings(one, other, k=10) == Agreement(0, None, 0, 0)
 
 
 def test_a_repeated_id_is_refused():

@@ -33,3 +33,27 @@ def test_a_plain_list_takes_the_given_position(tmp_path, header):
 def test_a_row_with_no_usable_position_is_named(tmp_path, row):
     with pytest.raises(InputError, match="line 3"):
         read(tmp_path, f"query,lat,lon\ntea,60,25\n{row}\n")
+
+
+@pytest.mark.parametrize("header", ["", "Query\n", "Our searches\n\nquery\n"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["fish, chips"],
+        ["tea", "fish, chips", "soup, bread, cheese, wine, and a view"],
+        ["bed; breakfast", "bar | grill", "pier, 39", '12" records', '"Blue" Note, jazz'],
+    ],
+)
+def test_in_a_plain_list_a_separator_is_part_of_its_query(tmp_path, header, lines):
+    queries = read(tmp_path, header + "\n".join(lines), lat=60, lon=25)
+    assert [text for text, *_ in queries] == lines
+
+
+def test_a_list_that_a_spreadsheet_saved_loses_its_quotation_marks(tmp_path):
+    queries = read(tmp_path, 'tea,\r\n"fish, chips",\r\n"12"" records",\r\n', lat=60, lon=25)
+    assert [text for text, *_ in queries] == ["tea", "fish, chips", '12" records']
+
+
+def test_half_a_position_is_not_taken_for_part_of_a_query(tmp_path):
+    with pytest.raises(InputError, match="line 1"):
+        read(tmp_path, "pizza,60.17\n", lat=60, lon=25)
