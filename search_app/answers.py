@@ -277,14 +277,88 @@ class ReachFacts(TypedDict):
     distance_kind: DistanceKind
 
 
-class MapCell(TypedDict):
-    places: int
+class LabelCounts(TypedDict):
+    places: int  # Those that are neither positive nor negative are mixed.
     positive: int
     negative: int
+
+
+class Interval(TypedDict):
+    """An opinion from -1 to 1, and its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+class Named(TypedDict):
+    name: str
+
+
+class MapCell(Named, LabelCounts, Interval):
     mean_score: float
+    cell: str  # zoom/x/y
+
+
+class SentimentMap(Collection[MapCell]):
+    in_box: LabelCounts
+    average: float | None  # of the scores of all the selected places, in the box or not
+
+
+class RankedGroup(Named, Interval):
+    mean: float  # of its own places alone, where `estimate` is drawn towards the average
+    places: int
+    reviews: int
+    key: str
+
+
+class GroupRanking(TypedDict):
+    groups: list[RankedGroup]
+    total: int
+    average: float | None
+    ungrouped: int  # the places with an opinion that have no kind, district or brand
+
+
+class Yearly(TypedDict):
+    year: int
+
+
+class YearOpinion(Yearly, Interval):
+    places: int
+    reviews: int
+
+
+class YearlyTrend(TypedDict):
+    years: list[YearOpinion]
+
+
+class PlaceOpinion(Named):
+    label: str | None
+    score: float  # as stored: nearer 0 the fewer its reviewers
+    mean: float  # of its reviews' opinions
+    reviews: int
+    address: str
+    kind: str | None
+    brand: str | None
+    district: str | None
+    lat: float
+    lon: float
+    sample: bool
+    id: str
+
+
+class JudgedPlaces(Collection[PlaceOpinion]):
+    total: int
+
+
+class Start(TypedDict):
+    lat: float
+    lon: float
+    label: str | None  # what an address or a name was taken for
 
 
 class Comparison(TypedDict):
+    start: Start
     first: SearchAnswer
     second: SearchAnswer
     measures: dict[str, float | None]
@@ -300,6 +374,7 @@ class Status(TypedDict):
     has_samples: bool
     distance_kind: DistanceKind
     bounds: tuple[float, float, float, float]
+    place_bounds: tuple[float, float, float, float]  # of the places, wherever the streets lie
     centre: dict[str, float]
     rankers: list[str]
     default_ranker: str

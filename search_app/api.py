@@ -8,6 +8,7 @@ from typing import Any, Self, get_args
 import numpy as np
 
 from indexer.engine import Revival, engine_info
+from indexer.geometry import bounds_of
 from indexer.kinds.lexicon import lexicon
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
@@ -30,7 +31,6 @@ from search_app.ranking.weights import Weights
 from search_app.routing.formats import route_feature, to_gpx
 from search_app.search.autocomplete import autocomplete
 from search_app.search.places import place_details, routes
-from search_app.search.sentiment_map import sentiment_map
 from search_app.search.steps import search
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
 from search_app.understanding.phrases import phrases
@@ -165,17 +165,47 @@ class Worthwalk:
     @takes(queries.CompareQuery)
     def compare(self, query: queries.CompareQuery) -> answers.Comparison:
         """One search by two rankers, with overlap, F, G and M."""
-        shared: dict[str, Any] = query.model_dump(exclude={"first", "second"})
-        shared["show_query"] = True
+        from search_app.geocoding.coordinates import start_at
+
+        if (near := query.near) is not None:
+            start = self._live.answer(lambda snapshot: start_at(snapshot, near, query.position))
+        else:
+            assert query.position is not None
+            start = {"lat": query.position.lat, "lon": query.position.lon, "label": None}
+        shared: dict[str, Any] = query.model_dump(exclude={"first", "second", "near"})
+        shared |= {"lat": start["lat"], "lon": start["lon"], "show_query": True}
         first, second = (self.search(ranker=each, **shared) for each in (query.first, query.second))
         one, other = ([place["id"] for place in each["features"]] for each in (first, second))
         measures = asdict(compare_rankings(one, other, query.limit))
-        return {"first": first, "second": second, "measures": measures}
+        return {"start": start, "first": first, "second": second, "measures": measures}
 
     @takes(queries.SentimentMapQuery)
-    def sentiment_map(self, query: queries.SentimentMapQuery) -> Collection[answers.MapCell]:
+    def sentiment_map(self, query: queries.SentimentMapQuery) -> answers.SentimentMap:
         """Sentiment by map cell."""
+        from search_app.analysis.cells import sentiment_map
+
         return self._live.answer(lambda snapshot: sentiment_map(snapshot, query))
+
+    @takes(queries.SentimentRankingQuery)
+    def sentiment_ranking(self, query: queries.SentimentRankingQuery) -> answers.GroupRanking:
+        """Kinds, districts or brands, ranked by what reviews say, each with its uncertainty."""
+        from search_app.analysis.reports import rank_groups
+
+        return self._live.answer(lambda snapshot: rank_groups(snapshot, query))
+
+    @takes(queries.PlacesSelection)
+    def sentiment_trend(self, query: queries.PlacesSelection) -> answers.YearlyTrend:
+        """What each year's reviews say, with its uncertainty."""
+        from search_app.analysis.reports import yearly_trend
+
+        return self._live.answer(lambda snapshot: yearly_trend(snapshot, query))
+
+    @takes(queries.SentimentPlacesQuery)
+    def sentiment_places(self, query: queries.SentimentPlacesQuery) -> answers.JudgedPlaces:
+        """The places behind a map cell or a row of a ranking."""
+        from search_app.analysis.reports import list_places
+
+        return self._live.answer(lambda snapshot: list_places(snapshot, query))
 
     def status(self) -> answers.Status:
         """What is being served, asked of the engine anew."""
@@ -233,7 +263,6 @@ def _warm_up(snapshot: Snapshot) -> None:
 
 def _status(snapshot: Snapshot) -> answers.Status:
     generation, inventory = snapshot.generation, snapshot.cached(Holdings)
-    south, west, north, east = generation.bounds
     engine = engine_info(snapshot.client)
     commonest = list(inventory.category_counts.items())[:STATUS_CATEGORIES]
     return {
@@ -245,7 +274,8 @@ def _status(snapshot: Snapshot) -> answers.Status:
         "has_streets": generation.has_streets,
         "has_samples": inventory.has_samples,
         "distance_kind": snapshot.router.distance_kind,
-        "bounds": (west, south, east, north),
+        "bounds": _as_geojson(generation.bounds),
+        "place_bounds": _as_geojson(bounds_of(generation.positions())),
         "centre": generation.centre._asdict(),
         "rankers": list(get_args(queries.RankerName)),
         "default_ranker": queries.DEFAULT_RANKER,
@@ -253,3 +283,8 @@ def _status(snapshot: Snapshot) -> answers.Status:
         "feature_counts": feature_counts(snapshot.distinct_values("features", STILL_TRADING)),
         "engine": {"kind": engine.kind, "version": engine.version},
     }
+
+
+def _as_geojson(bounds: tuple[float, ...]) -> tuple[float, float, float, float]:
+    south, west, north, east = bounds
+    return west, south, east, north

@@ -27,6 +27,7 @@ MAX_RADIUS_M = 50_000
 MAX_LIMIT = 100
 MAX_OFFSET = 9_900  # with a full page, the 10,000 hits that the engine pages through
 MAX_MINUTES = 120
+FINEST_ZOOM = 19  # of the sentiment map's cells
 LOCALE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}$"
 
 RankerName = Literal["tuned", "paper", "distance"]
@@ -317,22 +318,77 @@ class PlaceQuery(Query):
     offset: Offset = 0
 
 
-class CompareQuery(FromPosition):
+class CompareQuery(MaybeFromPosition):
     q: Text = Field(default="", kw_only=False)
+    near: Text | None = Field(
+        default=None, min_length=1, description="Start at this address, name or typed position."
+    )
     mode: Mode = "walk"
     limit: Limit = 10
     first: RankerName = "tuned"
     second: RankerName = "paper"
 
+    @model_validator(mode="after")
+    def _some_start(self) -> Self:
+        if self.lat is None and self.near is None:
+            raise ValueError("The parameter lat is required, with lon, unless near is given.")
+        return self
 
-class SentimentMapQuery(Query):
+
+Grouping = Literal["kind", "district", "brand"]
+Order = Annotated[Literal["worst", "best"], Field(description="Which come first.")]
+GroupKey = Annotated[str, Field(max_length=256, description="Only this `key` of a ranking.")]
+
+
+class Selection(Query):
+    """Whose sentiment an analyst asks for, and about what."""
+
+    aspect: Literal["overall", Aspect] = "overall"
+    category: Categories = ()
+    kind: GroupKey | None = None
+    district: GroupKey | None = None
+    brand: GroupKey | None = None
+
+
+class PlacesSelection(Selection, InBox):
+    cell: str | None = Field(
+        default=None,
+        pattern=r"^[0-9]{1,2}/[0-9]{1,6}/[0-9]{1,6}$",
+        description="Only this cell of the sentiment map, as zoom/x/y.",
+    )
+
+    @field_validator("cell")
+    @classmethod
+    def _on_the_map(cls, cell: str | None) -> str | None:
+        zoom, x, y = map(int, (cell or "0/0/0").split("/"))
+        if zoom > FINEST_ZOOM or max(x, y) >= 2**zoom:
+            raise ValueError("the map has no such cell")
+        return cell
+
+
+class SentimentPlacesQuery(PlacesSelection):
+    order: Order = "worst"
+    limit: int | None = Field(default=None, ge=1, description="How many. By default, all.")
+
+
+class SentimentRankingQuery(SentimentPlacesQuery):
+    by: Grouping = "kind"
+
+
+class SentimentMapQuery(Selection):
     """A box, by default around the whole data set."""
 
     west: Longitude | None = None
     south: Latitude | None = None
     east: Longitude | None = None
     north: Latitude | None = None
-    category: Categories = ()
+    order: Order = "worst"
+
+    @property
+    def box(self) -> Box | None:
+        if self.west is None or self.south is None or self.east is None or self.north is None:
+            return None
+        return Box(self.west, self.south, self.east, self.north)
 
     @model_validator(mode="after")
     def _whole_box(self) -> Self:

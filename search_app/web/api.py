@@ -17,6 +17,7 @@ from search_app.queries import LOCALE
 from search_app.web.context import worthwalk
 from search_app.web.endpoints import ENDPOINTS, MEDIA_TYPES, Endpoint
 from search_app.web.openapi import describe_api
+from search_app.web.tables import csv_response
 
 SMALLEST_TO_COMPRESS = 2_000
 
@@ -46,6 +47,7 @@ def _respond(endpoint: Endpoint, **in_path: str) -> Response:
         return json_response(worthwalk().trec(values))
     if "lang" in model.model_fields and (lang := accepted_language()):
         values.setdefault("lang", lang)
+    table = endpoint.table if _wants_csv(endpoint, values) else None
     if not values.keys() <= model.model_fields.keys():
         parse(model, values)  # Names the stranger, which may be a keyword that only Python offers.
     for ending, download in endpoint.downloads.items():
@@ -55,7 +57,16 @@ def _respond(endpoint: Endpoint, **in_path: str) -> Response:
             headers["Cache-Control"] = "no-store"
             text = download(worthwalk(), **values)
             return Response(text, mimetype=MEDIA_TYPES[ending], headers=headers)
-    return json_response(endpoint.call(worthwalk(), **values))
+    answer = endpoint.call(worthwalk(), **values)
+    return csv_response(answer, table, endpoint.call.__name__) if table else json_response(answer)
+
+
+def _wants_csv(endpoint: Endpoint, values: dict[str, Any]) -> bool:
+    """Takes `format` out of the values, since only HTTP has it."""
+    chosen = (values.pop("format", "") if endpoint.table else "") or "json"
+    if chosen not in ("json", "csv"):
+        raise InputError("The parameter format is not valid: it should be 'json' or 'csv'.")
+    return chosen == "csv"
 
 
 def accepted_language() -> str | None:

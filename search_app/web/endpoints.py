@@ -6,12 +6,20 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from search_app import queries
+from search_app import answers, queries
 from search_app.api import Worthwalk
 from search_app.planning.requests import PlanRequest
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
 
-MEDIA_TYPES = {"gpx": "application/gpx+xml", "ics": "text/calendar"}
+MEDIA_TYPES = {"gpx": "application/gpx+xml", "ics": "text/calendar", "csv": "text/csv"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """What `format=csv` gives: the rows under `key` of the answer, with the columns of `row`."""
+
+    key: str
+    row: type
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Endpoint:
     downloads: Mapping[str, Callable[..., str]] = field(
         default_factory=dict, hash=False
     )  # by format
+    table: Table | None = None
 
 
 ENDPOINTS = (
@@ -36,7 +45,34 @@ ENDPOINTS = (
     Endpoint("GET", "/api/autocomplete", queries.AutocompleteQuery, Worthwalk.autocomplete),
     Endpoint("GET", "/api/places/{id}", queries.PlaceQuery, Worthwalk.place),
     Endpoint("GET", "/api/compare", queries.CompareQuery, Worthwalk.compare),
-    Endpoint("GET", "/api/sentiment-map", queries.SentimentMapQuery, Worthwalk.sentiment_map),
+    Endpoint(
+        "GET",
+        "/api/sentiment-map",
+        queries.SentimentMapQuery,
+        Worthwalk.sentiment_map,
+        table=Table("features", answers.MapCell),
+    ),
+    Endpoint(
+        "GET",
+        "/api/sentiment-ranking",
+        queries.SentimentRankingQuery,
+        Worthwalk.sentiment_ranking,
+        table=Table("groups", answers.RankedGroup),
+    ),
+    Endpoint(
+        "GET",
+        "/api/sentiment-trend",
+        queries.PlacesSelection,
+        Worthwalk.sentiment_trend,
+        table=Table("years", answers.YearOpinion),
+    ),
+    Endpoint(
+        "GET",
+        "/api/sentiment-places",
+        queries.SentimentPlacesQuery,
+        Worthwalk.sentiment_places,
+        table=Table("features", answers.PlaceOpinion),
+    ),
     Endpoint("GET", "/api/status", queries.Query, Worthwalk.status),
     Endpoint("GET", "/api/health", queries.Query, Worthwalk.health),
     Endpoint("POST", "/api/suggest", SuggestRequest, Worthwalk.suggest),

@@ -20,6 +20,12 @@ _FAILURES = {
     "413": "The body is too large",
     "503": "The engine could not give a whole answer",
 }
+_FORMAT = {
+    "name": "format",
+    "in": "query",
+    "required": False,
+    "schema": {"type": "string", "enum": ["json", "csv"], "default": "json"},
+}
 
 
 @cache
@@ -50,6 +56,7 @@ def _operation(endpoint: Endpoint, schema_of: dict[object, Json]) -> Json:
     summary = (getdoc(call) or "").partition("\n")[0].rstrip(".")
     found = content(signature(call).return_annotation)
     found |= {MEDIA_TYPES[each]: {} for each in endpoint.downloads}
+    found |= {MEDIA_TYPES["csv"]: {}} if endpoint.table else {}
     failed = {
         code: {"description": why, "content": content(Failure)} for code, why in _FAILURES.items()
     }
@@ -66,4 +73,4 @@ def _operation(endpoint: Endpoint, schema_of: dict[object, Json]) -> Json:
         }
         for name, schema in parameters_of(question).items()
     ]
-    return operation | {"parameters": parameters}
+    return operation | {"parameters": [*parameters, _FORMAT] if endpoint.table else parameters}

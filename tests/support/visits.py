@@ -69,6 +69,10 @@ class Visit:
     def address(self):
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
+    def asked(self, endpoint):
+        """The address of the newest request to this endpoint."""
+        return next(url for url in reversed(self.requests) if f"/api/{endpoint}?" in url)
+
     def button(self, name, **options):
         return self.page.get_by_role("button", name=name, **options)
 

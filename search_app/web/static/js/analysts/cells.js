@@ -1,45 +1,34 @@
 // The sentiment map in words and figures, for reading without the map.
 
-import { h, icon } from "../shared/dom.js";
-import { counted } from "../shared/format.js";
+import { h } from "../shared/dom.js";
+import { capitalised, counted } from "../shared/format.js";
 import { note } from "../shared/widgets.js";
+import { intervalTable } from "./interval-table.js";
+import { headingWithCsv } from "./panel.js";
+import { about } from "./wording.js";
 
 const MOST_ROWS = 20;
-const COLUMNS = ["Around", "Places", "Positive", "Negative", "Mean"];
 
-function row({ geometry, properties: { places, positive, negative, mean_score } }) {
-  const corners = geometry.coordinates[0].slice(1);
-  const middle = (axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
-  const position = `${middle(1).toFixed(4)}, ${middle(0).toFixed(4)}`;
-  const figures = [places, positive, negative, mean_score.toFixed(2)];
-  return h(
-    "tr",
-    h("th", { scope: "row" }, position),
-    figures.map((figure) => h("td", figure)),
-  );
+function inView({ places, positive, negative }) {
+  const mixed = places - positive - negative;
+  const text = `${positive.toLocaleString("en")} positive and ${counted(negative, "negative place")}`;
+  return `${text} in view${mixed ? `, and ${mixed.toLocaleString("en")} mixed` : ""}.`;
 }
 
-export function cellSummary(cells) {
-  if (!cells.length)
+export function cellRanking({ features, in_box: counts, average }, question) {
+  const { order } = question;
+  if (!features.length)
     return note("No place here has a sentiment. Move the map, or choose another category.");
-  const sum = (name) => cells.reduce((total, { properties }) => total + properties[name], 0);
-  const fullest = cells.toSorted((a, b) => b.properties.places - a.properties.places);
-  const head = h(
-    "tr",
-    COLUMNS.map((name) => h("th", { scope: "col" }, name)),
-  );
-  return h(
-    "details",
-    h(
-      "summary",
-      icon("chevron-down"),
-      `${sum("positive").toLocaleString("en")} positive and ${counted(sum("negative"), "negative place")} in view`,
-    ),
-    h(
-      "table.cell-table",
-      h("caption.quiet", "The cells with the most places"),
-      h("thead", head),
-      h("tbody", fullest.slice(0, MOST_ROWS).map(row)),
-    ),
-  );
+  const rows = features.slice(0, MOST_ROWS).map(({ properties: cell }) => ({
+    ...cell,
+    facts: `${counted(cell.places, "place")}, ${cell.negative} negative`,
+    choice: { cell: cell.cell },
+  }));
+  const title = `${capitalised(order)} areas${about(question)}`;
+  return [
+    headingWithCsv("h3", title, "sentiment-map", question),
+    h("p.quiet", inView(counts)),
+    h("div.scrolls", intervalTable("Area", rows, average)),
+    h("p.quiet", "Areas go by their places' scores, which are nearer 0 the fewer their reviews."),
+  ];
 }

@@ -1,9 +1,12 @@
 // Two rankings side by side, how alike they are, and the engine query behind each.
 
 import { root } from "../shared/api.js";
-import { h, icon } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
 import { counted, distance, significant } from "../shared/format.js";
-import { copyFrom, note, notice, sampleTag } from "../shared/widgets.js";
+import { understoodNote } from "../shared/understood.js";
+import { note, notice, sampleTag } from "../shared/widgets.js";
+import { engineQuery } from "./engine-query.js";
+import { columnHeads } from "./panel.js";
 
 const MEASURES = {
   F: "Order of the shared places",
@@ -21,22 +24,6 @@ function measures({ overlap, ...values }) {
     Object.entries(MEASURES).map(([name, meaning]) =>
       tile(name, values[name]?.toFixed(2) ?? "–", meaning),
     ),
-  );
-}
-
-function engineQuery(ranker, text) {
-  const label = { "aria-label": `Engine query of ${ranker}`, readonly: "", wrap: "off", rows: 12 };
-  const field = h("textarea", label, text);
-  const caption = h("span", { "aria-live": "polite" }, "Copy query");
-  const details = h("details", h("summary", icon("chevron-down"), "Engine query"), field);
-  const onclick = () => {
-    details.open = true;
-    copyFrom(field, caption);
-  };
-  return h(
-    "div.leg",
-    details,
-    h("button.text-button", { type: "button", onclick }, icon("copy"), caption),
   );
 }
 
@@ -65,23 +52,38 @@ function ranking(answer, other, { q, lat, lon, mode }) {
       h("td", there < 0 ? "–" : there + 1),
     );
   };
-  const columns = ["#", "Place", "Other"].map((name) => h("th", { scope: "col" }, name));
   return h(
     "div.ranking",
     h("h3", ranker, h("small", counted(total, "place"))),
-    h("table", h("thead", h("tr", columns)), h("tbody", features.map(row))),
+    h("table", columnHeads(["#", "Place", "Other"]), h("tbody", features.map(row))),
     query && engineQuery(ranker, query),
   );
 }
 
-export function comparison({ first, second, measures: values }, question) {
-  if (!first.features.length && !second.features.length) {
-    return notice("search", "Neither ranker found a place", "Try other words or another start.");
-  }
+/** All that makes the search differ from what the controls say. */
+function remarks({ start, first, second }) {
+  const sides = first.ranker === second.ranker ? [first] : [first, second];
   return [
-    measures(values),
-    h("p.quiet", "1 means the same ranking and 0 nothing alike. Tinted rows are in one list only."),
+    start.label && note("From ", h("b", start.label)),
+    sides.map(
+      ({ ranker, searched_for: text }) => text && note(`${ranker} searched for `, h("b", text)),
+    ),
+    understoodNote(first),
     [...new Set([...first.notes, ...second.notes])].map((text) => note(text)),
-    h("div.rankings", ranking(first, second, question), ranking(second, first, question)),
+  ];
+}
+
+export function comparison(answer, { q, mode }) {
+  const { start, first, second } = answer;
+  if (!first.features.length && !second.features.length) {
+    const advice = "Try other words or another start.";
+    return [remarks(answer), notice("search", "Neither ranker found a place", advice)];
+  }
+  const asked = { q, mode, lat: start.lat, lon: start.lon };
+  return [
+    remarks(answer),
+    measures(answer.measures),
+    h("p.quiet", "1 means the same ranking and 0 nothing alike. Tinted rows are in one list only."),
+    h("div.rankings", ranking(first, second, asked), ranking(second, first, asked)),
   ];
 }

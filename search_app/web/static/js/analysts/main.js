@@ -1,111 +1,110 @@
 // The analysts' page.
 
-import { addressState, bindControls } from "../shared/address-bar.js";
-import { get } from "../shared/api.js";
-import { byId, fill, setOptions } from "../shared/dom.js";
+import { bindControls } from "../shared/address-bar.js";
+import { byId, fill, h, icon } from "../shared/dom.js";
 import { capitalised } from "../shared/format.js";
-import { latest } from "../shared/latest.js";
-import { longitudeNear, unwrapped, wrapped } from "../shared/longitude.js";
-import { dataSet, failure } from "../shared/widgets.js";
-import { cellSummary } from "./cells.js";
+import { cellRanking } from "./cells.js";
 import { comparison } from "./comparison.js";
+import { groupRanking, MOST_GROUPS } from "./groups.js";
+import { choose } from "./interval-table.js";
+import { panel } from "./panel.js";
+import { MOST_PLACES, placeList } from "./places.js";
+import { DEFAULTS, data, state, update, watch } from "./state.js";
+import { yearlyTrend } from "./trend.js";
 
-const TOWN_DEGREES = 0.12;
-const EDGE_DEGREES = 0.001;
+const NOTHING_CHOSEN = { group: "", cell: "", name: "" };
+const startText = ({ near, lat, lon }) => near || `${lat}, ${lon}`;
 
-const data = await dataSet(byId("comparison"));
-
-/** The data's box, less any far-flung places, which would leave the town a single cell. */
-function homeBox() {
-  const [west, south, east, north] = unwrapped(data.bounds);
-  const { lat } = data.centre;
-  const lon = longitudeNear(data.centre.lon, (west + east) / 2);
-  const halfWidth = TOWN_DEGREES / Math.cos((lat * Math.PI) / 180);
-  const edges = [
-    Math.max(west - EDGE_DEGREES, lon - halfWidth),
-    Math.max(south - EDGE_DEGREES, lat - TOWN_DEGREES),
-    Math.min(east + EDGE_DEGREES, lon + halfWidth),
-    Math.min(north + EDGE_DEGREES, lat + TOWN_DEGREES),
-  ];
-  return wrapped(edges)
-    .map((degrees) => degrees.toFixed(4))
-    .join();
+/** What is in the two text boxes. It goes with every other change, so that none is left behind. */
+function typed() {
+  const [q, near] = ["q", "position"].map((id) => byId(id).value.trim());
+  return near === startText(state) ? { q } : { q, near, lat: DEFAULTS.lat, lon: DEFAULTS.lon };
 }
 
-const { state, update, watch } = addressState({
-  q: "",
-  lat: data.centre.lat.toFixed(5),
-  lon: data.centre.lon.toFixed(5),
-  mode: "walk",
-  limit: "10",
-  first: data.default_ranker,
-  second: data.rankers.find((ranker) => ranker !== data.default_ranker),
-  category: "",
-  box: homeBox(),
-});
-
-/** Keeps `container` showing the answer to the newest question. */
-function panel(container, path, render) {
-  return latest(
-    (question, signal) => get(path, question, signal),
-    (outcome) => {
-      const { loading, error, answer, question } = outcome;
-      container.setAttribute("aria-busy", Boolean(loading));
-      if (!loading) fill(container, error ? failure(outcome) : render(answer, question));
-    },
+function setUpControls() {
+  bindControls(watch, (changes) =>
+    update({ ...typed(), ...("by" in changes && state.group && NOTHING_CHOSEN), ...changes }),
   );
-}
-
-function setUpForm() {
-  const rankers = data.rankers.map((name) => [name, name]);
-  const categories = data.categories.map(({ name }) => [name, capitalised(name)]);
-  setOptions(byId("first"), rankers, state.first);
-  setOptions(byId("second"), rankers, state.second);
-  setOptions(byId("category"), [["", "All places"], ...categories], state.category);
-
-  const typed = () => {
-    const [lat, lon] = byId("position")
-      .value.trim()
-      .split(/[,;\s]+/);
-    return { q: byId("q").value.trim(), lat, lon };
-  };
-  bindControls(watch, (changes) => update({ ...typed(), ...changes }));
+  byId("compare").addEventListener("change", () => update(typed()));
   byId("compare").addEventListener("submit", (event) => {
     event.preventDefault();
     update(typed());
   });
-  // Through the default value, so that panning the map does not erase what is being typed.
+  // Through the default value, so that a move of the map does not erase what is being typed.
   const show = (input, text) =>
     input.defaultValue === text || Object.assign(input, { defaultValue: text, value: text });
-  watch(({ q, lat, lon }) => {
-    show(byId("q"), q);
-    show(byId("position"), `${lat}, ${lon}`);
+  watch((now) => {
+    show(byId("q"), now.q);
+    show(byId("position"), startText(now));
   });
 }
 
-let map;
-let cells = [];
-const compare = panel(byId("comparison"), "compare", comparison);
-const survey = panel(byId("cells"), "sentiment-map", ({ features }) => {
-  cells = features;
-  map?.showCells(cells);
-  return cellSummary(cells);
-});
+function showChosen({ group, cell, name, category }) {
+  const title = group || cell ? name || group || cell : capitalised(category || "all places");
+  const onclick = () => choose(NOTHING_CHOSEN);
+  fill(byId("chosen"), [
+    h("h3", { tabindex: -1, "data-key": "title" }, title),
+    (group || cell) &&
+      h(
+        "button.text-button",
+        { type: "button", "data-key": "all", onclick },
+        icon("x"),
+        "Show all",
+      ),
+  ]);
+}
 
-setUpForm();
-watch(({ category, box, ...question }) => {
-  const [west, south, east, north] = box.split(",");
-  compare(question);
-  survey({ category, west, south, east, north });
+let map;
+const onMap = { cells: [], start: null };
+function drawOnMap(changes) {
+  Object.assign(onMap, changes);
+  map?.showCells(onMap.cells, state.cell);
+  map?.moveStart(onMap.start);
+}
+
+const rank = panel("groups", "sentiment-ranking", groupRanking);
+const trace = panel("trend", "sentiment-trend", yearlyTrend);
+const list = panel("places", "sentiment-places", placeList);
+const survey = panel("cells", "sentiment-map", cellRanking, (answer) =>
+  drawOnMap({ cells: answer?.features ?? [] }),
+);
+const compare = panel("comparison", "compare", comparison, (answer) =>
+  drawOnMap({ start: answer?.start }),
+);
+
+/** What the map shows, which is more than the box that it was asked to frame. */
+let view = null;
+function surveyView() {
+  const { aspect, category, order, box } = state;
+  const [west, south, east, north] = (view ?? box).split(",");
+  survey({ aspect, category, order, west, south, east, north });
+}
+
+setUpControls();
+watch(showChosen);
+watch(({ aspect, category, by, order, group, cell }) => {
+  const chosen = { aspect, category, cell, [by]: group };
+  rank({ aspect, category, by, order, limit: MOST_GROUPS });
+  trace(chosen);
+  list({ ...chosen, order, limit: MOST_PLACES });
 });
+watch(({ q, near, lat, lon, mode, limit, first, second }) =>
+  compare({ q, near, lat, lon, mode, limit, first, second }),
+);
 
 const { sentimentMap } = await import("../map/sentiment-map.js");
 map = await sentimentMap(data, state.box, {
-  setStart: ({ lat, lon }) => update({ lat: lat.toFixed(5), lon: lon.toFixed(5) }),
-  setBox: (box) => update({ box }, { replace: true }),
+  onCell: ({ cell, name }) => choose({ cell, name }),
+  onStart: ({ lat, lon }) =>
+    update({ ...typed(), near: "", lat: lat.toFixed(5), lon: lon.toFixed(5) }),
+  onMove: (box) => update({ box }, { replace: true }),
+  onView: (box) => {
+    view = box;
+    surveyView();
+  },
 });
-map?.showCells(cells);
-watch(({ lat, lon, box }) => {
-  map?.moveStart({ lat, lon });
+watch(({ box }) => {
   map?.showBox(box);
+  drawOnMap();
+  surveyView();
 });

@@ -4,13 +4,14 @@ import { get, post } from "../shared/api.js";
 import { byId, fill, h, keyed } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
+import { understoodNote } from "../shared/understood.js";
 import { button, failure, note, notice, skeleton } from "../shared/widgets.js";
 import { card } from "./card.js";
 import { offerCategories } from "./filters.js";
 import { onProfileChange, ratedPlaces } from "./profile.js";
 import { scene, updateScene, watchScene } from "./scene.js";
 import * as page from "./state.js";
-import { tripOf, understoodNote } from "./understood.js";
+import { tripOf } from "./understood.js";
 
 const { state, refine } = page;
 const container = byId("results");

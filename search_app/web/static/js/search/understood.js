@@ -1,36 +1,7 @@
-// What the server made of the typed words.
+// The trip that the typed words asked for.
 
-import { h } from "../shared/dom.js";
-import { distance } from "../shared/format.js";
-import { note } from "../shared/widgets.js";
 import { scene } from "./scene.js";
 import { start, state } from "./state.js";
-
-const PLAIN = ["kind", "name", "brand"];
-const TRAVEL = { walk: "on foot", bike: "by bike", drive: "by car" };
-const spaced = (value) => String(value).replaceAll("_", " ");
-const WORDING = {
-  near: (value) => (value === "here" ? "nearby" : `near ${value}`),
-  in: (value) => `in ${value}`,
-  towards: (value) => `on the way to ${value}`,
-  open: (value) => `open ${value}`,
-  with: (value) => `with ${value}`,
-  not: (value) => `not ${spaced(value)}`,
-  price: (value) => `${value} prices`,
-  min_rating: (value) => `${value} stars or more`,
-  wheelchair: () => "wheelchair access",
-  mode: (value) => TRAVEL[value],
-  max_minutes: (value) => `within ${value} min`,
-  radius_m: (value) => `within ${distance(value)}`,
-  sort: (value) => (value === "rating" ? "best rated first" : "nearest first"),
-};
-
-/** Nothing for a plain query, whose results speak for themselves. */
-export function understoodNote({ understood = [] }) {
-  if (understood.every((each) => PLAIN.includes(each.as))) return null;
-  const parts = understood.map((each) => (WORDING[each.as] ?? spaced)(each.value));
-  return note("Understood as ", h("b", parts.join(" · ")));
-}
 
 export function tripOf({ near, mode, understood = [] } = {}) {
   const [lon, lat] = near?.geometry.coordinates ?? [];

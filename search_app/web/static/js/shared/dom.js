@@ -19,16 +19,16 @@ export function h(selector, ...children) {
   return element;
 }
 
-export function icon(name) {
-  const [svg, use] = ["svg", "use"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("class", "icon");
-  svg.setAttribute("aria-hidden", "true");
-  use.setAttribute("href", `#icon-${name}`);
-  svg.append(use);
-  return svg;
+/** `svg("circle", { r: 4 })`: an element of a drawing. */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...present(children));
+  return element;
 }
+
+export const icon = (name) =>
+  svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
 
 /** Replaces the content. Focus stays with the element of the same `data-key`, or goes to `spare`. */
 export function fill(container, children, spare) {

@@ -1,0 +1,1 @@
+"""What reviews say of many places at once: by group, by year and by map cell."""
