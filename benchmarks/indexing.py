@@ -79,7 +79,7 @@ def run_worthwalk(settings: Settings, *arguments: Any) -> Run:
 
 def bulk_load_seconds(client: Elasticsearch, settings: Settings, folder: Path) -> float:
     """The same documents, mappings and senders, from a file of ready requests, with no merge."""
-    indices = [f"{settings.name}.alone-{kind}" for kind in ("places", "reviews", "streets")]
+    indices = [f"{settings.name}.alone-{kind}" for kind in ("places", "reviews")]
     describer = Describer(stored_models(live_generation(client, settings)), "english")
     with (
         read_catalog([folder / "places.csv"], [folder / "reviews.csv"], scratch=folder) as catalog,

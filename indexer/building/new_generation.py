@@ -17,7 +17,6 @@ from indexer.engine.schema import create_indices, install_scripts
 from indexer.errors import EngineError
 from indexer.generations import bundles, local
 from indexer.generations.bulk import BulkWriter, bulk_writer
-from indexer.generations.documents import street_document
 from indexer.generations.generation import Generation
 from indexer.generations.lifecycle import create_files_index, delete_indices, write_manifest
 from indexer.generations.manifest import Bundle, Manifest, meta_for
@@ -30,7 +29,6 @@ from indexer.meaning.model_files import NotFetchedError
 from indexer.meaning.part import MODEL_PART, WordsPart, store_model
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.training import train_on_reviews
-from indexer.streets.names import street_names
 from indexer.writing.descriptions import Describer
 from indexer.writing.models import MODELS_PART, Models, new_parts, save_models
 from indexer.writing.parts import Part
@@ -94,7 +92,6 @@ class NewGeneration:
             self._client,
             self.indices["places"],
             self.indices["reviews"],
-            self.indices["streets"],
             language=self._recipe.language,
             shards=self._recipe.shards,
             replicas=self._recipe.replicas,
@@ -145,10 +142,6 @@ class NewGeneration:
                 for part in parts:
                     part.add(each.slot, each.place, each.reviews, each.labels)
                 advance(1 + len(each.reviews))
-            for number, street in enumerate(
-                street_names(plan.ground.streets) if plan.ground else ()
-            ):
-                writer.index(self.indices["streets"], str(number), street_document(*street))
             writer.flush()
 
     def _merge(self) -> None:
@@ -156,7 +149,7 @@ class NewGeneration:
         patient = self._client.options(request_timeout=MERGE_TIMEOUT_S)
         patient.indices.refresh(index=self.indices["places"])
         patient.indices.forcemerge(index=self.indices["places"], max_num_segments=1)
-        patient.indices.refresh(index=[self.indices[k] for k in ("places", "reviews", "streets")])
+        patient.indices.refresh(index=[self.indices[k] for k in ("places", "reviews")])
 
     def _write_files(self, parts: Sequence[Part]) -> None:
         plan = self._plan

@@ -46,27 +46,21 @@ def create_indices(
     client: Elasticsearch,
     places_index: str,
     reviews_index: str,
-    streets_index: str,
     *,
     language: str,
     shards: int,
     replicas: int | None,
     meta: Json,
 ) -> None:
-    """Three empty indices that analyse words alike. `replicas=None` means one if there is room."""
-    places, reviews, streets = (_definition(each) for each in ("places", "reviews", "streets"))
+    """Two empty indices that analyse words alike. `replicas=None` means one if there is room."""
+    places, reviews = _definition("places"), _definition("reviews")
     for (similarity, role), script in _SIMILARITY_SCRIPTS.items():
         places["settings"]["index"]["similarity"][similarity][role]["source"] = script_text(script)
     analysis = _analysis(places["settings"]["analysis"], language)
     reviews["mappings"]["properties"]["text"]["analyzer"] = "words"
-    streets["mappings"]["properties"]["completion"] = places["mappings"]["properties"]["completion"]
-    for index, body, shard_count in (
-        (places_index, places, shards),
-        (reviews_index, reviews, shards),
-        (streets_index, streets, 1),
-    ):
+    for index, body in ((places_index, places), (reviews_index, reviews)):
         own = body.get("settings", {}).get("index", {})
-        settings = {"index": {**own, "number_of_shards": shard_count}} | analysis
+        settings = {"index": {**own, "number_of_shards": shards}} | analysis
         create_index(client, index, settings, body["mappings"] | {"_meta": meta}, replicas=replicas)
 
 

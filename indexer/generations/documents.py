@@ -1,4 +1,4 @@
-"""Places, reviews and streets as the engine stores them, and back."""
+"""Places and reviews as the engine stores them, and back."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from indexer.kinds.everyday_words import EverydayWords
 from indexer.kinds.languages import languages_in
 from indexer.kinds.of_places import is_minor, kinds_of_place
 from indexer.kinds.prominence import prominence_of
-from indexer.records import PLAIN_FIELDS, Place, Position, Review, place_from_json
+from indexer.records import PLAIN_FIELDS, Place, Review, place_from_json
 
 if TYPE_CHECKING:
     from indexer.addresses.gazetteer import Locality
@@ -100,10 +100,6 @@ def place_of(source: Document) -> Place:
 
 def review_of(source: Document) -> Review:
     return Review(**{field: source[field] for field in Review.__dataclass_fields__})
-
-
-def street_document(name: str, positions: Sequence[Position]) -> Document:
-    return {"name": name, "location": [{"lat": lat, "lon": lon} for lat, lon in positions]}
 
 
 def _from_the_map(place: Place, locality: Locality) -> Document:

@@ -52,10 +52,6 @@ class Generation(Manifest):
     def reviews_index(self) -> str:
         return self.index("reviews")
 
-    @property
-    def streets_index(self) -> str:
-        return self.index("streets")
-
     def index(self, kind: Kind) -> str:
         return index_name(self.name, self.id, kind)
 

@@ -10,7 +10,7 @@ def definition(kind):
     return json.loads(Path(f"es_mappings/{kind}.json").read_bytes())
 
 
-@pytest.mark.parametrize("kind", ["places", "reviews", "streets"])
+@pytest.mark.parametrize("kind", ["places", "reviews"])
 def test_a_definition_works_as_it_is(client, settings, kind):
     assert client.indices.create(index=settings.name, **definition(kind))["acknowledged"]
 
@@ -35,7 +35,7 @@ def test_the_engine_knows_each_language(client, settings, language, monkeypatch)
     created = []
     started = {"shards_acknowledged": True}
     monkeypatch.setattr(client.indices, "create", lambda **body: created.append(body) or started)
-    create_indices(client, "a", "b", "c", language=language, shards=1, replicas=0, meta={})
+    create_indices(client, "a", "b", language=language, shards=1, replicas=0, meta={})
     analysis = created[0]["settings"]["analysis"]
     chain = [analysis["filter"].get(each, each) for each in analysis["analyzer"]["words"]["filter"]]
     tokens = client.indices.analyze(tokenizer="standard", filter=chain, text="Pub")["tokens"]

@@ -6,12 +6,10 @@ import osmnx
 import pytest
 
 from indexer.errors import EngineError, InputError, NotFoundError
-from indexer.geometry import straight_line_m
 from indexer.records import Position
 from indexer.streets.anchors import Anchors, snap_places
 from indexer.streets.build import build_streets
 from indexer.streets.model import MODES, Streets
-from indexer.streets.names import street_names
 from search_app.routing.router import Router
 from tests.support.routing import metres, place_at, router_for
 from tests.support.streets import at, grid_town, way, write_osm
@@ -152,12 +150,3 @@ def test_stored_arrays_are_mapped_and_answer_alike(tmp_path):
     (folder / "streets.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(EngineError, match="newer Worthwalk"):
         Streets.load(folder)
-
-
-def test_a_long_street_has_several_positions(tmp_path):
-    ways = [way(*((x, 0) for x in range(0, 3001, 100)), name="Long"), way((0, 0), (0, 50))]
-    [street] = street_names(router_for(tmp_path, ways).streets)
-    assert street.name == "Long" and {position.lat for position in street.positions} == {48}
-    for x in range(0, 3001, 250):
-        assert min(straight_line_m(*at(x, 0), *each) for each in street.positions) < 400
-    assert street_names(router_for(tmp_path, ways[1:]).streets) == []
