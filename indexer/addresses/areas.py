@@ -5,16 +5,19 @@ An area may be a boundary, a settlement's point, a name in its houses' addresses
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import shapely
 
 from indexer import values
 from indexer.addresses import tables
+from indexer.addresses.area_list import Area, AreaList
 from indexer.addresses.clipped import inside_of, is_whole, polygons_of
-from indexer.addresses.grid import clusters_of, members_of, metres_per_degree
-from indexer.addresses.nations import country_names, town_level
+from indexer.addresses.country_areas import add_countries
+from indexer.addresses.grid import metres_per_degree
+from indexer.addresses.nations import town_level
+from indexer.addresses.said import NAMED_LEVELS, said_by
 from indexer.addresses.survey import Outlined, Postal, names_in
 from indexer.addresses.tables import (
     CLIPPED,
@@ -31,8 +34,7 @@ from indexer.addresses.tables import (
     UNKNOWN,
     Entry,
 )
-from indexer.addresses.words import name_key, untitled
-from indexer.addresses.zoning import zones_at
+from indexer.addresses.words import name_key
 from indexer.arrays import Array
 from indexer.basemap.outlines import area_within
 from indexer.countries import country_of
@@ -43,28 +45,10 @@ SETTLEMENT = {
     "hamlet": (NEIGHBOURHOOD, 500), "borough": (DISTRICT, 3_000), "suburb": (DISTRICT, 1_500),
     "quarter": (NEIGHBOURHOOD, 700), "neighbourhood": (NEIGHBOURHOOD, 400),
 }  # fmt: skip
-# For each part of an address, the levels that it may name, the likeliest first.
-NAMED_LEVELS = {
-    "postcode": (POSTCODE,),
-    "district": (DISTRICT, NEIGHBOURHOOD),
-    "town": (TOWN, DISTRICT, NEIGHBOURHOOD),
-    "state": (STATE, COUNTY),
-}
-NAMESAKE_GAP_M = 10_000
-NAMESAKE_DEGREES = 0.1
 MARGIN_DEGREES = 0.001
-COUNTRY_CELL_DEGREES = 0.02
 
 
-@dataclass
-class Area:
-    entry: Entry
-    certainty: int
-    shape: shapely.Geometry  # empty if unknown
-    centre: shapely.Point | None = None
-
-
-class Areas:
+class Areas(AreaList):
     """`houses` are positions and `postal_rows` their rows of `postals`. `seen` is all positions."""
 
     def __init__(
@@ -75,9 +59,8 @@ class Areas:
         postal_rows: Array,
         seen: Array,
     ) -> None:
-        self.found: list[Area] = []
-        self._by_key: dict[str, list[int]] = defaultdict(list)
-        self._houses, self._said = houses, _said_by(houses, postals, postal_rows)
+        super().__init__()
+        self._houses, self._said = houses, said_by(houses, postals, postal_rows)
         drawn = shapely.from_wkb([piece for each in mapped for piece in each.pieces])
         extent = seen[:, ::-1] if len(seen) else shapely.get_coordinates(drawn)
         if not len(extent):
@@ -98,34 +81,9 @@ class Areas:
         for each in settlements:
             self._add_settlement(each, towns)
         self.of_houses = self._zones_of_houses()
-        self._add_countries(seen)
+        add_countries(self, seen)
         geometric = self.zones_at(houses)
         self.of_houses = np.where(self.of_houses == NONE, geometric, self.of_houses)
-
-    def zones_at(self, degrees: Array) -> Array:
-        shapes = np.array([each.shape for each in self.found], object)
-        shapely.prepare(shapes)
-        levels = np.array([each.entry.level for each in self.found])
-        certainties = np.array([each.certainty for each in self.found])
-        boxes = shapely.bounds(shapes).reshape(-1, 4)[:, [1, 0, 3, 2]]
-        return zones_at(degrees, levels, certainties, boxes, shapes.__getitem__)
-
-    def _add(self, area: Area) -> int:
-        self.found.append(area)
-        names = [*area.entry.all_names(), " ".join(untitled(area.entry.name()))]
-        for key in set(map(name_key, names)):
-            self._by_key[key].append(len(self.found) - 1)
-        return len(self.found) - 1
-
-    def _namesake(self, name: str, levels: Sequence[int], near: shapely.Geometry) -> int | None:
-        candidates = [
-            (levels.index(area.entry.level), away, row)
-            for row in self._by_key.get(name_key(name), ())
-            if (area := self.found[row]).entry.level in levels
-            and (away := NAMESAKE_DEGREES if area.shape.is_empty else area.shape.distance(near))
-            <= NAMESAKE_DEGREES
-        ]
-        return min(candidates)[2] if candidates else None
 
     def _add_boundary(self, mapped: Outlined) -> None:
         tags, lines = mapped.tags, shapely.from_wkb(mapped.pieces)
@@ -142,13 +100,13 @@ class Areas:
             witnesses = np.vstack([points, *(self._houses[rows, ::-1] for rows in houses)])
             certainty, shape = CLIPPED, inside_of(lines, self._frame, witnesses)
         level = POSTCODE if is_postal else self._level_of(mapped, key, shape)
-        if self._namesake(names["name"], (level,), shape) is not None and shape.is_empty:
+        if self.namesake(names["name"], (level,), shape) is not None and shape.is_empty:
             return
         kind = "boundary" if "boundary" in tags else "place"
         code = tags.get("ISO3166-1") or tags.get("ISO3166-1:alpha2") or tags.get("ISO3166-2", "")
         codes = (code.rpartition("-")[2],) if code and level >= STATE else ()
         entry = Entry(level, names, mapped.osm, (kind, tags[kind]), codes)
-        self._add(Area(entry, UNKNOWN if shape.is_empty else certainty, shape))
+        self.add(Area(entry, UNKNOWN if shape.is_empty else certainty, shape))
 
     def _level_of(self, mapped: Outlined, key: str, shape: shapely.Geometry) -> int:
         place, admin_level = mapped.tags.get("place", ""), _admin_level(mapped)
@@ -163,7 +121,7 @@ class Areas:
         # A city may be a county or a state of its own.
         kinds = {place, *(kind for kind, _ in self._points.get(key, ()))}
         is_city = ("town", key) in self._said or not kinds.isdisjoint(("city", "town"))
-        if is_city and self._namesake(mapped.tags["name"], (TOWN,), inner) is None:
+        if is_city and self.namesake(mapped.tags["name"], (TOWN,), inner) is None:
             return TOWN
         return STATE if admin_level <= 4 else COUNTY
 
@@ -175,7 +133,7 @@ class Areas:
         radii = reach_m / metres_per_degree(point.y)[::-1]
         circle = shapely.transform(_UNIT_CIRCLE, lambda each: each * radii + (point.x, point.y))
         levels = (TOWN, DISTRICT) if level == TOWN else (DISTRICT, NEIGHBOURHOOD)
-        row = self._namesake(names["name"], levels, point)
+        row = self.namesake(names["name"], levels, point)
         if row is not None and (area := self.found[row]).centre is None:
             if area.certainty == UNKNOWN:
                 area.shape, area.certainty = circle, GUESSED
@@ -185,7 +143,7 @@ class Areas:
                 return
         if level == TOWN and kind != "city" and len(towns.query(point, "within")):
             level = DISTRICT
-        self._add(Area(Entry(level, names, mapped.osm, ("place", kind)), GUESSED, circle, point))
+        self.add(Area(Entry(level, names, mapped.osm, ("place", kind)), GUESSED, circle, point))
 
     def _zones_of_houses(self) -> Array:
         """The areas that houses name. One that is not on the map is drawn round its houses."""
@@ -194,33 +152,14 @@ class Areas:
             for name, rows in clusters:
                 hull = shapely.linestrings(self._houses[np.r_[rows, rows[0]], ::-1]).convex_hull
                 levels = NAMED_LEVELS[part]
-                if (row := self._namesake(name, levels, hull)) is None:
+                if (row := self.namesake(name, levels, hull)) is None:
                     entry = Entry(levels[0], {"name": name}, tag=("place", _PLACE_OF[part]))
-                    row = self._add(Area(entry, UNKNOWN, shapely.Polygon()))
+                    row = self.add(Area(entry, UNKNOWN, shapely.Polygon()))
                 if (area := self.found[row]).certainty == UNKNOWN:
                     area.shape, area.certainty = hull.buffer(MARGIN_DEGREES, 2), GUESSED
                     area.centre = shapely.Point(np.median(self._houses[rows, ::-1], axis=0))
                 zones[rows, area.entry.level] = row
         return zones
-
-    def _add_countries(self, seen: Array) -> None:
-        """Few extracts hold a whole border, so countries are drawn from the time zones."""
-        cells = np.floor(seen / COUNTRY_CELL_DEGREES) @ (1 << 20, 1)
-        boxes = defaultdict(list)
-        for lat, lon in seen[np.unique(cells, return_index=True)[1]].tolist():
-            row, column = np.floor(np.array([lat, lon]) / COUNTRY_CELL_DEGREES)
-            corners = np.array([column, row, column + 1, row + 1]) * COUNTRY_CELL_DEGREES
-            boxes[country_of(lat, lon)].append(shapely.box(*corners))
-        mapped = {a.entry.codes: a for a in self.found if a.entry.level == COUNTRY}
-        for code in filter(None, boxes):
-            entry = Entry(COUNTRY, country_names(code), tag=("place", "country"), codes=(code,))
-            shape = shapely.union_all(boxes[code])
-            if (area := mapped.get((code,))) is None:
-                self._add(Area(entry, GUESSED, shape))
-                continue
-            area.entry = replace(area.entry, names={**entry.names, **area.entry.names})
-            if area.certainty == UNKNOWN or len(boxes) == 1:
-                area.shape, area.certainty = shape, GUESSED
 
 
 _UNIT_CIRCLE = shapely.Point(0, 0).buffer(1, 8)
@@ -230,23 +169,3 @@ _PLACE_OF = {"postcode": "postcode", "district": "suburb", "town": "town", "stat
 def _admin_level(mapped: Outlined) -> int:
     level = mapped.tags.get("admin_level", "")
     return int(level) if level.isdecimal() and len(level) < 3 else 0
-
-
-def _said_by(
-    houses: Array, postals: Sequence[Postal], postal_rows: Array
-) -> dict[tuple[str, str], list[tuple[str, Array]]]:
-    """By part of the address and key: each cluster of houses that name it, with its spelling."""
-    said = defaultdict(list)
-    for part in NAMED_LEVELS:
-        names = [values.label(getattr(each, part)) for each in postals]
-        numbering = {"": 0}
-        groups = [numbering.setdefault(name_key(name), len(numbering)) for name in names]
-        group_of_house = np.array(groups, np.int64)[postal_rows]
-        named = np.flatnonzero(group_of_house)
-        for members in members_of(
-            clusters_of(houses[named], group_of_house[named], NAMESAKE_GAP_M)
-        ):
-            spellings, counts = np.unique(postal_rows[named[members]], return_counts=True)
-            name = names[spellings[counts.argmax()]]
-            said[part, name_key(name)].append((name, named[members]))
-    return dict(said)

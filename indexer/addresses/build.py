@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from indexer.addresses.areas import Area, Areas
+from indexer.addresses.area_list import Area
+from indexer.addresses.areas import Areas
 from indexer.addresses.gazetteer import Gazetteer, record_of
 from indexer.addresses.grid import cells_of, distinct_rows, in_units
 from indexer.addresses.houses import SurveyedHouses

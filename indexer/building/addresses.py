@@ -30,3 +30,18 @@ def addresses_of(earlier: Generation) -> Gazetteer:
     if (folder := earlier.folder(BUNDLE)) is None:
         return build_gazetteer([], earlier.streets())
     return Gazetteer.load(folder).with_fresh_keys()
+
+
+def renewed(older: Gazetteer, newer: Gazetteer) -> tuple[Gazetteer, tuple[str, ...]]:
+    """The addresses to go on with, and a note if they are the older ones.
+
+    A file of roads holds a few houses by chance, and must not cost the data set all the others.
+    """
+    before, after = len(older.houses.cell), len(newer.houses.cell)
+    if 2 * after >= before:
+        return newer, ()
+    note = (
+        f"Addresses and street names were kept, because the new map has {after:,} house numbers "
+        f"where there were {before:,}. To replace them, run `worthwalk index`."
+    )
+    return older, (note,)

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from indexer.building.addresses import addresses_of, maps_in, read_addresses
+from indexer.building.addresses import addresses_of, maps_in, read_addresses, renewed
 from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import make_plan
 from indexer.building.remaking import ground_of, recipe_of
@@ -66,12 +66,12 @@ def reindex(
             given = fetch_streets(settings, listed(streets), area, progress)
             ground = read_ground(given, [], progress) or ground_of(live)
             addresses = addresses_of(live)
+            notes: tuple[str, ...] = ()
             if given and ground:
                 newer = read_addresses(maps_in(given), ground.passes, ground.streets, progress)
-                # A file of streets alone must not cost the data set its houses.
-                if len(newer.houses.cell) or not len(addresses.houses.cell):
-                    addresses = newer
+                addresses, notes = renewed(addresses, newer)
             stored = StoredCatalog(session.client, settings.name, live)
             plan = make_plan(stored, before.journal, ground, progress, addresses)
             summary = replace_live(session, turn, plan, recipe, before, earlier)
-    return replace(summary, seconds=round(time.monotonic() - started, 2))
+    seconds = round(time.monotonic() - started, 2)
+    return replace(summary, notes=(*notes, *summary.notes), seconds=seconds)

@@ -84,7 +84,7 @@ def place_document(
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
-        **name_fields(_named_for_its_brand(place), kinds, everyday_words),
+        **name_fields(_named_for_its_brand(place), kinds, everyday_words, locality.city),
     }
     if place.unnamed:
         del document["whole_names"]

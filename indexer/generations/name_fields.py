@@ -9,12 +9,13 @@ from indexer.text.folding import words_of
 from indexer.text.scripts import CJK, endings_of
 from indexer.text.sounds import sounds_to_store
 from indexer.text.spellings import NAMES_ROMANISED, spellings_of
+from indexer.text.town_names import without_town
 
 LONGEST_PREFIX = 20  # as in the `prefixes` analyser
 
 
 def name_fields(
-    place: Place, kinds: Sequence[str], everyday_words: EverydayWords
+    place: Place, kinds: Sequence[str], everyday_words: EverydayWords, town: str | None
 ) -> dict[str, list[str]]:
     own = spellings_of(place.name)
     others = [
@@ -31,7 +32,7 @@ def name_fields(
         "address_variants": _joined(*map(_address_variants, place.address.split(","))),
         "name_sounds": _distinct(*map(sounds_to_store, words_of(place.name))),
         "exact_name": _distinct(_closed_up(own)),
-        "exact_other_names": _distinct(_closed_up(others)),
+        "exact_other_names": _distinct(_closed_up([*others, *without_town(place.name, town)])),
         "whole_names": sorted(set().union(*map(everyday_words.whole_names, names))),
         "completion": _joined(names, _closed_up(own), inner),
         "name_start": _joined(_closed_up(own)),

@@ -117,8 +117,16 @@ def _by_first_part(words: Lexicon, key: str) -> Meanings:
     return {}
 
 
+def _by_sort(words: Lexicon, key: str) -> Meanings:
+    """Its first part starts a listed compound too: Schuh|palast, like Schuh|geschäft."""
+    for cut in range(len(key) - SHORTEST_PART, SHORTEST_PART, -1):
+        if found := _as_first_part(words, key[:cut]):
+            return found
+    return {}
+
+
 _SURE = (_with_other_ending, _by_both_parts, _as_first_part)
-_LOOSE = (_by_last_part, _as_last_part, _by_first_part)
+_LOOSE = (_by_last_part, _as_last_part, _by_first_part, _by_sort)
 
 
 def _heads(words: Lexicon, key: str) -> list[tuple[int, set[Kind]]]:

@@ -28,10 +28,14 @@ def meanings_of(phrase: str, languages: tuple[str, ...]) -> Meanings:
     """
     words = words_of(phrase)
     lexicons = list(map(lexicon, languages))
-    found = strongest(each.exact.get("".join(words), {}) for each in lexicons)
+    listed = [each.exact.get("".join(words), {}) for each in lexicons]
+    found = strongest(_without_false_friends(listed, languages))
     # A plural is often a loose term for one kind, while its singular is the name of another.
     if max(found.values(), default=0) <= Strength.TERM:
         found = strongest(each.meanings(words) for each in lexicons)
+    elif not listed[0] and max(found.values()) == Strength.EVERYDAY:
+        # An inflected name in the first language is surer than an everyday word of another.
+        found = strongest([found, lexicons[0].meanings(words)])
     return _with_cuisines(found)
 
 
@@ -150,6 +154,20 @@ def strongest(several: Iterable[Meanings]) -> Meanings:
             if strength > found.get(kind, 0):
                 found[kind] = strength
     return found
+
+
+def _without_false_friends(
+    listed: Sequence[Meanings], languages: Sequence[str]
+) -> Iterator[Meanings]:
+    """The first language in which it names a kind decides: only to the Dutch is a café a pub.
+
+    English always has its say, since people type it whatever their language.
+    """
+    is_named = False
+    for meanings, language in zip(listed, languages, strict=True):
+        is_overruled = is_named and language != ENGLISH
+        yield dict.fromkeys(meanings, Strength.TERM) if is_overruled else meanings
+        is_named = is_named or Strength.NAME in meanings.values()
 
 
 def _with_cuisines(meanings: Meanings) -> Meanings:

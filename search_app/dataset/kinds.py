@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from indexer.kinds.languages import ENGLISH, language_named, languages_in, understood
-from indexer.kinds.presets import Kind, taggings
+from indexer.kinds.presets import Kind, taggings, with_broader
 from search_app.dataset.clauses import Json, term
 from search_app.dataset.snapshot import Snapshot
 
@@ -13,11 +13,20 @@ MOST_LOCAL_LANGUAGES = 4
 LEAST_SHARE = 0.02  # of the places, for a time zone to bring its languages
 MINOR: Json = term("minor", True)  # unnamed things, stops and the like
 NOT_MINOR: Json = {"bool": {"must_not": MINOR}}
+# Like stops, these are mostly called after what they stand beside.
+NAME_BORROWERS = frozenset({
+    "amenity/parking", "amenity/bicycle_rental", "amenity/car_sharing", "amenity/charging_station",
+})  # fmt: skip
 
 
 def is_of_kind(kinds: Iterable[Kind]) -> Json:
     """Places of any of these kinds, or of a finer one."""
     return {"terms": {"is_a": sorted(kinds)}}
+
+
+def borrows_its_name(source: Json) -> bool:
+    kind = source.get("kind")
+    return bool(source.get("minor") or (kind and NAME_BORROWERS & with_broader([kind])))
 
 
 def houses_kind(kinds: Iterable[Kind]) -> Json:

@@ -20,7 +20,7 @@ from indexer.records import Position
 from indexer.streets.weights import UNITS_PER_DEGREE
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.asking import nearest_places
-from search_app.geocoding.mapped import entry_match, gazetteer_of, house_match
+from search_app.geocoding.mapped import entry_match, gazetteer_of, house_match, segments_of
 from search_app.geocoding.matches import Match, Scope, apart_m, without_repeats
 from search_app.geocoding.places import Candidate
 
@@ -105,11 +105,9 @@ def areas_round(gazetteer: Gazetteer, scope: Scope) -> list[Match]:
 
 def nearest_point_of(gazetteer: Gazetteer, match: Match, position: Position) -> Position:
     """On a street, which may be long. For anything else, where it is."""
-    segments = gazetteer.segments
-    first, last = (0, 0) if match.entry is None else segments.first_of_entry[match.entry :][:2]
-    if first == last:
+    if not len(rows := segments_of(gazetteer, match)):
         return match.position
-    points, away_m = _nearest_points(gazetteer, segments.by_entry[first:last], position)
+    points, away_m = _nearest_points(gazetteer, rows, position)
     return Position(*points[away_m.argmin()].tolist())
 
 

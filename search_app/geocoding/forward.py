@@ -1,5 +1,6 @@
 """From words to matches. Each further source is asked only while no match is sure."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from indexer.addresses.tables import GUESSED
 from indexer.records import Position
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.asking import addressed_like, named_like
+from search_app.geocoding.backward import reverse
+from search_app.geocoding.corners import corners
 from search_app.geocoding.mapped import gazetteer_of
 from search_app.geocoding.matches import NEARNESS_WEIGHT, SURE, Match, Scope
 from search_app.geocoding.places import Candidate
@@ -21,6 +24,8 @@ LEAST_TO_LOCATE = 0.55
 # The middle of the data says less than a position that the asker gave.
 CENTRE_WEIGHT = NEARNESS_WEIGHT / 5
 _WHOLE_BUT_FOR_A_TYPO = 0.9 * ONE_TYPO
+# As maps copy them. Without decimals, "12, 14" is likelier two house numbers.
+_LAT_LON = re.compile(r"[\s(]*(-?\d{1,2}\.\d+)(?:\s*[,;]\s*|\s+)(-?\d{1,3}\.\d+)[\s)]*")
 
 
 def scope_around(snapshot: Snapshot, bias: Position | None) -> Scope:
@@ -31,6 +36,8 @@ def scope_around(snapshot: Snapshot, bias: Position | None) -> Scope:
 
 def geocode(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
     """Addresses, streets, areas and named places, best first."""
+    if degrees := _LAT_LON.fullmatch(text):
+        return _at_position(snapshot, Position(*map(float, degrees.groups())), scope)
     typed = Typed(text)
     if not typed.words:
         return []
@@ -51,6 +58,8 @@ def geocode(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
 
     if not has(SURE, "house"):
         add_places(mistyped=False)
+    if not has(SURE):
+        found += corners(gazetteer_of(snapshot), text, scope)
     if not has(SURE) and not reader.accounts_for_all:
         reader.allow_a_typo()
         found += reader.matches()
@@ -60,6 +69,16 @@ def geocode(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
         if not has(_WHOLE_BUT_FOR_A_TYPO) and not reader.accounts_for_all:
             add_places(mistyped=True)
     return scope.best_of(found)
+
+
+def _at_position(snapshot: Snapshot, position: Position, scope: Scope) -> list[Match]:
+    """The position itself, named after what is there."""
+    if abs(position.lat) > 90 or abs(position.lon) > 180:
+        return []
+    if (match := reverse(snapshot, position, scope.language)) is None:
+        return []
+    # With no entry, a search starts right here and not somewhere else on that street.
+    return scope.best_of([replace(match, position=position, entry=None, distance_m=None)])
 
 
 def locate(snapshot: Snapshot, text: str, bias: Position | None = None) -> Match | None:

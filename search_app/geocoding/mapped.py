@@ -6,6 +6,7 @@ from typing import Any
 from indexer.addresses import tables
 from indexer.addresses.gazetteer import BUNDLE, Gazetteer, Locality
 from indexer.addresses.nations import house_name
+from indexer.arrays import Array
 from indexer.geometry import Box
 from indexer.records import Position
 from indexer.streets.weights import UNITS_PER_DEGREE
@@ -77,6 +78,13 @@ def house_match(gazetteer: Gazetteer, row: int, language: str | None, **fields: 
 
 def house_position(gazetteer: Gazetteer, row: int) -> Position:
     return Position(*(gazetteer.houses.point[row] / UNITS_PER_DEGREE).tolist())
+
+
+def segments_of(gazetteer: Gazetteer, match: Match) -> Array:
+    """Their rows. Only a street has any, and not one that is known from its houses alone."""
+    segments = gazetteer.segments
+    first, last = (0, 0) if match.entry is None else segments.first_of_entry[match.entry :][:2]
+    return segments.by_entry[first:last]
 
 
 def locality_of(gazetteer: Gazetteer, zone: int, language: str | None) -> Locality:

@@ -23,7 +23,9 @@ from indexer.addresses.words import (
 )
 from indexer.countries import countries_in
 from indexer.records import Position
+from indexer.text.town_names import without_town
 from search_app.dataset.clauses import Json
+from search_app.dataset.kinds import borrows_its_name
 from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.mapped import gazetteer_of
@@ -42,8 +44,8 @@ FROM_A_PLACE = 0.96
 BY_ITS_ADDRESS = 0.92
 # Only a very well-known place comes before a street of its name.
 MOST_PROMINENCE = 0.9
-# A stop borrows the name of what people are looking for.
-MINOR = -0.5
+# A stop or a car park borrows the name of what people are looking for.
+BORROWED = -0.5
 _OSM_ID = re.compile(r"osm-([nwr]\d{1,17})")
 
 
@@ -70,8 +72,8 @@ class Candidate:
         return self._match(
             kind="place",
             name=name_in(source, self._scope.language),
-            prominence=MINOR
-            if source.get("minor")
+            prominence=BORROWED
+            if borrows_its_name(source)
             else MOST_PROMINENCE * source.get("prominence", 0),
             street=self.written.street,
             housenumber=self.written.number,
@@ -92,6 +94,7 @@ class Candidate:
 
     def by_name(self, typed: Typed, context: Context) -> Match | None:
         names = (self._source["name"], *self._source.get("other_names", ()))
+        names += (*without_town(names[0], self._gazetteer.locality(tuple(self._zone)).city),)
         fits: dict[int, float] = {}
         for number, name in enumerate(in_latin_too(names)):
             for bits, quality in _fits(typed, address_words(name), self._scope.unfinished):

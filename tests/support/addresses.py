@@ -74,6 +74,8 @@ def write_two_towns(path):
         (1300, 700): house(None, "1", addr__place="Einödhof"),
         (900, 400): {"place": "suburb", "name": "Gartenstadt"},
         (990, 500): {"name": "Old Observatory", "tourism": "museum"},
+        (510, 560): {"name": "Lindau an der Ach Hafenbahnhof", "railway": "station"},
+        (510, 540): {"name": "Hafenbahnhof", "amenity": "parking", "parking": "underground"},
         (900, 10): {"amenity": "toilets"},
     }
     relations = [

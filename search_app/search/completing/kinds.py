@@ -64,10 +64,14 @@ def _kinds(snapshot: Snapshot, typing: Typing) -> Iterator[Offer]:
     held, categories = snapshot.cached(HeldKinds), snapshot.cached(_Categories).of_kind
     languages, typed = held.languages(typing.lang), close_up(typing.text)
     least = Strength.NAME if len(typed.encode()) < SHORTEST_OTHER_WORD else Strength.EVERYDAY
-    for kind, strength in kinds_starting(typing.text, languages).items():
-        if strength < least or kind not in held.counts:
-            continue
+    starting = kinds_starting(typing.text, languages)
+    found = {kind: each for kind, each in starting.items() if each >= least and kind in held.counts}
+    is_a_name_begun = Strength.NAME in found.values()
+    for kind, strength in found.items():
         labels = [label(kind, language) for language in languages]
+        # "Toil" is on its way to the toilets, and not to the shops that sell toilet paper.
+        if is_a_name_begun and strength < Strength.ALIAS and typed not in close_up("".join(labels)):
+            continue
         # With no language asked for, it is labelled in the one that is being typed.
         begun = (each for each in labels if close_up(each).startswith(typed))
         name = label(kind, typing.lang) if typing.lang else next(begun, label(kind))

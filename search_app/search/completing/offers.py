@@ -19,7 +19,7 @@ WHOLE_OTHER_NAME = 10.5
 BEGUN = 5.5  # the start of the name, or whole words of it
 INSIDE = 5.0  # the starts of some of its words
 ROUGH = 2.0  # a name and its street, or a street without the number that was asked for
-# A stop is seldom what people mean by the name that it has borrowed.
+# A stop or a car park is seldom what people mean by the name that it has borrowed.
 BORROWED_NAME = -1.5
 LEAST_FOR_A_WHOLE_NAME = WHOLE_OTHER_NAME + BORROWED_NAME
 

@@ -8,7 +8,7 @@ from indexer.text.sounds import sounds_to_seek
 from indexer.text.spellings import typed_spellings
 from search_app.answers import Completion
 from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, all_of, any_of, term
-from search_app.dataset.kinds import NOT_MINOR
+from search_app.dataset.kinds import MINOR, NAME_BORROWERS, is_of_kind
 from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import MAX_WORDS
@@ -23,6 +23,7 @@ SHORTEST_WITH_A_TYPO = 4
 MOST_WORDS_WITH_A_TYPO = 8
 SPARE_HITS = 4  # for those that turn out to be repeats
 _ONE_TYPO = {"fuzziness": f"AUTO:{SHORTEST_WITH_A_TYPO},99", "fuzzy_rewrite": "constant_score"}
+_HAS_ITS_OWN_NAME = {"bool": {"must_not": [MINOR, is_of_kind(NAME_BORROWERS)]}}
 
 
 def place_offers(snapshot: Snapshot, typing: Typing) -> list[Offer]:
@@ -100,7 +101,7 @@ def _best(snapshot: Snapshot, typing: Typing, fits: list[Json]) -> list[Json]:
     }
     matching = {
         "must": [{"dis_max": {"queries": fits}}, {"distance_feature": near}],
-        "should": _fit(-offers.BORROWED_NAME, NOT_MINOR),
+        "should": _fit(-offers.BORROWED_NAME, _HAS_ITS_OWN_NAME),
         "filter": STILL_TRADING,
         "must_not": term("unnamed", True),
     }
@@ -131,7 +132,7 @@ def _fit(fit: float, condition: Json) -> Json:
 
 
 def _place(hit: Json, typing: Typing, *, is_mistyped: bool = False) -> Offer:
-    # The engine takes no negative score, so it rewards all places but stops instead.
+    # The engine takes no negative score, so it rewards the places with their own names instead.
     source, score = hit["_source"], hit["_score"] + offers.BORROWED_NAME
     position, is_whole = Position(**source["location"]), score >= offers.LEAST_FOR_A_WHOLE_NAME
     facts: Completion = {

@@ -46,9 +46,17 @@ def test_only_the_given_languages_are_read():
     assert not meanings_of("", ("en", "de"))
 
 
+def test_the_first_language_that_names_a_kind_decides():
+    assert "amenity/pub" in best_of(meanings_of("cafe", ("nl", "en")))
+    for languages in (("en", "nl"), ("de", "nl", "en")):
+        assert best_of(meanings_of("cafe", languages)) == ["amenity/cafe"]
+    assert best_of(meanings_of("parken", ("nl", "de"))) == ["leisure/park"]
+
+
 @pytest.mark.parametrize(
     ("word", "kinds"),
     [
+        ("Schuhparadies", ["shop/shoes"]),
         ("Blumenhandlung", ["shop/florist"]),
         ("Stadtteilbibliothek", ["amenity/library"]),
         ("Schuhe", ["shop/shoes"]),

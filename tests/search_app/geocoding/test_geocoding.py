@@ -10,7 +10,7 @@ from search_app.geocoding.forward import complete, locate, outline_of
 from search_app.geocoding.mapped import gazetteer_of
 from search_app.geocoding.matches import Scope
 from search_app.geocoding.written import taken_apart
-from tests.support.addresses import write_two_towns
+from tests.support.addresses import house, write_two_towns
 from tests.support.commands import run_worthwalk
 from tests.support.searching import facts, opened
 from tests.support.streets import at, way, write_osm
@@ -213,6 +213,33 @@ def test_autocomplete_knows_houses_and_other_names(two_towns, typed, kind, name)
     assert [each["name"] for each in offered if each["kind"] == "address"].count(name) <= 1
 
 
+@pytest.mark.parametrize(
+    ("typed", "name", "position"),
+    [
+        ("Müllerstr. & Fifth Ave", "Müllerstraße & 5th Avenue", (500, 0)),
+        ("Müllerplatz Ecke St.-Anna-Gasse, Lindau", "Müllerplatz & Sankt-Anna-Gasse", (0, 600)),
+        ("R. Sta. Clara/Mülerstraße", "Rua de Santa Clara & Müllerstraße", (1000, 0)),
+        ("{}, {}".format(*at(312, 28)), "Müllerstraße 12", (312, 28)),
+        ("({} {})".format(*at(30, 500)), "Sankt-Anna-Gasse", (30, 500)),
+    ],
+)
+def test_a_corner_or_a_position_is_found_and_can_be_the_start(two_towns, typed, name, position):
+    found = first(two_towns.geocode(typed))
+    assert (found["name"], found["at"], found["note"]) == (name, near(*position), None)
+    assert two_towns.search(near=typed)["near"]["geometry"]["coordinates"][::-1] == found["at"]
+
+
+def test_streets_that_never_meet_have_no_corner_and_not_all_numbers_are_degrees(two_towns):
+    assert "does not match" in first(two_towns.geocode("Müllerstraße & Müllerplatz"))["note"]
+    assert not facts(two_towns.geocode("98.5, 9.5"))
+
+
+def test_a_station_needs_no_town_in_its_name_to_come_before_its_car_park(two_towns):
+    station = "Lindau an der Ach Hafenbahnhof"
+    assert first(two_towns.geocode("Hafenbahnhof"))["name"] == station
+    assert first(two_towns.autocomplete("Hafenbahnhof", **at(0, 0)._asdict()))["name"] == station
+
+
 def test_the_commands(two_towns):
     shown = run_worthwalk(two_towns.settings, "geocode", "Müllerplatz", "7").stdout
     assert "Müllerplatz, Lindau an der Ach (street)\n  Number 7 is not mapped" in shown
@@ -223,11 +250,17 @@ def test_the_commands(two_towns):
 
 def test_addresses_come_from_places_alone_and_outlast_a_reindex(settings, tmp_path):
     build_index(settings, places=write_two_towns(tmp_path / "map.osm.pbf"))
-    roads = write_osm(tmp_path / "roads.osm", [way((0, 0), (2600, 0))])
+    road = [way((0, 0), (2600, 0))]
+    roads = write_osm(tmp_path / "roads.osm", road, nodes={(0, 0): house("Torweg", "1")})
     for options in ({}, {"streets": roads}):
-        reindex(settings, force=True, **options)
+        notes = reindex(settings, force=True, **options).notes
+        assert any("the new map has 1 house" in each for each in notes) == bool(options)
         with Worthwalk(settings) as worthwalk:
             assert first(worthwalk.geocode("Müllerstr. 12b"))["at"] == near(340, 20)
+    houses = {(10 * n, 9): house("Torweg", str(n)) for n in range(1, 20)}
+    reindex(settings, force=True, streets=write_osm(tmp_path / "new.osm", road, nodes=houses))
+    with Worthwalk(settings) as worthwalk:
+        assert first(worthwalk.geocode("Torweg 7"))["at"] == near(70, 9)
 
 
 def test_without_a_map_places_are_found_by_their_addresses(settings):

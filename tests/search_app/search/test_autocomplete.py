@@ -26,6 +26,8 @@ NODES = {
     (5, 70): {"shop": "books", "name": "Seitenweise", **MILL_LANE, "addr:housenumber": "8"},
     (6, 72): {"shop": "shoes", "name": "Sohle", **MILL_LANE, "addr:housenumber": "8"},
     (5, 10): {**MILL_LANE, "addr:housenumber": "81"},
+    (5, 85): {"amenity": "toilets"},
+    (5, 87): {"shop": "supermarket", "name": "Korb"},
     (5, 80): {"leisure": "playground"},
     (5, 90): {"amenity": "cafe", "name": "Bäckerei"},
     (5, 100): {"amenity": "cafe", "name": "Linde"},
@@ -45,6 +47,11 @@ def town(module_settings, tmp_path_factory):
 
 def offered(town, typed, **options):
     return facts(town.autocomplete(typed, **START, **options))
+
+
+def test_the_start_of_a_kinds_name_does_not_offer_shops_for_goods_that_start_so(town):
+    assert [each["name"] for each in offered(town, "toil", lang="en")] == ["Toilets"]
+    assert "Supermarket" in [each["name"] for each in offered(town, "toilet pa", lang="en")]
 
 
 @pytest.mark.parametrize(
