@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
-from itertools import takewhile
-from operator import eq
+
+from rapidfuzz.distance import Prefix
 
 from indexer.kinds.lexicon import (
     MOST_KINDS_OF_A_PART,
@@ -16,10 +16,10 @@ from indexer.kinds.lexicon import (
     strongest,
 )
 from indexer.kinds.presets import Kind, with_broader
+from indexer.kinds.stems import LONGEST_ENDING
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 
-LONGEST_ENDING = 3  # letters by which two forms of one word may differ
 SHORTEST_SHARED_START = 6
 LONGEST_WORD = 40
 
@@ -51,7 +51,7 @@ def _with_other_ending(words: Lexicon, key: str) -> Meanings:
     start = key[: max(len(key) - LONGEST_ENDING - 1, SHORTEST_PART)]
     by_gap = defaultdict(list)
     for other in words.keys_starting(start) if len(key) > SHORTEST_PART else ():
-        shared = _shared_letters(key, other)
+        shared = Prefix.similarity(key, other)
         ours, theirs = len(key) - shared, len(other) - shared
         if other != key and theirs <= LONGEST_ENDING and ours + theirs < shared:
             by_gap[ours + theirs].append(other)
@@ -78,11 +78,17 @@ def _as_first_part(words: Lexicon, key: str) -> Meanings:
             other
             for other in (words.keys_starting(start) if len(start) > SHORTEST_PART else ())
             if any(_is_word(words, other[len(start) + joint :]) for joint in range(3))
+            and not _is_an_errand(words, other)
         )
         if found := {kind: each for kind, each in found.items() if each > Strength.TERM}:
             shops = [kind for kind in found if kind.startswith("shop/")]
             return dict.fromkeys(shops or found, Strength.TERM)
     return {}
+
+
+def _is_an_errand(words: Lexicon, key: str) -> bool:
+    """Such as "Schuhe reparieren", which says nothing of where to get shoes."""
+    return " " in words.written.get(key, "") and max(words.exact[key].values()) < Strength.ALIAS
 
 
 def _is_word(words: Lexicon, key: str) -> bool:
@@ -133,10 +139,6 @@ def _heads(words: Lexicon, key: str) -> list[tuple[int, set[Kind]]]:
     """Each place at which a listed last part starts, with that part's kinds. Longest first."""
     cuts = range(SHORTEST_PART - 1, len(key) - SHORTEST_PART + 1)
     return [(cut, set(best_of(head))) for cut in cuts if (head := words.meanings([key[cut:]]))]
-
-
-def _shared_letters(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(eq, one, other)))
 
 
 @cache

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.presets import Kind, taggings, tags_of
-from indexer.kinds.stems import stemmer_for
+from indexer.kinds.stems import SHORTEST_STEM, are_forms_of_one_word, stemmer_for
 from indexer.kinds.words import Strength, entries
 from indexer.text.folding import words_of
 
@@ -63,8 +63,7 @@ class Lexicon:
 
     def __init__(self, language: str) -> None:
         self._stems_of = stemmer_for(language)
-        # Stemmers take some such plurals for verbs, as they do Italian "telefono", "telefoni".
-        self._swaps_vowels = language != ENGLISH
+        self._is_inflected = language != ENGLISH
         self.exact: dict[str, dict[Kind, Strength]] = {}
         self.written: dict[str, str] = {}  # each whole phrase, with its accents and spaces
         self._words: dict[str, list[str]] = {}
@@ -94,9 +93,19 @@ class Lexicon:
         """Of the words as they stand, and of their other forms."""
         stem_of = dict(zip(words, self._stems_of(words), strict=True))
         keys = [key := "".join(words), *self._by_stems.get(_stem_key(words, stem_of), ())]
-        if self._swaps_vowels and len(key) > SHORTEST_PART + 1 and key[-1] in _VOWELS:
+        # Stemmers take some such plurals for verbs, as they do Italian "telefono", "telefoni".
+        if self._is_inflected and len(key) > SHORTEST_PART + 1 and key[-1] in _VOWELS:
             keys += (key[:-1] + vowel for vowel in _VOWELS)
-        return self.of_keys(each for each in keys if each in self.exact)
+        known = [each for each in keys if each in self.exact]
+        return self.of_keys(known or self._inflected_alike(words))
+
+    def _inflected_alike(self, words: Sequence[str]) -> Iterator[str]:
+        """Stemmers miss many endings. In several words at once, a likeness is seldom chance."""
+        if len(words) > 1 and self._is_inflected:
+            for key in self.keys_starting(words[0][:SHORTEST_STEM]):
+                listed = self._words[key]
+                if len(listed) == len(words) and all(map(are_forms_of_one_word, listed, words)):
+                    yield key
 
     def starting(self, key: str) -> Meanings:
         found = {}

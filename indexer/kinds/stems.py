@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 import Stemmer
+from rapidfuzz.distance import Prefix
 
 from indexer.kinds.languages import ENGLISH
 
@@ -11,6 +12,8 @@ Stems = Callable[[Sequence[str]], list[str]]
 
 # A shorter stem is shared by too many words: "bar" and "baron" are not one kind.
 SHORTEST_STEM = 4
+LONGEST_ENDING = 3  # letters by which two forms of one word may differ
+_LAST_VOWEL = re.compile(rf"(?<=\w{{{SHORTEST_STEM}}})[aeiouyаеиіоуыяює]$")
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
 _ENGLISH_ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y|(?<=[hxs])es|(?<=[hx])e|(?<!s)s)$")
 
@@ -22,7 +25,7 @@ def stemmer_for(language: str) -> Stems:
     try:
         Stemmer.Stemmer(language)
     except KeyError:
-        return list
+        return _without_last_vowel
 
     def stems(words: Sequence[str]) -> list[str]:
         # A new one for each call, since a stemmer serves one thread only.
@@ -34,6 +37,18 @@ def stemmer_for(language: str) -> Stems:
         return _DOUBLED.sub("", " ".join(long_enough)).split()
 
     return stems
+
+
+def are_forms_of_one_word(one: str, other: str) -> bool:
+    """Whether they differ only in a short ending, as "przystanek" and "przystanki" do."""
+    shared = Prefix.similarity(one, other)
+    longest = max(len(one), len(other))
+    return one == other or shared >= max(SHORTEST_STEM, longest - LONGEST_ENDING)
+
+
+def _without_last_vowel(words: Sequence[str]) -> list[str]:
+    """For a language with no stemmer. Most of them are Slavic, and inflect by that vowel."""
+    return [_LAST_VOWEL.sub("", word) for word in words]
 
 
 def _english_stems(words: Sequence[str]) -> list[str]:

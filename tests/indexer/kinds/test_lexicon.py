@@ -28,6 +28,10 @@ from tests.support.worlds import place
         ("de", "parken", "amenity/parking"),
         ("fr", "boulangeries", "shop/bakery"),
         ("ru", "аптеки", "amenity/pharmacy"),
+        ("uk", "аптеки", "amenity/pharmacy"),
+        ("bg", "детски площадки", "leisure/playground"),
+        ("sl", "otroška igrišča", "leisure/playground"),
+        ("hr", "dječja igrališta", "leisure/playground"),
         ("ja", "トイレ", "amenity/toilets"),
     ],
 )
