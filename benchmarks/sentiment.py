@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.harness import print_table
 from indexer.arrays import Array
-from indexer.records import Review
+from indexer.records import Place, Review
 from indexer.sentiment.evaluation.experiments import Design, evaluate
 from indexer.sentiment.evaluation.measures import Measures
 from indexer.sentiment.evaluation.methods import pipeline_of
@@ -23,7 +23,9 @@ from indexer.sentiment.krimp.compress import krimp
 from indexer.sentiment.krimp.fimi import read_fimi
 from indexer.sentiment.krimp.slim import slim
 from indexer.sentiment.labelled import read_labelled
-from indexer.sentiment.reasons import reasons_of_places
+from indexer.sentiment.places import judge_place
+from indexer.sentiment.reading import read_opinions
+from indexer.sentiment.reasons import reasons_of
 from indexer.sentiment.training import class_of_stars, train
 from indexer.sources import read_catalog
 
@@ -129,13 +131,21 @@ def labelling(data: Path) -> None:
     rival = pipeline_of("linear-svm").set_params(tfidfvectorizer__token_pattern=r"\b\w\w+\b")
     rival.fit([texts[row] for row in starred], labels[starred])
     reviews = [Review(id="", place_id="", text=text) for text in unseen]
-    answers = model.label(unseen)[0]
     places = [slice(at, at + REVIEWS_PER_PLACE) for at in range(0, len(unseen), REVIEWS_PER_PLACE)]
+
+    def describe() -> None:
+        read, place = (
+            read_opinions(model, unseen, phrases=True),
+            Place(id="", name="", lat=0, lon=0),
+        )
+        for own in places:
+            judge_place(place, reviews[own], read.labels[own], read.aspects[own])
+            reasons_of(place, reviews[own], read.mentions[own])
+
     works: dict[str, Callable[[], object]] = {
         "Label, mdl": lambda: model.label(unseen),
-        "Praise and complaints": lambda: reasons_of_places(
-            [reviews[own] for own in places], [answers[own] for own in places], model
-        ),
+        "Label with aspects": lambda: read_opinions(model, unseen),
+        "The same with places' scores, praise and complaints": describe,
         "Label, scikit-learn tf-idf and linear SVM": lambda: rival.predict(unseen),
     }
     times = best_cpu_s(*works.values())

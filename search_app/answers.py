@@ -155,7 +155,7 @@ class FeatureCount(TypedDict):
 
 UnderstoodAs = Literal[
     "kind", "name", "brand", "need", "quality", "near", "in", "towards", "open", "price",
-    "min_rating", "feature", "wheelchair", "with", "not", "mode", "max_minutes",
+    "min_rating", "good", "feature", "wheelchair", "with", "not", "mode", "max_minutes",
     "radius_m", "sort",
 ]  # fmt: skip
 # Some of the typed words, and what they were taken for. A class could not have the key "as".

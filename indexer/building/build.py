@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from indexer.addresses.survey import Survey
@@ -35,7 +36,12 @@ from indexer.writing.inputs import (
     optional_path,
     save_rejects,
 )
-from indexer.writing.models import check_model_files, stored_synonyms
+from indexer.writing.models import (
+    HIDDEN_PHRASES_FILE,
+    SYNONYMS_FILE,
+    check_model_files,
+    stored_list,
+)
 from indexer.writing.recipe import Recipe
 from indexer.writing.session import Session, open_session
 from indexer.writing.summary import BuildSummary
@@ -52,6 +58,7 @@ def build_index(
     area: str | None = None,
     language: str | None = None,
     synonyms: FilePath | None = None,
+    hidden_phrases: FilePath | None = None,
     sentiment_model: FilePath | None = None,
     profiles: FilePath | None = None,
     context_dictionary: FilePath | None = None,
@@ -73,13 +80,14 @@ def build_index(
     build is running or, unless forced, if this one would lose most of the live generation.
     Whatever is raised, the live generation goes on answering.
 
-    Its columns, scales, encoding, categories, language and synonyms hold unless they are given
-    anew, or `reset_options` is.
+    Its columns, scales, encoding, categories, language, synonyms and hidden phrases hold unless
+    they are given anew, or `reset_options` is.
     """
     started = time.monotonic()
     recipe = Recipe(
         language=language or DEFAULT_LANGUAGE,
         synonyms=optional_path(synonyms),
+        hidden_phrases=optional_path(hidden_phrases),
         sentiment_model=optional_path(sentiment_model),
         profiles=optional_path(profiles),
         context_dictionary=optional_path(context_dictionary),
@@ -111,8 +119,13 @@ def build_index(
         reading = reading.overruled(by_field(columns), categories, encoding)
         if earlier:
             recipe = replace(recipe, language=language or earlier.language)
-            if not dry_run and recipe.synonyms is None:
-                recipe = replace(recipe, synonyms=_synonyms_of(session, earlier, scratch))
+            if not dry_run:
+                kept = partial(_list_of, session, earlier, scratch)
+                recipe = replace(
+                    recipe,
+                    synonyms=recipe.synonyms or kept(SYNONYMS_FILE),
+                    hidden_phrases=recipe.hidden_phrases or kept(HIDDEN_PHRASES_FILE),
+                )
         streets = fetch_streets(settings, streets, area, progress)
         places = places or (streets if area else [])
         ground = read_ground(streets, places, progress, draw=not dry_run)
@@ -158,10 +171,10 @@ def build_index(
         )
 
 
-def _synonyms_of(session: Session, earlier: Manifest, scratch: Path) -> Path | None:
+def _list_of(session: Session, earlier: Manifest, scratch: Path, name: str) -> Path | None:
     """A copy, since an update may replace the generation's files during the build."""
     try:
-        stored = stored_synonyms(open_generation(session.client, session.settings, earlier))
+        stored = stored_list(open_generation(session.client, session.settings, earlier), name)
     except MissingFilesError:
         return None  # A build is how a damaged generation is repaired.
     return stored and Path(shutil.copy(stored, scratch))

@@ -27,6 +27,7 @@ from indexer.kinds.everyday_words import EverydayWords
 from indexer.meaning import review_words
 from indexer.meaning.model_files import NotFetchedError
 from indexer.meaning.part import MODEL_PART, WordsPart, store_model
+from indexer.sentiment.hidden import HiddenPhrases
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.training import train_on_reviews
 from indexer.writing.descriptions import Describer
@@ -110,7 +111,8 @@ class NewGeneration:
             with self._progress("Learning sentiment"):
                 sample = self._plan.starred_sample(TRAINING_REVIEWS)
                 sentiment = train_on_reviews(sample, language=self._recipe.language)
-        models = Models(sentiment, everyday_words)
+        hidden = HiddenPhrases(self._recipe.hidden_phrases, self._recipe.language)
+        models = Models(sentiment, everyday_words, hidden)
         save_models(models, self._recipe, self._folder(MODELS_PART))
         return models
 

@@ -2,7 +2,13 @@
 
 from indexer.building.ground import Ground
 from indexer.generations import Generation
-from indexer.writing.models import MODELS_PART, SENTIMENT_FILE, stored_synonyms
+from indexer.writing.models import (
+    HIDDEN_PHRASES_FILE,
+    MODELS_PART,
+    SENTIMENT_FILE,
+    SYNONYMS_FILE,
+    stored_list,
+)
 from indexer.writing.recipe import Recipe
 
 
@@ -10,7 +16,8 @@ def recipe_of(earlier: Generation) -> Recipe:
     """The profiles and the dictionary are left to their part, which finds them in its folder."""
     return Recipe(
         language=earlier.language,
-        synonyms=stored_synonyms(earlier),
+        synonyms=stored_list(earlier, SYNONYMS_FILE),
+        hidden_phrases=stored_list(earlier, HIDDEN_PHRASES_FILE),
         sentiment_model=earlier.file(MODELS_PART, SENTIMENT_FILE),
         profiles=None,
         context_dictionary=None,

@@ -23,7 +23,7 @@ from elasticsearch.helpers import scan
 
 from indexer.errors import EngineError
 from indexer.following.marks import SAME_ADDRESS_M, Mark
-from indexer.generations.documents import place_of, review_of
+from indexer.generations.documents import Document, place_of, review_of
 from indexer.generations.manifest import Manifest
 from indexer.generations.names import Kind, index_name
 from indexer.records import Place, Review
@@ -50,8 +50,11 @@ class StoredCatalog:
     @cached_property
     def places(self) -> list[Place]:
         """In slot order."""
+        return [place_of(each) for each in self.place_documents()]
+
+    def place_documents(self) -> list[Document]:
         sources = [hit["_source"] for hit in self._scan("places", MatchAll())]
-        return [place_of(each) for each in sorted(sources, key=lambda each: each["slot"])]
+        return sorted(sources, key=lambda each: each["slot"])
 
     def extra_names(self) -> set[str]:
         """The operator's own columns that any place has had in this generation."""
@@ -77,12 +80,15 @@ class StoredCatalog:
         return self._has.get(place_id, False)
 
     def reviews_of(self, place_ids: Sequence[str]) -> Iterator[list[Review]]:
+        for documents in self.review_documents_of(place_ids):
+            yield newest_first([review_of(each) for each in documents])
+
+    def review_documents_of(self, place_ids: Sequence[str]) -> Iterator[list[Document]]:
         for some in _in_batches(place_ids):
             found = defaultdict(list)
             for hit in self._scan("reviews", Terms(place_id=some)):
-                review = review_of(hit["_source"])
-                found[review.place_id].append(review)
-            yield from (newest_first(found[each]) for each in some)
+                found[hit["_source"]["place_id"]].append(hit["_source"])
+            yield from (found[each] for each in some)
 
     def starred_sample(self, limit: int) -> list[Review]:
         shuffle = RandomScore(seed=0, field="_seq_no")

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from indexer.building.upgrade import upgrade_if_old
+from indexer.generations.documents import Document, place_of, review_of
 from indexer.generations.generation import live_manifest
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
-from indexer.records import Place, Review
 from indexer.settings import Settings
-from indexer.sources.export import write_catalog
+from indexer.sources.export import Judged, write_judged
+from indexer.sources.merging.review_ids import newest_first
 from indexer.writing.inputs import FilePath
 from indexer.writing.session import open_session
 
@@ -28,13 +29,29 @@ def export_index(
         stored = StoredCatalog(session.client, settings.name, manifest)
         with progress("Exporting", manifest.place_count) as advance:
 
-            def places_with_reviews() -> Iterator[tuple[Place, list[Review]]]:
-                reviews = stored.reviews_of([place.id for place in stored.places])
-                for place, its_reviews in zip(stored.places, reviews, strict=True):
+            def judged_places() -> Iterator[Judged]:
+                places = stored.place_documents()
+                reviews = stored.review_documents_of([place["id"] for place in places])
+                for place, its_reviews in zip(places, reviews, strict=True):
                     counts["places"] += 1
                     counts["reviews"] += len(its_reviews)
                     advance(1)
-                    yield place, its_reviews
+                    yield Judged(
+                        place_of(place),
+                        newest_first([review_of(each) for each in its_reviews]),
+                        _findings_of_place(place),
+                        {each["id"]: _findings_of_review(each) for each in its_reviews},
+                    )
 
-            write_catalog(Path(path), places_with_reviews())
+            write_judged(Path(path), judged_places())
     return counts
+
+
+def _findings_of_place(place: Document) -> Document:
+    aspects = place.get("aspects", {})
+    return place | {f"{name}_score": each["score"] for name, each in aspects.items()}
+
+
+def _findings_of_review(review: Document) -> Document:
+    labels = {"sentiment": review["sentiment"], **review.get("aspects", {})}
+    return {f"review_{name}": label for name, label in labels.items()}

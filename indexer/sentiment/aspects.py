@@ -15,6 +15,7 @@ from indexer.sentiment.cues import (
     HINT,
     MIDDLING,
     QUALITY,
+    TOPIC,
     VERDICT,
     Cues,
     Terms,
@@ -26,12 +27,17 @@ LABELS: tuple[AspectLabel | Literal[""], ...] = ("", "positive", "negative", "ne
 SIGNS = (0, 1, -1, 0, 0)  # by label
 
 OPINION_BITS = 1.0  # a word with less only tips the balance
+OVERRULING_BITS = 1.2  # as those of "not too salty" overrule the rating of "salty"
+IMPLYING = 2  # how much a quality counts that can only be of this aspect
+MILD_BITS = 1.2  # "okay" is neutral unless a word with more than this goes with it
 FAINT_BITS = 0.25  # an aspect with less is neutral
-MIXED_BITS, MIXED_SHARE = 2.0, 0.7  # the weaker side needs this much, and this share of the other
+MIXED_BITS, MIXED_SHARE = 2.0, 0.65  # the weaker side needs this much, and this share of the other
 # How much a word counts for an aspect when it stands nearer to another one.
 IN_ITS_CLAUSE, IN_ITS_SENTENCE = 0.3, 0.1
 # Distances are in words, and these lie between two words as so many more.
 ACROSS_JOINT, ACROSS_CLAUSE, ACROSS_CONTRAST = 2, 8, 8
+# With no plain word, people mostly bring up food and rooms to praise them, and the rest to grumble.
+_USUAL_BITS = np.array([0.2 if each in ("food", "atmosphere") else -0.2 for each in ASPECTS])
 _FOOD = ASPECTS.index("food")
 _FAR = 1 << 40
 _PRAISE, _BLAME, _REST, _MIDDLING, _MENTIONS = range(5)
@@ -42,12 +48,12 @@ def label_aspects(terms: Terms, cues: Cues, clause_weights: Array, text_count: i
     sums = np.zeros((text_count, ASPECT_COUNT, _MENTIONS + 1))
     _add_up(terms, cues.ratings, clause_weights, np.empty((4, len(terms.cues)), np.int64), sums)
     praise, blame, rest, middling, mentions = np.moveaxis(sums, 2, 0)
-    bits = praise - blame + rest
     weaker, stronger = np.minimum(praise, blame), np.maximum(praise, blame)
+    bits = praise - blame + np.where(stronger > 0, rest / 2, rest + _USUAL_BITS)
     choices = {
         UNMENTIONED: mentions == 0,
         MIXED: weaker >= np.maximum(MIXED_BITS, MIXED_SHARE * stronger),
-        NEUTRAL: (np.abs(bits) < FAINT_BITS) | ((middling > 0) & (stronger < OPINION_BITS)),
+        NEUTRAL: (np.abs(bits) < FAINT_BITS) | ((middling > 0) & (stronger < MILD_BITS)),
         POSITIVE: bits > 0,
     }
     return np.select(list(choices.values()), list(choices), NEGATIVE).astype(np.int8)
@@ -87,12 +93,22 @@ def _find_subjects(terms: Terms, start: int, end: int, scratch: Array) -> int:
 
 
 @helper
+def rated_lean(terms: Terms, ratings: Array, at: int, aspect: int) -> float:
+    """A term's bits where it describes an aspect: "high" is a fault only in a price."""
+    rating, lean = ratings[terms.cues[at], aspect], terms.leans[at]
+    rating *= NEGATED_PRAISE if terms.flags[at] & IS_NEGATED else 1
+    is_overruled = abs(lean) > abs(rating) or lean * np.sign(rating) < -OVERRULING_BITS
+    return float(lean if is_overruled or not rating else rating)
+
+
+@helper
 def _bits_about(terms: Terms, ratings: Array, at: int, aspect: int) -> float:
-    """ "High" is a fault in a price, and nothing in itself."""
-    rating = ratings[terms.cues[at], aspect]
-    if not rating or abs(terms.leans[at]) > abs(rating):
-        return float(terms.bits[at])
-    return float(rating * (NEGATED_PRAISE if terms.flags[at] & IS_NEGATED else 1))
+    lean, tags = rated_lean(terms, ratings, at, aspect), terms.tags[at]
+    bits = terms.bits[at] if lean == terms.leans[at] else lean
+    if tags & TOPIC and abs(bits) < OPINION_BITS:
+        return 0.0
+    # "Pricey" is about the value for certain, and "worth it" only perhaps.
+    return float(bits * IMPLYING if tags & QUALITY and tags >> aspect & 1 else bits)
 
 
 @kernel

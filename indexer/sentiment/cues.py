@@ -7,26 +7,28 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import Stemmer
 
 from indexer.arrays import Array
 from indexer.compiling import kernel
 from indexer.records import ASPECTS
 from indexer.sentiment.clauses import IS_PAIR, Clauses
 from indexer.sentiment.key_table import find, key_table
-from indexer.sentiment.lexicon import cue_sections
+from indexer.sentiment.lexicon import LANGUAGES, cue_sections, lexicon_of
 from indexer.text.tokens import FULL_STOP, KEY_STEP, keys_of
 
 # A cue's tags are bits. The lowest are the aspects, and words/english-cues.txt explains the rest.
 _TAGS = (
     *(*ASPECTS, "hint", "topic", "general", "part", "quality", "verdict", "alone", "grave"),
-    *("middling", "link", "degree", "article", "preposition", "liking", "doubt", "nothing"),
+    *("middling", "link", "degree", "article", "preposition", "liking", "doubt", "denial"),
+    "nothing",
 )
 ASPECT_COUNT = len(ASPECTS)
 ANY_ASPECT = (1 << ASPECT_COUNT) - 1
 HINT, TOPIC, GENERAL, PART, QUALITY, VERDICT, ALONE, GRAVE = (
     1 << bit for bit in range(ASPECT_COUNT, ASPECT_COUNT + 8)
 )
-MIDDLING, LINK, DEGREE, ARTICLE, PREPOSITION, LIKING, DOUBT, NOTHING, LISTED, BEGINS_ONE = (
+MIDDLING, LINK, DEGREE, ARTICLE, PREPOSITION, LIKING, DOUBT, DENIAL, NOTHING, LISTED, BEGINS_ONE = (
     1 << bit for bit in range(ASPECT_COUNT + 8, len(_TAGS) + 2)
 )
 
@@ -48,6 +50,7 @@ class Terms(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Cues:
+    language: str
     names: list[str]
     roots: list[str]  # the same for a word's plural and its near synonyms
     # These have a last row for unlisted words.
@@ -79,7 +82,8 @@ def cues_of(language: str) -> Cues:
     singulars: dict[str, str] = {}
     synonyms: dict[str, str] = {}
     rated = []
-    for heading, entries in cue_sections(language).items():
+    denials = [each for each in lexicon_of(language).roles["negation"] if " " not in each]
+    for heading, entries in (cue_sections(language) | {"denial": denials}).items():
         words = heading.split()
         if words[0] == "same":
             groups = [entry.split(" = ") for entry in entries]
@@ -105,8 +109,12 @@ def cues_of(language: str) -> Cues:
     ratings = np.zeros((len(names) + 1, ASPECT_COUNT + 1))
     for name, column, rating in rated:
         ratings[numbers[name], column] = float(rating)
+    if language != "english" and language in LANGUAGES:
+        singulars = dict(zip(names, Stemmer.Stemmer(language).stemWords(names), strict=True))
     roots = [synonyms.get(root := singulars.get(name, name), root) for name in names]
-    return Cues(names, roots, np.array([*tags.values(), 0]), ratings, key_table(keys_of(names)))
+    return Cues(
+        language, names, roots, np.array([*tags.values(), 0]), ratings, key_table(keys_of(names))
+    )
 
 
 def _plurals(noun: str) -> Iterator[str]:

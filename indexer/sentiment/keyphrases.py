@@ -1,127 +1,208 @@
-"""RAKE's candidate phrases in the clauses that praise or complain, at the speed of labelling."""
+"""Where a review praises a thing or faults it: RAKE's candidate phrases, and what is said of each.
 
-from dataclasses import dataclass
+A candidate is a run of content words. Its last ones name the topic, and a quality stands before
+them ("stale bread") or follows ("the bread was stale").
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Array
-from indexer.compiling import kernel
+from indexer.arrays import Array, owners_of
+from indexer.compiling import helper, kernel, signed
+from indexer.records import ASPECTS
+from indexer.sentiment.aspects import OPINION_BITS, rated_lean
 from indexer.sentiment.clauses import (
     ASIDE,
-    CONTRAST,
     FILLER,
-    IN_ASIDE,
     IS_NEGATED,
-    IS_PAIR,
     JOINT,
     NEGATION,
     STOP,
     VAGUE,
+    Clauses,
 )
-from indexer.sentiment.mdl import Encoding
-from indexer.text.tokens import KEY_STEP, SYMBOL
+from indexer.sentiment.cues import (
+    ALONE,
+    ANY_ASPECT,
+    ARTICLE,
+    ASPECT_COUNT,
+    DEGREE,
+    DENIAL,
+    DOUBT,
+    GENERAL,
+    GRAVE,
+    HINT,
+    LIKING,
+    LINK,
+    PART,
+    PREPOSITION,
+    QUALITY,
+    TOPIC,
+    VERDICT,
+    Cues,
+    Terms,
+)
+from indexer.text.tokens import WORD
 
 MIN_CLAUSE_BITS = 1.5  # a clause with a smaller margin is neither praise nor complaint
-MAX_TERMS, MAX_UNSPACED_CHARACTERS, MIN_CHARACTERS, MAX_CHARACTERS = 3, 8, 3, 32
+MAX_TOPIC_TERMS, MAX_TERMS_BETWEEN = 3, 8
+NO_QUALITY, LIKED = -1, -2  # in place of a quality: only named in a kind clause; "I love the"
+_ROLES = STOP | NEGATION | ASIDE | JOINT | VAGUE | FILLER
+# Anything can be dear or dirty, but only staff are rude and only food is stale.
+_OF_ANYTHING = 1 << ASPECTS.index("value") | 1 << ASPECTS.index("cleanliness")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Mentions:
-    """A column for each time that a phrase is used."""
+class Setting(NamedTuple):
+    """What surrounds each term."""
 
-    keys: Array
-    texts: Array
-    sides: Array  # 1 in praise, -1 in a complaint
-    begins: Array  # offsets in the joined text
-    ends: Array
-    terms: Array
-    own_bits: Array  # how far the phrase itself leans to its side
-    clause_bits: Array  # and how far its clause does, for each item of it
+    is_usable: Array  # its clause states something of this place, and makes no grave charge
+    is_denied: Array  # a negation comes before it in its clause
+    is_strange: Array  # a word in lower case that no list has
+    is_near_a_name: Array  # its sentence has a word with a capital that no list has
+    clause_bits: Array
+    clause_has_blame: Array
+    sentence_terms: Array
 
 
-def find_mentions(encoding: Encoding, code_margins: Array, text_sides: Array) -> Mentions:
-    """A text whose side is 1 gives only praise, -1 only complaints, and 0 both."""
-    clauses, tokens = encoding.clauses, encoding.clauses.tokens
-    bits, texts = encoding.covers.sums(code_margins), clauses.texts
-    sides = np.sign(bits).astype(np.int64)
-    sides[(np.abs(bits) < MIN_CLAUSE_BITS) | (sides == -text_sides[texts])] = 0
-    sides[clauses.weights <= IN_ASIDE] = 0
-    found, own_bits = np.empty((5, len(clauses.keys)), np.int64), np.empty(len(clauses.keys))
-    count = _find(
-        clauses.keys,
-        clauses.flags,
-        clauses.firsts,
-        clauses.ends,
-        clauses.starts,
-        sides,
-        encoding.items,
-        code_margins,
-        tokens.kinds,
-        tokens.begins,
-        tokens.ends,
-        found,
-        own_bits,
+def setting_of(terms: Terms, clauses: Clauses) -> Setting:
+    tokens, sentences = clauses.tokens, owners_of(terms.sentence_starts)
+    initials = np.frombuffer(tokens.text.encode("utf-32-le", "surrogatepass"), np.int32)
+    initials = initials[tokens.begins[terms.firsts]]
+    is_unlisted = (terms.cues < 0) & (terms.flags & _ROLES == 0) & (np.abs(terms.leans) < 1)
+    is_unlisted &= tokens.kinds[terms.firsts] == WORD
+
+    def anywhere_in(groups: Array, chosen: Array) -> Array:
+        found = np.zeros(len(groups) + 1, bool)
+        found[groups[chosen]] = True
+        return found[groups]
+
+    # Clauses are numbered afresh, since one may have no term of its own.
+    own_clauses = np.cumsum(np.diff(terms.clauses, prepend=-1) > 0)
+    is_grave = terms.tags & GRAVE > 0
+    is_usable = ~anywhere_in(own_clauses, (terms.tags & DOUBT | terms.flags & ASIDE) > 0)
+    is_usable &= ~anywhere_in(sentences, initials == ord("?"))
+    is_usable &= is_grave | ~anywhere_in(sentences, is_grave)
+    last_denial = np.maximum.accumulate(np.where(terms.tags & DENIAL, own_clauses, 0))
+    is_capital = (initials >= ord("A")) & (initials <= ord("Z"))
+    return Setting(
+        is_usable,
+        last_denial == own_clauses,
+        is_unlisted & (initials >= ord("a")) & ~is_capital,
+        anywhere_in(sentences, is_unlisted & is_capital),
+        np.bincount(own_clauses, terms.bits)[own_clauses],
+        anywhere_in(own_clauses, terms.leans <= -OPINION_BITS),
+        np.diff(terms.sentence_starts)[sentences],
     )
-    keys, clause, begins, ends, terms = found[:, :count]
-    density = np.abs(bits[clause]) / (np.diff(clauses.starts)[clause] + 4)
-    return Mentions(
-        keys, texts[clause], sides[clause], begins, ends, terms, own_bits[:count], density
+
+
+def find_phrases(terms: Terms, setting: Setting, cues: Cues) -> Array:
+    """Rows of a topic's first and last terms, its quality's term, and the side: 1 or -1."""
+    # A term is at most a phrase alone, a topic, and a quality of the topics on both its sides.
+    found = np.empty((4 * len(terms.cues) + 1, 4), np.int64)
+    return found[: _find(terms, setting, cues.ratings, found)]
+
+
+@helper
+def _topic_start(terms: Terms, is_strange: Array, head: int, start: int, end: int) -> int:
+    """The first term of the topic that ends at `head`, or -1 if none does."""
+    tags, first = terms.tags, head
+    is_followed = head + 1 < end and terms.clauses[head + 1] == terms.clauses[head]
+    if is_followed and (tags[head + 1] & TOPIC or is_strange[head + 1]):
+        return -1
+    while (
+        first > max(start, head - MAX_TOPIC_TERMS + 1)
+        and terms.clauses[first - 1] == terms.clauses[head]
+        and (tags[first - 1] & (PART | TOPIC) or (is_strange[first - 1] and is_strange[head]))
+        and (tags[head] & GENERAL or not tags[first - 1] & GENERAL)
+    ):
+        first -= 1
+    if not is_strange[head]:
+        return first
+    # A word that no list has is a topic only where the grammar says so: "the khao soi was".
+    is_subject = is_followed and tags[head + 1] & LINK
+    is_object = first - 2 >= start and tags[first - 2] & LIKING
+    return (
+        first if first > start and tags[first - 1] & ARTICLE and (is_subject or is_object) else -1
     )
+
+
+@helper
+def _side(terms: Terms, ratings: Array, head: int, quality: int) -> int:
+    """1 if the quality praises this topic, -1 if it faults it, and 0 if it does not apply."""
+    of_topic, tags = terms.tags[head] & ANY_ASPECT, terms.tags[quality]
+    implied = 0 if tags & (HINT | _OF_ANYTHING) else tags & ANY_ASPECT
+    if of_topic and implied and not of_topic & implied:
+        return 0
+    aspect = 0
+    while aspect < ASPECT_COUNT and not of_topic >> aspect & 1:
+        aspect += 1
+    lean = rated_lean(terms, ratings, quality, aspect)
+    # A small pizza or a cold noodle is a sort of one, while a small portion is a fault.
+    is_a_sort = (
+        quality < head and not tags & (ANY_ASPECT | VERDICT) and not terms.tags[head] & GENERAL
+    )
+    if is_a_sort and (lean < 0 or lean != terms.leans[quality]):
+        return 0
+    return 1 if lean >= OPINION_BITS else -1 if lean <= -OPINION_BITS else 0
+
+
+@helper
+def _note(found: Array, count: int, first: int, head: int, quality: int, side: int) -> int:
+    if not side:
+        return count
+    found[count, 0], found[count, 1], found[count, 2], found[count, 3] = first, head, quality, side
+    return count + 1
+
+
+@helper
+def _next_quality(terms: Terms, is_strange: Array, last: int, head: int, end: int) -> int:
+    """The quality after `last` in "the soup was cold and very bland", or -1."""
+    tags = terms.tags
+    for at in range(last + 1, min(end, head + 1 + MAX_TERMS_BETWEEN)):
+        # Only a list of qualities goes on past a comma.
+        if tags[at] & TOPIC or (last == head and terms.clauses[at] != terms.clauses[head]):
+            break
+        if tags[at] & (QUALITY | VERDICT):
+            is_followed = at + 1 < end and terms.clauses[at + 1] == terms.clauses[at]
+            has_its_own = is_followed and (tags[at + 1] & (TOPIC | PART) > 0 or is_strange[at + 1])
+            return -1 if has_its_own else at
+        if not (tags[at] & (LINK | DEGREE | DENIAL) or (terms.flags[at] & JOINT and last > head)):
+            break
+    return -1
 
 
 @kernel
-def _find(
-    keys: Array,
-    flags: Array,
-    firsts: Array,
-    ends: Array,
-    starts: Array,
-    sides: Array,
-    items: Array,
-    margins: Array,
-    token_kinds: Array,
-    token_begins: Array,
-    token_ends: Array,
-    found: Array,
-    own_bits: Array,
-) -> int:
-    count = 0
-    for clause in range(len(sides)):
-        at, clause_end = starts[clause], starts[clause + 1]
-        while sides[clause] and at < clause_end:
-            # A run of content words. It reaches over stop words only just after a negation.
-            first, last, key, terms, pairs, bits = at, at, 0, 0, 0, 0.0
-            specific = False
-            while at < clause_end:
-                flag = flags[at]
-                if flag & (JOINT | CONTRAST | ASIDE | FILLER) or token_kinds[firsts[at]] == SYMBOL:
-                    break
-                if flag & STOP and not (terms and flags[last] & NEGATION):
-                    break
-                if flag & NEGATION and terms:
-                    at -= 1
-                    break
-                if not flag & STOP:
-                    key, last = key * KEY_STEP + keys[at], at
-                    pairs += (flag & IS_PAIR) > 0
-                    terms += not flag & IS_PAIR
-                    if items[at] >= 0 and (not flag & NEGATION or ends[at] > firsts[at] + 1):
-                        bits += margins[items[at]]  # a bare "not" is no opinion
-                    specific |= not flag & (VAGUE | NEGATION)
-                at += 1
-            at += 1
-            # Quoted without its negation, a negated phrase would say the opposite.
-            if (
-                not specific
-                or flags[first] & IS_NEGATED
-                or bits * sides[clause] < -MIN_CLAUSE_BITS / 2
-            ):
+def _find(terms: Terms, setting: Setting, ratings: Array, found: Array) -> int:
+    tags, clauses, count = terms.tags, terms.clauses, signed(0)
+    for sentence in range(len(terms.sentence_texts)):
+        start, end = terms.sentence_starts[sentence], terms.sentence_starts[sentence + 1]
+        for head in range(start, end):
+            if not setting.is_usable[head] or setting.is_denied[head]:
                 continue
-            begin, end = token_begins[firsts[first]], token_ends[ends[last] - 1]
-            fits = terms <= MAX_TERMS and MIN_CHARACTERS <= end - begin <= MAX_CHARACTERS
-            if fits or (pairs and end - begin <= MAX_UNSPACED_CHARACTERS):
-                found[0, count], found[1, count], found[2, count] = key, clause, begin
-                found[3, count], found[4, count] = end, min(terms, MAX_TERMS)
-                own_bits[count] = bits * sides[clause]
-                count += 1
-    return count
+            if tags[head] & ALONE:
+                count = _note(found, count, head, head, head, _side(terms, ratings, head, head))
+            if not (tags[head] & TOPIC or setting.is_strange[head]):
+                continue
+            first = _topic_start(terms, setting.is_strange, head, start, end)
+            if first < 0:
+                continue
+            at, earlier = first - 1, count
+            while at >= start and clauses[at] == clauses[head] and tags[at] & (QUALITY | VERDICT):
+                count = _note(found, count, first, head, at, _side(terms, ratings, head, at))
+                at -= 2 if at - 2 >= start and terms.flags[at - 1] & JOINT else 1
+            while at >= start and tags[at] & (ARTICLE | DEGREE):
+                at -= 1
+            lead = tags[at] if at >= start and clauses[at] == clauses[head] else 0
+            # In "the sauce on the ribs was bland", the ribs were not.
+            at = _next_quality(terms, setting.is_strange, head, head, end)
+            while at >= 0 and setting.is_usable[at] and not lead & PREPOSITION:
+                side = _side(terms, ratings, head, at)
+                if not setting.is_denied[at] or (side < 0 and terms.flags[at] & IS_NEGATED):
+                    count = _note(found, count, first, head, at, side)
+                at = _next_quality(terms, setting.is_strange, at, head, end)
+            is_kind = setting.clause_bits[head] >= MIN_CLAUSE_BITS or lead & LIKING > 0
+            if count == earlier and is_kind and not setting.clause_has_blame[head]:
+                quality = LIKED if lead & LIKING else NO_QUALITY
+                count = _note(found, count, first, head, quality, signed(1))
+    return int(count)

@@ -8,7 +8,7 @@ from indexer.text.word_lists import STOP_WORDS, sections_of
 
 NEGATED = "¬"  # before a term's name: the term as it reads after a negation
 ROLES = ("stop", "negation", "contrast", "aside", "joint", "vague", "filler")
-LANGUAGES = ("english",)
+LANGUAGES = ("english", "german", "french", "spanish", "italian", "portuguese", "dutch")
 _VADER_TRUST = 0.6  # its ratings are for social media at large, not for reviews of places
 
 

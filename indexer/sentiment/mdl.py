@@ -112,21 +112,28 @@ class MdlModel(SentimentModel):
     def encode(self, texts: Sequence[str]) -> Encoding:
         return self.codebook.encode(self.codebook.grammar.read(texts))
 
-    def encode_by_language(
-        self, texts: Sequence[str]
-    ) -> Iterator[tuple[Array, "MdlModel", Encoding]]:
-        """The rows of the texts in one language, the tables for that, and their encoding."""
+    def by_language(self, texts: Sequence[str]) -> dict["MdlModel", Array]:
+        """The tables that judge some of the texts, and the rows of those."""
         found = languages_of(texts, self.language) if self.defers else np.full(len(texts), -1)
-        for number in np.unique(found).tolist():
-            tables = self if number < 0 else prior_model(LANGUAGES[number])
-            rows = np.flatnonzero(found == number)
-            yield rows, tables, tables.encode([texts[row] for row in rows.tolist()])
+        shares, is_left = {}, np.ones(len(texts), bool)
+        for number in np.unique(found[found >= 0]).tolist():
+            tables, rows = prior_model(LANGUAGES[number]), np.flatnonzero(found == number)
+            # Danish looks rather like Dutch, so a lexicon takes only what it has words to judge.
+            shares[tables] = rows[tables.margins(tables.encode([texts[row] for row in rows])) != 0]
+            is_left[shares[tables]] = False
+        shares[self] = np.flatnonzero(is_left)
+        return {tables: rows for tables, rows in shares.items() if len(rows)}
+
+    def encodings(self, texts: Sequence[str]) -> Iterator[tuple[Array, "MdlModel", Encoding]]:
+        """Some of the texts at a time: their rows, the tables that judge them, and their codes."""
+        for run in batches(texts):
+            for tables, rows in self.by_language(some := texts[run]).items():
+                yield rows + run.start, tables, tables.encode([some[row] for row in rows.tolist()])
 
     def label(self, texts: Sequence[str]) -> tuple[Array, Array]:
         margins = np.zeros(len(texts))
-        for run in batches(texts):
-            for rows, tables, encoding in self.encode_by_language(texts[run]):
-                margins[run][rows] = tables.margins(encoding)
+        for rows, tables, encoding in self.encodings(texts):
+            margins[rows] = tables.margins(encoding)
         return np.sign(margins).astype(np.int8), margins
 
     def margins(self, encoding: Encoding) -> Array:
@@ -138,7 +145,7 @@ class MdlModel(SentimentModel):
         return np.where(clauses.count_by_text(telling) > 0, margins, 0.0)
 
     def explain(self, text: str) -> list[Evidence]:
-        ((_, tables, encoding),) = self.encode_by_language([text])
+        ((_, tables, encoding),) = self.encodings([text])
         return tables.evidence_in(encoding) if tables.margins(encoding)[0] else []
 
     def evidence_in(self, encoding: Encoding) -> list[Evidence]:

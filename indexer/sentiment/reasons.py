@@ -1,143 +1,159 @@
 """What people praise in a place and what they complain of: phrases, counts and a quotation."""
 
-import re
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
-import numpy as np
-
-from indexer.arrays import Array, owners_of, starts_of
-from indexer.records import Review
-from indexer.sentiment.clauses import runs_of_size
-from indexer.sentiment.keyphrases import MIN_CLAUSE_BITS, Mentions, find_mentions
-from indexer.sentiment.mdl import MdlModel, prior_model
-from indexer.sentiment.model import SentimentModel
-from indexer.sentiment.training import MAX_CHARACTERS, class_of_stars
+from indexer.records import ASPECTS, Place, Review
+from indexer.sentiment.cues import ALONE, GENERAL, GRAVE, TOPIC
+from indexer.sentiment.mentions import ANY_VERDICT, Mention
+from indexer.sentiment.quotations import quotation_of
+from indexer.sentiment.training import class_of_stars
+from indexer.sentiment.voices import Panel
 
 MAX_REASONS = 5  # of each side
 MAX_LONE_REASONS = 2  # that rest on the same single review
-MAX_REVIEWS = 1_000  # the newest of a place
-MAX_QUOTATION_CHARACTERS = 140
-_SHORTLIST = 2 * MAX_REASONS
-_BREAK_IN_PHRASE = re.compile(r'["“”*/]| -|- |--')
-# They lean a review one way, but name nothing about the place.
-_HEDGES = frozenset({"not sure", "unsure", "had better", "oh well", "somewhere else", "elsewhere"})
-_SENTENCE_END = re.compile(r"[.!?…]+(?=\s|$)|[\n\r。！？]")
+# With this many reviews, a place needs two that agree, and then three.
+BUSY_REVIEWS = (12, 150)
+# What every place of the kind has counts for less: its staff, or a pizzeria's pizza.
+USUAL_WEIGHT, VERDICT_WEIGHT = 0.45, 0.5
+# "Green curry" heads what is said of curry if this share of it is about that, and so for "spicy".
+MAIN_SORT_SHARE, MAIN_QUALITY_SHARE = 0.5, 0.6
+_OF_STAFF = 1 << ASPECTS.index("service")
+_WITH_AN_ASPECT = (1 << len(ASPECTS)) - 1
 
 
 @dataclass(frozen=True, slots=True)
 class Reason:
     phrase: str
-    count: int  # of reviews that use it in praise, or in complaint
+    count: int  # of reviews that say it, in these words or others
     quotation: str
+
+
+class Claim(NamedTuple):
+    """Mentions that say the same."""
+
+    mentions: Sequence[Mention]
+    has_quality: bool  # whether its heading shows one
 
 
 Reasons = tuple[list[Reason], list[Reason]]
 
 
-def reasons_of_places(
-    review_lists: Sequence[Sequence[Review]],
-    label_lists: Sequence[Sequence[int] | Array],
-    model: SentimentModel,
-) -> list[Reasons]:
-    """Each place's praise and complaints, the weightiest first. Many at once cost less."""
-    # The paper's tables weigh whole keywords, and cannot tell which clause is the praise.
-    reader = model if isinstance(model, MdlModel) else prior_model(model.language)
-    read = [_to_read(*pair) for pair in zip(review_lists, label_lists, strict=True)]
-    sizes = [sum(len(text) for text, _ in reviews) for reviews in read]
-    return [reasons for run in runs_of_size(sizes) for reasons in _reasons(read[run], reader)]
-
-
-def _to_read(reviews: Sequence[Review], labels: Sequence[int] | Array) -> list[tuple[str, int]]:
-    """Texts, and the side of each: its stars' where it has any, or else its label's."""
-    pairs = [pair for pair in zip(reviews, np.asarray(labels).tolist(), strict=True) if pair[1]]
-    if len(pairs) > MAX_REVIEWS:
-        pairs = sorted(pairs, key=lambda pair: pair[0].date or "")[-MAX_REVIEWS:]
-    return [
-        (
-            review.text[:MAX_CHARACTERS],
-            label if review.stars is None else class_of_stars(review.stars),
-        )
-        for review, label in pairs
-    ]
-
-
-def _reasons(places: Sequence[list[tuple[str, int]]], model: MdlModel) -> list[Reasons]:
-    reasons: list[Reasons] = [([], []) for _ in places]
-    if not any(places):
-        return reasons
-    texts, sides = zip(*(review for reviews in places for review in reviews), strict=True)
-    encoding = model.encode(texts)
-    mentions = find_mentions(encoding, model.code_margins, np.array(sides))
-    lists = 2 * owners_of(starts_of(map(len, places)))[mentions.texts] + (mentions.sides < 0)
-    best, counts = _shortlist(mentions, lists)
-
-    joined, current = encoding.clauses.tokens.text, -1
-    columns = (
-        lists[best],
-        counts,
-        mentions.begins[best],
-        mentions.ends[best],
-        mentions.texts[best],
-    )
-    for number, count, begin, end, text in np.column_stack(columns).tolist():
-        if number != current:
-            current, chosen, said = number, reasons[number // 2][number % 2], set[str]()
-            quoted: list[int] = []
-        if len(chosen) == MAX_REASONS or _BREAK_IN_PHRASE.search(joined, begin, end):
+def reasons_of(
+    place: Place,
+    reviews: Sequence[Review],
+    mentions: Sequence[Sequence[Mention]],
+    hidden: Container[str] = (),
+) -> Reasons:
+    """Its praise and complaints, the weightiest first. `mentions` are by review."""
+    by_topic: dict[tuple[str, int], list[Mention]] = defaultdict(list)
+    rows: dict[int, int] = {}  # from a mention's row to its review's position
+    for position, said in enumerate(mentions):
+        for mention in said:
+            by_topic[mention.topic, mention.side].append(mention)
+            rows[mention.row] = position
+    if not by_topic:
+        return [], []
+    needed, recency = 1 + sum(len(reviews) >= each for each in BUSY_REVIEWS), Panel(reviews).weights
+    own_kind = " ".join(place.categories)
+    ranked: dict[int, list[tuple[float, int, Claim]]] = {1: [], -1: []}
+    for (topic, side), said in by_topic.items():
+        if len(said) < needed:
             continue
-        if count == 1 and quoted.count(text) >= MAX_LONE_REASONS:
+        opposed = _count(each for each in by_topic.get((topic, -side), ()) if each.is_stated)
+        for claim in _claims(said):
+            positions = {rows[each.row] for each in claim.mentions}
+            if _is_borne_out(claim, [reviews[each] for each in positions], needed, opposed):
+                first = claim.mentions[0]
+                weight = sum(recency[each] for each in positions)
+                if first.tags & (GENERAL | ALONE) or (topic in own_kind and not first.sort):
+                    weight *= USUAL_WEIGHT
+                if claim.has_quality and first.quality == ANY_VERDICT:
+                    weight *= VERDICT_WEIGHT
+                ranked[side].append((weight, len(positions), claim))
+    return _chosen(ranked[1], hidden), _chosen(ranked[-1], hidden)
+
+
+def _claims(said: Sequence[Mention]) -> Iterator[Claim]:
+    """What is said on one side about one topic, as the headings that it could have."""
+    tags, side = said[0].tags, said[0].side
+    if tags & ALONE or not (tags or any(each.quality for each in said)):
+        yield Claim(said, False)
+    elif tags & GENERAL or side < 0:
+        for quality, alike in _grouped(said, attrgetter("quality")).items():
+            # "Great service" tells nothing, but "poor service" is a warning.
+            is_bare = ANY_VERDICT in quality and (side > 0 or not tags & _WITH_AN_ASPECT)
+            if quality and not (is_bare and tags & GENERAL):
+                yield Claim(alike, True)
+    else:
+        sort = max(_grouped(said, attrgetter("sort")).values(), key=_count)
+        if sort[0].sort and _count(sort) > MAIN_SORT_SHARE * _count(said):
+            said = sort
+        alike = max(_grouped(said, attrgetter("quality")).values(), key=_count)
+        is_main = _count(alike) >= MAIN_QUALITY_SHARE * _count(said)
+        has_quality = is_main and alike[0].quality not in ("", ANY_VERDICT)
+        yield Claim(alike if has_quality else said, has_quality)
+
+
+def _is_borne_out(claim: Claim, reviews: Sequence[Review], needed: int, opposed: int) -> bool:
+    tags, side = claim.mentions[0].tags, claim.mentions[0].side
+    reviewers = len({review.reviewer or review.text for review in reviews})
+    if len(reviews) < needed or (reviewers < 2 and (tags & GRAVE or not tags & (TOPIC | ALONE))):
+        return False
+    # Praise that comes only with one or two stars may be sarcasm.
+    if side > 0 and all(class_of_stars(review.stars) < 0 for review in reviews):
+        return False
+    is_outvoted = len(reviews) <= opposed if side > 0 else len(reviews) ** 2 <= opposed
+    return not is_outvoted and any(each.is_stated for each in claim.mentions)
+
+
+def _chosen(ranked: list[tuple[float, int, Claim]], hidden: Container[str]) -> list[Reason]:
+    reasons: list[Reason] = []
+    taken: set[str] = set()
+    lone: Counter[int] = Counter()
+    for _, count, claim in sorted(ranked, key=lambda each: -each[0]):
+        first = claim.mentions[0]
+        roots = set(first.topic.split()) - {"and"}
+        if claim.has_quality and first.tags & GENERAL and first.quality != ANY_VERDICT:
+            roots.add(first.quality)  # "Friendly service" adds nothing to "friendly staff".
+        if not taken.isdisjoint(roots) or (count == 1 and lone[first.row] >= MAX_LONE_REASONS):
             continue
-        words = joined[begin:end].lower().split()
-        if (phrase := " ".join(words)) in _HEDGES:
-            continue
-        if said.isdisjoint(words) and (quotation := _quotation(joined, begin, end)) not in said:
-            said.update(words, [quotation])
-            quoted.append(text)
-            chosen.append(Reason(phrase, count, quotation))
+        if (reason := _worded(claim, count, taken)) and reason.phrase not in hidden:
+            reasons.append(reason)
+            taken |= {*roots, reason.quotation}
+            lone[first.row] += count == 1
+            if len(reasons) == MAX_REASONS:
+                break
     return reasons
 
 
-def _shortlist(mentions: Mentions, lists: Array) -> tuple[Array, Array]:
-    """For each list in turn, its best phrases: the clearest mention of each, and its count."""
-    # Keys are random, so adding the place's number gives one number for each place and phrase.
-    phrases = mentions.keys + lists // 2
-    order = np.lexsort((mentions.sides, phrases))
-    is_new = _changes(phrases[order]) | _changes(lists[order])
-    starts, groups = np.flatnonzero(is_new), np.cumsum(is_new) - 1
-    counts = np.bincount(groups, is_new | _changes(mentions.texts[order])).astype(np.int64)
-    best = order[np.lexsort((-mentions.clause_bits[order], groups))[starts]]
-
-    # A phrase that holds no opinion is a topic: it needs two reviews, and takes the larger side.
-    is_opinion = mentions.own_bits[best] >= MIN_CLAUSE_BITS
-    twins = np.flatnonzero(~_changes(phrases[best]))
-    opposed = np.zeros(len(best), np.int64)
-    opposed[twins], opposed[twins - 1] = counts[twins - 1], counts[twins]
-    kept = np.flatnonzero((is_opinion | (counts > 1)) & (counts > opposed))
-    # RAKE scores a phrase by its words' degrees, so longer phrases gain.
-    weights = (counts - opposed / 2) * np.sqrt(mentions.terms[best]) * (1 + is_opinion / 2)
-    weights += mentions.clause_bits[best].clip(max=1) / 4
-    kept = kept[np.lexsort((mentions.begins[best[kept]], -weights[kept], lists[best[kept]]))]
-    ranked = lists[best[kept]]
-    kept = kept[np.arange(len(kept)) - np.searchsorted(ranked, ranked) < _SHORTLIST]
-    return best[kept], counts[kept]
+def _worded(claim: Claim, count: int, quoted: Container[str]) -> Reason | None:
+    """In its most usual words, with the clearest sentence that has them and is not yet quoted."""
+    words = attrgetter("phrase" if claim.has_quality else "name")
+    usable = [each for each in claim.mentions if each.is_stated]
+    if usable[0].side < 0 and usable[0].tags & _OF_STAFF:
+        usable = [each for each in usable if not each.is_near_a_name]  # Nobody is to be shamed.
+    if len(usable) > 1:
+        uses = Counter(map(words, claim.mentions))
+        usable.sort(key=lambda m: (bool(m.sort) * -count + uses[words(m)], m.clarity), reverse=True)
+    has_one_sort = len({each.sort for each in claim.mentions}) == 1
+    for mention in usable:
+        if (quotation := quotation_of(mention.text, mention.begin, mention.end)) not in quoted:
+            # A count for every curry must not stand under the name of one.
+            phrase = words(mention) if has_one_sort else words(mention).replace(mention.sort, "", 1)
+            return Reason(" ".join(phrase.split()), count, quotation)
+    return None
 
 
-def _changes(values: Array) -> Array:
-    changes = np.ones(len(values), bool)
-    changes[1:] = values[1:] != values[:-1]
-    return changes
+def _grouped(said: Iterable[Mention], key: Callable[[Mention], str]) -> dict[str, list[Mention]]:
+    groups = defaultdict(list)
+    for mention in said:
+        groups[key(mention)].append(mention)
+    return groups
 
 
-def _quotation(text: str, begin: int, end: int) -> str:
-    """The sentence around a phrase, cut at words if it is long."""
-    room = MAX_QUOTATION_CHARACTERS - 2 - (end - begin)
-    before = _SENTENCE_END.split(text[max(begin - room - 1, 0) : begin] + "_")[-1][:-1].lstrip()
-    after = text[end : end + room + 1]
-    if stop := _SENTENCE_END.search(after):
-        after = after[: stop.end()]
-    if len(before) > (keep := max(room // 2, room - len(after))):
-        before = "…" + before[-keep:].split(" ", 1)[-1]
-    if len(after) > (keep := room - len(before.removeprefix("…"))):
-        after = after[:keep].rsplit(" ", 1)[0] + "…"
-    return " ".join((before + text[begin:end] + after).split())
+def _count(said: Iterable[Mention]) -> int:
+    return len({mention.row for mention in said})

@@ -1,5 +1,6 @@
 """Training a model from whatever there is: both classes, one, or nothing at all."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.records import Review
+from indexer.sentiment.clauses import batches
 from indexer.sentiment.mdl import prior_model
 from indexer.sentiment.model import SentimentModel
 
@@ -47,8 +49,26 @@ def train(
         from indexer.sentiment.paper import fit_paper
 
         return fit_paper(chosen, positive, language)
+    language, own = _main_language(chosen, language)
+    chosen, positive = [chosen[row] for row in own], positive[own]
     if positive.all() or not positive.any():
         return prior_model(language)  # one class alone cannot show what sets it apart
     from indexer.sentiment.fitting import fit_mdl
 
     return fit_mdl(chosen, positive, language)
+
+
+def _main_language(texts: Sequence[str], given: str) -> tuple[str, list[int]]:
+    """The language of most texts, and their rows. The others are left to their lexicons."""
+    by_language = _rows_by_language(texts, given)
+    most = max(by_language, key=lambda each: len(by_language[each]), default=given)
+    # A text that is too short to tell belongs to the main language.
+    return most, (by_language if most == given else _rows_by_language(texts, most))[most]
+
+
+def _rows_by_language(texts: Sequence[str], usual: str) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for run in batches(texts):
+        for tables, rows in prior_model(usual).by_language(texts[run]).items():
+            found[tables.language] += (rows + run.start).tolist()
+    return found

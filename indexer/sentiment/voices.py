@@ -35,13 +35,13 @@ class Panel:
         dated = [day for day in self._days if day is not None]
         newest = max(dated, default=0)
         undated = sum(_weight(newest - day) for day in dated) / len(dated) if dated else 1.0
-        self._weights = [undated if day is None else _weight(newest - day) for day in self._days]
+        self.weights = [undated if day is None else _weight(newest - day) for day in self._days]
 
     def voices(self, opinions: Iterable[tuple[int, float]]) -> list[Voice]:
         """From the rows of some reviews and their opinions. The weights average 1."""
         by_reviewer: dict[str | int, tuple[float, float, float, int | None]] = {}
         for row, opinion in opinions:
-            weight, day = self._weights[row], self._days[row]
+            weight, day = self.weights[row], self._days[row]
             total, weights, most = opinion * weight, weight, weight
             if earlier := by_reviewer.get(self._reviewers[row]):
                 total, weights = total + earlier[0], weights + earlier[1]

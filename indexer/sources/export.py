@@ -1,11 +1,11 @@
 """Writes places with their reviews to a file that `read_catalog` reads back whole."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import orjson
 
@@ -13,11 +13,27 @@ from indexer.errors import InputError
 from indexer.records import PLAIN_FIELDS, Place, Review
 from indexer.sources.formats.files import Record, format_of
 from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_whole
-from indexer.sources.providers.own import VERSION, VERSION_FIELD
+from indexer.sources.providers.own import PLACE_FINDINGS, REVIEW_FINDINGS, VERSION, VERSION_FIELD
 
 PlacesWithReviews = Iterable[tuple[Place, list[Review]]]
 
 PARQUET_GROUP_PLACES = 2000
+
+
+class Judged(NamedTuple):
+    """A place and its reviews, with what a build found of them by column name."""
+
+    place: Place
+    reviews: list[Review]
+    findings: Record
+    findings_by_review: Mapping[str, Record]
+
+    def place_findings(self) -> Record:
+        return {name: self.findings.get(name) for name in PLACE_FINDINGS}
+
+    def review_findings(self, review: Review) -> Record:
+        found = self.findings_by_review.get(review.id, {})
+        return {name: found.get(name) for name in REVIEW_FINDINGS}
 
 
 def _holding(kind: type) -> list[str]:
@@ -35,13 +51,17 @@ _review_cells = attrgetter("id", "text", "stars", "reviewer", "date")
 
 
 def write_catalog(path: str | PathLike[str], places_with_reviews: PlacesWithReviews) -> None:
+    write_judged(path, (Judged(place, reviews, {}, {}) for place, reviews in places_with_reviews))
+
+
+def write_judged(path: str | PathLike[str], places: Iterable[Judged]) -> None:
     """The format follows the ending: .geojson, .jsonl or .csv, each also as .gz, or .parquet."""
     path = Path(path)
     writer = _WRITERS.get(format_of(path))
     if writer is None or (writer is _write_parquet and path.suffix.lower() != ".parquet"):
         raise InputError(f"{path} must end in .geojson, .jsonl, .csv or .parquet.")
     with written_whole(path) as stream:
-        writer(stream, places_with_reviews)
+        writer(stream, places)
 
 
 def _place_record(place: Place) -> Record:
@@ -54,38 +74,48 @@ def _place_record(place: Place) -> Record:
     }
 
 
-def _nested(places_with_reviews: PlacesWithReviews) -> Iterator[Record]:
-    for place, reviews in places_with_reviews:
-        nested = [dict(zip(_REVIEW_COLUMNS, _review_cells(each), strict=True)) for each in reviews]
-        yield _place_record(place) | {"reviews": nested}
+def _nested(places: Iterable[Judged]) -> Iterator[Record]:
+    for judged in places:
+        nested = [
+            dict(zip(_REVIEW_COLUMNS, _review_cells(each), strict=True))
+            | judged.review_findings(each)
+            for each in judged.reviews
+        ]
+        yield _place_record(judged.place) | judged.place_findings() | {"reviews": nested}
 
 
 def _json(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def _write_json_lines(stream: IO[bytes], places_with_reviews: PlacesWithReviews) -> None:
-    for record in _nested(places_with_reviews):
+def _write_json_lines(stream: IO[bytes], places: Iterable[Judged]) -> None:
+    for record in _nested(places):
         stream.write(_json(record) + b"\n")
 
 
-def _write_geojson(stream: IO[bytes], places_with_reviews: PlacesWithReviews) -> None:
+def _write_geojson(stream: IO[bytes], places: Iterable[Judged]) -> None:
     stream.write(b'{"type": "FeatureCollection", "features": [')
-    for number, record in enumerate(_nested(places_with_reviews)):
+    for number, record in enumerate(_nested(places)):
         point = {"type": "Point", "coordinates": [record.pop("lon"), record.pop("lat")]}
         feature = {"type": "Feature", "id": record["id"], "geometry": point, "properties": record}
         stream.write((b",\n" if number else b"\n") + _json(feature))
     stream.write(b"\n]}\n")
 
 
-def _write_csv(stream: IO[bytes], places_with_reviews: PlacesWithReviews) -> None:
+def _write_csv(stream: IO[bytes], places: Iterable[Judged]) -> None:
     """A row for each review, and one for each place that has none."""
     _, *columns = _place_record(Place(id="", name="", lat=0, lon=0))
-    with csv_rows(stream, ["place_id", *columns, *_REVIEW_COLUMNS]) as write:
-        for place, reviews in places_with_reviews:
-            cells = [_csv_cell(value) for value in _place_record(place).values()]
-            for review in [*map(_review_cells, reviews)] or [("",) * len(_REVIEW_COLUMNS)]:
-                write([*cells, *map(spreadsheet_safe, review)])
+    of_a_review = (*_REVIEW_COLUMNS, *REVIEW_FINDINGS)
+    with csv_rows(stream, ["place_id", *columns, *of_a_review, *PLACE_FINDINGS]) as write:
+        for judged in places:
+            cells = [_csv_cell(value) for value in _place_record(judged.place).values()]
+            findings = judged.place_findings().values()
+            reviews = [
+                (*_review_cells(each), *judged.review_findings(each).values())
+                for each in judged.reviews
+            ]
+            for review in reviews or [("",) * len(of_a_review)]:
+                write([*cells, *map(spreadsheet_safe, review), *findings])
 
 
 def _csv_cell(value: Any) -> Any:
@@ -94,7 +124,7 @@ def _csv_cell(value: Any) -> Any:
     return spreadsheet_safe(value)
 
 
-def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) -> None:
+def _write_parquet(stream: IO[bytes], places: Iterable[Judged]) -> None:
     """GeoParquet 1.0, with the reviews nested."""
     import pyarrow as pa
     import pyarrow.parquet
@@ -102,6 +132,7 @@ def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
 
     review = pa.struct(
         [(name, pa.float64() if name == "stars" else pa.string()) for name in _REVIEW_COLUMNS]
+        + [(name, pa.string()) for name in REVIEW_FINDINGS]
     )
     geo = {
         "version": "1.0.0",
@@ -117,12 +148,13 @@ def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
             *((name, pa.bool_()) for name in (*_FLAGS, "worthwalk_sample")),
             ("entrances", pa.list_(pa.list_(pa.float64()))),
             ("worthwalk_extra", pa.string()),  # JSON, as in a CSV file
+            *((n, pa.float64() if t is float else pa.string()) for n, t in PLACE_FINDINGS.items()),
             ("reviews", pa.list_(review)),
             ("geometry", pa.binary()),
         ],
         metadata={"geo": _json(geo)},
     )
-    records = _nested(places_with_reviews)
+    records = _nested(places)
     with pyarrow.parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
         while group := list(islice(records, PARQUET_GROUP_PLACES)):
             points = shapely.points([(record["lon"], record["lat"]) for record in group])
@@ -132,7 +164,7 @@ def _write_parquet(stream: IO[bytes], places_with_reviews: PlacesWithReviews) ->
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 
-_WRITERS: dict[str, Callable[[IO[bytes], PlacesWithReviews], None]] = {
+_WRITERS: dict[str, Callable[[IO[bytes], Iterable[Judged]], None]] = {
     ".geojson": _write_geojson,
     ".json": _write_geojson,
     ".jsonl": _write_json_lines,

@@ -16,7 +16,7 @@ from indexer.meaning.remarks import remark_reader
 from indexer.records import Place, Review
 from indexer.sentiment.places import judge_place
 from indexer.sentiment.reading import read_opinions
-from indexer.sentiment.reasons import reasons_of_places
+from indexer.sentiment.reasons import reasons_of
 from indexer.writing.models import Models
 
 # Labelling is far quicker on many texts at once.
@@ -70,18 +70,20 @@ class Describer:
         model = self._models.sentiment
         review_lists = [reviews for _, _, reviews in batch]
         texts = [each.text for reviews in review_lists for each in reviews]
-        opinions = read_opinions(model, texts)
+        opinions = read_opinions(model, texts, phrases=True)
         labels, bits, aspects = opinions.labels, opinions.bits, opinions.aspects
         verdicts = self._remarks.verdicts(texts)
         vouched = self._remarks.vouched(verdicts)
         claims = self._remarks.verdicts([place.description for _, place, _ in batch])
         self.review_count += len(labels)
         spans = [slice(*ends) for ends in pairwise(accumulate(map(len, review_lists), initial=0))]
-        reasons = reasons_of_places(review_lists, [labels[own] for own in spans], model)
-        for (slot, place, reviews), own, (praise, complaints), claimed, locality in zip(
-            batch, spans, reasons, claims, self._localities(batch), strict=True
+        for (slot, place, reviews), own, claimed, locality in zip(
+            batch, spans, claims, self._localities(batch), strict=True
         ):
             sentiment = judge_place(place, reviews, labels[own], aspects[own])
+            praise, complaints = reasons_of(
+                place, reviews, opinions.mentions[own], self._models.hidden_phrases
+            )
             time_zone = time_zone_of(place.lat, place.lon)
             self.time_zones.add(time_zone)
             self.sentiments[sentiment.label] += 1

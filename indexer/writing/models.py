@@ -7,6 +7,7 @@ from pathlib import Path
 
 from indexer.generations.generation import Generation
 from indexer.kinds.everyday_words import EverydayWords
+from indexer.sentiment.hidden import HiddenPhrases
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.model import SentimentModel
 from indexer.suggestions.part import SuggestionsPart
@@ -16,6 +17,7 @@ from indexer.writing.recipe import Recipe
 MODELS_PART = "models"
 SENTIMENT_FILE = "sentiment.json"
 SYNONYMS_FILE = "synonyms.txt"
+HIDDEN_PHRASES_FILE = "hidden-phrases.txt"
 # What a reindex reads of the live generation, and an update may replace.
 REVISED_PARTS = (MODELS_PART, SuggestionsPart.name)
 
@@ -24,12 +26,14 @@ REVISED_PARTS = (MODELS_PART, SuggestionsPart.name)
 class Models:
     sentiment: SentimentModel
     everyday_words: EverydayWords
+    hidden_phrases: HiddenPhrases
 
 
 def check_model_files(recipe: Recipe) -> None:
     """Read them now, so that a bad one fails a dry run too, and a long build at its start."""
     if recipe.synonyms is not None:
         EverydayWords(recipe.synonyms)
+    HiddenPhrases(recipe.hidden_phrases)
     if recipe.sentiment_model is not None:
         load_sentiment_model(recipe.sentiment_model)
     if recipe.profiles or recipe.context_dictionary:
@@ -40,6 +44,8 @@ def save_models(models: Models, recipe: Recipe, folder: Path) -> None:
     models.sentiment.save(folder / SENTIMENT_FILE)
     if recipe.synonyms is not None:
         shutil.copyfile(recipe.synonyms, folder / SYNONYMS_FILE)
+    if recipe.hidden_phrases is not None:
+        shutil.copyfile(recipe.hidden_phrases, folder / HIDDEN_PHRASES_FILE)
 
 
 def save_revised_model(generation: Generation, sentiment: SentimentModel, folder: Path) -> None:
@@ -48,15 +54,17 @@ def save_revised_model(generation: Generation, sentiment: SentimentModel, folder
     (folder / SENTIMENT_FILE).write_bytes(sentiment.as_bytes())
 
 
-def stored_synonyms(generation: Generation) -> Path | None:
-    path = generation.file(MODELS_PART, SYNONYMS_FILE)
+def stored_list(generation: Generation, name: str) -> Path | None:
+    """The operator's synonyms or hidden phrases, if the generation was given any."""
+    path = generation.file(MODELS_PART, name)
     return path if path.exists() else None
 
 
 def stored_models(generation: Generation) -> Models:
     return Models(
         load_sentiment_model(generation.file(MODELS_PART, SENTIMENT_FILE)),
-        EverydayWords(stored_synonyms(generation)),
+        EverydayWords(stored_list(generation, SYNONYMS_FILE)),
+        HiddenPhrases(stored_list(generation, HIDDEN_PHRASES_FILE), generation.language),
     )
 
 

@@ -22,6 +22,7 @@ class Recipe:
     replicas: int | None
     force: bool
     demo: str | None
+    hidden_phrases: Path | None = None
     reading: ReadingOptions = field(default_factory=ReadingOptions)
 
     def __post_init__(self) -> None:
@@ -30,6 +31,12 @@ class Recipe:
             raise InputError(f"shards must be from 1 to {MOST_SHARDS}, not {self.shards}.")
         if not 0 <= (self.replicas or 0) <= MOST_REPLICAS:
             raise InputError(f"replicas must be from 0 to {MOST_REPLICAS}, not {self.replicas}.")
-        for name in ("synonyms", "sentiment_model", "profiles", "context_dictionary"):
+        for name in (
+            "synonyms",
+            "hidden_phrases",
+            "sentiment_model",
+            "profiles",
+            "context_dictionary",
+        ):
             if (given := getattr(self, name)) is not None and not given.exists():
                 raise InputError(f"The file {given} given as {name} does not exist.")

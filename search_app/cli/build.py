@@ -32,6 +32,11 @@ recipe_options = stacked(
     ),
     click.option("--synonyms", type=existing_file, help="Lines like 'bakery: panificio, forno'."),
     click.option(
+        "--hidden-phrases",
+        type=existing_file,
+        help="Phrases to keep out of praise and complaints, one on each line.",
+    ),
+    click.option(
         "--sentiment-model",
         type=click.Path(exists=True, path_type=Path),
         help="One from `worthwalk sentiment train`, in place of learning from the stars.",
@@ -74,7 +79,8 @@ def index(as_json: bool, **options: Any) -> None:
     """Build a data set from files, and make it live once it is whole.
 
     Searches carry on meanwhile. Without --streets or --area, distances are straight lines.
-    Columns, scales, encoding, categories, language and synonyms are remembered from earlier builds.
+    Columns, scales, encoding, categories, language, synonyms and hidden phrases are remembered
+    from earlier builds.
 
     \b
     Example:

@@ -21,6 +21,7 @@ from search_app.understanding.reading import When, Wish
 # The price levels that fit, and those that do not.
 PRICES = {"cheap": ([1], [3, 4]), "moderate": ([1, 2], [3, 4]), "dear": ([3, 4], [1, 2])}
 CUISINE = "cuisine/"
+_GOOD_LABELS = {"cleanliness": "clean", "waiting": "short waits"}
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,9 @@ class Conditions:
             case "min_rating":
                 above, below = ({"range": {"rating": {b: float(value)}}} for b in ("gte", "lt"))
                 return f"{value} stars", above, below
+            case "good":
+                faulted = term(f"aspects.{value}.label", "negative")
+                return _GOOD_LABELS.get(value, f"good {value}"), term("good_at", value), faulted
             case "chain":
                 return "no chain", None, {"exists": {"field": "brand"}}
         if wish.is_refused:

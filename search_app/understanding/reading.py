@@ -37,7 +37,7 @@ class Wish:
     """Something that a place should be or have, or with `is_refused` should not."""
 
     text: str
-    about: Literal["feature", "wheelchair", "price", "min_rating", "chain", "words"]
+    about: Literal["feature", "wheelchair", "price", "min_rating", "chain", "good", "words"]
     value: str = ""
     is_refused: bool = False
 

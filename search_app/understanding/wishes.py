@@ -7,7 +7,7 @@ from search_app.understanding.pieces import Piece
 from search_app.understanding.reading import Wish
 from search_app.understanding.sentence import Sentence
 
-_WISHES = ("wheelchair", "price", "stars", "feature", "independent")
+_WISHES = ("wheelchair", "price", "stars", "feature", "independent", "good")
 _OPPOSITE_PRICES = {"dear": "moderate", "cheap": "dear"}
 # One word for these is more often the thing sought, as in "station toilets" or "tv repair".
 _ONLY_AFTER_WITH = frozenset(
@@ -58,6 +58,8 @@ def _wish(piece: Piece) -> Wish | None:
         stars = (piece.number or "").replace(",", ".")
         is_rating = stars.replace(".", "").isdecimal() and 0 < float(stars) <= 5
         return Wish("", "min_rating", stars) if is_rating else None
+    if "good" in roles:
+        return Wish("", "good", roles["good"])
     if "independent" in roles:
         return Wish("", "chain", is_refused=True)
     feature = roles.get("feature") or roles.get("vague_feature")

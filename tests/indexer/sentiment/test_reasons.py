@@ -2,93 +2,153 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.records import Review
-from indexer.sentiment import reasons
-from indexer.sentiment.reasons import Reason, reasons_of_places
+from indexer.errors import InputError
+from indexer.records import Place, Review
+from indexer.sentiment.hidden import HiddenPhrases
+from indexer.sentiment.quotations import MAX_QUOTATION_CHARACTERS
+from indexer.sentiment.reading import read_opinions
+from indexer.sentiment.reasons import Reason, reasons_of
 from indexer.sentiment.training import train
 from tests.support.opinions import opinions
 
 MODEL = train([], [])
+PLACE = Place(id="", name="", lat=0, lon=0, categories=("pizza",))
 
 
 def reviews(*texts, **fields):
     return [Review(id="", place_id="", text=text, **fields) for text in texts]
 
 
-def reasons_of(written, model=MODEL):
-    labels, _ = model.label([review.text for review in written])
-    return reasons_of_places([written], [labels], model)[0]
+def found_in(written, model=MODEL, hidden=()):
+    mentions = read_opinions(model, [each.text for each in written], phrases=True).mentions
+    return reasons_of(PLACE, written, mentions, hidden)
 
 
-def phrases(found):
-    return [[(reason.phrase, reason.count) for reason in side] for side in found]
+def phrases(written, **options):
+    return [[(each.phrase, each.count) for each in side] for side in found_in(written, **options)]
 
 
-def test_phrases_are_counted_by_review_and_quoted():
-    praise, complaints = reasons_of(
+def test_variants_are_merged_counted_by_review_and_quoted():
+    praise, complaints = found_in(
         reviews(
             "We came by bike. Friendly staff! Friendly staff, I say.",
-            "Such friendly staff, and the dumplings are wonderful.",
-            "I love the dumplings.",
-            "It was a Tuesday. The rice was not very fresh. We left.",
+            "The staff were really friendly, and the dumplings are wonderful.",
+            "I love the dumplings. Such welcoming employees.",
+            "A perfect dumpling. The rice was not very fresh. We left.",
         )
     )
-    assert phrases([praise]) == [[("friendly staff", 2), ("dumplings", 2)]]
-    assert complaints == [Reason("not very fresh", 1, "The rice was not very fresh.")]
+    assert [(each.phrase, each.count) for each in praise] == [
+        ("dumplings", 3),
+        ("friendly staff", 3),
+    ]
+    assert complaints == [Reason("rice was not very fresh", 1, "The rice was not very fresh.")]
 
 
-def test_a_bare_verdict_or_a_passing_topic_is_no_reason():
-    assert reasons_of(reviews("Great place! Will be back.", "My uncle loved it.")) == ([], [])
+def test_what_sets_a_place_apart_comes_before_what_its_kind_has():
+    said = ["Great food and great service. The pizza is good."] * 5 + ["Lovely green curry."] * 3
+    assert phrases(reviews(*said)) == [[("green curry", 3), ("pizza", 5)], []]
 
 
-def test_a_hedge_is_no_complaint():
-    found = reasons_of(
-        reviews(*["Not sure why it is so awful. I have had better. Rude staff."] * 2)
-    )
-    assert phrases(found) == [[], [("rude staff", 2)]]
+def test_a_count_for_every_curry_is_not_put_under_one():
+    said = reviews("Lovely green curry.", "The red curry is great.", "Best duck curry.")
+    assert phrases(said)[0] == [("curry", 3)]
+
+
+def test_an_unlisted_dish_needs_two_people():
+    assert phrases(reviews("The khao soi was superb.")) == [[], []]
+    assert phrases(reviews("The khao soi was superb.", "Try the khao soi!"))[0] == [("khao soi", 2)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Great place! Will be back.",
+        "Obviously awful. Not sure why.",
+        "They had no oat milk, no problem.",
+        "I have had better service at a petrol station.",
+        "I was afraid of rude staff if we came late.",
+        "Never a stale bagel.",
+        "Is the coffee terrible?",
+        "The glaze on the ribs was a surprise.",
+        "We had a small pizza and cold noodles.",
+        "Marjorie was rude.",
+        "Ginger was awful. Rude Brenda!",
+        "Our waitress Marjorie was rude. The rude waitress was called Marjorie.",
+    ],
+)
+def test_these_make_no_complaint(text):
+    assert phrases(reviews(text, text + " ", stars=1))[1] == []
+
+
+@pytest.mark.parametrize("charge", ["I got food poisoning.", "We saw rats.", "Rancid bacon."])
+def test_a_grave_charge_from_one_person_heads_nothing(charge):
+    assert phrases(reviews(charge, f"{charge} Again!", reviewer="same"))[1] == []
+
+
+def test_a_grave_charge_that_two_people_make_is_shown():
+    said = reviews("I got food poisoning.", "Food poisoning for us all.")
+    assert phrases(said)[1] == [("food poisoning", 2)]
 
 
 def test_stars_overrule_sarcasm():
-    assert reasons_of(reviews("What delicious soup, ha.", stars=1)) == ([], [])
+    assert found_in(reviews("What delicious soup, ha.", stars=1)) == ([], [])
 
 
-def test_a_topic_goes_to_the_side_that_names_it_more():
-    written = reviews(*["The noodles were great."] * 3, *["The noodles were awful."] * 2)
-    assert phrases(reasons_of(written)) == [[("noodles", 3)], []]
+def test_a_lone_voice_is_not_heard_against_others_or_among_many():
+    lone = "The noodles were awful."
+    assert phrases(reviews(*["The noodles were great."] * 3, lone)) == [[("noodles", 3)], []]
+    assert phrases(reviews(*["Fine."] * 20, lone)) == [[], []]
 
 
-def test_only_the_newest_reviews_of_a_busy_place_are_read(monkeypatch):
-    monkeypatch.setattr(reasons, "MAX_REVIEWS", 3)
-    written = reviews(*["Tasty pie."] * 3, date="2024-01-01")
-    written += reviews(*["Stale pie."] * 9, date="2020-01-01")
-    assert phrases(reasons_of(written)) == [[("tasty pie", 3)], []]
+def test_recent_praise_comes_first():
+    written = reviews(*["Great waffles."] * 3, date="2012-01-01")
+    written += reviews(*["Great bagels."] * 2, date="2024-01-01")
+    assert phrases(written)[0] == [("bagels", 2), ("waffles", 3)]
 
 
-def test_chinese_has_reasons():
-    texts = ["味道很好，送得很快", "太难吃了，送得太慢"] * 20
-    praise, complaints = reasons_of(reviews(*texts), train(texts, [1, -1] * 20))
-    assert praise[0].phrase in texts[0]
-    assert complaints[0].phrase in texts[1]
+def test_other_languages_have_reasons():
+    said = reviews("Das Schnitzel war sehr lecker.", "Leckeres Schnitzel, unfreundliche Bedienung.")
+    assert phrases(said) == [[("schnitzel", 2)], [("unfreundliche bedienung", 1)]]
+    texts = ["味道很好，送得很快", "太难吃了，送得太慢", "味道很好。", "太难吃了。"] * 20
+    praise, complaints = found_in(reviews(*texts), train(texts, [1, -1] * 40))
+    assert (praise[0].phrase, complaints[0].phrase) == ("味道很好", "太难吃了")
 
 
 def test_the_papers_model_gives_reasons_too():
     model = train(*opinions(100), method="paper")
-    assert phrases(reasons_of(reviews("The pie was delicious."), model)) == [[("delicious", 1)], []]
+    assert phrases(reviews("The pie was delicious."), model=model) == [[("pie", 1)], []]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_hidden_phrase_is_hidden_in_any_wording(tmp_path, encoding):
+    (path := tmp_path / "hidden.txt").write_text("# Asked for\r\n\r\nRude Waiters\r\n", encoding)
+    said = reviews("The waitress was rude.", "Stale bread.")
+    assert phrases(said, hidden=HiddenPhrases(path))[1] == [("stale bread", 1)]
+
+
+def test_hidden_phrases_in_an_unknown_encoding_are_refused(tmp_path):
+    (path := tmp_path / "hidden.txt").write_text("café", "cp1252")
+    with pytest.raises(InputError, match="not UTF-8"):
+        HiddenPhrases(path)
 
 
 @pytest.mark.parametrize("padding", ["and then some more ", "x", "长"])
 def test_a_quotation_is_short_and_holds_its_phrase(padding):
-    (reason,), _ = reasons_of(reviews(f"{padding * 200}, crispy waffles, {padding * 200}"))
-    assert len(reason.quotation) <= reasons.MAX_QUOTATION_CHARACTERS
+    (reason,), _ = found_in(reviews(f"{padding * 200}, crispy waffles, {padding * 200}"))
+    assert len(reason.quotation) <= MAX_QUOTATION_CHARACTERS
     assert reason.phrase in reason.quotation
 
 
-words = st.sampled_from(["tasty", "stale", "pie", "tea", "not", "the", "great", ".", ",", "😍"])
+WORDS = ["tasty", "stale", "pie", "tea", "not", "the", "was", "great", "and", ".", ",", "😍", "长"]
+texts = st.lists(st.sampled_from([*WORDS, "hot", "dog", "cozy"])).map(" ".join)
 
 
-@settings(deadline=None)
-@given(st.lists(st.lists(st.lists(words).map(" ".join), max_size=4), max_size=4))
-def test_places_do_not_affect_each_other(places):
-    written = [reviews(*texts) for texts in places]
-    labels = [MODEL.label(texts)[0] for texts in places]
-    assert reasons_of_places(written, labels, MODEL) == [reasons_of(own) for own in written]
+@settings(deadline=None, derandomize=True)
+@given(st.lists(texts, max_size=6))
+def test_reviews_do_not_affect_each_other(written):
+    def seen(read, row):
+        return read.aspects[row].tolist(), [(m.side, m.phrase) for m in read.mentions[row]]
+
+    together = read_opinions(MODEL, written, phrases=True)
+    for row, text in enumerate(written):
+        assert seen(together, row) == seen(read_opinions(MODEL, [text], phrases=True), 0)

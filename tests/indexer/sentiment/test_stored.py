@@ -1,13 +1,17 @@
 """What builds and updates store of aspects, and how searches use it."""
 
+import csv
+import json
 from dataclasses import replace
 
+import pyarrow.parquet
 import pytest
 
 import indexer
 from indexer.errors import InputError
+from indexer.sources import read_catalog
 from tests.support.searching import HERE, ids, opened
-from tests.support.worlds import place, reviews_of
+from tests.support.worlds import index_world, place, reviews_of
 
 PLACES = [
     place("kind", "Cafe One", categories=("cafe",), brand="Uno", district="Docks", north_m=300),
@@ -42,6 +46,46 @@ def test_a_search_filters_and_sorts_by_an_aspect(town):
     assert ids(town.search("cafe", sort="food", **HERE)) == ["curt", "new", "kind"]
     with pytest.raises(InputError, match="'food', 'service'"):
         town.search("cafe", good="luck", **HERE)
+
+
+def test_good_service_is_understood(town):
+    answer = town.search("cafe with good service", **HERE)
+    assert {"text": "good service", "as": "good", "value": "service"} in answer["understood"]
+    assert ids(answer) == ["kind", "new"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
+def test_an_export_carries_the_findings_and_imports_whole(town, tmp_path, ending):
+    indexer.export_index(town.settings, path := tmp_path / f"all.{ending}")
+    if ending == "parquet":
+        rows = pyarrow.parquet.read_table(path).to_pylist()
+    else:
+        lines = path.read_text("utf-8-sig").splitlines()
+        rows = list(csv.DictReader(lines) if ending == "csv" else map(json.loads, lines))
+    row = next(each for each in rows if each["name"] == "Cafe Two")
+    assert float(row["service_score"]) == -0.333
+    assert row.get("reviews", [row])[0]["review_service"] == "negative"
+    with read_catalog(places=[path]) as catalog:
+        (again,) = catalog.reviews_of(["curt"])
+        assert sorted(each.text for each in again) == [each.text for each in REVIEWS[2:]]
+        assert {each.stars for each in again} == {each.rating for each in catalog.places} == {None}
+        assert "score" not in " ".join(catalog.report.lines())
+
+
+def test_hidden_phrases_outlast_builds_and_updates(settings, client, tmp_path):
+    def complaints():
+        stored = client.get(index=settings.name, id="curt")["_source"]
+        return [each["phrase"] for each in stored["complaints"]]
+
+    (hidden := tmp_path / "hidden.txt").write_text("rude waiter\n")
+    index_world(settings, PLACES, REVIEWS, hidden_phrases=hidden)
+    hidden.unlink()
+    index_world(settings, PLACES, REVIEWS)
+    indexer.update_index(settings, places=[{"id": "curt", "phone": "+49 89 1234567"}])
+    assert complaints() == ["slow service"]
+    hidden.write_text("")
+    indexer.reindex(settings, hidden_phrases=hidden)
+    assert sorted(complaints()) == ["rude waitress", "slow service"]
 
 
 def test_reviews_follow_an_update_of_their_place(town, client):

@@ -48,9 +48,9 @@ def test_with_no_training_the_lexicon_decides(text, label):
     assert labels_of(train_on_reviews([]), text) == [label]
 
 
-def test_another_language_with_no_stars_knows_only_emoji():
-    model = train_on_reviews([], language="german")
-    assert labels_of(model, "Fast nicht zu toppen", "Lecker 😋") == [0, 1]
+def test_a_language_with_no_lexicon_or_stars_knows_only_emoji():
+    model = train_on_reviews([], language="finnish")
+    assert labels_of(model, "Vaikea päihittää", "Herkullista 😋") == [0, 1]
 
 
 @pytest.mark.parametrize("stars", [None, 1, 3, 5])

@@ -1,0 +1,109 @@
+"""Each use of a phrase in praise or complaint, in words that can be counted and quoted."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.arrays import Array, owners_of
+from indexer.sentiment.clauses import Clauses
+from indexer.sentiment.cues import GENERAL, VERDICT, Cues, Terms
+from indexer.sentiment.keyphrases import (
+    MIN_CLAUSE_BITS,
+    NO_QUALITY,
+    Setting,
+    find_phrases,
+    setting_of,
+)
+from indexer.text.tokens import UNSPACED, WORD
+
+ANY_VERDICT = "*"  # "great", "awful" and the like all count as this one quality
+MAX_PLAIN_WORDS, MAX_UNSPACED_CHARACTERS, MIN_CHARACTERS, MAX_CHARACTERS = 3, 8, 3, 40
+QUOTABLE_TERMS = 10  # a sentence of about this length makes the best quotation
+_ONLY_WORDS = re.compile(r"\w+(?:(?: +|['’-]| & )\w+)*")
+
+
+class Mention(NamedTuple):
+    row: int  # of its review
+    side: int  # 1 in praise, -1 in a complaint
+    topic: str  # its last word's root: "curry"
+    sort: str  # the words before that: "green "
+    quality: str  # a root, ANY_VERDICT, or nothing
+    tags: int  # of the topic's cue; 0 for a word that no list has
+    is_stated: bool  # the topic is itself judged, and not just named in a kind clause
+    is_near_a_name: bool
+    clarity: float  # how well its sentence would do as a quotation
+    name: str  # the topic as written
+    phrase: str  # the same with its quality
+    text: str  # which holds the review, and the topic from `begin` to `end`
+    begin: int
+    end: int
+
+
+def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iterator[Mention]:
+    """`rows` numbers the texts that were read."""
+    setting, text = setting_of(terms, clauses), clauses.tokens.text
+    begins, ends = clauses.tokens.begins[terms.firsts], clauses.tokens.ends[terms.ends - 1]
+    term_rows = rows[clauses.texts[terms.clauses]]
+    found = find_phrases(terms, setting, cues)
+    if cues.language == "english":  # With no "is" between, what follows a topic is often a name.
+        found = found[found[:, 2] != found[:, 1] + 1]
+    firsts, heads, qualities, sides = found.T
+    said = np.where(qualities < 0, heads, qualities)
+    clarities = -np.abs(np.log(setting.sentence_terms[heads] / QUOTABLE_TERMS))
+    clarities += (qualities != NO_QUALITY) + (sides * setting.clause_bits[heads]).clip(-3, 3) / 3
+    columns = (
+        *(term_rows[heads], sides, terms.cues[heads], terms.tags[heads], qualities != NO_QUALITY),
+        *(setting.is_near_a_name[heads], clarities, begins[firsts], begins[heads], ends[heads]),
+        *(np.where(said == heads, -1, terms.cues[said]), terms.tags[said], setting.is_denied[said]),
+        *(begins[said], ends[said]),
+    )
+    for (
+        row, side, cue, tags, is_stated, is_near_a_name, clarity, begin, head, end,
+        said_cue, said_tags, is_denied, said_begin, said_end,
+    ) in zip(*(column.tolist() for column in columns), strict=True):  # fmt: skip
+        name = phrase = text[begin:end].lower()
+        if len(name) > MAX_CHARACTERS or not (name.isalpha() or _ONLY_WORDS.fullmatch(name)):
+            continue
+        quality = ""
+        if said_cue >= 0:
+            says_little = said_tags & VERDICT or said_tags & tags & GENERAL
+            quality = ANY_VERDICT if says_little else cues.roots[said_cue]
+            if is_denied or cues.language != "english":
+                phrase = text[min(begin, said_begin) : max(end, said_end)].lower()
+                quality = f"not {quality}" if is_denied else quality
+            else:
+                phrase = f"{cues.names[said_cue]} {name}"
+        topic, sort = (name, "") if cue < 0 else (cues.roots[cue], name[: head - begin])
+        yield Mention(
+            row, side, topic, sort, quality, tags, is_stated, is_near_a_name, clarity,
+            name, phrase, text, begin, end,
+        )  # fmt: skip
+    for first, last, side in _plain_clauses(terms, clauses, setting).tolist():
+        begin, end = int(begins[first]), int(ends[last])
+        if MIN_CHARACTERS <= len(name := text[begin:end].lower()) <= MAX_CHARACTERS:
+            row = int(term_rows[first])
+            yield Mention(row, side, name, "", "", 0, True, False, 0, name, name, text, begin, end)
+
+
+def _plain_clauses(terms: Terms, clauses: Clauses, setting: Setting) -> Array:
+    """In a language with no lists, only marks part RAKE's candidates: they are short clauses.
+
+    Rows of a first term, a last term and a side.
+    """
+    texts = terms.sentence_texts[owners_of(terms.sentence_starts)]
+    is_listed = np.zeros(len(clauses.text_starts), bool)
+    is_listed[texts[terms.cues >= 0]] = True
+    kinds = clauses.tokens.kinds[terms.firsts]
+    at = np.flatnonzero(~is_listed[texts] & ((kinds == WORD) | (kinds == UNSPACED)))
+    _, starts, lengths = np.unique(terms.clauses[at], return_index=True, return_counts=True)
+    firsts, lasts = at[starts], at[starts + lengths - 1]
+    is_spaced, bits = kinds[firsts] == WORD, setting.clause_bits[firsts]
+    fits = lengths <= np.where(is_spaced, MAX_PLAIN_WORDS, MAX_UNSPACED_CHARACTERS)
+    fits &= (np.abs(bits) >= MIN_CLAUSE_BITS) & (lasts - firsts + 1 == lengths) & (lengths > 1)
+    # A word in the grammar's lists shows that this is a bare verdict, such as "Will be back".
+    with_roles = np.zeros(len(clauses.weights), bool)
+    with_roles[terms.clauses[at[terms.flags[at] > 0]]] = True
+    fits &= ~is_spaced | ~with_roles[terms.clauses[firsts]]
+    return np.column_stack([firsts, lasts, np.sign(bits).astype(np.int64)])[fits]
