@@ -61,9 +61,10 @@ def reasons_of(
     own_kind = " ".join(place.categories)
     ranked: dict[int, list[tuple[float, int, Claim]]] = {1: [], -1: []}
     for (topic, side), said in by_topic.items():
-        if len(said) < needed:
+        if len(said) < needed or not any(each.is_stated for each in said):
             continue
-        opposed = _count(each for each in by_topic.get((topic, -side), ()) if each.is_stated)
+        against = by_topic.get((topic, -side))
+        opposed = _count(each for each in against if each.is_stated) if against else 0
         for claim in _claims(said):
             positions = {rows[each.row] for each in claim.mentions}
             if _is_borne_out(claim, [reviews[each] for each in positions], needed, opposed):
@@ -88,6 +89,8 @@ def _claims(said: Sequence[Mention]) -> Iterator[Claim]:
             is_bare = ANY_VERDICT in quality and (side > 0 or not tags & _WITH_AN_ASPECT)
             if quality and not (is_bare and tags & GENERAL):
                 yield Claim(alike, True)
+    elif len(said) == 1:
+        yield Claim(said, said[0].quality not in ("", ANY_VERDICT))
     else:
         sort = max(_grouped(said, attrgetter("sort")).values(), key=_count)
         if sort[0].sort and _count(sort) > MAIN_SORT_SHARE * _count(said):
