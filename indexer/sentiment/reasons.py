@@ -144,7 +144,9 @@ def _worded(claim: Claim, count: int, quoted: Container[str]) -> Reason | None:
         usable.sort(key=lambda m: (bool(m.sort) * -count + uses[words(m)], m.clarity), reverse=True)
     has_one_sort = len({each.sort for each in claim.mentions}) == 1
     for mention in usable:
-        if (quotation := quotation_of(mention.text, mention.begin, mention.end)) not in quoted:
+        quotation = quotation_of(mention.text, mention.begin, mention.end)
+        # What several people say is worth showing even if its sentences are all in use.
+        if quotation not in quoted or (count > 1 and mention is usable[-1]):
             # A count for every curry must not stand under the name of one.
             phrase = words(mention) if has_one_sort else words(mention).replace(mention.sort, "", 1)
             return Reason(" ".join(phrase.split()), count, quotation)

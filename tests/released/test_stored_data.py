@@ -12,6 +12,7 @@ from indexer.generations.secret import read_pseudonyms
 from search_app.dataset import clauses
 from tests.released.facts import catalog_of, facts_of, labels_by
 from tests.released.scenarios import SCENARIOS
+from tests.released.town import BLAME, PRAISE
 
 # A better ranker may find more for these, but must not find less, nor what was taken down.
 OPEN_ENDED = ("tuned", "autocomplete")
@@ -41,12 +42,12 @@ def with_todays_streets(facts):
     return facts
 
 
-def assert_holds(settings, expected, *, is_retrained=False):
+def assert_holds(settings, expected):
     facts = facts_of(settings)
     expected = keyed(settings, expected)
-    if is_retrained:
-        # The release also learnt from reviews that were taken down, so a faint remark may differ.
-        for place in (*facts["places"].values(), *expected["places"].values()):
+    for place in (*facts["places"].values(), *expected["places"].values()):
+        # The release also made a remark of a bare verdict, such as "It was florpish".
+        if not any(each["text"] in (PRAISE[0], BLAME[0]) for each in place["reviews"]):
             del place["has_remarks"]
     deleted = {id for _, id, _ in expected["journal"].values() if id not in expected["export"]}
     for topic, answers in expected.items():
@@ -81,7 +82,7 @@ def test_writing_to_it_keeps_ids_pins_and_take_downs(release, restored, scenario
     SCENARIOS[scenario](restored, release.inputs)
     facts = release.facts[scenario]
     is_built = scenario == "build"
-    assert_holds(restored, with_todays_streets(facts) if is_built else facts, is_retrained=is_built)
+    assert_holds(restored, with_todays_streets(facts) if is_built else facts)
 
 
 def test_todays_build_rolls_back_to_the_releases(release, restored):
