@@ -20,7 +20,9 @@ from indexer.suggestions.store import PART_NAME, Attractions
 from indexer.suggestions.vectors.topics import scaled
 from search_app import Worthwalk
 from search_app.suggestions.models import INTERPOLATION, Suggester
-from search_app.suggestions.taste import taste_weights, wish_vector
+from search_app.suggestions.offers import open_offers
+from search_app.suggestions.taste import piece_weight, taste_weights
+from search_app.suggestions.trips import Trips
 
 PLACES, REVIEWS, CANDIDATES = 20_000, 100_000, 10_000
 CENTRAL_MILAN = (45.43, 9.14, 45.50, 9.24)
@@ -34,21 +36,20 @@ class ScikitScorer:
 
     def __init__(self, attractions: Attractions) -> None:
         self.attractions, self.tfidf, self.lsi = attractions, {}, {}
-        for name, field in attractions.fields.items():
+        self.trips = Trips(attractions)
+        for name, field in {**attractions.fields, "traits": attractions.traits.field}.items():
             starts, terms, values, norms = field.texts
-            shape = len(norms), len(attractions.terms)
+            shape = len(norms), len(field.model.idf)
             counts = csr_array((values, terms, starts), shape, np.float32)
             self.tfidf[name] = scaled(counts, field.model.idf)
             self.lsi[name] = self.tfidf[name][:, field.model.topic_terms] @ field.model.lsi
 
     def default(self, person: Person, rows):
-        attractions, kind = self.attractions, self.tfidf["kind"]
-        candidates, wishes = kind[rows], wish_vector(attractions, person)
-        taste = cosine_similarity(candidates, kind[person.rows]) @ taste_weights(
-            attractions, person
-        )
-        trip = cosine_similarity(candidates, csr_array(wishes[None]))[:, 0] * np.linalg.norm(wishes)
-        return attractions.appeal[rows] + taste + trip
+        traits = self.tfidf["traits"]
+        weights = taste_weights(self.attractions, person)
+        taste = cosine_similarity(traits[rows], traits[person.rows]) @ weights
+        trip = sum(self.trips.fit(piece)[rows] for piece in person.trip.items())
+        return self.attractions.appeal[rows] + taste + piece_weight(person) * trip
 
     def irkm2(self, person: Person, rows):
         profile, scores = profile_counts(self.attractions, person), 0
@@ -68,8 +69,10 @@ def measure(worthwalk: Worthwalk, ids: list[str]) -> None:
     ours, peer = Suggester(attractions), ScikitScorer(attractions)
     centre = snapshot.generation.centre
     reach = snapshot.router.reach(centre, mode="walk", max_m=50_000)
-    offered = attractions.is_offered[attractions.row_of_slot[reach.slots]]
-    radius_m = float(np.sort(reach.distance_m[offered])[CANDIDATES + LIKES + DISLIKES]) + 1
+    offered = np.zeros(len(reach.slots), bool)
+    nobody = Person(rows=reach.slots[:0], ratings=np.zeros(0, np.int8), trip=TRIP)
+    offered[open_offers(ours, "default", nobody, reach.slots).kept] = True
+    radius_m = float(np.sort(reach.distance_m[offered])[: CANDIDATES + LIKES + DISLIKES][-1]) + 1
     where = {"lat": centre.lat, "lon": centre.lon, "radius_m": radius_m}
     rows = attractions.row_of_slot[reach.slots[offered & (reach.distance_m <= radius_m)]]
     rated = [random.choice(ids, LIKES + DISLIKES, replace=False).tolist() for _ in range(600)]

@@ -84,6 +84,14 @@ class Review:
     date: str | None = None  # YYYY-MM-DD
 
 
+class Findings(NamedTuple):
+    """What a build has worked out about a place."""
+
+    time_zone: str = ""
+    good_at: Sequence[str] = ()  # the aspects that its reviews praise
+    said_to_be: Sequence[str] = ()  # the qualities that they vouch for
+
+
 def place_from_json(stored: Mapping[str, Any]) -> Place:
     """The place that these keys describe. Keys that are not its fields are passed over."""
     given = {name: each for name, each in stored.items() if name in PLACE_FIELDS}

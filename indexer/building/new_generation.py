@@ -142,7 +142,7 @@ class NewGeneration:
                 for review, document in each.review_documents():
                     writer.index(reviews_index, review.id, document)
                 for part in parts:
-                    part.add(each.slot, each.place, each.reviews, each.labels)
+                    part.add(each.slot, each.place, each.reviews, each.labels, each.findings)
                 advance(1 + len(each.reviews))
             writer.flush()
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from indexer.meaning.encoder import Encoder
 from indexer.meaning.purposes import Purposes
 from indexer.meaning.review_words import WORDS_OF_A_BUILD, ReviewWords, WordCounter, texts_of
-from indexer.records import Place, Review
+from indexer.records import Findings, Place, Review
 
 MODEL_PART, WORDS_PART = "sentence_model", "review_words"
 
@@ -31,7 +31,12 @@ class WordsPart:
         self._encoder, self._counter = encoder, WordCounter(text_count)
 
     def add(
-        self, slot: int, place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]
+        self,
+        slot: int,
+        place: Place,
+        reviews: Sequence[Review],
+        labels: NDArray[np.int8],
+        findings: Findings,
     ) -> None:
         self._counter.add(texts_of(place, reviews))
 

@@ -1,7 +1,7 @@
 """General appeal: how much people like a place, whoever they are. It is stored for each place.
 
-A baseline comes from the place's stars, their number and its kind. Where there are profiles,
-a ridge regression on everyone's ratings corrects it.
+A baseline comes from the place's stars, their number, its kind and its fame. Where there are
+profiles, a ridge regression on everyone's ratings corrects it.
 """
 
 import zlib
@@ -24,8 +24,9 @@ from indexer.suggestions.vectors.topics import inverse_frequencies, scaled, unit
 # The baseline, on the scale of a rating from 0 to 1.
 MIDDLE, USUAL_STARS = 0.5, 3.8
 PER_STAR = 0.12
-PER_LOG_FAN = 0.085
+PER_LOG_FAN, FEW_FANS = 0.12, 10
 PER_KIND_APPEAL, PER_KIND_APPEAL_UNRATED = 0.02, 0.15
+PER_FAME_SQUARED = 0.9  # A town has many places that are a little known, and few that all come for.
 STARS_SHRINKAGE = 4  # opinions' worth of what is expected from the place's words
 WORD_STARS_SCALE = 0.4
 
@@ -96,8 +97,9 @@ def _baseline(model: AppealModel, attractions: Attractions, rows: Rows) -> Reals
     return np.asarray(
         MIDDLE
         + PER_STAR * (stars - model.mean_stars)
-        + PER_LOG_FAN * np.log1p(fans)
+        + PER_LOG_FAN * np.log1p(fans / FEW_FANS)
         + per_kind * (facts["category_appeal"] + facts["name_appeal"] / 2)
+        + PER_FAME_SQUARED * facts["fame"] ** 2
     )
 
 
@@ -133,6 +135,8 @@ def _features(
         is_rated * (facts["stars"] - model.mean_stars),
         facts["category_appeal"],
         facts["name_appeal"],
+        facts["fame"],
+        facts["errand"],
     ]
     spelling = unit_rows(scaled((_terms(attractions, rows) @ grams).sign(), model.gram_idf))
     groups = [

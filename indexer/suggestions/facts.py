@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.kinds.appeal import kind_appeal, name_appeal
+from indexer.kinds.appeal import name_appeal
 from indexer.kinds.of_places import is_minor
 from indexer.records import Place, Review
+from indexer.suggestions.traits import Character
 from indexer.text.terms import stems_of
 
 FACTS = np.dtype(
@@ -27,6 +28,9 @@ FACTS = np.dtype(
         ("appeal", "<f4"),  # how much people like it in general: about 0 to 1
         ("closed", "?"),  # or never suggested for another reason, as a bus stop is
         ("poorly_rated", "?"),
+        ("fame", "<f4"),  # 0 to 1: its prominence, less what ratings add to that
+        ("errand", "?"),  # people go there because they must
+        ("praised", "?"),  # whether its positive text is from reviews
     ]
 )
 Facts = NDArray[np.void]
@@ -54,7 +58,14 @@ def domain_of(url: str) -> str:
     return match[1] if match else ""
 
 
-def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) -> tuple[Any, ...]:
+def facts_of(
+    place: Place,
+    reviews: Sequence[Review],
+    labels: NDArray[np.int8],
+    character: Character,
+    *,
+    is_praised: bool,
+) -> tuple[Any, ...]:
     """A record of FACTS, its appeal still to be learnt."""
     given = [review.stars for review in reviews if review.stars is not None]
     stars, evidence = 0.0, 0.0
@@ -75,9 +86,12 @@ def facts_of(place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]) 
         city_of(place.id),
         stars,
         evidence,
-        kind_appeal(place.categories),
+        character.appeal,
         name_appeal(place.name),
         0.0,
         place.closed or is_minor(place),
         poorly_rated,
+        character.fame,
+        character.is_errand,
+        is_praised,
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from indexer.arrays import save_arrays, save_facts
 from indexer.errors import InputError
-from indexer.records import Place, Review
+from indexer.records import Findings, Place, Review
 from indexer.suggestions import store
 from indexer.suggestions.appeal import AppealModel, general_appeal, learn_appeal
 from indexer.suggestions.classifiers import CLASSIFIERS
@@ -22,6 +22,8 @@ from indexer.suggestions.people import Person
 from indexer.suggestions.profiles import Reviewers, people_of
 from indexer.suggestions.requests import TrackRequest, read_requests
 from indexer.suggestions.store import NO_ROW, PART_NAME, Attractions
+from indexer.suggestions.trait_table import TraitWriter
+from indexer.suggestions.traits import character_of
 from indexer.suggestions.trips import read_dictionary
 from indexer.suggestions.vectors.texts import texts_of
 
@@ -61,6 +63,7 @@ class SuggestionsPart:
         self._base: Attractions | None = None
         self._vacated: Sequence[int] = ()
         self._fields = FieldWriter(language, scratch, None)
+        self._traits = TraitWriter()
         self._reviewers = Reviewers()
         self._slots: list[int] = []
         self._facts = bytearray()
@@ -69,15 +72,24 @@ class SuggestionsPart:
         base = self._base = Attractions.load(folder)
         self._language, self._dictionary = base.language, base.dictionary
         self._fields = FieldWriter(base.language, self._scratch, base)
+        self._traits = TraitWriter(base.traits)
         self._vacated = vacated_slots
 
     def add(
-        self, slot: int, place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]
+        self,
+        slot: int,
+        place: Place,
+        reviews: Sequence[Review],
+        labels: NDArray[np.int8],
+        findings: Findings,
     ) -> None:
         self._reviewers.add(len(self._slots), reviews)
         self._slots.append(slot)
-        self._facts += np.array(facts_of(place, reviews, labels), FACTS).data
-        self._fields.add(texts_of(place, reviews, labels))
+        character, texts = character_of(place, reviews, findings), texts_of(place, reviews, labels)
+        facts = facts_of(place, reviews, labels, character, is_praised=bool(texts.positive.strip()))
+        self._facts += np.array(facts, FACTS).data
+        self._fields.add(texts)
+        self._traits.add(character.traits)
 
     def write(self, folder: Path) -> None:
         base = self._base
@@ -94,6 +106,7 @@ class SuggestionsPart:
         row_of_slot = self._row_of_slot(new_rows)
         if base:
             terms = clear_unused_rows(folder, row_of_slot, terms)
+        self._traits.write(folder, row_of_slot[row_of_slot != NO_ROW])
         save_facts(folder / "meta.json", meta | {"terms": terms})
         save_arrays(folder, facts=facts, row_of_slot=row_of_slot)
         attractions = Attractions.load(folder)

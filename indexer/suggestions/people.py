@@ -1,5 +1,6 @@
 """A person on a trip, as every model sees them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -22,7 +23,8 @@ class Person:
     gave_examples: bool = False
     rating_tags: tuple[tuple[str, ...], ...] = ()  # what they said of each, or nothing at all
     tags: tuple[str, ...] = ()  # what they ask for now
-    tag_categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what each may mean
+    # The traits that meet each tag, and how fully. A tag that is not here is read as English.
+    tag_traits: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     trip: dict[str, str] = field(default_factory=dict)  # {"season": "summer", ...}
     age: float | None = None
     gender: Gender | None = None

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from indexer.arrays import Array, checked, load_array, load_facts, record_checksum, writing
 from indexer.suggestions.facts import Facts, key_of
-from indexer.suggestions.trips import Dictionary
+from indexer.suggestions.trait_table import TraitTable
+from indexer.suggestions.trips import Dictionary, read_dictionary
 from indexer.suggestions.vectors.field import Field, Rows, TextModel
 from indexer.suggestions.vectors.kernels import TOPICS, Floats, TermRows
 from indexer.text.terms import stems_of
@@ -44,6 +45,7 @@ class Attractions:
     dictionary: Dictionary
     terms: Mapping[str, int]
     fields: Mapping[str, Field]
+    traits: TraitTable
     facts: Facts
     row_of_slot: Rows  # NO_ROW for a slot whose place is gone
 
@@ -56,6 +58,7 @@ class Attractions:
             dictionary=meta["dictionary"],
             terms={term: number for number, term in enumerate(meta["terms"])},
             fields={name: _load_field(folder, name) for name in FIELDS},
+            traits=TraitTable.load(folder),
             facts=load_array(folder, "facts"),
             row_of_slot=load_array(folder, "row_of_slot").copy(),
         )
@@ -67,9 +70,8 @@ class Attractions:
         return np.ascontiguousarray(self.facts["appeal"])
 
     @cached_property
-    def kind_appeal(self) -> Floats:
-        by_category, by_name = self.facts["category_appeal"], self.facts["name_appeal"]
-        return np.where(by_category != 0, by_category, by_name)
+    def is_errand(self) -> NDArray[np.bool_]:
+        return np.ascontiguousarray(self.facts["errand"])
 
     @cached_property
     def chains(self) -> NDArray[np.uint32]:
@@ -100,6 +102,16 @@ class Attractions:
             (piece, value): np.flatnonzero(self.count([words]))
             for piece, values in self.dictionary.items()
             for value, words in values.items()
+        }
+
+    @cached_property
+    def operators_pieces(self) -> set[tuple[str, str]]:
+        """The pieces of a trip, with their values, for which the operator gave words."""
+        return {
+            (piece, value)
+            for piece, values in read_dictionary().items()
+            for value, words in values.items()
+            if self.dictionary[piece][value] != words
         }
 
     @cached_property

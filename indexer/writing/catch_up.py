@@ -178,7 +178,7 @@ def _publish_files(
             manifest = replace(manifest, bounds=bounds_of(positions))
     for part in revisable_parts(generation, turn.scratch, vacated):
         for each in described:
-            part.add(each.slot, each.place, each.reviews, each.labels)
+            part.add(each.slot, each.place, each.reviews, each.labels, each.findings)
         part.write(new_folder(part.name))
     before = [review for reviews in old_reviews.values() for review in reviews]
     after = [review for each in described for review in each.reviews]

@@ -13,7 +13,7 @@ from indexer.countries import time_zone_of
 from indexer.generations.documents import Document, place_document
 from indexer.generations.review_documents import review_document, shared_with_reviews
 from indexer.meaning.remarks import remark_reader
-from indexer.records import Place, Review
+from indexer.records import Findings, Place, Review
 from indexer.sentiment.places import judge_place
 from indexer.sentiment.reading import read_opinions
 from indexer.sentiment.reasons import reasons_of
@@ -35,6 +35,10 @@ class Described:
     aspects: NDArray[np.int8]
     vouched: Sequence[list[str]]  # by review: the qualities that it speaks for
     document: Document
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(*(self.document.get(field, ()) for field in Findings._fields))
 
     def review_documents(self) -> Iterator[tuple[Review, Document]]:
         shared = shared_with_reviews(self.document)

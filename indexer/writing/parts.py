@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.records import Place, Review
+from indexer.records import Findings, Place, Review
 
 
 class Part(Protocol):
@@ -20,7 +20,12 @@ class Part(Protocol):
     def name(self) -> str: ...
 
     def add(
-        self, slot: int, place: Place, reviews: Sequence[Review], labels: NDArray[np.int8]
+        self,
+        slot: int,
+        place: Place,
+        reviews: Sequence[Review],
+        labels: NDArray[np.int8],
+        findings: Findings,
     ) -> None:
         """`labels` holds +1, -1 or 0 for each review."""
 

@@ -27,7 +27,7 @@ from search_app.ranking.filters import attribute_filters, availability_filters, 
 from search_app.ranking.signals import pack
 from search_app.routing.protocol import ReachProtocol
 from search_app.routing.router import SPEED_M_PER_S
-from search_app.suggestions.live import Appraisal
+from search_app.suggestions.appraisal import Appraisal
 
 MIDDLING_FIT = 0.25
 ERRAND_APPEAL, VISITORS_APPEAL = -0.7, 0.15  # see indexer/kinds/data/appeal.txt

@@ -21,7 +21,7 @@ from search_app.ranking.surroundings import DEFAULT_RADIUS_M
 from search_app.ranking.weights import Weights
 from search_app.routing.protocol import ReachProtocol
 from search_app.routing.router import SPEED_M_PER_S
-from search_app.suggestions.live import Appraisal
+from search_app.suggestions.appraisal import Appraisal
 
 
 def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnswer:

@@ -14,7 +14,7 @@ from search_app.planning.requests import PlanRequest
 from search_app.planning.visits import Visit, Visits
 from search_app.presenting import place_facts, this_minute
 from search_app.routing.route import Route
-from search_app.suggestions.live import Appraisal
+from search_app.suggestions.appraisal import Appraisal
 
 LINGERING_SHARE = 0.5  # of its usual length, that a stay may grow by in place of a wait
 

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 
 from indexer.errors import InputError
-from indexer.records import Place, Review
+from indexer.records import Findings, Place, Review
 from indexer.suggestions.classifiers import CLASSIFIERS
 from indexer.suggestions.facts import city_of
 from indexer.suggestions.part import SuggestionsPart
@@ -66,7 +66,7 @@ def trained(
     """Take a build's step in a temporary folder. A place's slot is its position in `places`."""
     labels = iter(_labels([review for _, reviews in places for review in reviews]))
     for slot, (place, reviews) in enumerate(places):
-        part.add(slot, place, reviews, np.fromiter(labels, np.int8, len(reviews)))
+        part.add(slot, place, reviews, np.fromiter(labels, np.int8, len(reviews)), Findings())
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         part.write(Path(folder))
         yield Suggester(Attractions.load(Path(folder)))

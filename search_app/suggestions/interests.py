@@ -1,71 +1,94 @@
 """How well places meet an interest in the person's own words, such as "live music"."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.kinds.everyday_words import EverydayWords, singular
-from indexer.records import Place
+from indexer.kinds.features import feature_called
+from indexer.kinds.languages import ENGLISH
+from indexer.kinds.lexicon import best_of, meanings_of
+from indexer.kinds.themes import plain_category, theme_called
+from indexer.kinds.words import Strength
+from indexer.meaning.qualities import qualities_asked
+from indexer.records import ASPECTS
 from indexer.suggestions.people import Person
 from indexer.suggestions.store import Attractions
+from indexer.suggestions.traits import Trait, trait_of_kind
 from indexer.suggestions.vectors.field import Field, Rows
 from indexer.suggestions.vectors.kernels import Floats
-from indexer.text.folding import close_up
+from indexer.text.folding import words_of
 from indexer.text.terms import stems_of
 
-KIND_WEIGHT, REVIEWS_WEIGHT = 1.2, 1.5  # on the scale of a rating from 0 to 1
-# Past this a match is a match, so that appeal and variety choose and each interest gets its turn.
-MOST_GAIN = 0.7
-SOME_WORDS_SHARE = 0.3  # a music shop has half of "live music"
-OTHER_NAME_SHARE = 0.7  # for a category that the interest is only an everyday word for
-MOST_CATEGORIES = 8
+# How fully each way of meeting an interest does so.
+BY_STRENGTH = {Strength.NAME: 1.0, Strength.ALIAS: 1.0, Strength.EVERYDAY: 0.9}
+NEARLY, IN_REVIEWS, IN_NAME = 0.5, 0.45, 0.8
+_FILLERS = frozenset(("good", "great", "food", "cuisine", "place", "places"))
 
 
-class CategoryNames:
-    """The categories that an everyday word stands for. Give them commonest first."""
+class Match(NamedTuple):
+    """For each place, from 0 to 1."""
 
-    def __init__(self, categories: Iterable[str]) -> None:
-        words = EverydayWords()
-        self._by_word: dict[str, list[str]] = defaultdict(list)
-        for category in categories:
-            for word in words.kinds(Place(id="", name="", lat=0, lon=0, categories=(category,))):
-                self._by_word[word].append(category)
+    by_traits: Floats
+    by_reviews: Floats
+    by_name: Floats
 
-    def meant_by(self, tag: str) -> tuple[str, ...]:
-        word = close_up(tag)
-        spellings = (word, singular(word), word.removesuffix("food"), word.removesuffix("cuisine"))
-        found = next((self._by_word[each] for each in spellings if each in self._by_word), [])
-        return tuple(found[:MOST_CATEGORIES])
+    @property
+    def best(self) -> Floats:
+        return np.maximum(self.by_traits, np.maximum(self.by_reviews, self.by_name))
 
 
-def interest_in(
-    attractions: Attractions, person: Person, tag: str, rows: Rows
-) -> tuple[Floats, NDArray[np.bool_]]:
-    """What one tag adds to each place's score, and whether the place meets the whole of it."""
-    kind, praise = attractions.fields["kind"], attractions.fields["positive"]
-    by_kind, in_kind = _fit(attractions, kind, tag, rows)
-    by_praise, in_praise = _fit(attractions, praise, tag, rows)
-    for category in person.tag_categories.get(tag, ()):
-        cosines, whole = _fit(attractions, kind, category, rows)
-        by_kind = np.maximum(by_kind, np.float32(OTHER_NAME_SHARE) * cosines * whole)
-        in_kind |= whole
-    gain = np.minimum(KIND_WEIGHT * by_kind + REVIEWS_WEIGHT * by_praise, MOST_GAIN)
-    whole = in_kind | in_praise
-    return np.where(whole, gain, SOME_WORDS_SHARE * gain).astype(np.float32), whole
+@lru_cache(maxsize=1_024)
+def listed_traits(tag: str, languages: tuple[str, ...] = (ENGLISH,)) -> Mapping[Trait, float]:
+    """The traits that our vocabularies give for a tag, and how fully each meets it."""
+    words = words_of(tag)
+    bare = [word for word in words if word not in _FILLERS]
+    if len(words) == 2 and words[0] in _FILLERS and words[1] in ASPECTS:
+        return {f"aspect:{words[1]}": 1.0}
+    found = _called(tag, languages) or _called(" ".join(bare), languages)
+    for span, quality in qualities_asked(bare, "english"):
+        if len(span) == len(bare):
+            found[f"quality:{quality}"] = 1.0
+    return found
 
 
-def _fit(
-    attractions: Attractions, field: Field, phrase: str, rows: Rows
-) -> tuple[Floats, NDArray[np.bool_]]:
-    """Each row's cosine with the phrase, and whether it holds every word."""
-    counts = attractions.count([phrase])
-    cosines, terms = field.cosines(rows, counts, "tfidf"), np.flatnonzero(counts)
-    all_known = len(terms) == len(set(stems_of(phrase, attractions.language)))
-    whole = (cosines > 0) & all_known
-    for term in terms:
-        one_word = np.zeros_like(counts)
+def traits_meeting(person: Person, tag: str) -> Mapping[Trait, float]:
+    known = person.tag_traits[tag] if tag in person.tag_traits else listed_traits(tag)
+    return {**known, f"category:{plain_category(tag)}": 1.0}
+
+
+def interest_in(attractions: Attractions, person: Person, tag: str, rows: Rows) -> Match:
+    """A name counts only if no vocabulary knows the tag, as none knows "Picasso"."""
+    by_traits = attractions.traits.best(traits_meeting(person, tag))[rows]
+    in_reviews = _holds(attractions, attractions.fields["positive"], tag, rows)
+    in_reviews[in_reviews.copy()] = attractions.facts["praised"][rows[in_reviews]]
+    in_name = np.zeros(len(rows), np.bool_)
+    if not listed_traits(tag):
+        in_name = _holds(attractions, attractions.fields["kind"], tag, rows)
+    return Match(by_traits, np.float32(IN_REVIEWS) * in_reviews, np.float32(IN_NAME) * in_name)
+
+
+def _called(phrase: str, languages: tuple[str, ...]) -> dict[Trait, float]:
+    found: dict[Trait, float] = {}
+    if theme := theme_called(phrase):
+        found = dict.fromkeys(theme.nearly, NEARLY) | {f"theme:{theme.name}": 1.0}
+    elif phrase:
+        meanings = meanings_of(phrase, languages)
+        kinds = [kind for kind in best_of(meanings) if meanings[kind] in BY_STRENGTH]
+        found = {trait_of_kind(kind): BY_STRENGTH[meanings[kind]] for kind in kinds}
+    if feature := feature_called(phrase):
+        found[f"feature:{feature}"] = 1.0
+    return found
+
+
+def _holds(attractions: Attractions, field: Field, phrase: str, rows: Rows) -> NDArray[np.bool_]:
+    """Whether each row holds every word of the phrase."""
+    terms = [attractions.terms.get(each, -1) for each in stems_of(phrase, attractions.language)]
+    holds = np.full(len(rows), bool(terms) and -1 not in terms)
+    for term in terms if holds.any() else ():
+        one_word = np.zeros(len(attractions.terms), np.float32)
         one_word[term] = 1
-        whole[whole.copy()] = field.products(rows[whole], one_word) > 0
-    return cosines, whole
+        holds[holds.copy()] = field.products(rows[holds], one_word) > 0
+    return holds

@@ -13,7 +13,8 @@ from indexer.suggestions.people import Person
 from indexer.suggestions.store import Attractions, load_model
 from indexer.suggestions.vectors.field import Method, Rows
 from search_app.suggestions.requests import ModelName
-from search_app.suggestions.taste import default_scores
+from search_app.suggestions.taste import default_scoring
+from search_app.suggestions.trips import Trips
 
 # Equation 2's weights. Each holds for both the LSI and the tf-idf cosine of its field.
 INTERPOLATION = {
@@ -35,6 +36,7 @@ class Suggester:
 
     def __init__(self, attractions: Attractions) -> None:
         self.attractions, folder = attractions, attractions.folder
+        self.trips = Trips(attractions)
         self.classifiers = {
             name: load_model(folder, name, kind)
             for name, kind in CLASSIFIERS.items()
@@ -46,7 +48,7 @@ class Suggester:
     def scores(self, model: ModelName, person: Person, rows: Rows) -> NDArray[np.floating[Any]]:
         """Higher is better. Scores may be negative, and each model has a scale of its own."""
         if model == "default":
-            return default_scores(self.attractions, person, rows)
+            return default_scoring(self.attractions, self.trips, person, rows).total
         if weights := INTERPOLATION.get(model):
             wanted = [(name, method) for name in weights for method in INTERPOLATED_METHODS]
             cosines = similarities(self.attractions, person, rows, wanted)

@@ -1,85 +1,129 @@
-"""Why a place is suggested, in one sentence."""
+"""Why a place is suggested, in one sentence, read from the terms of its score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from indexer.suggestions.people import Person
-from indexer.suggestions.store import Attractions
+from indexer.kinds.words import label
+from indexer.suggestions.people import LOWEST_LIKE, Person
+from indexer.suggestions.traits import Trait, label_of_trait
 from indexer.suggestions.vectors.field import Rows
-from search_app.suggestions.interests import interest_in
+from search_app.suggestions.interests import NEARLY, traits_meeting
+from search_app.suggestions.models import Suggester
+from search_app.suggestions.requests import ModelName
+from search_app.suggestions.taste import default_scoring
+from search_app.suggestions.trips import trip_rules
 
+Stored = Mapping[str, Any]
+
+MEETS, NEARLY_MEETS = "Matches your interest in", "Close to your interest in"
+MENTIONS = "Its good reviews mention"
+
+LEAST_TERM = 0.08  # of a score, for it to be given as the reason
+LEAST_TRIP_TERM = 0.1
 LEAST_LIKENESS = 0.2  # the cosine from which two places are called alike
-LEAST_TRIP_FIT = 0.3
+SECOND_TRAIT_SHARE = 0.3  # of what the first shared trait adds
 GOOD_STARS = 4.0
+WELL_KNOWN_FAME = 0.4
 SOUGHT_OUT_APPEAL = 0.6  # see indexer/kinds/data/appeal.txt
 
-TRIPS = {
-    ("trip_type", "business"): "a business trip",
-    ("trip_type", "holiday"): "a holiday",
-    ("duration", "night out"): "a night out",
-    ("duration", "day trip"): "a day trip",
-    ("duration", "weekend trip"): "a weekend trip",
-    ("duration", "longer"): "a longer stay",
-    ("group", "alone"): "a trip on your own",
-    ("group", "friends"): "a trip with friends",
-    ("group", "family"): "a family trip",
-    ("season", "winter"): "winter",
-    ("season", "spring"): "spring",
-    ("season", "summer"): "summer",
-    ("season", "autumn"): "autumn",
-}
+
+class Reasons:
+    """For the places in `rows`."""
+
+    def __init__(self, suggester: Suggester, model: ModelName, person: Person, rows: Rows) -> None:
+        self._attractions = attractions = suggester.attractions
+        self._model, self._person, self._rows = model, person, rows
+        self._scoring = scoring = default_scoring(attractions, suggester.trips, person, rows)
+        # For each, the position in `person.liked` of the like that drew it most, or else -1.
+        self.examples = [-1] * len(rows)
+        if model == "default" and len(person.liked):
+            cosines = attractions.traits.field.pair_cosines(rows, person.liked)
+            draws = cosines * scoring.rating_weights[person.ratings >= LOWEST_LIKE]
+            draws *= (cosines >= LEAST_LIKENESS) & (scoring.taste >= LEAST_TERM)[:, None]
+            self.examples = np.where(draws.max(axis=1) > 0, draws.argmax(axis=1), -1).tolist()
+
+    def sentence(self, number: int, place: Stored, example: Stored | None) -> str:
+        """The largest term that is about this person or, failing that, the place's own merit."""
+        if self._model != "default":
+            return f"Ranked by {self._model}, from the words that describe it"
+        row = int(self._rows[number])
+        traits, facts = self._attractions.traits.of_row(row), self._attractions.facts[row]
+        terms = [self._by_interests(number, traits)]
+        if example:
+            terms.append(self._by_example(number, traits, place, example))
+        if max(terms)[0] < LEAST_TERM:
+            terms = [self._by_trip(number, traits)]
+        size, sentence = max(terms)
+        return sentence if size >= LEAST_TERM else _on_its_own(place, facts)
+
+    def _by_interests(self, number: int, traits: Mapping[Trait, float]) -> tuple[float, str]:
+        """It names the tags that the place meets best, and says how well."""
+        found: dict[str, list[str]] = {MEETS: [], NEARLY_MEETS: [], MENTIONS: []}
+        for tag, match in self._scoring.interests.items():
+            by_traits, by_reviews, by_name = (float(each[number]) for each in match)
+            if by_name > by_traits:
+                found[MEETS].append(tag)
+            elif by_reviews > by_traits:
+                found[MENTIONS].append(tag)
+            elif by_traits:
+                what = _label(_strongest(traits_meeting(self._person, tag), traits))
+                named = tag if what in tag.lower() else f"{tag} ({what})"
+                found[MEETS if by_traits > NEARLY else NEARLY_MEETS].append(named)
+        for opening, tags in found.items():
+            if tags:
+                return float(self._scoring.interest[number]), f"{opening} {' and '.join(tags)}"
+        return 0, ""
+
+    def _by_example(
+        self, number: int, traits: Mapping[Trait, float], place: Stored, example: Stored
+    ) -> tuple[float, str]:
+        theirs = self._attractions.traits.of_row(int(self._person.liked[self.examples[number]]))
+        shared = {trait: part * theirs[trait] for trait, part in traits.items() if trait in theirs}
+        first, *others = sorted(shared, key=lambda trait: -shared[trait])
+        # A theme mostly says again what a kind has said.
+        second = [
+            trait
+            for trait in others
+            if shared[trait] >= SECOND_TRAIT_SHARE * shared[first]
+            and not trait.startswith("theme:")
+            and _label(trait) not in _label(first)
+            and _label(first) not in _label(trait)
+        ]
+        name = f"{example['name']} (a sample)" if example["sample"] else example["name"]
+        other = "the other " if example["name"].casefold() == place["name"].casefold() else ""
+        what = ", ".join(map(_label, [first, *second[:1]]))
+        return float(self._scoring.taste[number]), f"Because you liked {other}{name}: {what}"
+
+    def _by_trip(self, number: int, traits: Mapping[Trait, float]) -> tuple[float, str]:
+        terms = {piece: float(each[number]) for piece, each in self._scoring.trip.items()}
+        piece = max(terms, key=terms.__getitem__, default=None)
+        if piece is None or min(terms[piece], sum(terms.values())) < LEAST_TRIP_TERM:
+            return 0, ""
+        rules = trip_rules().get(piece)
+        sentence = f"Suits {rules.called if rules else 'your trip'}"
+        if rules and piece not in self._attractions.operators_pieces:
+            sentence += f": {_label(_strongest(rules.suits, traits))}"
+        return sum(terms.values()), sentence
 
 
-def most_like(attractions: Attractions, person: Person, rows: Rows) -> list[int]:
-    """For each row, the position in `person.liked` of the place most like it, or else -1."""
-    if not len(person.liked):
-        return [-1] * len(rows)
-    cosines = attractions.fields["kind"].pair_cosines(rows, person.liked)
-    return [int(each.argmax()) if each.max() >= LEAST_LIKENESS else -1 for each in cosines]
+def _strongest(values: Mapping[Trait, float], traits: Mapping[Trait, float]) -> Trait:
+    return max(traits, key=lambda trait: values.get(trait, 0))
 
 
-def reasons(
-    attractions: Attractions,
-    person: Person,
-    rows: Rows,
-    places: Sequence[Mapping[str, Any]],
-    liked: Sequence[Mapping[str, Any] | None],
-) -> list[str]:
-    """The most personal thing that is true of each place: a like, a tag, the trip, its reviews."""
-    found = [_after(like, each) if like else None for like, each in zip(liked, places, strict=True)]
-    kind = attractions.fields["kind"]
-    for tag in person.tags:
-        if None not in found:
-            break
-        for number in np.flatnonzero(interest_in(attractions, person, tag, rows)[1]):
-            found[number] = found[number] or f"Matches your interest in {tag}"
-    if None in found and (pieces := [each for each in person.trip.items() if each in TRIPS]):
-        fits = np.zeros((len(rows), len(pieces)))
-        for column, piece in enumerate(pieces):
-            words = np.zeros(len(attractions.terms), np.float32)
-            words[attractions.trip_terms[piece]] = 1
-            fits[:, column] = kind.products(rows, words)
-        for number in np.flatnonzero(fits.max(axis=1) >= LEAST_TRIP_FIT):
-            found[number] = found[number] or f"Suits {TRIPS[pieces[fits[number].argmax()]]}"
-    sought_out = (attractions.facts["category_appeal"][rows] >= SOUGHT_OUT_APPEAL).tolist()
-    return [
-        reason or _on_its_own(place, is_sought_out=is_sought_out)
-        for reason, place, is_sought_out in zip(found, places, sought_out, strict=True)
-    ]
+def _label(trait: Trait) -> str:
+    return label_of_trait(trait).lower()
 
 
-def _after(liked: Mapping[str, Any], place: Mapping[str, Any]) -> str:
-    name = f"{liked['name']} (a sample)" if liked["sample"] else liked["name"]
-    other = "the other " if liked["name"].casefold() == place["name"].casefold() else ""
-    return f"Because you liked {other}{name}"
-
-
-def _on_its_own(place: Mapping[str, Any], *, is_sought_out: bool) -> str:
+def _on_its_own(place: Stored, facts: np.void) -> str:
+    if facts["fame"] >= WELL_KNOWN_FAME:
+        return f"A well-known {label(place['kind']).lower() if place.get('kind') else 'sight'}"
     rating, count = place.get("rating"), place.get("rating_count") or 0
     if rating and rating >= GOOD_STARS:
         return f"{rating:.1f} stars" + (f" from {count:,} ratings" if count > 1 else "")
     if place.get("sentiment") == "positive":
         return "Its reviews speak well of it"
-    return "A kind of place that visitors seek out" if is_sought_out else "Within your reach"
+    if facts["category_appeal"] >= SOUGHT_OUT_APPEAL:
+        return "A kind of place that visitors seek out"
+    return "Within your reach"

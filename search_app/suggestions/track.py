@@ -14,8 +14,9 @@ from indexer.suggestions.people import BEST_RATING
 from indexer.suggestions.profiles import person_of
 from indexer.suggestions.requests import CITY_RADIUS_M, Body, Candidate, City
 from search_app.suggestions.models import Suggester
+from search_app.suggestions.offers import open_offers
 from search_app.suggestions.requests import ModelName
-from search_app.suggestions.variety import open_scores, varied
+from search_app.suggestions.variety import varied
 
 MAX_SUGGESTIONS = 50
 
@@ -58,7 +59,7 @@ def suggest_in_city(
     attractions = suggester.attractions
     slots = _slots_in(body.location, cities, positions)
     person = person_of(body, attractions)
-    kept, scores = open_scores(suggester, model, person, slots)
+    kept, scores, _ = open_offers(suggester, model, person, slots)
     slots = slots[kept].astype(np.int32)
     return slots.take(varied(attractions, attractions.row_of_slot[slots], scores, MAX_SUGGESTIONS))
 

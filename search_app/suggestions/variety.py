@@ -1,78 +1,104 @@
-"""Open suggestions: which places may be offered, and a varied choice of the best."""
+"""A varied choice of the best places, in which each wish has its turn."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.compiling import kernel
-from indexer.suggestions.people import Person
-from indexer.suggestions.store import NO_ROW, Attractions
+from indexer.compiling import helper, kernel
+from indexer.suggestions.store import Attractions
 from indexer.suggestions.vectors import kernels
 from indexer.suggestions.vectors.field import Rows
 from indexer.suggestions.vectors.kernels import Floats, Integers, TermRows
-from search_app.suggestions.models import Suggester
-from search_app.suggestions.requests import ModelName
+from search_app.suggestions.trips import Mask
 
-# A dentist may be well liked and still be no place to visit. See indexer/kinds/data/appeal.txt.
-ERRAND_APPEAL, ERRAND_PENALTY = -0.5, 0.35
-# A branch of a liked chain is the closest match there is, and the least news.
-KNOWN_CHAIN_PENALTY = 0.35
 # Choices are made among the best of this many chains, whatever the limit, so that a short
-# list is the head of a long one.
-POOL = 300
+# list is the head of a long one. Each wish adds its own best.
+POOL, POOL_OF_A_WISH = 300, 60
 SAMENESS_PENALTY = 0.1  # for each place already chosen, times the cosine with it
+TURN_PENALTY = 0.4  # for each place by which a wish is ahead of the least served one
 
 
-def open_scores(
-    suggester: Suggester, model: ModelName, person: Person, slots: NDArray[Any]
-) -> tuple[NDArray[np.intp], NDArray[Any]]:
-    """The positions in `slots` of the places that are not closed for good, rated below three
-    stars or rated by this person, and their scores."""
-    attractions = suggester.attractions
-    rows = attractions.row_of_slot[slots]
-    is_offered = attractions.is_offered.copy()
-    is_offered[person.rows] = False
-    kept = np.flatnonzero((rows != NO_ROW) & is_offered[rows])
-    rows = rows[kept]
-    scores = suggester.scores(model, person, rows)
-    if model == "default":
-        scores -= np.float32(ERRAND_PENALTY) * (attractions.kind_appeal[rows] <= ERRAND_APPEAL)
-        if person.gave_examples and len(person.liked):
-            is_known = np.isin(attractions.chains[rows], attractions.chains[person.liked])
-            scores -= np.float32(KNOWN_CHAIN_PENALTY) * is_known
-    return kept, scores
-
-
-def varied(attractions: Attractions, rows: Rows, scores: NDArray[Any], limit: int) -> NDArray[Any]:
+def varied(
+    attractions: Attractions,
+    rows: Rows,
+    scores: NDArray[Any],
+    limit: int,
+    serves: Mask | None = None,
+) -> NDArray[Any]:
     """Positions in `rows`, best first. Each choice lowers the places like it, and a chain's
-    second branch comes only after every other chain's first."""
+    second branch comes only after every other chain's first. `serves` is as in Offers."""
+    serves = np.zeros((len(rows), 0), np.bool_) if serves is None else serves
     chains = attractions.chains[rows]
-    size = 2 * POOL
-    while True:
-        least = np.partition(scores, -size)[-size] if size < len(scores) else -np.inf
-        best = np.flatnonzero(scores >= least)
-        best = best[np.argsort(-scores[best], kind="stable")]
-        firsts = np.sort(np.unique(chains[best], return_index=True)[1])
-        if len(firsts) >= POOL or len(best) == len(scores):
-            break
-        size *= 8
-    pool, kind = best[firsts[:POOL]], attractions.fields["kind"]
-    pool_scores, count = scores[pool].astype(np.float32), min(limit, len(pool))
-    order = _choose(kind.texts, kind.model.idf, rows[pool], pool_scores, count)
+    pool = _best_of_chains(chains, scores, POOL)
+    if serves.shape[1] > 1:
+        for serving in map(np.flatnonzero, serves.T):
+            best = serving[_best_of_chains(chains[serving], scores[serving], POOL_OF_A_WISH)]
+            pool = np.concatenate([pool, best[~np.isin(chains[best], chains[pool])]])
+    traits = attractions.traits.field
+    order = _choose(
+        traits.texts,
+        traits.model.idf,
+        rows[pool],
+        scores[pool].astype(np.float32),
+        np.ascontiguousarray(serves[pool]),
+        min(limit, len(pool)),
+    )
     if limit <= len(pool):
         return pool[order]
     rest = np.argsort(-scores, kind="stable")
     return np.concatenate([pool[order], rest[~np.isin(rest, pool)]])[:limit]
 
 
+def best_for_each_wish(scores: NDArray[Any], serves: Mask) -> NDArray[np.float64]:
+    """From 0 to 1, in an order whose head holds the best places of every wish."""
+    ranks = np.empty(len(scores))
+    order = np.argsort(-scores, kind="stable")
+    ranks[order] = np.arange(len(scores))
+    for serving in serves.T:
+        own = order[serving[order]]
+        ranks[own] = np.minimum(ranks[own], np.arange(len(own)))
+    return 1 - ranks / len(scores)
+
+
+def _best_of_chains(chains: NDArray[Any], scores: NDArray[Any], count: int) -> NDArray[Any]:
+    """The position of the best branch of each of the best chains, best first."""
+    size = 2 * count
+    while True:
+        least = np.partition(scores, -size)[-size] if size < len(scores) else -np.inf
+        best = np.flatnonzero(scores >= least)
+        best = best[np.argsort(-scores[best], kind="stable")]
+        firsts = np.sort(np.unique(chains[best], return_index=True)[1])
+        if len(firsts) >= count or len(best) == len(scores):
+            return np.asarray(best[firsts[:count]])
+        size *= 8
+
+
 @kernel
-def _choose(texts: TermRows, idf: Floats, rows: Rows, scores: Floats, limit: int) -> Integers:
+def _choose(
+    texts: TermRows, idf: Floats, rows: Rows, scores: Floats, serves: Mask, limit: int
+) -> Integers:
     chosen = np.empty(limit, np.int64)
     scratch = np.zeros(len(idf), np.float32)
+    served, left = np.zeros(serves.shape[1], np.int64), serves.sum(axis=0)
     for number in range(limit):
-        best = chosen[number] = scores.argmax()
+        best = chosen[number] = (scores - TURN_PENALTY * _leads(serves, served, left)).argmax()
         alike = kernels.row_cosines(texts, idf, rows[best], rows, scratch)
         scores -= np.float32(SAMENESS_PENALTY) * alike
         scores[best] = -np.inf
+        served += serves[best]
+        left -= serves[best]
     return chosen
+
+
+@helper
+def _leads(serves: Mask, served: Integers, left: Integers) -> Integers:
+    """For each place, how often its neediest wish was served. One that serves none waits most."""
+    leads = np.zeros(len(serves), np.int64)
+    if left.any():
+        leads[:] = served.max()
+        for place in range(len(serves)):
+            for wish in range(len(served)):
+                if serves[place, wish]:
+                    leads[place] = min(leads[place], served[wish])
+    return leads

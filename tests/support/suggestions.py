@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 
-from indexer.records import Place
+from indexer.records import Findings, Place
 from indexer.suggestions.part import SuggestionsPart
 from indexer.suggestions.people import Person
 from indexer.suggestions.store import Attractions
@@ -19,13 +19,21 @@ def spot(id, name=None, *categories, **fields):
     )
 
 
-def stored(folder, places, reviews=(), *, part=None, first_slot=0, labels=None, **options):
+def stored(
+    folder, places, reviews=(), *, part=None, first_slot=0, labels=None, findings=None, **options
+):
     """Take a build's step. Slots follow the order of `places`."""
     part = part or SuggestionsPart(**options)
     for slot, place in enumerate(places, first_slot):
         theirs = [review for review in reviews if review.place_id == place.id]
         given = [(labels or {}).get(review.id, 0) for review in theirs]
-        part.add(slot, place, theirs, np.array(given, np.int8))
+        part.add(
+            slot,
+            place,
+            theirs,
+            np.array(given, np.int8),
+            (findings or {}).get(place.id, Findings()),
+        )
     folder.mkdir(exist_ok=True)
     part.write(folder)
     return Attractions.load(folder)

@@ -56,27 +56,35 @@ def suggested(worthwalk, **options):
 def test_a_like_brings_its_kind_first_with_a_route_and_a_reason(worthwalk):
     found = suggested(worthwalk, like=["sushi1"], dislike=["pub"])
     first = next(iter(found.values()))
-    assert (first["id"], first["reason"]) == ("sushi2", "Because you liked Maki")
+    assert (first["id"], first["reason"]) == ("sushi2", "Because you liked Maki: sushi")
     assert first["distance_m"] == pytest.approx(800, abs=5)
     assert first["route"]["type"] == "LineString"
-    assert {each.id for each in PLACES} - found.keys() == {"sushi1", "pub", "poor", "shut"}
+    assert {each.id for each in PLACES} - found.keys() == {
+        "sushi1",
+        "pub",
+        "poor",
+        "shut",
+        "dentist",
+    }
 
 
-def test_with_no_ratings_sentiment_and_the_trip_decide_and_errands_sink(worthwalk):
+def test_with_no_ratings_sentiment_and_the_trip_decide_and_errands_must_be_asked_for(worthwalk):
     found = suggested(worthwalk)
     order = list(found)
     assert order.index("loved") < order.index("hated")
-    assert order.index("dentist") > order.index("pub")
+    assert "dentist" not in order
     assert found["loved"]["reason"] == "Its reviews speak well of it"
-    assert found["dentist"]["reason"] == "5.0 stars from 20 ratings"
+    assert (
+        suggested(worthwalk, category="dentist")["dentist"]["reason"] == "5.0 stars from 20 ratings"
+    )
     assert found["museum"]["reason"] == "A kind of place that visitors seek out"
     night = suggested(worthwalk, duration="Night_Out", group="friends", limit=3)
-    assert night["pub"]["reason"] == "Suits a night out"
+    assert night["pub"]["reason"] == "Suits a night out: drinks"
 
 
 def test_a_tag_finds_what_only_reviews_mention(worthwalk):
     found = suggested(worthwalk, tags="scones", limit=1)
-    assert found["loved"]["reason"] == "Matches your interest in scones"
+    assert found["loved"]["reason"] == "Its good reviews mention scones"
 
 
 def test_each_interest_gets_its_turn(settings):
@@ -85,6 +93,15 @@ def test_each_interest_gets_its_turn(settings):
     with Worthwalk(settings) as worthwalk:
         found = suggested(worthwalk, tags=["art", "Italian food"], limit=3)
     assert found["luigi"]["reason"] == "Matches your interest in Italian food"
+
+
+def test_a_night_out_needs_places_that_are_open_then(settings):
+    hours = {"late": "Mo-Su 00:00-24:00", "lunch": "Mo-Su 11:00-11:01", "unsure": None}
+    places = [on_corner(id, id, "pub", 100, 0, opening_hours=hours[id]) for id in hours]
+    index_world(settings, [*places, on_corner("mall", "Arcades", "mall", 0, 100)])
+    with Worthwalk(settings) as worthwalk:
+        assert suggested(worthwalk).keys() == {*hours, "mall"}
+        assert suggested(worthwalk, duration="night out").keys() == {"late", "unsure"}
 
 
 def test_five_suggestions_are_not_five_of_one_chain(worthwalk):
@@ -103,13 +120,13 @@ def test_an_interest_is_read_whole_and_a_liked_chain_is_no_news(settings):
         assert [id for id, each in found.items() if "live music" in each["reason"]] == ["Cellar"]
         found = suggested(worthwalk, like="maki1", limit=2)
         assert [(id, each["reason"]) for id, each in found.items()] == [
-            ("nori", "Because you liked Maki"),
-            ("maki2", "Because you liked the other Maki"),
+            ("nori", "Because you liked Maki: sushi"),
+            ("maki2", "Because you liked the other Maki: sushi"),
         ]
 
 
 def test_reach_is_by_street(worthwalk):
-    assert suggested(worthwalk, radius_m=350).keys() == {"sushi1", "loved", "hated", "dentist"}
+    assert suggested(worthwalk, radius_m=350).keys() == {"sushi1", "loved", "hated"}
     assert (
         suggested(worthwalk, radius_m=20) == {} == suggested(worthwalk, radius_m=20, open_now=True)
     )
@@ -180,7 +197,7 @@ def test_suggestions_follow_updates_and_deletes(settings):
         worthwalk.refresh()
         found = suggested(worthwalk, like=["ramen0"])
         assert list(found) == ["ramen1", "sushi1", "sushi2"]
-        assert found["ramen1"]["reason"] == "Because you liked Ao"
+        assert found["ramen1"]["reason"] == "Because you liked Ao: ramen"
         behind = live.suggest(earlier, SuggestRequest(**START, limit=2))
         assert [feature["id"] for feature in behind["features"]] == ["sushi1", "sushi2"]
 

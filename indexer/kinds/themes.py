@@ -1,0 +1,132 @@
+"""What people go out for, such as art or drinks, and which places offer it."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import filter as matching
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from indexer.kinds.everyday_words import singular
+from indexer.kinds.presets import Kind, taggings
+from indexer.text.folding import close_up, fold
+
+# One reviewer may say anything, so a sign needs this many, and this share of those read.
+LEAST_WITNESSES, WITNESS_SHARE = 2, 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    """data/themes.toml says what each part means."""
+
+    name: str
+    words: tuple[str, ...]
+    kinds: frozenset[Kind]
+    categories: tuple[str, ...]
+    if_known: frozenset[Kind]
+    signs: tuple[str, ...]
+    among: frozenset[str]
+    at_once: frozenset[str]
+    nearly: tuple[str, ...]
+
+
+@cache
+def all_themes() -> dict[str, Theme]:
+    rows = tomllib.loads((files("indexer.kinds") / "data/themes.toml").read_text("utf-8"))
+
+    def kinds(patterns: str) -> frozenset[Kind]:
+        return frozenset(kind for each in patterns.split() for kind in matching(taggings(), each))
+
+    def phrases(listed: str) -> tuple[str, ...]:
+        return tuple(filter(None, listed.split(", ")))
+
+    return {
+        name: Theme(
+            name=name,
+            words=phrases(row["words"]),
+            kinds=kinds(row.get("kinds", "")),
+            categories=tuple(map(plain_category, phrases(row.get("categories", "")))),
+            if_known=kinds(row.get("if_known", "")),
+            signs=phrases(row.get("signs", "")),
+            among=frozenset(row.get("among", "").split()),
+            at_once=frozenset(row.get("at_once", "").split()),
+            nearly=tuple(row.get("nearly", "").split()),
+        )
+        for name, row in rows.items()
+    }
+
+
+def plain_category(category: str) -> str:
+    return singular(fold(category))
+
+
+def theme_called(phrase: str) -> Theme | None:
+    return _by_word().get(close_up(plain_category(phrase)))
+
+
+@lru_cache(maxsize=65_536)
+def themes_of(
+    kinds: frozenset[Kind], categories: tuple[str, ...], *, is_known: bool
+) -> frozenset[str]:
+    plain = [plain_category(each) for each in categories]
+    return frozenset(
+        theme.name
+        for theme in all_themes().values()
+        if kinds & theme.kinds
+        or (is_known and kinds & theme.if_known)
+        or any(_ends_with(each, listed) for each in plain for listed in theme.categories)
+    )
+
+
+def themes_shown(themes: Collection[str], name: str, reviews: Sequence[str]) -> set[str]:
+    """The further themes of a place that has `themes`. Its texts are in lower case."""
+    shown = set()
+    for theme, signs in _signs_among(frozenset(themes)):
+        witnesses = sum(bool(signs.search(each)) for each in reviews)
+        needed = _witnesses_needed(len(reviews)) if theme.at_once.isdisjoint(themes) else 1
+        if witnesses >= needed or signs.search(name):
+            shown.add(theme.name)
+    return shown
+
+
+def widely_said(by_review: Iterable[Collection[str]]) -> set[str]:
+    """What enough of the reviews say."""
+    reviews = list(by_review)
+    votes = Counter(each for said in reviews for each in said)
+    return {each for each, count in votes.items() if count >= _witnesses_needed(len(reviews))}
+
+
+def _witnesses_needed(review_count: int) -> float:
+    return max(LEAST_WITNESSES, WITNESS_SHARE * review_count)
+
+
+def _ends_with(category: str, listed: str) -> bool:
+    return f" {category}".endswith(f" {listed}") or category == listed.replace(" ", "")
+
+
+@lru_cache(maxsize=4_096)
+def _signs_among(themes: frozenset[str]) -> list[tuple[Theme, re.Pattern[str]]]:
+    return [
+        (theme, _pattern(theme.signs))
+        for theme in all_themes().values()
+        if theme.signs and (not theme.among or theme.among & themes)
+    ]
+
+
+@cache
+def _pattern(signs: tuple[str, ...]) -> re.Pattern[str]:
+    # A look behind each sign, and not before it, lets the search skip to its first letter.
+    def pattern(sign: str) -> str:
+        letters = re.escape(sign.strip("*"))
+        start = "" if sign.startswith("*") else rf"(?<!\w{letters})"
+        return letters + start + ("" if sign.endswith("*") else r"\b")
+
+    return re.compile("|".join(map(pattern, signs)))
+
+
+@cache
+def _by_word() -> dict[str, Theme]:
+    themes = all_themes().values()
+    return {close_up(plain_category(word)): theme for theme in themes for word in theme.words}

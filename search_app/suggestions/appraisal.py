@@ -1,0 +1,110 @@
+"""What one person on one trip would make of a data set's places."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.errors import EngineError
+from indexer.suggestions.people import BEST_RATING, WORST_RATING, Person
+from indexer.suggestions.store import PART_NAME, Attractions
+from indexer.suggestions.traits import Trait, trait_of_kind
+from search_app.dataset.clauses import STILL_TRADING, Json, all_of
+from search_app.dataset.kinds import HeldKinds
+from search_app.dataset.snapshot import Snapshot
+from search_app.suggestions.interests import NEARLY, listed_traits
+from search_app.suggestions.models import Suggester
+from search_app.suggestions.offers import Offers, open_offers
+from search_app.suggestions.reasons import Reasons
+from search_app.suggestions.requests import SuggestRequest
+from search_app.understanding.needs import need_of
+
+
+class Appraisal:
+    """Day plans know suggestions only by this."""
+
+    def __init__(self, snapshot: Snapshot, request: SuggestRequest) -> None:
+        self._snapshot, self._request = snapshot, request
+        self._suggester = snapshot.cached(load_suggester)
+        slot_of = _slots_by_id(snapshot, [*request.like, *request.dislike])
+        ratings = {slot_of[each]: WORST_RATING for each in request.dislike if each in slot_of}
+        ratings |= {slot_of[each]: BEST_RATING for each in request.like if each in slot_of}
+        is_default = request.model == "default"
+        self.person = Person(
+            rows=self._suggester.attractions.row_of_slot[list(ratings)],
+            ratings=np.array(list(ratings.values()), np.int8),
+            gave_examples=True,
+            tags=tuple(request.tags),
+            tag_traits={tag: self._traits_meant_by(tag) for tag in request.tags if is_default},
+            trip=request.pieces(),
+            age=request.age,
+            gender=request.gender,
+        )
+        self._liked_slots = [slot for slot, rating in ratings.items() if rating == BEST_RATING]
+        given = dict.fromkeys((*request.like, *request.dislike))
+        self.unknown_ids = [each for each in given if each not in slot_of]
+
+    def offers(self, slots: NDArray[np.int32]) -> Offers:
+        model, is_named = self._request.model, bool(self._request.category)
+        return open_offers(self._suggester, model, self.person, slots, sort_is_named=is_named)
+
+    def scores(self, slots: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[Any]]:
+        """The positions in `slots` of the places that may be offered, and their scores."""
+        return self.offers(slots)[:2]
+
+    def reasons(self, places: Sequence[Json]) -> list[str]:
+        """Why each of these stored places is offered."""
+        _, sentences = self.explained([place["slot"] for place in places])
+        return [sentences.get(place["slot"], "") for place in places]
+
+    def explained(self, slots: Sequence[int]) -> tuple[dict[int, Json], dict[int, str]]:
+        """By slot, the places that are still there, and why each is offered."""
+        rows = self._suggester.attractions.row_of_slot[list(slots)]
+        reasons = Reasons(self._suggester, self._request.model, self.person, rows)
+        examples = [-1 if each < 0 else self._liked_slots[each] for each in reasons.examples]
+        stored = stored_places(self._snapshot, {*slots, *examples})
+        return stored, {
+            slot: reasons.sentence(number, stored[slot], stored.get(examples[number]))
+            for number, slot in enumerate(slots)
+            if slot in stored
+        }
+
+    def _traits_meant_by(self, tag: str) -> Mapping[Trait, float]:
+        languages = self._snapshot.cached(HeldKinds).languages(self._request.lang)
+        if listed := listed_traits(tag, languages):
+            return listed
+        # The sentence model finds where to look, as museums for "dinosaurs", and no more.
+        need = need_of(self._snapshot, tag, (), 1, set())
+        kinds = need.kinds if need else {}
+        return {trait_of_kind(kind): NEARLY * each for kind, each in kinds.items()}
+
+
+def load_suggester(snapshot: Snapshot) -> Suggester:
+    """Use it through `snapshot.cached`."""
+    if (folder := snapshot.generation.folder(PART_NAME)) is None:
+        raise EngineError(
+            "This data set has no models for suggestions, so run `worthwalk reindex`."
+        )
+    return Suggester(Attractions.load(folder))
+
+
+def stored_places(snapshot: Snapshot, slots: Iterable[int]) -> dict[int, Json]:
+    """By slot, the places that are there and still trading."""
+    wanted = sorted(slots)
+    query = all_of([{"terms": {"slot": wanted}}, STILL_TRADING])
+    hits = snapshot.search({"query": query, "size": len(wanted)})["hits"]["hits"]
+    return {hit["_source"]["slot"]: hit["_source"] for hit in hits}
+
+
+def _slots_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, int]:
+    """A place that was merged from several sources also answers to the id it had in each."""
+    attractions = snapshot.cached(load_suggester).attractions
+    slots = zip(ids, attractions.slots_of(ids).tolist(), strict=True)
+    found = {each: slot for each, slot in slots if slot >= 0}
+    if rest := sorted(set(ids) - found.keys()):
+        query = all_of([{"terms": {"other_ids": rest}}])
+        for hit in snapshot.search({"query": query, "size": len(rest)})["hits"]["hits"]:
+            if (slot := int(attractions.slots_of([hit["_id"]])[0])) >= 0:
+                found = dict.fromkeys(hit["_source"]["other_ids"], slot) | found
+    return found
