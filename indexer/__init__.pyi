@@ -7,6 +7,7 @@ from .editing.journal import list_journal as list_journal
 from .editing.journal import list_updates as list_updates
 from .editing.undo import undo_update as undo_update
 from .editing.update import update_index as update_index
+from .maintenance.crawl import crawl as crawl
 from .maintenance.doctor import diagnose as diagnose
 from .maintenance.export import export_index as export_index
 from .maintenance.rollback import rollback_index as rollback_index

@@ -54,6 +54,12 @@ def wikipedia_of(value: Any) -> str | None:
     return text if _ARTICLE.fullmatch(text) else None
 
 
+def bare_url(url: str) -> str:
+    """The same for the spellings of one page's address."""
+    bare = re.sub(r"^([a-z]+://)?(www\.)?|#.*", "", url.strip().lower())
+    return re.sub(r"/(index\.\w{3,4})?$", "", bare)
+
+
 def _first(value: Any) -> str:
     first = next(iter(values.listed(value, r";\s*(?=http|www|File:)")), "")
     return first if len(first) <= MAX_LINK_LENGTH else ""

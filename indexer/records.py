@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
 from indexer import links, values
+from indexer.page_facts import fact_lines_of
 
 Mode = Literal["walk", "bike", "drive"]
 Algorithm = Literal["dijkstra", "astar", "yen"]
@@ -67,6 +68,7 @@ class Place:
     features: tuple[str, ...] = ()
     lacks: tuple[str, ...] = ()
     extra: tuple[tuple[str, str], ...] = ()  # the operator's own columns: names and texts, sorted
+    from_pages: tuple[str, ...] = ()  # lines of `PageFact`, which fill gaps in the fields above
     entrances: tuple[Position, ...] = ()
     closed: bool = False  # for good: stored and exported, never offered
     closing_date: str | None = None  # YYYY-MM-DD, from which day it counts as closed for good
@@ -222,6 +224,7 @@ PLAIN_FIELDS = {
     ),
     "wikidata": Plain(str, "wikidata wikidataid", links.wikidata_of, ("wikidata",)),
     "wikipedia": Plain(str, "wikipedia wikipediaurl", links.wikipedia_of, ("wikipedia",)),
+    "from_pages": Plain(tuple, "frompages", fact_lines_of),
     "area_m2": Plain(int, "aream2", values.count),
     "features": Plain(tuple, "features amenities ausstattung equipements"),
     "lacks": Plain(tuple, "lacks missingfeatures"),

@@ -46,6 +46,9 @@ class Settings:
     # Where --area asks, in place of the public servers.
     overpass_url: str | None = field(default=None, repr=False)
     nominatim_url: str | None = field(default=None, repr=False)
+    # Where `crawl` asks, in place of Wikimedia. In the first, {lang} stands for the language.
+    wikipedia_url: str | None = None
+    wikidata_url: str | None = None
     # An email or web address at which those servers' operators can reach whoever runs this.
     contact: str | None = None
     # For builds: a folder with the sentence model, in place of its hub, or NO_MODEL.
@@ -98,6 +101,12 @@ class Settings:
             values["engine_heap_mb"] = int(values["engine_heap_mb"])
         values |= {name: value for name, value in overrides.items() if value is not None}
         return cls(**values)
+
+
+def user_agent(contact: str | None) -> str:
+    from importlib.metadata import version  # slow to import, and no search needs it
+
+    return f"Worthwalk/{version('worthwalk')}" + (f" ({contact})" if contact else "")
 
 
 def is_cluster_url(url: str) -> bool:

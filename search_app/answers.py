@@ -227,8 +227,17 @@ class ShownReview(TypedDict):
     aspects: dict[Aspect, AspectLabel]
 
 
+class Credit(TypedDict):
+    """The web page that one of a place's values came from."""
+
+    field: Literal["description", "opening_hours", "features", "lacks"]
+    url: str | None
+    licence: str | None
+
+
 class PlaceDetails(PlaceFacts):
     description: str
+    credits: list[Credit]
     wikidata: str | None
     wikipedia: str | None
     area_m2: int | None

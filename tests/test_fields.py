@@ -23,11 +23,12 @@ BARE = Place(id="bare", name="Bare", **HERE)
 OPTIONAL = [each.name for each in fields(Place) if each.name not in ("id", "name", "lat", "lon")]
 NOT_PLAIN = {"other_ids", "other_names", "categories", "rating", "rating_count", "entrances"}
 NOT_PLAIN |= {"extra"}
-NOT_SHOWN = {"other_ids", "other_names", "entrances", "translations"}
+NOT_SHOWN = {"other_ids", "other_names", "entrances", "translations", "from_pages"}
 # A field's sample is the first of these that reading understands.
 CELLS = (
     "yes", "2", "Mo 09:00-12:00", "https://example.org/a.jpg", "+358 9 123456", "[[24.94, 60.17]]",
     "2099-12-31", "sv:Namn", "Q42", '{"floor": "2"}', "wifi",
+    "description from https://example.org/: A café.",
 )  # fmt: skip
 FILTERS = [(name, keeps) for name, keeps in filters_of(SearchQuery) if keeps.field in PLACE_FIELDS]
 

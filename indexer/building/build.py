@@ -34,6 +34,7 @@ from indexer.writing.inputs import (
     check_rejects_path,
     listed,
     optional_path,
+    page_paths,
     save_rejects,
 )
 from indexer.writing.models import (
@@ -56,6 +57,7 @@ def build_index(
     reviews: Sources = (),
     streets: Sources = (),
     area: str | None = None,
+    pages: FilePath | Sequence[FilePath] = (),
     language: str | None = None,
     synonyms: FilePath | None = None,
     hidden_phrases: FilePath | None = None,
@@ -83,7 +85,7 @@ def build_index(
     Its columns, scales, encoding, categories, language, synonyms and hidden phrases hold unless
     they are given anew, or `reset_options` is.
     """
-    started = time.monotonic()
+    started, saved_pages = time.monotonic(), page_paths(pages)
     recipe = Recipe(
         language=language or DEFAULT_LANGUAGE,
         synonyms=optional_path(synonyms),
@@ -154,7 +156,7 @@ def build_index(
             raise InputError(f"No place could be indexed ({'; '.join(catalog.report.lines())}).")
         graph = ground.streets if ground and not dry_run else None
         addresses = read_addresses(maps, passes, graph, progress)
-        plan = make_plan(catalog, before.journal, ground, progress, addresses)
+        plan = make_plan(catalog, before.journal, ground, progress, addresses, saved_pages)
         _drop_untrue_notes(catalog, plan)
         scales = {**reading.scales, **catalog.report.scales}
         recipe = replace(recipe, reading=replace(reading, scales=scales))

@@ -127,7 +127,7 @@ class NewGeneration:
         encoder = store_model(files, self._folder(MODEL_PART))
         if self._recipe.language != review_words.LANGUAGE:
             return []
-        described = sum(bool(place.description) for place in self._plan.places)
+        described = sum(bool(each.description or each.from_pages) for each in self._plan.places)
         return [WordsPart(encoder, described + self._plan.source.review_count)]
 
     def _load(self, writer: BulkWriter, describer: Describer, parts: Sequence[Part]) -> None:

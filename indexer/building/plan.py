@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from indexer.addresses.gazetteer import Gazetteer
 from indexer.building.ground import Ground
 from indexer.building.guard import loss_from
+from indexer.crawling.facts import PagesSummary
 from indexer.errors import InputError
 from indexer.generations.journal import Entry
 from indexer.generations.manifest import Manifest
@@ -46,6 +48,7 @@ class Plan:
     ground: Ground | None
     anchors: Anchors | None
     addresses: Gazetteer | None
+    pages: PagesSummary | None = None
 
     @property
     def uncovered_count(self) -> int | None:
@@ -98,6 +101,7 @@ class Plan:
             journal_entries=len(overlay.entries),
             held_back={"places": len(gone), "reviews": reviews_held},
             conflicts=tuple(overlay.conflicts),
+            pages=self.pages,
         )
 
 
@@ -107,12 +111,16 @@ def make_plan(
     ground: Ground | None,
     progress: Progress,
     addresses: Gazetteer | None = None,
+    pages: Sequence[Path] = (),
 ) -> Plan:
     if not source.places:
         raise InputError("The input holds no place, so there is nothing to index.")
     # A reversal is for the generations that had its update, and a new one has none.
     lasting = [each for each in journal if not each.undoes]
     overlay = Overlay(lasting, source.places, source.reviews_of)
+    summary = None
+    if pages:
+        overlay, summary = _with_pages(pages, source, overlay, progress)
     places = in_slot_order(overlay.places)
     if not places:
         raise InputError(
@@ -123,4 +131,17 @@ def make_plan(
     if ground is not None:
         with progress("Joining places to streets"):
             anchors = snap_places(ground.streets, places)
-    return Plan(source, overlay, places, positions_of(places), ground, anchors, addresses)
+    return Plan(source, overlay, places, positions_of(places), ground, anchors, addresses, summary)
+
+
+def _with_pages(
+    pages: Sequence[Path], source: Source, overlay: Overlay, progress: Progress
+) -> tuple[Overlay, PagesSummary]:
+    """Pages are matched to places as updates left them, but updates overrule what they say."""
+    from indexer.crawling.learning.reading import learn_from_pages  # slow to import
+
+    learnt = learn_from_pages(pages, overlay.places, progress)
+    overlay = Overlay(overlay.entries, map(learnt.on, source.places), source.reviews_of)
+    given = {place.id for place in source.places}
+    overlay.places = [each if each.id in given else learnt.on(each) for each in overlay.places]
+    return overlay, learnt.summary(overlay.places)

@@ -1,6 +1,7 @@
 """Building a generation from what the live one stores."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer.building.addresses import addresses_of, maps_in, read_addresses, renewed
@@ -14,7 +15,7 @@ from indexer.generations.generation import live_manifest
 from indexer.generations.stored import StoredCatalog
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
-from indexer.writing.inputs import FilePath, Sources, listed, optional_path
+from indexer.writing.inputs import FilePath, Sources, listed, optional_path, page_paths
 from indexer.writing.models import REVISED_PARTS
 from indexer.writing.session import open_session
 from indexer.writing.summary import BuildSummary
@@ -25,6 +26,7 @@ def reindex(
     *,
     streets: Sources = (),
     area: str | None = None,
+    pages: FilePath | Sequence[FilePath] = (),
     language: str | None = None,
     synonyms: FilePath | None = None,
     hidden_phrases: FilePath | None = None,
@@ -41,7 +43,7 @@ def reindex(
 
     What is not given stays as it is. A new language implies `retrain`, for a new sentiment model.
     """
-    started = time.monotonic()
+    started, saved_pages = time.monotonic(), page_paths(pages)
     with open_session(settings, progress) as session:
         live_manifest(session.client, settings.name)  # raises for a mistyped name, before a lock
         upgrade_if_old(session)
@@ -73,7 +75,7 @@ def reindex(
                 newer = read_addresses(maps_in(given), ground.passes, ground.streets, progress)
                 addresses, notes = renewed(addresses, newer)
             stored = StoredCatalog(session.client, settings.name, live)
-            plan = make_plan(stored, before.journal, ground, progress, addresses)
+            plan = make_plan(stored, before.journal, ground, progress, addresses, saved_pages)
             summary = replace_live(session, turn, plan, recipe, before, earlier)
     seconds = round(time.monotonic() - started, 2)
     return replace(summary, notes=(*notes, *summary.notes), seconds=seconds)

@@ -20,6 +20,7 @@ from indexer.records import PLAIN_FIELDS, Place, Review, place_from_json
 
 if TYPE_CHECKING:
     from indexer.addresses.gazetteer import Locality
+    from indexer.crawling.facts import Filled
     from indexer.sentiment.places import AspectScore, PlaceSentiment
     from indexer.sentiment.reasons import Reason
 
@@ -95,7 +96,18 @@ def place_of(source: Document) -> Place:
     """The place exactly as it was given to `place_document`."""
     given = {name: source.get(f"given_{name}") for name in ("rating", "rating_count")}
     given |= dict.fromkeys(source.get("derived_fields", ()))
-    return place_from_json(source | source["location"] | given)
+    return place_from_json(source | source["location"] | given | source.get("before_pages", {}))
+
+
+def credits_of(given: Place, filled: Filled) -> Document:
+    """Where a document's values from pages came from, and what `place_of` puts back for them."""
+    if not filled.used:
+        return {}
+    fields = ("description", "opening_hours", "features", "lacks")
+    return {
+        "credits": [{"field": f.field, "url": f.url, "licence": f.licence} for f in filled.used],
+        "before_pages": {field: getattr(given, field) for field in fields},
+    }
 
 
 def review_of(source: Document) -> Review:

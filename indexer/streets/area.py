@@ -9,7 +9,6 @@ import re
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from osmnx import _errors, _overpass
 
 from indexer.drafts import draft_of
 from indexer.errors import InputError, WorthwalkError
+from indexer.settings import user_agent
 
 MARGIN_M = 300  # routes near the boundary may leave it
 SELECTIONS = (
@@ -85,8 +85,7 @@ def _osmnx_settings(contact: str | None, **urls: str | None) -> Iterator[None]:
     # The finished file is the cache, and a name that does not resolve goes to no third party.
     changes |= {"use_cache": False, "doh_url_template": None}
     # Nominatim's policy asks for the application's own name, and not a library's.
-    agent = f"Worthwalk/{version('worthwalk')}" + (f" ({contact})" if contact else "")
-    changes |= {"http_user_agent": agent, "http_referer": None}
+    changes |= {"http_user_agent": user_agent(contact), "http_referer": None}
     if urls["overpass_url"]:
         changes["overpass_rate_limit"] = False  # a private server has no slots to wait for
     before = {key: getattr(osmnx.settings, key) for key in changes}

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from indexer.crawling.pages import Page, read_pages
 from indexer.errors import InputError
 from indexer.progress import Progress, silent
 from indexer.records import Place, Position, Review
@@ -15,7 +16,6 @@ from indexer.suggestions.vectors.textrank import summarize
 from indexer.text.folding import loose_words
 from indexer.trec.collection import Attraction, Context, read_attractions, read_contexts
 from indexer.trec.matching import Matcher
-from indexer.trec.pages import Page, read_pages
 
 
 def prepare_attractions(

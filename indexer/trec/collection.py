@@ -1,14 +1,13 @@
 """The track's attractions and contexts, and the paper's rules for their URLs."""
 
 import html
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from indexer import values
 from indexer.errors import InputError
-from indexer.links import website_of
+from indexer.links import bare_url, website_of
 from indexer.records import Place, Position
 from indexer.sources.formats.tables import read_table
 from indexer.sources.rows.categories import categories_of
@@ -52,12 +51,6 @@ class Context:
     name: str
     state: str
     centre: Position
-
-
-def bare_url(url: str) -> str:
-    """The same for the spellings of one page's address."""
-    bare = re.sub(r"^([a-z]+://)?(www\.)?|#.*", "", url.strip().lower())
-    return re.sub(r"/(index\.\w{3,4})?$", "", bare)
 
 
 def url_kind(url: str) -> UrlKind:

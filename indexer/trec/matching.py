@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from indexer.geometry import straight_line_m
+from indexer.links import bare_url
 from indexer.records import Place, Position
 from indexer.sources.rows.names import name_key
 from indexer.suggestions.requests import CITY_RADIUS_M
-from indexer.trec.collection import bare_url
 
 SAME_SPOT_M = 300
 

@@ -14,6 +14,7 @@ import numpy as np
 from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
 from indexer.addresses.gazetteer import Gazetteer
 from indexer.arrays import save_arrays
+from indexer.crawling.facts import filled_from_pages
 from indexer.errors import EngineError
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.generation import Generation, open_generation
@@ -110,7 +111,8 @@ def apply_changes(
     manifest = replace(
         manifest, time_zones=tuple(sorted({*manifest.time_zones, *describer.time_zones}))
     )
-    old_texts = [t for _, each in before.values() for t in texts_of(each, old_reviews[each.id])]
+    shown = [filled_from_pages(each).place for _, each in before.values()]
+    old_texts = [text for each in shown for text in texts_of(each, old_reviews[each.id])]
     texts = [texts_of(each.place, each.reviews) for each in described]
     words = words_after(client, generation, touched, old_texts, texts)
     manifest = _publish_files(

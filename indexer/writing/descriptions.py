@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from indexer.addresses.gazetteer import Gazetteer, Locality
 from indexer.countries import time_zone_of
-from indexer.generations.documents import Document, place_document
+from indexer.crawling.facts import filled_from_pages
+from indexer.generations.documents import Document, credits_of, place_document
 from indexer.generations.review_documents import review_document, shared_with_reviews
 from indexer.meaning.remarks import remark_reader
 from indexer.records import Findings, Place, Review
@@ -71,6 +72,9 @@ class Describer:
         return self._addresses.localities_at(np.array([(p.lat, p.lon) for _, p, _ in batch]))
 
     def _describe(self, batch: Sequence[Placed]) -> Iterator[Described]:
+        filled = {slot: filled_from_pages(place) for slot, place, _ in batch}
+        credits = {slot: credits_of(place, filled[slot]) for slot, place, _ in batch}
+        batch = [(slot, filled[slot].place, reviews) for slot, _, reviews in batch]
         model = self._models.sentiment
         review_lists = [reviews for _, _, reviews in batch]
         texts = [each.text for reviews in review_lists for each in reviews]
@@ -103,6 +107,7 @@ class Describer:
                 locality=locality,
                 everyday_words=self._models.everyday_words,
             )
+            document |= credits[slot]
             yield Described(
                 slot, place, reviews, labels[own], bits[own], aspects[own], vouched[own], document
             )

@@ -1,9 +1,11 @@
 """What callers hand to the writers, and where the rows that were rejected go."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from indexer.crawling.saved import files_in
 from indexer.errors import InputError
 from indexer.generations.local import data_set_folder
 from indexer.records import Place, Review
@@ -30,6 +32,14 @@ def listed(sources: Sources) -> list[Any]:
 
 def paths_in(sources: list[Any]) -> list[Path]:
     return [Path(each) for each in sources if isinstance(each, str | PathLike)]
+
+
+def page_paths(pages: FilePath | Sequence[FilePath]) -> list[Path]:
+    """Checked now, so that a slip fails a long build at its start."""
+    paths = paths_in(listed(pages))
+    for path in paths:
+        files_in(path)
+    return paths
 
 
 def save_rejects(

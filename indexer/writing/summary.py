@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from indexer.crawling.facts import PagesSummary
 from indexer.generations.history import PastUpdate
 from indexer.generations.overlay import Conflict
 from indexer.sources.report import Report
@@ -23,6 +24,7 @@ class BuildSummary:
     held_back: dict[str, int] = field(default_factory=dict)  # "places" and "reviews" taken down
     conflicts: tuple[Conflict, ...] = ()  # pins that the files disagree with
     released_pins: int = 0  # updates that the files have caught up with
+    pages: PagesSummary | None = None  # if saved pages were given
     input: Report | None = None  # what became of each file's rows
     rejects_file: Path | None = None
     refusal: str | None = None  # in a dry run: why the build would stop

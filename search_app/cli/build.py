@@ -28,6 +28,13 @@ recipe_options = stacked(
     files_option("--streets", "OpenStreetMap (.pbf, .osm) or GraphML."),
     click.option("--area", help='Fetch the streets of an area, such as "Porto, Portugal".'),
     click.option(
+        "--pages",
+        type=click.Path(exists=True, path_type=Path),
+        multiple=True,
+        metavar="PATH...",
+        help="A WARC file from `worthwalk crawl`, or a folder of saved pages.",
+    ),
+    click.option(
         "--language", help="Of the reviews and queries, such as german.  [default: english]"
     ),
     click.option("--synonyms", type=existing_file, help="Lines like 'bakery: panificio, forno'."),
@@ -150,6 +157,13 @@ def _describe(summary: BuildSummary) -> list[str]:
         if uncovered := summary.uncovered_places:
             cover = f"They do not cover {counted(uncovered, 'place')}, which searches leave out."
         lines.append(f"Streets: {counted(summary.streets['junctions'], 'junction')}. {cover}")
+    if pages := summary.pages:
+        fates = ", ".join(f"{count:,} {fate}" for fate, count in pages.pages.items())
+        lines.append(
+            f"Pages: {fates or 'none'}. They give {counted(pages.gained['description'], 'place')} "
+            f"a description, {pages.gained['features']:,} features "
+            f"and {pages.gained['opening_hours']:,} opening hours."
+        )
     if summary.journal_entries:
         entries = counted(summary.journal_entries, "update or delete", "updates and deletes")
         lines.append(f"Kept from the journal: {entries} (see `worthwalk journal list`).")

@@ -12,6 +12,7 @@ from indexer.errors import WorthwalkError
 # A module of this package, and the subcommands that it defines.
 _MODULES = {
     "build": ("index", "reindex"),
+    "crawl": ("crawl",),
     "evaluation": ("compare", "evaluate"),
     "geocoding": ("geocode", "reverse"),
     "health": ("doctor", "status"),

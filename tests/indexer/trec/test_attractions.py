@@ -5,9 +5,9 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from indexer.crawling import pages
 from indexer.errors import InputError
 from indexer.sources import read_catalog
-from indexer.trec import pages
 from indexer.trec.attractions import prepare_attractions
 from indexer.trec.collection import read_attractions, url_kind
 

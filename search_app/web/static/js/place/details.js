@@ -7,6 +7,7 @@ import { note } from "../shared/widgets.js";
 
 const DAYS = { Mo: "Mon", Tu: "Tue", We: "Wed", Th: "Thu", Fr: "Fri", Sa: "Sat", Su: "Sun" };
 const WORDS = { ...DAYS, PH: "holidays", SH: "school holidays", off: "Closed", closed: "Closed" };
+const BY_SA = "https://creativecommons.org/licenses/by-sa/4.0/";
 const WHEELCHAIR = {
   yes: "Wheelchair accessible",
   limited: "Partly wheelchair accessible",
@@ -17,6 +18,7 @@ export const summary = (place) => [
   kindLine(place, 4),
   statusLine(place),
   place.description && h("p.description", { dir: "auto" }, place.description),
+  credit(place, "From", ["description"]),
   place.sample && note("An invented venue with model-written reviews. It does not exist."),
   h("div.actions", thumbs(place)),
 ];
@@ -48,6 +50,16 @@ function website(text) {
   return h("a", attributes, hostname.replace(/^www\./, ""));
 }
 
+/** Names the page that some of these fields came from, and the licence that asks for it. */
+function credit(place, lead, fields) {
+  const found = place.credits?.find(({ field }) => fields.includes(field));
+  if (!found) return null;
+  const source = found.url ? website(found.url) : "the place’s own page";
+  const terms = { href: BY_SA, target: "_blank", rel: "noopener noreferrer license" };
+  const licence = found.licence ? [", shortened, under ", h("a", terms, found.licence)] : [];
+  return h("p.quiet.credit", `${lead} `, source, ...licence);
+}
+
 function phone(text) {
   const number = text.replace(/\(0\)|[a-z].*/gi, "").replace(/[^\d+]/g, "");
   return number ? h("a", { href: `tel:${number}` }, text) : h("span", text);
@@ -71,5 +83,7 @@ export function details(place) {
       row("sparkles", "Has", labels(place.features ?? [])),
       row("accessibility", "Access", WHEELCHAIR[place.wheelchair]),
     ),
+    credit(place, "Hours from", ["opening_hours"]),
+    credit(place, "Some features from", ["features"]),
   );
 }

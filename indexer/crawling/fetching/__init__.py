@@ -1,0 +1,1 @@
+"""Asking strangers’ servers for pages, safely and politely."""

@@ -1,0 +1,1 @@
+"""What saved pages say of places."""
