@@ -7,12 +7,12 @@ from functools import cache
 from babel.dates import get_day_names
 
 from indexer import values
+from indexer.clock_times import MINUTES_PER_DAY, Span
 from indexer.crawling.learning.words import folded_list, holds_any
 from indexer.crawling.markup import Thing, as_list, last_part
 from indexer.crawling.wikimedia import object_of
-from indexer.clock_times import MINUTES_PER_DAY, Span
-from indexer.hours import weekly_minutes
 from indexer.hour_rules import DAYS, is_readable
+from indexer.hours import weekly_minutes
 from indexer.kinds.features import LANGUAGES
 from indexer.sources.rows.schedules import clock_minutes, from_periods, opening_hours_of
 from indexer.text.folding import fold
@@ -44,7 +44,9 @@ _OTHER_WORDS = {
     "midnight",
     "through",
 }
-_BEFORE_A_DAY = re.compile(rf"(?:(?<=[\dm.])(?<![a-z]{{2}}\.)|(?<=closed)),? (?={_DAY_WORD.pattern})")
+_BEFORE_A_DAY = re.compile(
+    rf"(?:(?<=[\dm.])(?<![a-z]{{2}}\.)|(?<=closed)),? (?={_DAY_WORD.pattern})"
+)
 _CLOSED_ON = re.compile(r"(?<=[\dm]),? closed (?:on )?([a-z ,-]+)$")
 _CLOSED_RULE = re.compile(r"\D+ (closed|off)")
 _WORD = re.compile(r"[^\W\d_]+")

@@ -68,7 +68,12 @@ def test_what_a_crawl_finds_is_shown_credited_and_kept(sites, settings, tmp_path
         {"id": "luna", "name": "Café Luna", "website": site, **HERE},
         {"id": "tower", "name": "Long Tower", "wikipedia": "en:Long Tower", **HERE},
         {"id": "mill", "name": "Old Mill", "wikidata": "Q7", **HERE},
-        {"id": "museum", "name": "Museum", "description": "Old beans, and who roasts them.", **HERE},
+        {
+            "id": "museum",
+            "name": "Museum",
+            "description": "Old beans, and who roasts them.",
+            **HERE,
+        },
         {"id": "shut", "name": "Shut", "website": site + "shut", "closed": True, **HERE},
     ]
     file = tmp_path / "pages.warc.gz"

@@ -64,7 +64,10 @@ def held(file):
         (b"User-agent: *\nDisallow: /\nAllow: /home", "fetched"),
         (b"User-agent: worthwalk\nDisallow: /\nUser-agent: *\nAllow: /", "forbidden by robots.txt"),
         (b"User-agent: *\nDisallow: /\n" + b"#\n" * 400_000, "forbidden by robots.txt"),
-        (b"User-agent: *\nDisallow: //[\nCrawl-delay: nan\nRequest-rate: 1/0x\nVisit-time: 9", "fetched"),
+        (
+            b"User-agent: *\nDisallow: //[\nCrawl-delay: nan\nRequest-rate: 1/0x\nVisit-time: 9",
+            "fetched",
+        ),
     ],
     ids=range(11),
 )
