@@ -69,7 +69,8 @@ class Page:
     @cached_property
     def lines(self) -> list[str]:
         """What a visitor reads, with menus and footers: a line for each block."""
-        parts, walk = [], etree.iterwalk(self.tree, events=("start", "end"))
+        parts: list[str] = []
+        walk = etree.iterwalk(self.tree, events=("start", "end"))
         for event, element in walk:
             gap = "" if element.tag in _INLINE else "\0"
             if event == "end":

@@ -111,7 +111,9 @@ class Archive:
         self.rests |= orjson.loads(field(_RESTS, "{}"))
         if (asked := field(ASKED)) is None:
             return
-        conditions = {asks: http.get(name) for name, asks in _CONDITIONS.items() if http.get(name)}
+        conditions = {
+            asks: str(http.get(name)) for name, asks in _CONDITIONS.items() if http.get(name)
+        }
         written_at = datetime.fromisoformat(field("WARC-Date")).timestamp()
         entry = Entry(
             start, end, field(OUTCOME), written_at, {field("WARC-Target-URI"): conditions}

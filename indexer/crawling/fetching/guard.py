@@ -21,7 +21,7 @@ WEB_PORTS = {"http": 80, "https": 443}
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _NAT64 = IPv6Network("64:ff9b::/96")
 # Some releases of Python call these global: protocols' own, 6to4, examples and Azure's host agent.
-_SPECIAL = (
+_SPECIAL: tuple[Network, ...] = (
     *map(IPv4Network, ("192.0.0.0/24", "192.88.99.0/24", "168.63.129.16/32")),
     *map(IPv6Network, ("2001::/23", "2002::/16", "3fff::/20")),
 )
@@ -108,9 +108,8 @@ class Guard:
         if not addresses or not all(self._permits(each, target.port) for each in addresses):
             raise NotFetchedError("refused")
         # The first of each family, since many networks carry only one of them.
-        first, *others = dict.fromkeys(
-            next(each for each in addresses if each.version == a.version) for a in addresses
-        )
+        first = addresses[0]
+        others = [each for each in addresses if each.version != first.version]
         try:
             return self.connect(str(first), target.port, timeout_s / 3)
         except OSError:
