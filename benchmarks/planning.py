@@ -56,6 +56,7 @@ def _read_problem(path: Path, scale: int) -> Problem:
         earliest=np.rint(earliest * scale).astype(np.int64),
         latest=np.rint(latest * scale).astype(np.int64),
         worth=worth,
+        bonus=np.zeros(size),
         tallies=np.arange(size).reshape(size, 1),
         tally_cost=np.tile([0, np.inf], (size, 1)),
         family=np.full(size, NO_FAMILY),

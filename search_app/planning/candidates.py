@@ -9,6 +9,7 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.clock_times import MINUTES_PER_DAY
 from indexer.kinds.appeal import kind_appeal, name_appeal
+from indexer.kinds.presets import Kind
 from indexer.records import Position
 from search_app.dataset.clauses import (
     Json,
@@ -38,21 +39,25 @@ _READ = {
         "id", "other_ids", "slot", "name", "location", "categories", "prominence", "unnamed",
         "time_zone", "opening_hours", "closed", "closed_from", "temporary_closure",
     ],
-    "docvalue_fields": ["is_a"],
+    "docvalue_fields": ["is_a", "has_a"],
 }  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     source: Json  # only the fields that planning reads
+    kinds: frozenset[Kind]
+    housed_kinds: frozenset[Kind]
     theme: Theme
     stay_minutes: int
 
     @classmethod
     def of(cls, hit: Json) -> Self:
-        kinds = frozenset(hit.get("fields", {}).get("is_a", ()))
+        kinds, housed = (frozenset(hit.get("fields", {}).get(key, ())) for key in ("is_a", "has_a"))
         theme, source = theme_of(kinds), hit["_source"]
-        return cls(source, theme, theme.stay_minutes(kinds, source.get("prominence", 0)))
+        return cls(
+            source, kinds, housed, theme, theme.stay_minutes(kinds, source.get("prominence", 0))
+        )
 
     @property
     def slot(self) -> int:

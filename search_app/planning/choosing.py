@@ -9,6 +9,7 @@ from indexer.arrays import Array
 from indexer.records import Mode
 from indexer.text.folding import close_up
 from search_app.dataset.snapshot import Snapshot
+from search_app.planning.day import Day
 from search_app.planning.requests import PlanRequest
 from search_app.planning.solver import solve
 from search_app.planning.tours import END, FIRST_VISIT, NO_FAMILY, START, Problem
@@ -16,8 +17,8 @@ from search_app.planning.visits import Visit
 
 # Each outweighs all that come after it, and the worth of any day's stops.
 MUST_BONUS, WISH_BONUS, MEAL_BONUS = 1e6, 1e4, 1e3
-# Too dear for any stop but one that is asked for.
-OVER_THEMES_SHARE = 300.0
+# Too dear for any stop but one that is asked for, and for that only as a last resort.
+OVER_THEMES_SHARE, COMPROMISE_COST = 300.0, 50.0
 # In the worth of a middling visit: for each earlier stop of the same theme, and for a minute's way.
 SAMENESS_COST, MINUTE_COST = 0.2, 0.02
 PARKING_MINUTES: dict[Mode, int] = {"walk": 0, "bike": 1, "drive": 5}
@@ -42,12 +43,12 @@ def travel_minutes(snapshot: Snapshot, request: PlanRequest, visits: Sequence[Vi
     return np.ascontiguousarray(leg_minutes(table_s, request.mode)[np.ix_(numbers, numbers)])
 
 
-def choose(request: PlanRequest, visits: Sequence[Visit], travel: Array) -> list[Visit]:
+def choose(request: PlanRequest, day: Day, visits: Sequence[Visit], travel: Array) -> list[Visit]:
     """The stops in order."""
     if not visits:
         return []
     usual_worth = float(np.percentile([visit.worth for visit in visits], 75)) or 1.0
-    tallies, tally_cost = _tallies(request, visits, usual_worth)
+    tallies, tally_cost = _tallies(request, day, visits, usual_worth)
     names = [visit.place.theme.family or visit.place.theme.name for visit in visits]
     # Who asks for museums alone may have one after another.
     family = np.unique(names, return_inverse=True)[1] if not request.category else NO_FAMILY
@@ -57,12 +58,15 @@ def choose(request: PlanRequest, visits: Sequence[Visit], travel: Array) -> list
         filled[FIRST_VISIT:] = values
         return filled
 
+    bonus = column([_bonus(visit) for visit in visits], float)
     problem = Problem(
         travel=travel,
         stay=column([visit.stay_minutes for visit in visits], np.int64),
         earliest=column([visit.earliest for visit in visits], np.int64),
         latest=column([visit.latest for visit in visits], np.int64, request.minutes),
-        worth=column([visit.worth + _bonus(visit) for visit in visits], np.float64),
+        worth=bonus
+        + column([each.worth - COMPROMISE_COST * each.compromises for each in visits], float),
+        bonus=bonus,
         tallies=tallies,
         tally_cost=tally_cost,
         family=column(family, np.int64, NO_FAMILY),
@@ -85,13 +89,12 @@ def fits_alone(request: PlanRequest, visits: Sequence[Visit], travel: Array) -> 
 
 
 def _bonus(visit: Visit) -> float:
-    return (
-        MUST_BONUS * visit.is_must + WISH_BONUS * bool(visit.wish) + MEAL_BONUS * bool(visit.meal)
-    )
+    asked_for = MUST_BONUS * visit.is_must + WISH_BONUS * bool(visit.wish)
+    return asked_for + MEAL_BONUS * bool(visit.meal)
 
 
 def _tallies(
-    request: PlanRequest, visits: Sequence[Visit], usual_worth: float
+    request: PlanRequest, day: Day, visits: Sequence[Visit], usual_worth: float
 ) -> tuple[Array, Array]:
     """A plan has each name, meal and wish once, a share of each theme, and `limit` stops."""
     so_far = np.arange(5 * request.limit + 1)  # One visit may raise the free tally several times.
@@ -111,7 +114,8 @@ def _tallies(
         if not visit.meal and theme not in costs:
             costs[theme] = SAMENESS_COST * usual_worth * so_far
             if not request.category:
-                share = math.ceil(request.minutes / (theme.every_minutes or math.inf))
+                good_minutes = day.during(theme.good_hours).bit_count()
+                share = math.ceil(good_minutes / (theme.every_minutes or math.inf))
                 costs[theme] += OVER_THEMES_SHARE * (so_far >= share)
         rows.append(
             [*(each or "free" for each in single), "free" if visit.meal else theme, "stops"]

@@ -51,8 +51,6 @@ class PlanRequest(SuggestRequest):
             raise ValueError("start must be a date and time such as 2030-05-17T10:00.")
         if (self.to_lat is None) != (self.to_lon is None):
             raise ValueError("Give to_lat and to_lon together.")
-        if both := set(self.must) & set(self.refuse):
-            raise ValueError(f"The place {min(both)[:80]} is in both must and refuse.")
         if len(set(self.must)) > self.limit:
             raise ValueError("must holds more places than limit allows.")
         if len(self.each_wish) > MOST_WISHES:

@@ -32,8 +32,8 @@ def refuse_missing_musts(
 
 def unmet(wish: Wish, day: Day, listed: Sequence[Visit], possible: Sequence[Visit]) -> str:
     if wish.meal and not day.during(wish.meal.begins):
-        why = f"{wish.meal.name} begins at {wish.meal.begins}, which is outside the plan"
-    elif not wish.matches:
+        why = f"the time for {wish.meal.name}, {wish.meal.begins}, is outside the plan"
+    elif not wish.places:
         why = "no place within reach matches it"
     elif not any(visit.wish is wish for visit in listed):
         why = "no place that matches it is open for long enough then"

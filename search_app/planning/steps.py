@@ -1,7 +1,5 @@
 """A plan from start to end: measure, score, shortlist, choose, time, present."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -16,7 +14,7 @@ from search_app.planning.day import Day
 from search_app.planning.requests import PlanRequest
 from search_app.planning.timetable import as_features, leg_of, timed
 from search_app.planning.visits import Visit, Visits
-from search_app.planning.wishes import Wish, resolve
+from search_app.planning.wishes import resolve
 from search_app.ranking.surroundings import DEFAULT_RADIUS_M
 from search_app.ranking.weights import Weights
 from search_app.routing.protocol import ReachProtocol
@@ -31,23 +29,21 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
     fits = Fits.of(appraisal, reach)
 
     wishes = [resolve(snapshot, request, text, way_m, weights) for text in request.each_wish]
-    named = by_id(snapshot, [*request.must, *(name for each in wishes for name in each.matches)])
-    musts = _musts(request, named)
-    wishes = [_without_refused(each, request, named) for each in wishes]
+    musts = _musts(snapshot, request)
     offered = {each.slot: each for each in shortlist(snapshot, request, day, fits)}
-    wished = {named[name].slot: named[name] for each in wishes for name in each.matches}
+    wished = {place.slot: place for each in wishes for place in each.places}
 
     listing = Visits(day, chose_kinds=bool(request.category))
     listed: list[Visit] = []
     for slot, place in sorted((offered | wished | musts).items()):
-        granted = [each for each in wishes if place.source["id"] in each.matches]
+        granted = [each for each in wishes if each.share_of(place)]
         visits = listing.to(place, fits.at(slot), granted, is_must=slot in musts)
         listed += (each for each in visits if each.is_asked_for or slot in offered)
     travel = travel_minutes(snapshot, request, listed)
     is_possible = fits_alone(request, listed, travel)
     possible = list(compress(listed, is_possible))
     rows = np.flatnonzero([True, True, *is_possible])
-    chosen = choose(request, possible, np.ascontiguousarray(travel[np.ix_(rows, rows)]))
+    chosen = choose(request, day, possible, np.ascontiguousarray(travel[np.ix_(rows, rows)]))
     shortfalls.refuse_missing_musts(day, list(musts.values()), possible, chosen)
 
     stops, last_route = timed(snapshot, request, listing, chosen)
@@ -110,18 +106,11 @@ def _time_zone(snapshot: Snapshot, request: PlanRequest) -> str:
     return str(hits[0]["_source"]["time_zone"]) if hits else "UTC"
 
 
-def _musts(request: PlanRequest, named: Mapping[str, Candidate]) -> dict[int, Candidate]:
+def _musts(snapshot: Snapshot, request: PlanRequest) -> dict[int, Candidate]:
+    named = by_id(snapshot, request.must)
     for name in request.must:
         if name not in named:
             raise NotFoundError(f"must holds {name[:80]}, and there is no place with that id.")
+        if not set(request.refuse).isdisjoint(named[name].ids):
+            raise InputError(f"The place {name[:80]} is in both must and refuse.")
     return {named[name].slot: named[name] for name in request.must}
-
-
-def _without_refused(wish: Wish, request: PlanRequest, named: Mapping[str, Candidate]) -> Wish:
-    refused = {*request.refuse, *request.dislike}
-    matches = {
-        name: share
-        for name, share in wish.matches.items()
-        if name in named and refused.isdisjoint(named[name].ids)
-    }
-    return replace(wish, matches=matches)

@@ -29,7 +29,7 @@ class Theme:
     only_meals: bool = False
     for_adults: bool = False
     for_children: bool = False
-    is_open_air: bool = False  # so that unknown hours are no risk
+    is_open_air: bool = False
     fame: float = 0
     appeal: float = 1
     least_prominence: float = 0

@@ -23,6 +23,7 @@ class Problem(NamedTuple):
     earliest: Array  # when the stay may begin. Who comes sooner waits.
     latest: Array
     worth: Array
+    bonus: Array  # the part of its worth that is there to make sure of a visit of its sort
     tallies: Array  # for each visit, the counts that it raises by one, such as its kind's
     tally_cost: Array  # by tally and count so far, the cost of one more. Infinity forbids it.
     family: Array

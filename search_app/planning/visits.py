@@ -1,5 +1,6 @@
 """The ways in which each place could be a stop: when, for how long, and what that is worth."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,13 @@ from search_app.planning.wishes import Wish
 
 USUAL_STAY_MINUTES = 30
 # Below 1, two short stops are worth a little more than one of their joint length.
-STAY_EXPONENT = 0.7
+STAY_EXPONENT = 0.6
+# The prominence at which a theme's `fame` is added in full. Any house with an article has over
+# half of that, so the curve is steep.
+LANDMARK, FAME_EXPONENT = 0.8, 4
 UNKNOWN_HOURS_SHARE = 0.75
-BRIEF_SHARE = 0.3  # what is left of a stop's worth if it has to be cut to half
+MATCH_EXPONENT = 0.5
+SHORTEST_MEAL_MINUTES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +27,7 @@ class Visit:
     latest: int
     stay_minutes: int
     worth: float
+    compromises: int  # such as an odd hour, or half the stay
     meal: Meal | None
     wish: Wish | None
     is_must: bool
@@ -54,30 +60,42 @@ class Visits:
     def to(
         self, place: Candidate, fit: float | None, wishes: Sequence[Wish], *, is_must: bool
     ) -> Iterator[Visit]:
-        """`fit` is None for a place that is a stop only if asked for."""
-        theme, (sure, possible) = place.theme, self._day.hours_of(place.source)
+        """`fit` is None for a place that has no suggestion score."""
+        theme, sure = place.theme, self._day.hours_of(place.source).sure
         quality = (fit or MIDDLING_FIT) * theme.appeal
-        quality *= 1 + theme.fame * place.source.get("prominence", 0) ** 2
+        quality *= 1 + theme.fame * (place.source.get("prominence", 0) / LANDMARK) ** FAME_EXPONENT
         if not sure and not theme.is_open_air:
             quality *= UNKNOWN_HOURS_SHARE
         worth = quality * (place.stay_minutes / USUAL_STAY_MINUTES) ** STAY_EXPONENT
-        for wish in (*wishes, None) if is_must or fit is not None else wishes:
+        for wish in (*wishes, None):
             is_asked_for = is_must or wish is not None
-            minutes = self.open_minutes(place, is_asked_for=is_asked_for)
-            ways = [(minutes, place.stay_minutes, 1.0)]
-            if is_asked_for:
-                steps = -(-place.stay_minutes // (2 * STAY_STEP_MINUTES))
-                ways.append((minutes, steps * STAY_STEP_MINUTES, BRIEF_SHARE))
-            if is_must and possible != minutes:
-                # A guess at unknown hours is no ground to refuse what the person insists on.
-                ways.append((possible, ways[-1][1], 0.0))
-            match = wish.matches[place.source["id"]] if wish else 1
+            its_worth = worth * (wish.share_of(place) ** MATCH_EXPONENT if wish else 1)
             for meal in self._meals_at(place, wish, is_asked_for=is_asked_for):
-                for open_minutes, stay, share in ways:
-                    begins = beginnings(open_minutes, stay) & (self._begins[meal] if meal else -1)
+                ways = self._ways(place, meal, is_asked_for=is_asked_for, is_must=is_must)
+                for compromises, begins, stay in ways:
                     for first, end in runs_of(begins):
-                        its_worth = worth * match * share
-                        yield Visit(place, first, end - 1, stay, its_worth, meal, wish, is_must)
+                        yield Visit(
+                            place, first, end - 1, stay, its_worth, compromises, meal, wish, is_must
+                        )
+
+    def _ways(
+        self, place: Candidate, meal: Meal | None, *, is_asked_for: bool, is_must: bool
+    ) -> Iterator[tuple[int, int, int]]:
+        """Counts of compromises, each with the minutes at which to begin and the stay."""
+        stay = max(place.stay_minutes, SHORTEST_MEAL_MINUTES if meal else 0)
+        ways = [(self.open_minutes(place, is_asked_for=False), stay)]
+        if is_asked_for:
+            any_hour = self.open_minutes(place, is_asked_for=True)
+            half = math.ceil(stay / 2 / STAY_STEP_MINUTES) * STAY_STEP_MINUTES
+            ways += [(any_hour, stay), (any_hour, half)]
+            if is_must:
+                # A guess at unknown hours is no ground to refuse what the person insists on.
+                possible = self._day.hours_of(place.source).possible
+                ways += [(possible, stay), (possible, half)]
+        for compromises, way in enumerate(ways):
+            if way not in ways[:compromises]:
+                begins = beginnings(*way) & (self._begins[meal] if meal else self._day.whole)
+                yield compromises, begins, way[1]
 
     def _meals_at(
         self, place: Candidate, wish: Wish | None, *, is_asked_for: bool

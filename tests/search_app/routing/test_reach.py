@@ -43,6 +43,20 @@ def found(reach):
 
 
 @pytest.mark.parametrize("mode", MODES)
+def test_a_table_of_times_agrees_with_each_route(town, mode):
+    def duration_s(origin, end):
+        try:
+            return town.route(origin, end, mode=mode)[0].duration_s
+        except (InputError, NotFoundError):
+            return np.inf
+
+    origins = [*ORIGINS[:6], at(*sorted(SPOTS[20:])[0]), at(-5000, 0)]
+    ends = [*range(0, len(PLACES), 7), *ORIGINS[4:12], at(0, 9000)]
+    expected = [[duration_s(origin, end) for end in ends] for origin in origins]
+    assert town.travel_s(origins, ends, mode=mode).tolist() == expected
+
+
+@pytest.mark.parametrize("mode", MODES)
 def test_a_result_is_as_long_as_its_route(town, mode):
     for origin in ORIGINS[:5]:
         reach = town.reach(origin, mode=mode, max_m=900)

@@ -1,0 +1,223 @@
+import random
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from xml.etree import ElementTree
+
+import pytest
+from icalendar import Calendar
+
+from indexer.errors import InputError, NotFoundError
+from indexer.hours import is_open
+from search_app.planning.wishes import meal_and_words
+from search_app.web.app import create_app
+from tests.support.commands import run_worthwalk
+from tests.support.outings import spot, town_places
+from tests.support.searching import facts, ids, opened
+from tests.support.streets import at, grid_town, write_osm
+
+START = at(250, 200)._asdict()
+FRIDAY = START | {"start": "2030-05-17T10:00"}
+NEVER_OFFERED = {"resting", "ending", "dentist", "zoom", "nameless", "early", "rival"}
+MINUTE = timedelta(minutes=1)
+
+
+@pytest.fixture(scope="module")
+def town(module_settings, tmp_path_factory):
+    streets = write_osm(tmp_path_factory.mktemp("town") / "town.osm", grid_town())
+    with opened(module_settings, town_places(), streets=streets) as worthwalk:
+        yield worthwalk
+
+
+def moment(text):
+    return datetime.fromisoformat(text).astimezone(UTC)
+
+
+def random_request(seed):
+    rng = random.Random(seed)
+    # A weekday, a Sunday, Christmas, and the nights on which the clocks change.
+    day = rng.choice(["2030-05-17", "2030-01-13", "2030-12-25", "2030-03-30", "2030-10-26"])
+    request = at(rng.uniform(0, 500), rng.uniform(0, 500))._asdict() | {
+        "start": f"{day}T{rng.randrange(6, 24):02}:{rng.randrange(60):02}",
+        "minutes": rng.choice([30, 90, 240, 480, 960]),
+        "mode": rng.choice(["walk", "walk", "bike", "drive"]),
+        "refuse": [f"{kind}{rng.randrange(7)}" for kind in ("muse", "rest", "park")],
+        "limit": rng.choice([3, 20, 20]),
+    }
+    if rng.random() < 0.5:
+        request["to_lat"], request["to_lon"] = at(rng.uniform(0, 500), rng.uniform(0, 500))
+    return request | rng.choice([{}, {"must": "attr1"}, {"wishes": "a park, ice cream"}])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_plan_keeps_to_the_router_the_hours_and_the_budget(town, seed):
+    request = random_request(seed)
+    plan = town.plan(**request)
+    lat, lon, free_from = request["lat"], request["lon"], moment(plan["start"])
+
+    def check_leg(leg, arrive, **to):
+        [route] = facts(town.route(from_lat=lat, from_lon=lon, mode=request["mode"], **to))
+        assert leg["duration_s"] == pytest.approx(route["duration_s"], abs=0.6)
+        assert free_from <= moment(leg["depart"])
+        assert (arrive - moment(leg["depart"])).total_seconds() >= route["duration_s"] - 0.1
+
+    for feature in plan["features"]:
+        stop = feature["properties"]
+        arrive, leave = moment(stop["arrive"]), moment(stop["leave"])
+        check_leg(stop["leg"], arrive, to_place=stop["id"])
+        stay = [arrive + each * MINUTE for each in range((leave - arrive) // MINUTE)]
+        states = {is_open(stop["opening_hours"], "Europe/Berlin", each) for each in stay}
+        assert states == {True if stop["hours_known"] else None}
+        assert stop["reason"]
+        (lon, lat), free_from = feature["geometry"]["coordinates"], leave
+    end = {"to_lat": request.get("to_lat", request["lat"])}
+    check_leg(
+        plan["last_leg"], moment(plan["end"]), **end, to_lon=request.get("to_lon", request["lon"])
+    )
+    assert plan["start"].startswith(request["start"])
+    assert moment(plan["end"]) - moment(plan["start"]) <= request["minutes"] * MINUTE
+
+    stops = ids(plan)
+    assert len(set(stops)) == len(stops) <= request["limit"]
+    assert not set(stops) & {*NEVER_OFFERED, *request["refuse"]}
+    assert "must" not in request or "attr1" in stops
+    assert stops or request["minutes"] < 480
+    assert all(len(list(run)) < 3 for _, run in groupby(each["kind"] for each in facts(plan)))
+
+
+def test_a_long_day_has_each_meal_once_at_its_time_and_is_the_same_again(town):
+    request = START | {"start": "2030-05-17T07:30", "minutes": 840}
+    plan = town.plan(**request)
+    meals = [(each["meal"], each["arrive"][11:16]) for each in facts(plan) if each["meal"]]
+    assert [name for name, _ in meals] == ["breakfast", "lunch", "dinner"]
+    breakfast, lunch, dinner = (time for _, time in meals)
+    assert breakfast <= "10:00" and "11:45" <= lunch <= "13:45" and "18:00" <= dinner <= "20:15"
+    kinds = [each["kind"] for each in facts(plan)]
+    assert kinds.count("amenity/restaurant") == 2 and len(set(kinds)) >= 6
+    assert ids(town.plan(**request)) == ids(plan)
+
+
+def test_an_afternoon_has_no_meal_and_a_winter_evening_no_park(town):
+    assert not any(each["meal"] for each in facts(town.plan(**START, start="2030-05-17T14:00")))
+    evening = town.plan(**START, start="2030-01-11T17:00", group="family")
+    assert ids(evening) and not [each for each in ids(evening) if each.startswith(("park", "pub"))]
+
+
+def test_taste_and_category_choose_the_stops(town):
+    short = FRIDAY | {"limit": 1, "minutes": 100}
+    assert ids(town.plan(**short, tags=["park"]))[0].startswith("park")
+    assert not ids(town.plan(**short))[0].startswith("park")
+    museums = facts(town.plan(**FRIDAY, category="museum"))
+    assert len(museums) >= 3 and {each["kind"] for each in museums} == {"tourism/museum"}
+
+
+def test_each_wish_gets_a_stop(town):
+    plan = town.plan(**FRIDAY, wishes="a museum, ice cream, lunch with outdoor seating")
+    granted = {each["wish"]: each for each in facts(plan)}
+    assert granted["a museum"]["kind"] == "tourism/museum"
+    assert granted["ice cream"]["id"] == "gelato"
+    lunch = granted["lunch with outdoor seating"]
+    assert (lunch["id"], lunch["meal"]) == ("terrace", "lunch")
+    assert moment(lunch["leave"]) - moment(lunch["arrive"]) >= 60 * MINUTE
+    assert plan["unmet_wishes"] == plan["notes"] == []
+
+
+@pytest.mark.parametrize(
+    ("wish", "why"),
+    [("a zoo", "no place within reach"), ("dinner", "outside the plan"), ("ice cream", "is open")],
+)
+def test_an_impossible_wish_is_named_and_the_rest_is_planned(town, wish, why):
+    plan = town.plan(**START, start="2030-05-17T08:00", minutes=110, wishes=[wish, "a park"])
+    assert plan["unmet_wishes"] == [wish]
+    assert f'"{wish}"' in plan["notes"][0] and why in plan["notes"][0]
+    assert "a park" in [each["wish"] for each in facts(plan)]
+
+
+@pytest.mark.parametrize(
+    ("text", "meal", "words"),
+    [
+        ("pizza for lunch", "lunch", "pizza"),
+        ("and a vegan dinner", "dinner", "vegan"),
+        ("Dinner at an Italian restaurant", "dinner", "Italian restaurant"),
+        ("Frühstück mit WLAN", "breakfast", "cafe mit WLAN"),
+        ("a Lunchbox", None, "Lunchbox"),
+    ],
+)
+def test_a_wish_may_name_a_meal(text, meal, words):
+    named, rest = meal_and_words(text)
+    assert (named and named.name, rest) == (meal, words)
+
+
+def test_musts_are_kept_whatever_they_are(town):
+    musts = ["dentist", "formerly", "plac1", "plac2", "plac0", "early"]
+    plan = town.plan(**FRIDAY, minutes=300, must=musts, dislike=["plac1", "nobody"])
+    kept = {each["id"] for each in facts(plan) if each["must"]}
+    assert kept == {*musts, "awkward"} - {"formerly"}
+    assert plan["unknown_ids"] == ["nobody"]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"must": "resting"}, "Resting .* closed"),
+        ({"must": "ending"}, "Ending .* closed"),
+        ({"must": "muse2", "start": "2030-12-25T10:00"}, "Muse2 .* closed"),
+        ({"must": "early", "start": "2030-05-17T11:00"}, "Early .* cannot be visited"),
+        ({"must": ["early", "rival"]}, "(Early|Rival) .* beside the rest"),
+        ({"must": "early", "refuse": "early"}, "both must and refuse"),
+        ({"must": "formerly", "refuse": "awkward"}, "both must and refuse"),
+        ({"must": [str(each) for each in range(13)]}, "must"),
+        ({"wishes": "a,b,c,d,e,f,g,h,i"}, "more than 8"),
+        ({"minutes": 961}, "minutes"),
+        ({"start": "2030-05-17"}, "start"),
+        ({"start": "9999-12-31T23:00"}, "start"),
+        ({"to_lat": 48.0}, "together"),
+    ],
+)
+def test_what_cannot_be_planned_is_refused_in_a_sentence(town, options, said):
+    with pytest.raises(InputError, match=said):
+        town.plan(**FRIDAY | options)
+
+
+def test_an_unknown_must_is_not_found(town):
+    with pytest.raises(NotFoundError, match="nobody"):
+        town.plan(**FRIDAY, must="nobody")
+
+
+def test_downloads_hold_each_stop_and_names_stay_text(town):
+    client, request = create_app(town).test_client(), FRIDAY | {"must": ["awkward"]}
+    stops = facts(client.post("/api/plan", json=request).json)
+    calendar = client.post("/api/plan", json=request | {"format": "ics"})
+    assert calendar.mimetype == "text/calendar"
+    assert "plan.ics" in calendar.headers["Content-Disposition"]
+    events = Calendar.from_ical(calendar.data).events
+    assert [(each.start, each.end) for each in events] == [
+        (moment(each["arrive"]), moment(each["leave"])) for each in stops
+    ]
+    assert calendar.text.splitlines().count("END:VEVENT") == len(stops)
+    assert any(str(each["summary"]).startswith("Tom & <Jerry>; a,b") for each in events)
+    gpx = ElementTree.fromstring(client.post("/api/plan", json=request | {"format": "gpx"}).data)
+    names = [each.text for each in gpx.findall("{*}wpt/{*}name")]
+    assert len(names) == len(stops) < len(gpx.findall(".//{*}trkpt"))
+    assert any("Tom & <Jerry>" in each for each in names)
+
+
+def test_the_command_prints_a_timetable(town):
+    flags = [f"--{name}={value}" for name, value in FRIDAY.items()]
+    done = run_worthwalk(town.settings, "plan", *flags, "--must", "muse0", "--wish", "a zoo")
+    assert "Friday 2030-05-17" in done.stdout and "hours unknown · id muse0" in done.stdout
+    assert 'The wish "a zoo" is not met' in done.stdout
+
+
+def test_without_streets_legs_are_straight_and_clocks_are_the_starts(settings):
+    far_away = spot("far", "museum", -1_500_000, -950_000)  # in Portugal
+    places = [spot("near", "museum", 600, 0), spot("green", "park", 1200, 0), far_away]
+    with opened(settings, places) as worthwalk:
+        to_lat, to_lon = at(1800, 0)
+        request = at(0, 0)._asdict() | {"to_lat": to_lat, "to_lon": to_lon}
+        plan = worthwalk.plan(**request, start="2030-05-17T12:00Z")
+        assert (ids(plan), plan["start"]) == (["near", "green"], "2030-05-17T14:00:00+02:00")
+        assert (plan["distance_m"], plan["last_leg"]["route"]) == (1800, None)
+        night = worthwalk.plan(**request, start="2030-05-17T01:00")
+        assert ids(night) == [] and "No place" in night["notes"][0]
+        with pytest.raises(InputError, match=r"alone takes 2\d minutes"):
+            worthwalk.plan(**request, minutes=15)
