@@ -61,7 +61,7 @@ class Cues:
     def terms_in(self, clauses: Clauses, item_bits: Array) -> Terms:
         room = len(clauses.tokens.keys) + 1
         whole, real = np.empty((8, room), np.int64), np.empty((2, room))
-        terms = Terms(*whole[:6], *real, *whole[6:])
+        terms = Terms._make([*whole[:6], *real, *whole[6:]])
         count, sentences = _match(
             clauses.tokens.keys,
             clauses.tokens.kinds,
@@ -71,9 +71,8 @@ class Cues:
             self.tags,
             terms,
         )
-        return Terms(
-            *whole[:6, :count], *real[:, :count], whole[6, : sentences + 1], whole[7, :sentences]
-        )
+        by_sentence = whole[6, : sentences + 1], whole[7, :sentences]
+        return Terms._make([*whole[:6, :count], *real[:, :count], *by_sentence])
 
 
 @cache

@@ -16,10 +16,10 @@ class HiddenPhrases:
         lines = _lines_of(path) if path else []
         self._hidden = [words for line in lines if (words := self._words(line.partition("#")[0]))]
 
-    def __contains__(self, phrase: str) -> bool:
+    def __contains__(self, phrase: object) -> bool:
         if not self._hidden:
             return False
-        words = self._words(phrase)
+        words = self._words(str(phrase))
         return any(hidden <= words for hidden in self._hidden)
 
     def _words(self, phrase: str) -> set[str]:

@@ -119,7 +119,9 @@ class MdlModel(SentimentModel):
         for number in np.unique(found[found >= 0]).tolist():
             tables, rows = prior_model(LANGUAGES[number]), np.flatnonzero(found == number)
             # Danish looks rather like Dutch, so a lexicon takes only what it has words to judge.
-            shares[tables] = rows[tables.margins(tables.encode([texts[row] for row in rows])) != 0]
+            shares[tables] = rows[
+                tables.margins(tables.encode([texts[row] for row in rows.tolist()])) != 0
+            ]
             is_left[shares[tables]] = False
         shares[self] = np.flatnonzero(is_left)
         return {tables: rows for tables, rows in shares.items() if len(rows)}

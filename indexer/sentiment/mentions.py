@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.arrays import Array, owners_of
+from indexer.records import ASPECTS
 from indexer.sentiment.clauses import Clauses
 from indexer.sentiment.cues import GENERAL, VERDICT, Cues, Terms
 from indexer.sentiment.keyphrases import (
@@ -21,6 +22,7 @@ from indexer.text.tokens import UNSPACED, WORD
 ANY_VERDICT = "*"  # "great", "awful" and the like all count as this one quality
 MAX_PLAIN_WORDS, MAX_UNSPACED_CHARACTERS, MIN_CHARACTERS, MAX_CHARACTERS = 3, 8, 3, 40
 QUOTABLE_TERMS = 10  # a sentence of about this length makes the best quotation
+_OF_FOOD = 1 << ASPECTS.index("food")
 _ONLY_WORDS = re.compile(r"\w+(?:(?: +|['’-]| & )\w+)*")
 
 
@@ -47,8 +49,7 @@ def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iter
     begins, ends = clauses.tokens.begins[terms.firsts], clauses.tokens.ends[terms.ends - 1]
     term_rows = rows[clauses.texts[terms.clauses]]
     found = find_phrases(terms, setting, cues)
-    if cues.language == "english":  # With no "is" between, what follows a topic is often a name.
-        found = found[found[:, 2] != found[:, 1] + 1]
+    found = found[~_are_misread(found, terms, cues.language)]
     firsts, heads, qualities, sides = found.T
     said = np.where(qualities < 0, heads, qualities)
     clarities = -np.abs(np.log(setting.sentence_terms[heads] / QUOTABLE_TERMS))
@@ -66,6 +67,8 @@ def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iter
         name = phrase = text[begin:end].lower()
         if len(name) > MAX_CHARACTERS or not (name.isalpha() or _ONLY_WORDS.fullmatch(name)):
             continue
+        if cue < 0 and text[max(begin - 5, 0) : begin].lower() == "this ":
+            continue  # "I love this hotel" is a verdict on the whole.
         quality = ""
         if said_cue >= 0:
             says_little = said_tags & VERDICT or said_tags & tags & GENERAL
@@ -85,6 +88,21 @@ def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iter
         if MIN_CHARACTERS <= len(name := text[begin:end].lower()) <= MAX_CHARACTERS:
             row = int(term_rows[first])
             yield Mention(row, side, name, "", "", 0, True, False, 0, name, name, text, begin, end)
+
+
+def _are_misread(found: Array, terms: Terms, language: str) -> Array:
+    """Phrases of the right shape that mostly mean something else."""
+    _, heads, qualities, sides = found.T
+    following = np.minimum(heads + 1, len(terms.cues) - 1)
+    goes_on = (following > heads) & (terms.clauses[following] == terms.clauses[heads])
+    # "A romantic story" is not about the place.
+    misread = (qualities == heads) & goes_on & (terms.cues[following] < 0)
+    misread &= terms.flags[following] == 0
+    # "Fatty beef" is on the menu, where "the beef was fatty" is a complaint.
+    is_mild = (terms.tags[qualities] & _OF_FOOD > 0) & (terms.leans[qualities] > -MIN_CLAUSE_BITS)
+    misread |= (sides < 0) & (qualities >= 0) & (qualities < heads) & is_mild
+    # With no "is" between, what follows an English topic is often a name.
+    return np.asarray(misread | ((qualities == heads + 1) & (language == "english")))
 
 
 def _plain_clauses(terms: Terms, clauses: Clauses, setting: Setting) -> Array:

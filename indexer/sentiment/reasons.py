@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from indexer.records import ASPECTS, Place, Review
-from indexer.sentiment.cues import ALONE, GENERAL, GRAVE, TOPIC
+from indexer.sentiment.cues import ALONE, ANY_ASPECT, GENERAL, GRAVE, TOPIC
 from indexer.sentiment.mentions import ANY_VERDICT, Mention
 from indexer.sentiment.quotations import quotation_of
 from indexer.sentiment.training import class_of_stars
@@ -15,14 +15,13 @@ from indexer.sentiment.voices import Panel
 
 MAX_REASONS = 5  # of each side
 MAX_LONE_REASONS = 2  # that rest on the same single review
-# With this many reviews, a place needs two that agree, and then three.
+# With this many reviews, a place needs two people who agree, and then three.
 BUSY_REVIEWS = (12, 150)
 # What every place of the kind has counts for less: its staff, or a pizzeria's pizza.
 USUAL_WEIGHT, VERDICT_WEIGHT = 0.45, 0.5
 # "Green curry" heads what is said of curry if this share of it is about that, and so for "spicy".
 MAIN_SORT_SHARE, MAIN_QUALITY_SHARE = 0.5, 0.6
 _OF_STAFF = 1 << ASPECTS.index("service")
-_WITH_AN_ASPECT = (1 << len(ASPECTS)) - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +85,7 @@ def _claims(said: Sequence[Mention]) -> Iterator[Claim]:
     elif tags & GENERAL or side < 0:
         for quality, alike in _grouped(said, attrgetter("quality")).items():
             # "Great service" tells nothing, but "poor service" is a warning.
-            is_bare = ANY_VERDICT in quality and (side > 0 or not tags & _WITH_AN_ASPECT)
+            is_bare = ANY_VERDICT in quality and (side > 0 or not tags & _OF_STAFF)
             if quality and not (is_bare and tags & GENERAL):
                 yield Claim(alike, True)
     elif len(said) == 1:
@@ -103,8 +102,11 @@ def _claims(said: Sequence[Mention]) -> Iterator[Claim]:
 
 def _is_borne_out(claim: Claim, reviews: Sequence[Review], needed: int, opposed: int) -> bool:
     tags, side = claim.mentions[0].tags, claim.mentions[0].side
-    reviewers = len({review.reviewer or review.text for review in reviews})
-    if len(reviews) < needed or (reviewers < 2 and (tags & GRAVE or not tags & (TOPIC | ALONE))):
+    is_doubtful = not tags & (TOPIC | ALONE) or (tags & GENERAL and not tags & ANY_ASPECT)
+    if tags & GRAVE or is_doubtful:
+        # Copies of one text are not a second witness.
+        reviews, needed = list({each.text: each for each in reviews}.values()), max(needed, 2)
+    if len({review.reviewer or number for number, review in enumerate(reviews)}) < needed:
         return False
     # Praise that comes only with one or two stars may be sarcasm.
     if side > 0 and all(class_of_stars(review.stars) < 0 for review in reviews):

@@ -67,7 +67,7 @@ def _main_language(texts: Sequence[str], given: str) -> tuple[str, list[int]]:
 
 
 def _rows_by_language(texts: Sequence[str], usual: str) -> dict[str, list[int]]:
-    found = defaultdict(list)
+    found: dict[str, list[int]] = defaultdict(list)
     for run in batches(texts):
         for tables, rows in prior_model(usual).by_language(texts[run]).items():
             found[tables.language] += (rows + run.start).tolist()

@@ -71,6 +71,9 @@ def test_an_unlisted_dish_needs_two_people():
         "Is the coffee terrible?",
         "The glaze on the ribs was a surprise.",
         "We had a small pizza and cold noodles.",
+        "We ordered the fatty brisket.",
+        "There are less crowded bars.",
+        "An expensive divorce brought me here.",
         "Marjorie was rude.",
         "Ginger was awful. Rude Brenda!",
         "Our waitress Marjorie was rude. The rude waitress was called Marjorie.",
@@ -98,6 +101,7 @@ def test_a_lone_voice_is_not_heard_against_others_or_among_many():
     lone = "The noodles were awful."
     assert phrases(reviews(*["The noodles were great."] * 3, lone)) == [[("noodles", 3)], []]
     assert phrases(reviews(*["Fine."] * 20, lone)) == [[], []]
+    assert phrases(reviews(*["Fine."] * 20) + reviews(lone, lone, reviewer="same")) == [[], []]
 
 
 def test_recent_praise_comes_first():
