@@ -60,7 +60,8 @@ class Tuning:
         if self.conditions or self.question.start or self.question.settings:
             of_kind = [self._of_its_kind(each) for each in self.question.subjects]
             filters += [any_of(filter(None, of_kind))] if all(of_kind) else []
-        if (start := self.question.start) and start.match.place:
+        is_named = any(each.bearers for each in self.question.subjects)
+        if (start := self.question.start) and start.match.place and not is_named:
             filters.append(none_of([term("id", start.match.place["id"])]))
         return filters
 

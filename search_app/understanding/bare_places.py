@@ -68,7 +68,7 @@ class BarePlaces:
             return None
         street = " ".join(each for each in name.split() if not each[0].isdecimal()) or name
         mapped = self._snapshot.cached(Landmarks).mapped_kind(street)
-        if mapped in _AREAS or (mapped and seeks_a_kind):
+        if mapped in _AREAS or (mapped and seeks_a_kind and not self._is_one_place(subject.text)):
             return Where(name, name, "in")
         rows = {subject.words.index(word) for word in words}
         if (

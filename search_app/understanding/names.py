@@ -17,7 +17,7 @@ from search_app.understanding.tokens import tokens_of
 FAMOUS = 0.4  # prominence
 MOST_BEARERS = 20
 LONGEST_NAME_WORDS = 8
-SHORTEST_ALIKE = 6  # letters
+SHORTEST_ALIKE = 4  # letters
 REMEMBERED = 4_096
 _EXACT = ("exact_name", "exact_other_names")
 _FIELDS = [

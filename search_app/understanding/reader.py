@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
+from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import meanings_of
 from indexer.kinds.words import Strength
-from indexer.text.folding import words_of
+from indexer.text.folding import close_up, words_of
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
@@ -16,7 +17,7 @@ from search_app.understanding.grammar import read
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.question import Question
 from search_app.understanding.reading import Reading, Where
-from search_app.understanding.real_words import is_real_word
+from search_app.understanding.real_words import is_rare_in_english, is_real_word
 from search_app.understanding.spelling import respelt
 from search_app.understanding.subject import Subject, literal_subject, subject_of
 from search_app.understanding.wheres import MOST_PLACES
@@ -34,7 +35,8 @@ def understand(snapshot: Snapshot, query: SearchQuery) -> Question:
         return Question([literal_subject(snapshot, query.q)], is_literal=True)
     reader = snapshot.cached(Reader)
     question = reader.question(query.q, query)
-    if name := _name_mistyped(snapshot, query.q, question):
+    name = _name_mistyped(snapshot, query.q, question)
+    if name and close_up(name) != close_up(question.correction or ""):
         # A slip may make a real word. The place is found, and the word is not called wrong.
         slips = set(words_of(query.q)) - set(words_of(name))
         is_wrong = not all(is_real_word(w, question.languages) for w in slips)
@@ -145,13 +147,18 @@ def is_kind(phrase: str, languages: tuple[str, ...]) -> bool:
 
 
 def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | None:
-    """The name of several words that was probably meant, if one of them finds nothing."""
+    """The name that was probably meant, if one of the words finds nothing."""
     subject = question.subjects[0]
-    if len(typed.split()) < 2 or ((subject.bearers or subject.is_only_kinds) and not subject.fixes):
+    if (subject.bearers or subject.is_only_kinds) and not subject.fixes:
         return None
     read = {row for each in subject.kinds for row in each.rows if each.is_as_listed}
-    words = (word for row, word in enumerate(subject.own_words) if row not in read)
-    is_doubtful = subject.fixes or any(not w.findable and w.typed not in SMALL_WORDS for w in words)
+    words = [word for row, word in enumerate(subject.own_words) if row not in read]
+    lost = [word.typed for word in words if not word.findable and word.typed not in SMALL_WORDS]
+    if len(typed.split()) > 1:
+        is_doubtful = bool(subject.fixes or lost)
+    else:  # A common word is one edit from many names, and is meant as it is.
+        is_common = is_real_word(typed, [ENGLISH]) and not is_rare_in_english(typed)
+        is_doubtful = bool(lost) and not (subject.fixes or is_common)
     return snapshot.cached(Names).alike(typed) if is_doubtful else None
 
 

@@ -112,7 +112,7 @@ def _likeliest(
             - BESIDE_THE_OTHERS * bool(others and beside_others)
             - A_KIND * (candidate.field == OURS or is_listed(meant, languages))
             - A_NAME * len(words) * bool(so_named)
-            - PER_TENFOLD_PLACES * math.log10(candidate.places)
+            - PER_TENFOLD_PLACES * math.log10(candidate.places) * (candidate.field != OURS)
             + ONLY_IN_REVIEWS * (candidate.field == "text")
         )
 

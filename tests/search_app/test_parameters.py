@@ -70,7 +70,10 @@ def test_a_method_shows_every_parameter_of_its_model(name):
 
 def test_a_method_shows_types_and_defaults_and_checks_its_input(tmp_path):
     search = Worthwalk(Settings(home=tmp_path)).search
-    assert str(inspect.signature(search)).startswith("(q: str = '', *, lat: float | None = None, ")
+    signature = inspect.signature(search)
+    assert str(signature).startswith("(q: str = '', *, lat: ")
+    latitude = signature.parameters["lat"]
+    assert (latitude.annotation, latitude.default) == (float | None, None)
     with pytest.raises(InputError, match="did you mean radius_m"):
         search("pizza", lat=1, lon=2, radious_m=5)
     with pytest.raises(TypeError, match="by name"):
