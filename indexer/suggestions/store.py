@@ -23,6 +23,7 @@ from indexer.text.terms import stems_of
 PART_NAME = "suggestions"
 MAX_TERMS = 2**16  # term numbers are stored in two bytes
 NO_ROW = -1
+LEAST_OUTINGS_SHARE = 0.03
 
 PAPER_FIELDS = ("orititle", "title", "content", "positive", "negative")
 FIELDS = (*PAPER_FIELDS, "kind")
@@ -71,7 +72,12 @@ class Attractions:
 
     @cached_property
     def is_errand(self) -> NDArray[np.bool_]:
-        return np.ascontiguousarray(self.facts["errand"])
+        """None is in a directory of dentists, say, which has nothing else to offer."""
+        is_errand = np.ascontiguousarray(self.facts["errand"])
+        live = self.row_of_slot[self.row_of_slot != NO_ROW]
+        live = live[self.is_offered[live]]
+        is_directory = np.count_nonzero(~is_errand[live]) < LEAST_OUTINGS_SHARE * len(live)
+        return is_errand & (not is_directory)
 
     @cached_property
     def chains(self) -> NDArray[np.uint32]:

@@ -1,6 +1,6 @@
 """What a place is and offers, as traits. The default model compares places by these alone.
 
-A trait is written "kind:amenity/cafe", "theme:art", "category:oyster bar", "feature:vegan",
+A trait is written "kind:amenity/cafe", "pursuit:art", "category:oyster bar", "feature:vegan",
 "aspect:service" or "quality:cheap".
 """
 
@@ -16,7 +16,13 @@ from indexer.kinds.lexicon import lexicon
 from indexer.kinds.of_places import kinds_of_category, kinds_of_place
 from indexer.kinds.presets import Kind, tags_of, with_broader
 from indexer.kinds.prominence import prominence_of
-from indexer.kinds.themes import all_themes, plain_category, themes_of, themes_shown, widely_said
+from indexer.kinds.pursuits import (
+    all_pursuits,
+    plain_category,
+    pursuits_of,
+    pursuits_shown,
+    widely_said,
+)
 from indexer.kinds.words import Strength, kind_by_category, label
 from indexer.records import Findings, Place, Review
 from indexer.text.folding import close_up
@@ -24,7 +30,7 @@ from indexer.text.folding import close_up
 Trait = str
 
 # How much each sort of trait says about a place.
-WEIGHTS = {"kind": 4, "theme": 3, "category": 3, "feature": 1, "aspect": 1, "quality": 1}
+WEIGHTS = {"kind": 4, "pursuit": 3, "category": 3, "feature": 1, "aspect": 1, "quality": 1}
 CUISINE_WEIGHT, SAID_CUISINE_WEIGHT, DIET_WEIGHT = 6, 4, 2
 REVIEWS_READ, REVIEW_CHARS = 12, 800
 MAX_CATEGORIES, MAX_CATEGORY_CHARS = 20, 60
@@ -40,7 +46,7 @@ _NOT_BY_HEARSAY = {
     f"cuisine/{each}"
     for each in ("steak_house", "diner", "bistro", "grill", "french", "american", "regional")
 }
-_VAGUE = ("kind:tourism/attraction", "theme:sights")
+_VAGUE = ("kind:tourism/attraction", "pursuit:sights")
 _EATING = frozenset({"meals", "treats", "drinks"})
 _WORD = re.compile(r"\w+")
 
@@ -61,17 +67,17 @@ def character_of(place: Place, reviews: Sequence[Review], findings: Findings) ->
     kinds = frozenset(is_a if categories else with_broader(kinds_of_category(name)))
     fame = prominence_of(replace(place, rating_count=None) if place.rating_count else place, 0)
     is_known = fame >= WELL_KNOWN and bool(place.wikidata or place.wikipedia)
-    themes = set(themes_of(kinds, categories, is_known=is_known))
+    pursuits = set(pursuits_of(kinds, categories, is_known=is_known))
     texts = [each.text[:REVIEW_CHARS].lower() for each in reviews[:REVIEWS_READ] if each.text]
-    is_outing = bool(themes)
+    is_outing = bool(pursuits)
     english = [each[3:].lower() for each in place.translations if each.startswith("en:")]
-    themes |= themes_shown(themes, " / ".join((name, *english)), texts)
+    pursuits |= pursuits_shown(pursuits, " / ".join((name, *english)), texts)
 
-    if themes & _EATING and _cuisines_in(" ".join(categories)):
-        themes.add("meals")  # An oyster bar is a place to eat.
-    plain = _plain_traits(place, findings, themes)
+    if pursuits & _EATING and _cuisines_in(" ".join(categories)):
+        pursuits.add("meals")  # An oyster bar is a place to eat.
+    plain = _plain_traits(place, findings, pursuits)
     traits = {trait: WEIGHTS[trait.partition(":")[0]] for trait in plain}
-    if themes & _EATING:
+    if pursuits & _EATING:
         traits |= _weighted(
             widely_said(map(_cuisines_in, texts)) - _NOT_BY_HEARSAY, SAID_CUISINE_WEIGHT
         )
@@ -80,16 +86,16 @@ def character_of(place: Place, reviews: Sequence[Review], findings: Findings) ->
     traits |= dict.fromkeys(traits.keys() & _VAGUE, 1)
 
     appeal = kind_appeal(categories) or (kind_appeal((label(main),)) if main else 0.0)
-    if is_known and themes & {"sights", "architecture"}:
+    if is_known and pursuits & {"sights", "architecture"}:
         appeal = LANDMARK_APPEAL  # From here on its fame decides, and not its kind.
-        fame += CATHEDRAL_FAME * (1 - fame) * ("cathedrals" in themes)
+        fame += CATHEDRAL_FAME * (1 - fame) * ("cathedrals" in pursuits)
     elif place.brand:
         appeal = min(appeal, 0)  # Nobody travels for a branch of a chain.
     if categories:
         is_errand = appeal <= ERRAND_APPEAL or (not is_outing and (bool(kinds) or appeal < 0))
     else:
         is_errand = not is_outing and name_appeal(name) <= ERRAND_APPEAL
-    fame *= 1 if "sights" in themes else FAME_OF_NO_SIGHT
+    fame *= 1 if "sights" in pursuits else FAME_OF_NO_SIGHT
     return Character(traits, appeal, fame, is_errand)
 
 
@@ -106,8 +112,8 @@ def label_of_trait(trait: Trait) -> str:
     sort, _, name = trait.partition(":")
     if sort == "kind":
         return label(name)
-    if sort == "theme":
-        return all_themes()[name].words[0]
+    if sort == "pursuit":
+        return all_pursuits()[name].words[0]
     if sort == "feature":
         return feature_labels([name])[name]
     if sort == "aspect":
@@ -115,9 +121,9 @@ def label_of_trait(trait: Trait) -> str:
     return f"said to be {name}" if sort == "quality" else name
 
 
-def _plain_traits(place: Place, findings: Findings, themes: Iterable[str]) -> list[Trait]:
+def _plain_traits(place: Place, findings: Findings, pursuits: Iterable[str]) -> list[Trait]:
     return [
-        *(f"theme:{each}" for each in themes),
+        *(f"pursuit:{each}" for each in pursuits),
         *filter(None, map(_category_trait, place.categories[:MAX_CATEGORIES])),
         *(f"feature:{each}" for each in place.features),
         *(f"aspect:{each}" for each in findings.good_at),

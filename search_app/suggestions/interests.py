@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from indexer.kinds.features import feature_called
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import best_of, meanings_of
-from indexer.kinds.themes import plain_category, theme_called
+from indexer.kinds.pursuits import plain_category, pursuit_called
 from indexer.kinds.words import Strength
 from indexer.meaning.qualities import qualities_asked
 from indexer.records import ASPECTS
@@ -25,7 +25,9 @@ from indexer.text.terms import stems_of
 # How fully each way of meeting an interest does so.
 BY_STRENGTH = {Strength.NAME: 1.0, Strength.ALIAS: 1.0, Strength.EVERYDAY: 0.9}
 NEARLY, IN_REVIEWS, IN_NAME = 0.5, 0.45, 0.8
-_FILLERS = frozenset(("good", "great", "food", "cuisine", "place", "places"))
+_FILLERS = frozenset(
+    ("good", "great", "food", "cuisine", "place", "places", "restaurant", "restaurants")
+)
 
 
 class Match(NamedTuple):
@@ -72,8 +74,8 @@ def interest_in(attractions: Attractions, person: Person, tag: str, rows: Rows) 
 
 def _called(phrase: str, languages: tuple[str, ...]) -> dict[Trait, float]:
     found: dict[Trait, float] = {}
-    if theme := theme_called(phrase):
-        found = dict.fromkeys(theme.nearly, NEARLY) | {f"theme:{theme.name}": 1.0}
+    if pursuit := pursuit_called(phrase):
+        found = dict.fromkeys(pursuit.nearly, NEARLY) | {f"pursuit:{pursuit.name}": 1.0}
     elif phrase:
         meanings = meanings_of(phrase, languages)
         kinds = [kind for kind in best_of(meanings) if meanings[kind] in BY_STRENGTH]

@@ -72,7 +72,7 @@ def _ruled_out(suggester: Suggester, person: Person, *, sort_is_named: bool) -> 
         for tag in person.tags
         for trait, share in traits_meeting(person, tag).items()
         # A dentist with wifi does not become an outing, but one that is asked for does.
-        if share > NEARLY and trait.startswith(("kind:", "category:", "theme:"))
+        if share > NEARLY and trait.startswith(("kind:", "category:", "pursuit:"))
     }
     is_asked = attractions.traits.having(wanted)
     needless = attractions.is_errand & ~_like_a_liked_errand(suggester, person)

@@ -82,12 +82,12 @@ class Reasons:
         theirs = self._attractions.traits.of_row(int(self._person.liked[self.examples[number]]))
         shared = {trait: part * theirs[trait] for trait, part in traits.items() if trait in theirs}
         first, *others = sorted(shared, key=lambda trait: -shared[trait])
-        # A theme mostly says again what a kind has said.
+        # A pursuit mostly says again what a kind has said.
         second = [
             trait
             for trait in others
             if shared[trait] >= SECOND_TRAIT_SHARE * shared[first]
-            and not trait.startswith("theme:")
+            and not trait.startswith("pursuit:")
             and _label(trait) not in _label(first)
             and _label(first) not in _label(trait)
         ]

@@ -22,6 +22,7 @@ EXAMPLES_VARIANCE = 3.0  # shared among the examples: who names one place wants 
 GENEROSITY_VARIANCE = 0.05  # for each rating: a long profile shows how its author uses the scale
 EXPECTED_RATINGS = (0.25, 0.7)  # so that a like always draws, even of a place that all like
 EXAMPLES_GAIN = 3.0
+OWN_TRIP_GAIN = 1.6  # Who picks a trip means more by it than one who was handed it with a survey.
 LIKED_TAGS_WEIGHT = 0.1
 TAG_WEIGHT, FURTHER_TAGS_SHARE = 0.9, 0.4
 TRIP_WEIGHT, TRIP_WEIGHT_HALVED_AT_RATINGS = 0.3, 5
@@ -74,6 +75,7 @@ def default_scoring(attractions: Attractions, trips: Trips, person: Person, rows
 def piece_weight(person: Person) -> float:
     """Of each piece of the trip, which counts for less as ratings say more."""
     trip_weight = TRIP_WEIGHT / (1 + len(person.rows) / TRIP_WEIGHT_HALVED_AT_RATINGS)
+    trip_weight *= OWN_TRIP_GAIN if person.gave_examples else 1
     return trip_weight / sqrt(max(len(person.trip), 1))
 
 

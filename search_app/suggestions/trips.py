@@ -9,7 +9,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.kinds.themes import all_themes
+from indexer.kinds.pursuits import all_pursuits
 from indexer.suggestions.store import Attractions
 from indexer.suggestions.traits import Trait
 from indexer.suggestions.vectors.kernels import Floats
@@ -17,7 +17,7 @@ from indexer.suggestions.vectors.kernels import Floats
 Piece = tuple[str, str]  # ("group", "family")
 Mask = NDArray[np.bool_]
 
-ADULT = "theme:adult"
+ADULT = "pursuit:adult"
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Rules:
 @cache
 def trip_rules() -> dict[Piece, Rules]:
     def traits(names: Iterable[str]) -> tuple[Trait, ...]:
-        return tuple(name if ":" in name else f"theme:{name}" for name in names)
+        return tuple(name if ":" in name else f"pursuit:{name}" for name in names)
 
     tables = tomllib.loads((files(__package__) / "data/trips.toml").read_text("utf-8"))
     return {
@@ -73,13 +73,13 @@ class Trips:
         if (rules := trip_rules().get(piece)) is None:
             return np.zeros_like(self.is_adult)
         having = self._traits.having
-        feeds = having(["theme:meals", "theme:treats", "feature:children"])
+        feeds = having(["pursuit:meals", "pursuit:treats", "feature:children"])
         return having(rules.never) | (having(rules.never_just) & ~feeds)
 
     def _has_no_use_for(self, piece: Piece) -> Mask:
         rules = trip_rules().get(piece)
         if rules is None or not rules.only:
             return np.zeros_like(self.is_adult)
-        has_theme = self._traits.having(f"theme:{name}" for name in all_themes())
+        has_pursuit = self._traits.having(f"pursuit:{name}" for name in all_pursuits())
         is_named = piece in self._attractions.operators_pieces and self.fit(piece) > 0
-        return has_theme & ~(self._traits.having(rules.only) | is_named)
+        return has_pursuit & ~(self._traits.having(rules.only) | is_named)

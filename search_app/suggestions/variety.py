@@ -96,7 +96,7 @@ def _leads(serves: Mask, served: Integers, left: Integers) -> Integers:
     """For each place, how often its neediest wish was served. One that serves none waits most."""
     leads = np.zeros(len(serves), np.int64)
     if left.any():
-        leads[:] = served.max()
+        leads[:] = served.max() + 1
         for place in range(len(serves)):
             for wish in range(len(served)):
                 if serves[place, wish]:

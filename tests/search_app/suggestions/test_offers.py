@@ -3,10 +3,16 @@
 import numpy as np
 import pytest
 
+from indexer.kinds.features import all_features
+from indexer.kinds.presets import taggings
+from indexer.kinds.pursuits import all_pursuits
+from indexer.meaning.qualities import wordings
 from indexer.records import Findings, Review
+from indexer.suggestions.part import SuggestionsPart
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.offers import open_offers
 from search_app.suggestions.reasons import Reasons
+from search_app.suggestions.trips import trip_rules
 from search_app.suggestions.variety import best_for_each_wish, varied
 from tests.support.suggestions import person, spot, stored
 
@@ -140,3 +146,29 @@ def test_an_interest_may_be_a_quality_or_an_aspect(town, tag, id):
 
 def test_a_trips_reason_names_what_suits_it(town):
     assert offered(town, trip={"group": "family"})["zoo"] == "Suits a family trip: animals"
+
+
+def test_a_directory_of_errands_is_there_to_be_browsed(tmp_path):
+    dentists = Suggester(stored(tmp_path, [spot(f"d{n}", None, "dentist") for n in range(3)]))
+    assert open_offers(dentists, "default", person(), np.arange(3)).kept.tolist() == [0, 1, 2]
+
+
+def test_a_deleted_place_leaves_no_category_among_the_traits(tmp_path):
+    places = [spot("a", None, "alpaca trekking"), spot("b", None, "cafe")]
+    before = stored(tmp_path / "before", places)
+    part = SuggestionsPart()
+    part.resume(before.folder, [0])
+    after = stored(tmp_path / "after", [spot("c", None, "cafe")], part=part, first_slot=2).traits
+    assert "category:alpaca trekking" in set(before.traits.names) - set(after.names)
+    assert after.having(["kind:amenity/cafe"]).tolist() == [False, True, True]
+
+
+def test_the_lists_name_only_traits_that_exist():
+    pursuits = all_pursuits()
+    named = {trait for each in pursuits.values() for trait in each.nearly}
+    named |= {f"pursuit:{name}" for each in pursuits.values() for name in each.among | each.at_once}
+    for rules in trip_rules().values():
+        named |= {*rules.suits, *rules.never, *rules.never_just, *rules.only}
+    known = {"kind": taggings(), "pursuit": pursuits, "feature": all_features()}
+    known["quality"] = {each.quality for each in wordings("english")}
+    assert [each for each in named if each.split(":")[1] not in known[each.split(":")[0]]] == []

@@ -18,8 +18,8 @@ LEAST_WITNESSES, WITNESS_SHARE = 2, 0.25
 
 
 @dataclass(frozen=True, slots=True)
-class Theme:
-    """data/themes.toml says what each part means."""
+class Pursuit:
+    """data/pursuits.toml says what each part means."""
 
     name: str
     words: tuple[str, ...]
@@ -33,8 +33,8 @@ class Theme:
 
 
 @cache
-def all_themes() -> dict[str, Theme]:
-    rows = tomllib.loads((files("indexer.kinds") / "data/themes.toml").read_text("utf-8"))
+def all_pursuits() -> dict[str, Pursuit]:
+    rows = tomllib.loads((files("indexer.kinds") / "data/pursuits.toml").read_text("utf-8"))
 
     def kinds(patterns: str) -> frozenset[Kind]:
         return frozenset(kind for each in patterns.split() for kind in matching(taggings(), each))
@@ -43,7 +43,7 @@ def all_themes() -> dict[str, Theme]:
         return tuple(filter(None, listed.split(", ")))
 
     return {
-        name: Theme(
+        name: Pursuit(
             name=name,
             words=phrases(row["words"]),
             kinds=kinds(row.get("kinds", "")),
@@ -62,32 +62,32 @@ def plain_category(category: str) -> str:
     return singular(fold(category))
 
 
-def theme_called(phrase: str) -> Theme | None:
+def pursuit_called(phrase: str) -> Pursuit | None:
     return _by_word().get(close_up(plain_category(phrase)))
 
 
 @lru_cache(maxsize=65_536)
-def themes_of(
+def pursuits_of(
     kinds: frozenset[Kind], categories: tuple[str, ...], *, is_known: bool
 ) -> frozenset[str]:
     plain = [plain_category(each) for each in categories]
     return frozenset(
-        theme.name
-        for theme in all_themes().values()
-        if kinds & theme.kinds
-        or (is_known and kinds & theme.if_known)
-        or any(_ends_with(each, listed) for each in plain for listed in theme.categories)
+        pursuit.name
+        for pursuit in all_pursuits().values()
+        if kinds & pursuit.kinds
+        or (is_known and kinds & pursuit.if_known)
+        or any(_ends_with(each, listed) for each in plain for listed in pursuit.categories)
     )
 
 
-def themes_shown(themes: Collection[str], name: str, reviews: Sequence[str]) -> set[str]:
-    """The further themes of a place that has `themes`. Its texts are in lower case."""
+def pursuits_shown(pursuits: Collection[str], name: str, reviews: Sequence[str]) -> set[str]:
+    """The further pursuits of a place that has `pursuits`. Its texts are in lower case."""
     shown = set()
-    for theme, signs in _signs_among(frozenset(themes)):
+    for pursuit, signs in _signs_among(frozenset(pursuits)):
         witnesses = sum(bool(signs.search(each)) for each in reviews)
-        needed = _witnesses_needed(len(reviews)) if theme.at_once.isdisjoint(themes) else 1
+        needed = _witnesses_needed(len(reviews)) if pursuit.at_once.isdisjoint(pursuits) else 1
         if witnesses >= needed or signs.search(name):
-            shown.add(theme.name)
+            shown.add(pursuit.name)
     return shown
 
 
@@ -107,11 +107,11 @@ def _ends_with(category: str, listed: str) -> bool:
 
 
 @lru_cache(maxsize=4_096)
-def _signs_among(themes: frozenset[str]) -> list[tuple[Theme, re.Pattern[str]]]:
+def _signs_among(pursuits: frozenset[str]) -> list[tuple[Pursuit, re.Pattern[str]]]:
     return [
-        (theme, _pattern(theme.signs))
-        for theme in all_themes().values()
-        if theme.signs and (not theme.among or theme.among & themes)
+        (pursuit, _pattern(pursuit.signs))
+        for pursuit in all_pursuits().values()
+        if pursuit.signs and (not pursuit.among or pursuit.among & pursuits)
     ]
 
 
@@ -127,6 +127,8 @@ def _pattern(signs: tuple[str, ...]) -> re.Pattern[str]:
 
 
 @cache
-def _by_word() -> dict[str, Theme]:
-    themes = all_themes().values()
-    return {close_up(plain_category(word)): theme for theme in themes for word in theme.words}
+def _by_word() -> dict[str, Pursuit]:
+    pursuits = all_pursuits().values()
+    return {
+        close_up(plain_category(word)): pursuit for pursuit in pursuits for word in pursuit.words
+    }
