@@ -36,7 +36,7 @@ from indexer.geometry import straight_line_m
 from indexer.settings import Settings
 
 PLACE_KEYS = ("amenity", "shop", "tourism", "leisure", "office", "craft", "historic")
-NEAR_DEGREES = 0.0005  # about 50 m
+NEAR_DEGREES = 0.0005  # 55 m northward, and 35 m eastward in Aachen
 WORKERS, CLIENTS, ROUNDS = 2, 8, 4
 
 

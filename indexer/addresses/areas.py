@@ -4,7 +4,7 @@ An area may be a boundary, a settlement's point, a name in its houses' addresses
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -133,12 +133,14 @@ class Areas(AreaList):
         radii = reach_m / metres_per_degree(point.y)[::-1]
         circle = shapely.transform(_UNIT_CIRCLE, lambda each: each * radii + (point.x, point.y))
         levels = (TOWN, DISTRICT) if level == TOWN else (DISTRICT, NEIGHBOURHOOD)
-        row = self.namesake(names["name"], levels, point)
+        # Where two languages are spoken, the point and the boundary may each use another.
+        rows = (self.namesake(each, levels, point) for each in Entry(level, names).all_names())
+        row = next((each for each in rows if each is not None), None)
         if row is not None and (area := self.found[row]).centre is None:
             if area.certainty == UNKNOWN:
                 area.shape, area.certainty = circle, GUESSED
             if area.shape.intersects(point):
-                area.entry = replace(area.entry, names=names | dict(area.entry.names))
+                area.entry = replace(area.entry, names=_with_names_of(area.entry, names))
                 area.centre = point
                 return
         if level == TOWN and kind != "city" and len(towns.query(point, "within")):
@@ -164,6 +166,11 @@ class Areas(AreaList):
 
 _UNIT_CIRCLE = shapely.Point(0, 0).buffer(1, 8)
 _PLACE_OF = {"postcode": "postcode", "district": "suburb", "town": "town", "state": "state"}
+
+
+def _with_names_of(entry: Entry, more: Mapping[str, str]) -> dict[str, str]:
+    own_name = {} if more["name"] in entry.all_names() else {"point_name": more["name"]}
+    return {**more, **own_name, **entry.names}
 
 
 def _admin_level(mapped: Outlined) -> int:

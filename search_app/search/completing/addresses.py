@@ -22,6 +22,8 @@ _OFFERED_AS: dict[LocationKind, CompletionKind] = {
     "postcode": "district",
     "district": "district",
     "town": "district",
+    "county": "district",
+    "state": "district",
 }
 # The share of the gazetteer's prominence that counts. A street outranks the car park that is named
 # after it, but not the museum that it is named after, nor every place that starts as it does.

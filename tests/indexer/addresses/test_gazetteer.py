@@ -91,3 +91,16 @@ def test_it_is_saved_whole_and_damage_is_noticed(gazetteer, tmp_path):
     np.save(tmp_path / "houses.point.npy", gazetteer.houses.point + 1)
     with pytest.raises(DamagedError):
         Gazetteer.load(tmp_path)
+
+
+def test_a_towns_point_and_boundary_are_one_town_though_in_two_languages(tmp_path):
+    outline = box(0, 0, 900, 900)
+    point = {"place": "town", "name": "Lakeside", "name:de": "Seefeld"}
+    ways, towns = (
+        [way((10, 10), (800, 10), name="Uferweg"), outline],
+        [boundary("Seefeld", 8, outline)],
+    )
+    path = write_osm(tmp_path / "map.osm", ways, nodes={(400, 400): point}, relations=towns)
+    found = gazetteer_from(path)
+    named = [found.entry(row).all_names() for row in range(found.area_count)]
+    assert [each for each in named if "Seefeld" in each] == [["Seefeld", "Lakeside"]]

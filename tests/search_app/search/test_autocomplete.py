@@ -4,6 +4,7 @@ import pytest
 
 from indexer import build_index
 from search_app import Worthwalk
+from tests.support.addresses import boundary, box
 from tests.support.searching import facts
 from tests.support.streets import at, way, write_osm
 
@@ -39,7 +40,8 @@ NODES = {
 
 @pytest.fixture(scope="module")
 def town(module_settings, tmp_path_factory):
-    path = write_osm(tmp_path_factory.mktemp("town") / "town.osm", STREETS, nodes=NODES)
+    border, path = box(-500, -500, 900, 2500), tmp_path_factory.mktemp("town") / "town.osm"
+    write_osm(path, [*STREETS, border], nodes=NODES, relations=[boundary("Jagstkreis", 6, border)])
     build_index(module_settings, places=[path], streets=[path])
     with Worthwalk(module_settings) as worthwalk:
         yield worthwalk
@@ -68,6 +70,7 @@ def test_the_start_of_a_kinds_name_does_not_offer_shops_for_goods_that_start_so(
         ("mühlweg 8", "address", "Mühlweg 8", "whole"),
         ("mühlweg 55", "street", "Mühlweg", "part"),
         ("lindenau", "district", "Lindenau", "whole"),
+        ("jagstk", "district", "Jagstkreis", "part"),
         ("linde", "place", "Linde", "whole"),
         ("seitenweise mühl", "place", "Seitenweise", "part"),
         ("bäckerei", "category", "Bäckerei", "whole"),
