@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from indexer.kinds.words import Strength
-from indexer.text.folding import fold
+from indexer.text.folding import close_up, fold
 from indexer.text.word_lists import SMALL_WORDS
-from search_app.dataset.clauses import all_of, any_of
+from search_app.dataset.clauses import all_of, any_of, none_of, term
 from search_app.dataset.snapshot import Snapshot
 from search_app.understanding.landmarks import Landmarks
 from search_app.understanding.names import FAMOUS, REMEMBERED, Names
@@ -43,7 +43,8 @@ class BarePlaces:
                 continue
             where = self._where(name, subject, languages, is_kind)
             # After a name, its address tells one branch from another without moving the start.
-            if where and (is_kind or not self._is_one_place(subject.text)):
+            called = " ".join(meant[sought]) if is_kind else None
+            if where and not self._is_one_place(subject.text, called):
                 return " ".join(chunks[sought]).strip(","), where
         return None
 
@@ -68,7 +69,7 @@ class BarePlaces:
             return None
         street = " ".join(each for each in name.split() if not each[0].isdecimal()) or name
         mapped = self._snapshot.cached(Landmarks).mapped_kind(street)
-        if mapped in _AREAS or (mapped and seeks_a_kind and not self._is_one_place(subject.text)):
+        if mapped in _AREAS or (mapped and seeks_a_kind):
             return Where(name, name, "in")
         rows = {subject.words.index(word) for word in words}
         if (
@@ -81,10 +82,13 @@ class BarePlaces:
                 return Where(name, name, "near")
         return None
 
-    def _holds_all(self, text: str) -> bool:
+    def _holds_all(self, text: str, called: str | None) -> bool:
+        """Whether a place's name and address hold the words and, if given, that is its name."""
         fields = ("name_variants", "address_variants")
         holding = all_of(any_of({"match": {f: word}} for f in fields) for word in text.split())
-        return self._snapshot.counts([holding]) != [0]
+        named = [term("exact_name", close_up(called))] if called else []
+        unnamed = none_of([term("unnamed", True)])
+        return self._snapshot.counts([all_of([holding, unnamed, *named])]) != [0]
 
 
 def _halves(count: int) -> Iterator[tuple[slice, slice]]:
