@@ -12,7 +12,7 @@ from search_app.understanding.landmarks import Landmarks
 from search_app.understanding.names import FAMOUS, REMEMBERED, Names
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
-from search_app.understanding.subject import Subject
+from search_app.understanding.subject import RARE_PLACES, Subject
 
 LONGEST_PLACE_WORDS = 4
 _AREAS = ("district", "town", "postcode")
@@ -74,7 +74,7 @@ class BarePlaces:
         rows = {subject.words.index(word) for word in words}
         if (
             seeks_a_kind
-            and all(word.labelled for word in words)
+            and 0 < min(word.labelled for word in words) <= RARE_PLACES
             and not rows <= subject.ordinary_rows
         ):
             bearers = self._snapshot.cached(Names).bearers(name)

@@ -24,7 +24,7 @@ from search_app.understanding.wording import Wording, reworded
 
 SURE_NEED = 0.5
 # Words that all label more places than this describe a place sooner than they name one.
-RARE_PLACES, RARE_SHARE = 100, 0.005
+RARE_PLACES, RARE_SHARE = 100, 0.002
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def subject_of(
     # With no reviews to search, meaning could only find the kind that is already named.
     is_settled = subject.is_only_kinds and not snapshot.generation.review_count
     whole = " ".join([subject.text, *(wish.text for wish in wishes)]).strip()
-    is_named = any(each.is_exact for each in subject.bearers)
+    is_named = bool(subject.bearers) and not wishes
     is_need = not (is_settled or is_named) and _is_english(subject, words, held)
     need = need_in(snapshot, whole, words, languages) if is_need else None
     if need and (not main or subject.is_only_kinds):

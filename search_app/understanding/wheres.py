@@ -27,6 +27,8 @@ def wheres_in(sentence: Sentence, unknown: Collection[str]) -> Iterator[Where]:
         is_from = before is not None and before.is_taken and bool(before.roles.keys() & _DISTANCES)
         if not is_from and not piece.may_be("near", "towards", "in"):
             continue
+        if piece.may_be("article") and not is_from and (before is None or "filler" in before.roles):
+            continue  # It is the "a" of "a cafe", and not that of "a Milano".
         is_near = is_from or piece.may_be("near")
         relation: Literal["near", "in", "towards"] = (
             "towards" if piece.may_be("towards") else "near" if is_near else "in"

@@ -83,6 +83,7 @@ def test_english(text, expected):
         ),
         ("de", "Kneipe Freitagabend", "Kneipe | open friday 19:00-22:00"),
         ("de", "morgen früh Bäcker", "Bäcker | open tomorrow 07:00"),
+        ("it", "where can I get a pizza a Milano", "pizza | in Milano"),
         ("fr", "je cherche un hôtel pas cher", "hôtel | price moderate"),
         (
             "es",
