@@ -264,6 +264,7 @@ def _warm_up(snapshot: Snapshot) -> None:
 def _status(snapshot: Snapshot) -> answers.Status:
     generation, inventory = snapshot.generation, snapshot.cached(Holdings)
     engine = engine_info(snapshot.client)
+    held = np.delete(generation.positions(), generation.vacated_slots(), axis=0)
     commonest = list(inventory.category_counts.items())[:STATUS_CATEGORIES]
     return {
         "name": generation.name,
@@ -275,7 +276,7 @@ def _status(snapshot: Snapshot) -> answers.Status:
         "has_samples": inventory.has_samples,
         "distance_kind": snapshot.router.distance_kind,
         "bounds": _as_geojson(generation.bounds),
-        "place_bounds": _as_geojson(bounds_of(generation.positions())),
+        "place_bounds": _as_geojson(bounds_of(held) if len(held) else generation.bounds),
         "centre": generation.centre._asdict(),
         "rankers": list(get_args(queries.RankerName)),
         "default_ranker": queries.DEFAULT_RANKER,

@@ -67,8 +67,9 @@ class Pooled:
         """The 95% interval, about the mean or about the mean drawn `towards` that of all places."""
         estimate, margin = self.mean, STANDARD_ERRORS / math.sqrt(self.weight)
         if towards:
-            added = AVERAGE_PLACES * towards.weight / towards.places
-            estimate = fmean([self.mean, towards.mean], [self.weight, added])
+            # Few reviews make a place count for less than one, but many never for more.
+            places = min(self.places, self.weight * towards.places / towards.weight)
+            estimate = fmean([self.mean, towards.mean], [places, AVERAGE_PLACES])
         return {
             "estimate": round(estimate, 3),
             "low": round(max(estimate - margin, -1.0), 3),

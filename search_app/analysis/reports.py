@@ -34,17 +34,19 @@ def rank_groups(snapshot: Snapshot, query: SentimentRankingQuery) -> GroupRankin
     every = [place.tally for place in places]
     spread = Spread.of(every)
     average = spread.pool(every)
-    groups: list[RankedGroup] = [
-        {
-            "key": key,
-            "name": label(key) if query.by == "kind" else key,
-            "places": len(tallies),
-            "reviews": sum(each.reviews for each in tallies),
-            "mean": round((pooled := spread.pool(tallies)).mean, 3),
-            **pooled.interval(towards=average),
-        }
-        for key, tallies in members.items()
-    ]
+    groups: list[RankedGroup] = []
+    for key, tallies in members.items():
+        pooled = spread.pool(tallies)
+        groups.append(
+            {
+                "key": key,
+                "name": label(key) if query.by == "kind" else key,
+                "places": len(tallies),
+                "reviews": sum(each.reviews for each in tallies),
+                "mean": round(pooled.mean, 3),
+                **pooled.interval(towards=average),
+            }
+        )
     sign = ORDER_SIGN[query.order]
     groups.sort(key=lambda each: (sign * each["estimate"], -each["places"], each["key"]))
     return {

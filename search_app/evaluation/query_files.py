@@ -11,7 +11,7 @@ from indexer.errors import InputError
 from indexer.sources.formats.files import bounded_lines, open_text
 from indexer.sources.formats.grids import HEADER_SEARCH_ROWS, SEPARATORS
 from indexer.sources.formats.tables import Row, column_key, is_separated_text, read_table
-from indexer.sources.rows.positions import position_of
+from indexer.sources.rows.positions import NO_POSITION, UNREADABLE_POSITION, position_of
 from indexer.values import keyword
 from search_app.evaluation.trec_files import identifier
 
@@ -83,8 +83,8 @@ def _has_columns(line: str) -> bool:
         _, lat, lon, mode, *_ = [*cells, "", "", "", ""]
         if (
             (len(cells) > 1 and any(column_key(cell) in _HEADINGS for cell in cells))
-            or _DEGREES.fullmatch(lat)
-            or not isinstance(position_of(lat, lon), str)
+            or any(map(_DEGREES.fullmatch, (lat, lon)))
+            or position_of(lat, lon) not in (NO_POSITION, UNREADABLE_POSITION)
             or (mode and not lat)
         ):
             return True

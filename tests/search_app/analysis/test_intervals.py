@@ -32,3 +32,10 @@ def test_many_reviews_of_one_place_say_less_than_a_few_of_many():
     one, many = spread.pool([Tally(0, 10_000)]), spread.pool([Tally(0, 2)] * 11)
     assert one.interval()["high"] == pytest.approx(1.96 * 0.1**0.5, abs=0.002)
     assert many.interval()["high"] == pytest.approx(1.96 * (0.35 / 11) ** 0.5, abs=0.002)
+
+
+def test_a_much_reviewed_place_is_still_one_place_among_little_reviewed_ones():
+    spread = Spread(between=0.05, within=0.8)
+    average = spread.pool([Tally(0, 1)] * 100)
+    one, eleven = spread.pool([Tally(-1, 500)]), spread.pool([Tally(-0.4, 1)] * 11)
+    assert eleven.interval(average)["estimate"] < one.interval(average)["estimate"] == -0.25

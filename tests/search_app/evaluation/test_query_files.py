@@ -54,6 +54,7 @@ def test_a_list_that_a_spreadsheet_saved_loses_its_quotation_marks(tmp_path):
     assert [text for text, *_ in queries] == ["tea", "fish, chips", '12" records']
 
 
-def test_half_a_position_is_not_taken_for_part_of_a_query(tmp_path):
+@pytest.mark.parametrize("row", ["pizza,60.17", "pizza,north,24.94", "pizza,95,200"])
+def test_a_faulty_position_is_not_taken_for_part_of_a_query(tmp_path, row):
     with pytest.raises(InputError, match="line 1"):
-        read(tmp_path, "pizza,60.17\n", lat=60, lon=25)
+        read(tmp_path, f"{row}\n", lat=60, lon=25)

@@ -5,7 +5,7 @@ import { capitalised, counted } from "../shared/format.js";
 import { note } from "../shared/widgets.js";
 import { intervalTable } from "./interval-table.js";
 import { headingWithCsv } from "./panel.js";
-import { about } from "./wording.js";
+import { about, signed } from "./wording.js";
 
 const MOST_ROWS = 20;
 
@@ -21,7 +21,7 @@ export function cellRanking({ features, in_box: counts, average }, question) {
     return note("No place here has a sentiment. Move the map, or choose another category.");
   const rows = features.slice(0, MOST_ROWS).map(({ properties: cell }) => ({
     ...cell,
-    facts: `${counted(cell.places, "place")}, ${cell.negative} negative`,
+    facts: `${counted(cell.places, "place")}, ${cell.negative} negative, mean ${signed(cell.mean_score)}`,
     choice: { cell: cell.cell },
   }));
   const title = `${capitalised(order)} areas${about(question)}`;

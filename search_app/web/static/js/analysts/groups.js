@@ -5,6 +5,7 @@ import { capitalised, counted } from "../shared/format.js";
 import { note } from "../shared/widgets.js";
 import { intervalTable } from "./interval-table.js";
 import { headingWithCsv } from "./panel.js";
+import { data } from "./state.js";
 import { about, signed } from "./wording.js";
 
 export const MOST_GROUPS = 200;
@@ -21,7 +22,11 @@ export function groupRanking(answer, question) {
   if (!total) return [h("div.heading", h("h3", title)), note(whyNone(answer, question))];
   const rows = groups.map((group) => ({
     ...group,
-    facts: `${counted(group.places, "place")}, ${counted(group.reviews, "review")}`,
+    facts: [
+      counted(group.places, "place"),
+      counted(group.reviews, "review"),
+      `mean ${signed(group.mean)}`,
+    ].join(", "),
     choice: { group: group.key },
   }));
   return [
@@ -30,9 +35,10 @@ export function groupRanking(answer, question) {
     h(
       "p.quiet",
       `Bars are 95% intervals. The dashed line is the average place, ${signed(average)}, and `,
-      `a ${by} with few places is drawn towards it. A coloured row clearly differs from it.`,
+      `the score of a ${by} with few places is drawn towards it. A coloured row clearly differs from it.`,
       total > groups.length && ` The CSV has all ${counted(total, by)}.`,
       ungrouped > 0 && ` Without a ${by}: ${counted(ungrouped, "place")}.`,
+      data.has_samples && " This data includes invented venues, with model-written reviews.",
     ),
   ];
 }
