@@ -48,7 +48,7 @@ def rank_groups(snapshot: Snapshot, query: SentimentRankingQuery) -> GroupRankin
             }
         )
     sign = ORDER_SIGN[query.order]
-    groups.sort(key=lambda each: (sign * each["estimate"], -each["places"], each["key"]))
+    groups.sort(key=lambda each: (sign * each["estimate"], -each["reviews"], each["key"]))
     return {
         "groups": groups[: query.limit],
         "total": len(groups),
