@@ -44,8 +44,8 @@ def judge_place(
     """Each reviewer has one voice, and so has each rating that `rating_count` adds to theirs."""
     panel, opinions = Panel(reviews), map(opinion_of, reviews, np.asarray(labels).tolist())
     heard = panel.voices((row, each) for row, each in enumerate(opinions) if each is not None)
-    voices, total = float(len(heard)), sum(voice.opinion * voice.weight for voice in heard)
-    dislikes = float(sum(voice.weight for voice in heard if voice.opinion < _DISLIKE))
+    voices, total = float(len(heard)), _total(heard)
+    dislikes = float(sum(weight for opinion, weight, _ in heard if opinion < _DISLIKE))
     if place.rating is not None:
         starred = sum(review.stars is not None for review in reviews)
         stated = UNCOUNTED_VOICES if place.rating_count is None else place.rating_count
@@ -75,12 +75,13 @@ def _judge_aspects(panel: Panel, aspects: Array) -> dict[Aspect, AspectScore]:
             if label not in (UNMENTIONED, NEUTRAL)
         ]
         for aspect, column in zip(ASPECTS, aspects.T.tolist(), strict=True)
+        if any(column)
     }
     return {aspect: _score(panel.voices(each)) for aspect, each in verdicts.items() if each}
 
 
 def _score(voices: Sequence[Voice]) -> AspectScore:
-    total, count = round(sum(voice.opinion * voice.weight for voice in voices), 9), len(voices)
+    total, count = round(_total(voices), 9), len(voices)
     is_clear = abs(total) >= round(CLEAR_MEAN * count, 9)
     return AspectScore(
         ("positive" if total > 0 else "negative") if is_clear else "mixed",
@@ -88,6 +89,10 @@ def _score(voices: Sequence[Voice]) -> AspectScore:
         round(_confidence(total, count), 3),
         count,
     )
+
+
+def _total(voices: Sequence[Voice]) -> float:
+    return sum([opinion * weight for opinion, weight, _ in voices])
 
 
 def _confidence(total: float, voices: float) -> float:

@@ -65,6 +65,8 @@ def reasons_of(
         against = by_topic.get((topic, -side))
         opposed = _count(each for each in against if each.is_stated) if against else 0
         for claim in _claims(said):
+            if len(claim.mentions) < needed:
+                continue
             positions = {rows[each.row] for each in claim.mentions}
             if _is_borne_out(claim, [reviews[each] for each in positions], needed, opposed):
                 first = claim.mentions[0]
@@ -106,7 +108,10 @@ def _is_borne_out(claim: Claim, reviews: Sequence[Review], needed: int, opposed:
     if tags & GRAVE or is_doubtful:
         # Copies of one text are not a second witness.
         reviews, needed = list({each.text: each for each in reviews}.values()), max(needed, 2)
-    if len({review.reviewer or number for number, review in enumerate(reviews)}) < needed:
+    if (
+        needed > 1
+        and len({review.reviewer or number for number, review in enumerate(reviews)}) < needed
+    ):
         return False
     # Praise that comes only with one or two stars may be sarcasm.
     if side > 0 and all(class_of_stars(review.stars) < 0 for review in reviews):

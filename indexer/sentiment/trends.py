@@ -17,7 +17,7 @@ MIN_SURPRISE = 2.8
 def trend_of(voices: Sequence[Voice]) -> Trend | None:
     if len(voices) < 2 * MIN_VOICES:
         return None
-    dated = sorted((voice.day, voice.opinion) for voice in voices if voice.day is not None)
+    dated = sorted((day, opinion) for opinion, _, day in voices if day is not None)
     days, opinions = [day for day, _ in dated], [opinion for _, opinion in dated]
     # The shortest recent stretch goes first, since it tells where the place is heading now.
     for share in sorted(RECENT_SHARES) if len(dated) >= 2 * MIN_VOICES else ():

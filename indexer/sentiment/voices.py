@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
 
 from indexer.records import Review
 
@@ -13,10 +12,9 @@ HALF_LIFE_DAYS = 730
 LASTING_WEIGHT = 0.25
 
 
-class Voice(NamedTuple):
-    opinion: float  # -1 to 1
-    weight: float
-    day: int | None  # of the reviewer's latest review, as an ordinal
+# An opinion from -1 to 1, its weight, and the ordinal of the day of the reviewer's latest review.
+# A build makes millions of these, and a plain tuple costs a fifth of a named one.
+Voice = tuple[float, float, int | None]
 
 
 def opinion_of(review: Review, label: int) -> float | None:
@@ -31,6 +29,7 @@ class Panel:
 
     def __init__(self, reviews: Sequence[Review]) -> None:
         self._reviewers = [review.reviewer or number for number, review in enumerate(reviews)]
+        self._has_repeats = len(set(self._reviewers)) < len(reviews)
         self._days = [_day(review.date) if review.date else None for review in reviews]
         dated = [day for day in self._days if day is not None]
         newest = max(dated, default=0)
@@ -39,6 +38,10 @@ class Panel:
 
     def voices(self, opinions: Iterable[tuple[int, float]]) -> list[Voice]:
         """From the rows of some reviews and their opinions. The weights average 1."""
+        if not self._has_repeats:
+            said = list(opinions)
+            scale = len(said) / (sum([self.weights[row] for row, _ in said]) or 1)
+            return [(each, self.weights[row] * scale, self._days[row]) for row, each in said]
         by_reviewer: dict[str | int, tuple[float, float, float, int | None]] = {}
         for row, opinion in opinions:
             weight, day = self.weights[row], self._days[row]
@@ -49,7 +52,7 @@ class Panel:
             by_reviewer[self._reviewers[row]] = total, weights, most, day
         scale = len(by_reviewer) / (sum(each[2] for each in by_reviewer.values()) or 1)
         return [
-            Voice(total / weights, most * scale, day)
+            (total / weights, most * scale, day)
             for total, weights, most, day in by_reviewer.values()
         ]
 
