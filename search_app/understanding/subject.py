@@ -105,6 +105,10 @@ def _is_english(subject: Subject, words: Sequence[Word], held: Collection[Kind])
     """The sentence model knows no other language. To it, any Italian word suggests a trattoria."""
     if subject.is_only_kinds and not has_english_kinds(subject.text, subject.own_words, held):
         return False
+    read = {row for each in subject.kinds for row in each.rows}
+    others = [word for row, word in enumerate(words) if row not in read and not word.is_kind]
+    if read and others and not any(is_real_word(word.typed, [ENGLISH]) for word in others):
+        return False
     known = (word.places > word.labelled or is_real_word(word.typed, [ENGLISH]) for word in words)
     return 2 * sum(known) > len(words)
 
