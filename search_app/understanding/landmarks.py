@@ -62,8 +62,8 @@ class Landmarks:
     def _mapped_kind(self, name: str) -> str | None:
         """Whether it is the whole name of a street, a district or the like. It needs no engine."""
         scope = scope_around(self._snapshot, None)
-        found = complete(gazetteer_of(self._snapshot), name, scope)
-        return next((m.kind for m in found if m.confidence > SURE and not m.mistyped), None)
+        found = complete(gazetteer_of(self._snapshot), name, scope, allow_typo=False)
+        return next((m.kind for m in found if m.confidence > SURE), None)
 
     def _find(self, where: Where, bias: Position, languages: tuple[str, ...]) -> Landmark | None:
         if match := self._usual(where, bias):
