@@ -77,7 +77,7 @@ class Attractions:
         live = self.row_of_slot[self.row_of_slot != NO_ROW]
         live = live[self.is_offered[live]]
         is_directory = np.count_nonzero(~is_errand[live]) < LEAST_OUTINGS_SHARE * len(live)
-        return is_errand & (not is_directory)
+        return np.zeros_like(is_errand) if is_directory else is_errand
 
     @cached_property
     def chains(self) -> NDArray[np.uint32]:

@@ -163,7 +163,8 @@ def _cuisines_in(text: str) -> set[Kind]:
 @cache
 def _cuisine_by_word() -> dict[str, Kind]:
     """The English words that mean one cuisine or diet and no other, as "oysters" means seafood."""
-    words, found = lexicon(ENGLISH), {}
+    words = lexicon(ENGLISH)
+    found: dict[str, Kind] = {}
     for key, written in words.written.items():
         sure = [kind for kind, each in words.exact.get(key, {}).items() if each > Strength.TERM]
         cuisines = [kind for kind in sure if kind.startswith(("cuisine/", "diet/"))]

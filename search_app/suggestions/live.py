@@ -52,8 +52,8 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
         gone = chosen[np.array([slot not in stored for slot in best], np.bool_)]
         if not len(gone):
             break
-        slots, scores, serves = (np.delete(each, gone, 0) for each in (slots, scores, serves))
-        total -= len(gone)
+        slots, scores, total = np.delete(slots, gone), np.delete(scores, gone), total - len(gone)
+        serves = np.delete(serves, gone, axis=0)
     places = [stored[slot] for slot in best]
     best_scores = scores[chosen].round(6).tolist()
     answer = found_places(

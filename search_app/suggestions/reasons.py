@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from indexer.kinds.pursuits import plain_category
 from indexer.kinds.words import label
 from indexer.suggestions.people import LOWEST_LIKE, Person
 from indexer.suggestions.traits import Trait, label_of_trait
@@ -69,7 +70,8 @@ class Reasons:
                 found[MENTIONS].append(tag)
             elif by_traits:
                 what = _label(_strongest(traits_meeting(self._person, tag), traits))
-                named = tag if what in tag.lower() else f"{tag} ({what})"
+                says_no_more = plain_category(what) == plain_category(tag).removesuffix(" food")
+                named = tag if says_no_more else f"{tag} ({what})"
                 found[MEETS if by_traits > NEARLY else NEARLY_MEETS].append(named)
         for opening, tags in found.items():
             if tags:
