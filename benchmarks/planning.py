@@ -27,8 +27,10 @@ from search_app import Worthwalk
 from search_app.planning.solver import EFFORT, solve
 from search_app.planning.tours import END, FIRST_VISIT, NO_FAMILY, START, Problem
 
-PLACES = 12_000
+PLACES = 21_000
 PEER_CPU_S = (0.02, 0.1)
+# The best of nine settings, on the instances that --held-out leaves out.
+PEER_PRIZE_SCALE, PEER_MAX_PENALTY = 1_000, 2_000
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def checked_score(problem: Problem, visits: list[int]) -> float:
 
 
 def by_pyvrp(problem: Problem, seed: int, cpu_s: float) -> list[int]:
-    """Travel is free and prizes are the objective. Its clock starts once its data is built."""
+    """Prizes far outweigh travel, which only guides it. Its clock starts once its data is built."""
     import pyvrp
 
     rows = range(END, len(problem.stay))  # END is its depot
@@ -89,7 +91,7 @@ def by_pyvrp(problem: Problem, seed: int, cpu_s: float) -> list[int]:
             service_duration=problem.stay[row],
             tw_early=problem.earliest[row],
             tw_late=problem.latest[row],
-            prize=round(problem.worth[row] * 100),
+            prize=round(problem.worth[row] * PEER_PRIZE_SCALE),
             required=False,
         )
         for row in rows[1:]
@@ -100,11 +102,11 @@ def by_pyvrp(problem: Problem, seed: int, cpu_s: float) -> list[int]:
         clients=clients,
         depots=[pyvrp.Depot(location=0)],
         vehicle_types=[pyvrp.VehicleType(1, tw_late=problem.latest[END])],
-        distance_matrices=[np.zeros_like(travel)],
+        distance_matrices=[travel],
         duration_matrices=[travel],
     )
     ends = time.process_time() + cpu_s
-    settings = pyvrp.SolveParams(penalty=pyvrp.PenaltyParams(max_penalty=200))
+    settings = pyvrp.SolveParams(penalty=pyvrp.PenaltyParams(max_penalty=PEER_MAX_PENALTY))
     best = pyvrp.solve(
         data, lambda _: time.process_time() > ends, seed, collect_stats=False, params=settings
     ).best
@@ -143,7 +145,10 @@ def time_whole_plans(data: Path) -> None:
     with scratch_data_set() as settings, Worthwalk(settings) as worthwalk:
         build_index(settings, places=places, streets=[data / "osm" / "milan.osm.pbf"])
         worthwalk.warm_up()
-        positions, router = starts(worthwalk, 60, seed=0), worthwalk.snapshot().router
+        positions, router = (
+            starts(worthwalk, 30, seed=0, in_range=10_000),
+            worthwalk.snapshot().router,
+        )
         in_reach = np.median([len(router.reach(each, max_m=5_000).slots) for each in positions])
         liked = [place.id for place in places[:20]]
 
@@ -158,11 +163,15 @@ def time_whole_plans(data: Path) -> None:
                 minutes=360, wishes="a museum, ice cream, pizza for lunch"
             ),
         }
-        race(rivals, positions[:20])
-        times_ms = race(rivals, positions[20:])
+        rows = []
+        for name, plan in rivals.items():
+            race({name: plan}, positions[:10])
+            started = time.process_time()
+            p50_ms, p95_ms = race({name: plan}, positions[10:])[name]
+            cpu_ms = (time.process_time() - started) * 1000 / len(positions[10:])
+            rows.append([name, *(f"{each:.0f}" for each in (p50_ms, p95_ms, cpu_ms))])
     print(f"{in_reach:,.0f} places in reach.\n")
-    rows = [[name, *(f"{each:.0f}" for each in times)] for name, times in times_ms.items()]
-    print_table(["Plan", "p50 ms", "p95 ms"], rows)
+    print_table(["Plan", "p50 ms", "p95 ms", "Mean CPU ms, without the engine"], rows)
 
 
 def main() -> None:

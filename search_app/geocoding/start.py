@@ -28,7 +28,7 @@ def from_its_start(
 
     if (match := locate(snapshot, query.near, query.position)) is None:
         raise InputError(f'Nothing in this data set is called "{query.near}", so check near.')
-    answer = ask(snapshot, query.model_copy(update=match.position._asdict()))
+    answer: Answer = ask(snapshot, query.model_copy(update=match.position._asdict()))
     if match.note:
         answer["notes"] = [f"The start is {label_of(match)}. {match.note}", *answer["notes"]]
     answer["near"] = as_feature(match)

@@ -83,7 +83,7 @@ class Day:
     @cached_property
     def _daylight(self) -> int:
         sun = OpeningHours(
-            "sunrise-sunset", ZoneInfo(self.zone), coords=tuple(self._position), auto_country=False
+            "sunrise-sunset", ZoneInfo(self.zone), coords=self._position, auto_country=False
         )
         light = 0
         for begins, ends, state, _ in sun.intervals(self.moment(0), self.moment(self.minutes)):

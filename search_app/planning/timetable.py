@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from indexer.errors import EngineError
+from indexer.records import Position
 from search_app.answers import Feature, Leg, PlaceFacts, Stop, point
 from search_app.dataset.clauses import Json, all_of
 from search_app.dataset.snapshot import Snapshot
@@ -33,12 +34,12 @@ def timed(
 ) -> tuple[list[Timed], Route]:
     """The stops as early as can be, and the last leg. Nobody is sent to wait at a shut door."""
     origins = [request.origin, *(visit.place.position for visit in chosen)]
-    ends = [*(visit.place.slot for visit in chosen), request.end]
+    ends: list[Position | int] = [*(visit.place.slot for visit in chosen), request.end]
     routes = [
         snapshot.router.route(
             origin, end, mode=request.mode, algorithm=None, alternatives=0, then=None
         )[0]
-        for origin, end in zip(origins, ends, strict=True)  # type: ignore[arg-type]
+        for origin, end in zip(origins, ends, strict=True)
     ]
     stops: list[Timed] = []
     for visit, route in zip(chosen, routes, strict=False):
@@ -86,7 +87,7 @@ def as_features(
     for stop, source in zip(stops, sources, strict=True):
         visit, stay = stop.visit, span(stop.arrive, stop.leave)
         facts: Stop = {
-            **place_facts(source, this_minute(), PlaceFacts, request.lang),  # type: ignore[typeddict-item]
+            **place_facts(source, this_minute(), PlaceFacts, request.lang),
             "arrive": day.moment(stop.arrive, source["time_zone"]).isoformat(),
             "leave": day.moment(stop.leave, source["time_zone"]).isoformat(),
             "leg": leg_of(stop.route, day, stop.depart),

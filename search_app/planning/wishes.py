@@ -82,11 +82,12 @@ def resolve(
 def _meant(question: Question, places: list[Candidate]) -> list[Candidate]:
     """A list of results may end in loose matches, but a shoe shop called Zoom is no zoo."""
     if wanted := _kinds_wanted(question):
+        is_said = all(word.findable for each in question.subjects for word in each.own_words)
         return (
             [each for each in places if _is_one_of(each.kinds, wanted)]
             or [each for each in places if _is_one_of(each.kinds | each.housed_kinds, wanted)]
             # Where data gives no kind or no cuisine, names and reviews are all there is.
-            or [each for each in places if not each.kinds or each.theme.serves]
+            or [each for each in places if is_said and (not each.kinds or each.theme.serves)]
         )
     bearers = (each for subject in question.subjects for each in subject.bearers)
     named = {each.source["slot"] for each in bearers if each.is_exact}
