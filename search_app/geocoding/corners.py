@@ -12,6 +12,7 @@ from indexer.addresses.gazetteer import Gazetteer
 from indexer.addresses.grid import metres_per_degree
 from indexer.records import Position
 from indexer.streets.weights import UNITS_PER_DEGREE
+from search_app.answers import LocationKind
 from search_app.geocoding.mapped import segments_of
 from search_app.geocoding.matches import Match, Scope
 from search_app.geocoding.reading import Reader
@@ -20,6 +21,7 @@ from search_app.geocoding.typed import Typed
 # Streets that meet at a roundabout or a square do not quite touch.
 WIDEST_GAP_M = 30
 MOST_CUTS, MOST_NAMESAKES = 3, 10
+_ONLY_STREETS: tuple[LocationKind, ...] = ("street",)
 _BETWEEN = re.compile(
     r"[&/@+]|\s(?:and|at|und|ecke|et|y|e|con|esquina|angolo|hoek)\s", re.IGNORECASE
 )
@@ -46,7 +48,7 @@ def _streets(gazetteer: Gazetteer, text: str, scope: Scope) -> list[Match]:
     """Those that account for the whole text."""
     if not (typed := Typed(text)).words:
         return []
-    scope = replace(scope, kinds=("street",), limit=MOST_NAMESAKES, box=None, keeps=None)
+    scope = replace(scope, kinds=_ONLY_STREETS, limit=MOST_NAMESAKES, box=None, keeps=None)
     reader = Reader(gazetteer, typed, scope)
     if not reader.accounts_for_all:
         reader.allow_a_typo()
