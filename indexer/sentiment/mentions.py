@@ -9,7 +9,7 @@ import numpy as np
 from indexer.arrays import Array, owners_of
 from indexer.records import ASPECTS
 from indexer.sentiment.clauses import Clauses
-from indexer.sentiment.cues import GENERAL, VERDICT, Cues, Terms
+from indexer.sentiment.cues import GENERAL, HINT, VERDICT, Cues, Terms
 from indexer.sentiment.keyphrases import (
     MIN_CLAUSE_BITS,
     NO_QUALITY,
@@ -100,6 +100,8 @@ def _are_misread(found: Array, terms: Terms, language: str) -> Array:
     misread &= terms.flags[following] == 0
     # "Fatty beef" is on the menu, where "the beef was fatty" is a complaint.
     is_mild = (terms.tags[qualities] & _OF_FOOD > 0) & (terms.leans[qualities] > -MIN_CLAUSE_BITS)
+    # So is "a tiny hot chocolate", though a tiny room is a fault.
+    is_mild |= (terms.tags[qualities] & HINT > 0) & (terms.tags[heads] & GENERAL == 0)
     misread |= (sides < 0) & (qualities >= 0) & (qualities < heads) & is_mild
     # With no "is" between, what follows an English topic is often a name.
     return np.asarray(misread | ((qualities == heads + 1) & (language == "english")))

@@ -74,6 +74,7 @@ def test_an_unlisted_dish_needs_two_people():
         "We ordered the fatty brisket.",
         "There are less crowded bars.",
         "An expensive divorce brought me here.",
+        "They made a tiny pancake for our toddler.",
         "Marjorie was rude.",
         "Ginger was awful. Rude Brenda!",
         "Our waitress Marjorie was rude. The rude waitress was called Marjorie.",
