@@ -20,6 +20,10 @@ def test_a_place_s_panel_has_its_routes_reviews_details_and_rank(visit):
     expect(panel).to_contain_text("Dogs allowed, Wi-Fi")
     website = panel.get_by_role("link", name="juniper.example")
     expect(website).to_have_attribute("href", "https://juniper.example/menu")
+    expect(panel).to_contain_text("Built in <b>1911.")
+    expect(panel.locator(".credit")).to_have_text(
+        "From en.wikipedia.org, shortened, under CC BY-SA 4.0"
+    )
 
     expect(panel.locator(".reviews li")).to_have_count(5)
     visit.button("More reviews").click()

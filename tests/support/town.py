@@ -30,6 +30,9 @@ PLACES = [
         wheelchair="yes",
         phone="+358 (0)9 5550",
         features=("dogs", "wifi"),
+        from_pages=(
+            "description from https://en.wikipedia.org/wiki/J (CC BY-SA 4.0): Built in <b>1911.",
+        ),
         price=2,
         sample=True,
     ),
