@@ -116,7 +116,13 @@ class Gazetteer:
     def locality(self, zone: tuple[int, ...], language: str | None = None) -> Locality:
         areas = [None if row == NONE else self.entry(row) for row in zone]
         names = [None if area is None else area.name(language) for area in areas]
-        names[tables.DISTRICT] = names[tables.DISTRICT] or names[tables.NEIGHBOURHOOD]
+        # A neighbourhood with a boundary is surer than a circle round a district's point.
+        levels = [each for each in (tables.DISTRICT, tables.NEIGHBOURHOOD) if areas[each]]
+        if levels:
+            surest = min(
+                levels, key=lambda each: self.entries.certainty[zone[each]] >= tables.GUESSED
+            )
+            names[tables.DISTRICT] = names[surest]
         country = areas[tables.COUNTRY]
         return Locality(*names, *(country.codes[:1] if country else ()))
 

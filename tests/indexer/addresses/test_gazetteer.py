@@ -5,6 +5,7 @@ import shapely
 from indexer.addresses.clipped import inside_of
 from indexer.addresses.gazetteer import Gazetteer
 from indexer.addresses.tables import STREET
+from indexer.demo import demo_sources
 from indexer.errors import DamagedError
 from tests.support.addresses import boundary, box, gazetteer_from, house, write_two_towns
 from tests.support.streets import at, way, write_osm
@@ -35,6 +36,12 @@ def test_the_areas_at_a_position(gazetteer):
         ("86911", "Gartenstadt", "Lindau an der Ach", "DE"),
     ]
     assert (found[2].postcode, found[2].city) == (None, "Oberried")
+
+
+def test_a_bounded_neighbourhood_is_the_district_before_a_nearby_suburbs_point():
+    helsinki = gazetteer_from(demo_sources().streets)
+    found = helsinki.localities_at(np.array([(60.1692, 24.9372), (60.1712, 24.953)]))
+    assert [each.district for each in found] == ["Kamppi", "Kruununhaka"]
 
 
 @pytest.mark.parametrize(
