@@ -49,6 +49,9 @@ def assert_holds(settings, expected):
         # The release also made a remark of a bare verdict, such as "It was florpish".
         if not any(each["text"] in (PRAISE[0], BLAME[0]) for each in place["reviews"]):
             del place["has_remarks"]
+    # The release also suggested errands.
+    (pharmacy,) = (id for id, each in expected["export"].items() if "Pharmacy" in str(each))
+    del expected["suggestions"]["default"]["distances_m"][pharmacy]
     deleted = {id for _, id, _ in expected["journal"].values() if id not in expected["export"]}
     for topic, answers in expected.items():
         for question, answer in answers.items():
