@@ -1,6 +1,6 @@
 """Search over HTTP on Milan's streets, beside rivals on the same engine and web server.
 
-python -m benchmarks.search --data FOLDER
+python -m benchmarks.search --data FOLDER [--quick]
 """
 
 import argparse
@@ -22,10 +22,11 @@ from search_app import Worthwalk
 
 IN_RANGE = 10_000
 PEER_SERVER = (sys.executable, "-m", "benchmarks.search_peers")
+RANKERS = ("tuned", "paper")
 SHORTCUTS = {
     f"{label}, `{ranker}`": (rival, ranker)
     for label, rival in (("Top 100", "shortcut"), ("Top 10", "first_page"))
-    for ranker in ("tuned", "paper")
+    for ranker in RANKERS
 }
 SENTENCES = (
     "where can I get a good {} open now",
@@ -68,7 +69,7 @@ def asker(visitor: Visitor, path: str, ranker: str) -> Callable[[Question], byte
     return lambda asked: visitor.get(path, q=asked[0], ranker=ranker, **asked[1]._asdict())
 
 
-def measure(worthwalk: Worthwalk, visitor: Visitor, rounds: int) -> None:
+def measure(worthwalk: Worthwalk, visitor: Visitor, rounds: int, *, is_quick: bool) -> None:
     def questions(count: int, terms: int, seed: int) -> list[Question]:
         where = starts(worthwalk, count, seed=seed * 10 + terms, in_range=IN_RANGE)
         return list(zip(generate_queries(count, terms=terms, seed=seed), where, strict=True))
@@ -77,38 +78,38 @@ def measure(worthwalk: Worthwalk, visitor: Visitor, rounds: int) -> None:
         "tuned": asker(visitor, "/api/search", "tuned"),
         "paper": asker(visitor, "/api/search", "paper"),
         "(a)": asker(visitor, "/rival/plain", ""),
-        "shortcut": asker(visitor, "/rival/shortcut", "tuned"),
     }
-    slow = {f"(b) {each}": asker(visitor, "/rival/cch", each) for each in ("tuned", "paper")}
-    slowest = {"(c)": asker(visitor, "/rival/networkx", "paper")}
+    slow, slowest = {}, {}
+    if not is_quick:
+        fast["shortcut"] = asker(visitor, "/rival/shortcut", "tuned")
+        slow = {f"(b) {each}": asker(visitor, "/rival/cch", each) for each in RANKERS}
+        slowest = {"(c)": asker(visitor, "/rival/networkx", "paper")}
     for terms in (1, 2, 3):  # lets the engine's JIT compiler settle
         race(fast, questions(2 * rounds, terms, seed=1))
-        race(slow, questions(rounds // 10, terms, seed=1))
+        race(slow, questions(rounds // 10 or 1, terms, seed=1))
 
     times, ratios, mistakes = [], [], []
     for terms in (1, 2, 3):
         asked = questions(rounds, terms, seed=2)
-        ms = race(fast, asked) | race(slow, asked[: rounds // 2]) | race(slowest, asked[:20])
+        ms = race(fast, asked) | race(slow, asked[: rounds // 2 or 1]) | race(slowest, asked[:20])
         answers = [worthwalk.search(q, **start._asdict()) for q, start in asked]
         reached = [
             len(worthwalk.snapshot().router.reach(each, max_m=5_000).slots) for _, each in asked
         ]
         counts = (statistics.median(each) for each in (reached, [a["total"] for a in answers]))
         times.append([terms, *(f"{n:,.0f}" for n in counts), *(pair(each) for each in ms.values())])
-        ratios += [
-            [
-                terms,
-                ranker,
-                pair([ours / a for ours, a in zip(ms[ranker], ms["(a)"], strict=True)], 2),
-                pair([b / ours for ours, b in zip(ms[ranker], ms[f"(b) {ranker}"], strict=True)]),
-                pair([c / ours for ours, c in zip(ms[ranker], ms["(c)"], strict=True)], 0),
-            ]
-            for ranker in ("tuned", "paper")
-        ]
-        mistakes.append([terms, *(wrong(visitor, asked, *each) for each in SHORTCUTS.values())])
+        for ranker in RANKERS:
+            row = [terms, ranker, ratio(ms[ranker], ms["(a)"], 2)]
+            if not is_quick:
+                row += [ratio(ms[f"(b) {ranker}"], ms[ranker], 1), ratio(ms["(c)"], ms[ranker], 0)]
+            ratios.append(row)
+        if not is_quick:
+            mistakes.append([terms, *(wrong(visitor, asked, *each) for each in SHORTCUTS.values())])
     print_table(["Terms", "In range", "Matches", *(f"{each}, ms" for each in ms)], times)
-    print_table(["Terms", "Ranker", "Ours / (a)", "(b) / ours", "(c) / ours"], ratios)
-    print_table(["Terms", *SHORTCUTS], mistakes)
+    header = ["Terms", "Ranker", "Ours / (a)", "(b) / ours", "(c) / ours"]
+    print_table(header[: len(ratios[0])], ratios)
+    if mistakes:
+        print_table(["Terms", *SHORTCUTS], mistakes)
 
 
 def measure_sentences(worthwalk: Worthwalk, visitor: Visitor, rounds: int) -> None:
@@ -120,8 +121,8 @@ def measure_sentences(worthwalk: Worthwalk, visitor: Visitor, rounds: int) -> No
             where = starts(worthwalk, rounds, seed=round_seed, in_range=IN_RANGE)
             subjects = generate_queries(rounds, terms=1, seed=round_seed)
             ms = race(askers, list(zip(subjects, where, strict=True)))
-        ratios = [ours / one for ours, one in zip(ms["sentence"], ms["plain"], strict=True)]
-        rows.append([frame.format("X"), pair(ms["plain"]), pair(ms["sentence"]), pair(ratios, 2)])
+        times = ratio(ms["sentence"], ms["plain"], 2)
+        rows.append([frame.format("X"), pair(ms["plain"]), pair(ms["sentence"]), times])
     print_table(["Sentence", "X alone, ms", "Sentence, ms", "Ratio"], rows)
 
 
@@ -142,16 +143,21 @@ def pair(values, digits: int = 1) -> str:
     return " / ".join(f"{each:.{digits}f}" for each in values)
 
 
+def ratio(these, those, digits: int) -> str:
+    return pair([this / that for this, that in zip(these, those, strict=True)], digits)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_city_options(parser)
     parser.add_argument("--rounds", type=int, default=200, help="queries of each length")
+    parser.add_argument("--quick", action="store_true", help="race only the straight-line rival")
     options = parser.parse_args()
     with generated_city(options) as settings, Worthwalk(settings) as worthwalk:
         add_plain_index(worthwalk)
         with serving(settings, command=PEER_SERVER) as port, closing(Visitor(port)) as visitor:
             print("Each cell is p50 / p95.\n")
-            measure(worthwalk, visitor, options.rounds)
+            measure(worthwalk, visitor, options.rounds, is_quick=options.quick)
             measure_sentences(worthwalk, visitor, options.rounds)
 
 
