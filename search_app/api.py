@@ -9,16 +9,13 @@ import numpy as np
 
 from indexer.engine import Revival, engine_info
 from indexer.geometry import bounds_of
-from indexer.kinds.lexicon import lexicon
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from search_app import answers, queries
 from search_app.answers import Collection
 from search_app.dataset.clauses import STILL_TRADING
 from search_app.dataset.inventory import Holdings
-from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.live import LiveData
-from search_app.dataset.meanings import load_meanings
 from search_app.dataset.snapshot import Snapshot
 from search_app.evaluation.agreement import compare_rankings
 from search_app.geocoding.photon.requests import PhotonRequest
@@ -29,12 +26,9 @@ from search_app.presenting import feature_counts
 from search_app.ranking.signals import pack
 from search_app.ranking.weights import Weights
 from search_app.routing.formats import route_feature, to_gpx
-from search_app.search.autocomplete import autocomplete
 from search_app.search.places import place_details, routes
 from search_app.search.steps import search
 from search_app.suggestions.requests import SuggestRequest, TrecRequest
-from search_app.understanding.phrases import phrases
-from search_app.understanding.real_words import dictionary
 
 STATUS_CATEGORIES = 100
 
@@ -96,6 +90,8 @@ class Worthwalk:
     @takes(queries.AutocompleteQuery)
     def autocomplete(self, query: queries.AutocompleteQuery) -> Collection[answers.Completion]:
         """Categories, then places and streets, nearest first."""
+        from search_app.search.autocomplete import autocomplete
+
         return self._live.answer(lambda snapshot: autocomplete(snapshot, query))
 
     @takes(queries.PlaceQuery)
@@ -231,7 +227,10 @@ class Worthwalk:
 
     def warm_up(self) -> None:
         """Load all that a first request would wait for, now and before each new build serves."""
+        from search_app.search.warming import warm_up_process
+
         self._live.warm_up(_warm_up)
+        self._live.answer(warm_up_process)
 
     def close(self) -> None:
         self._live.close()
@@ -246,6 +245,7 @@ class Worthwalk:
 def _warm_up(snapshot: Snapshot) -> None:
     from search_app.geocoding.mapped import gazetteer_of
     from search_app.planning import solver
+    from search_app.search.warming import warm_up_snapshot
     from search_app.suggestions import live
 
     snapshot.router.warm_up()
@@ -253,12 +253,8 @@ def _warm_up(snapshot: Snapshot) -> None:
     live.warm_up(snapshot)
     solver.warm_up()
     gazetteer_of(snapshot)
-    snapshot.cached(load_meanings)
     snapshot.cached(_status)
-    for language in snapshot.cached(HeldKinds).languages(None):
-        lexicon(language)
-        dictionary(language)
-    phrases()
+    warm_up_snapshot(snapshot)
 
 
 def _status(snapshot: Snapshot) -> answers.Status:

@@ -83,11 +83,10 @@ class Lexicon:
         for word, kinds in self._parts.items():
             self._add_part(word, kinds)
         self.exact.pop("", None)
-        self._by_stems: dict[str, list[str]] = defaultdict(list)
-        distinct = list({word for words in self._words.values() for word in words})
-        stem_of = dict(zip(distinct, self._stems_of(distinct), strict=True))
-        for key in self.exact:
-            self._by_stems[_stem_key(self._words[key], stem_of)].append(key)
+
+    def warm_up(self) -> None:
+        """Make now the tables that only some phrases need."""
+        _ = self._by_stems, self._sorted_keys, self.one_word_names
 
     def meanings(self, words: Sequence[str]) -> Meanings:
         """Of the words as they stand, and of their other forms."""
@@ -132,6 +131,15 @@ class Lexicon:
     def keys_starting(self, start: str) -> Iterator[str]:
         keys = self._sorted_keys
         return iter(keys[bisect_left(keys, start) : bisect_left(keys, start + "\U0010ffff")])
+
+    @cached_property
+    def _by_stems(self) -> dict[str, list[str]]:
+        by_stems: dict[str, list[str]] = defaultdict(list)
+        distinct = list({word for words in self._words.values() for word in words})
+        stem_of = dict(zip(distinct, self._stems_of(distinct), strict=True))
+        for key in self.exact:
+            by_stems[_stem_key(self._words[key], stem_of)].append(key)
+        return by_stems
 
     @cached_property
     def _sorted_keys(self) -> list[str]:

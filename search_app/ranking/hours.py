@@ -39,6 +39,10 @@ class OpenHours:
         self._clauses_in = lru_cache(maxsize=256)(self._clauses)
         self.at = lru_cache(maxsize=64)(self._open_at)
 
+    def warm_up(self, zone: str, now: datetime) -> None:
+        """Parse the hours that are worked out here, and load the zone's holidays."""
+        self._clauses_in(zone, period_of(When(""), local_time(now, zone)))
+
     def _open_at(self, moment: datetime) -> Json:
         return self.during(When(""), moment)[0]
 

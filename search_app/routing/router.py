@@ -139,6 +139,7 @@ class Router:
         here = Position(*shapes.point[shapes.first_point[edge]] / UNITS_PER_DEGREE)
         self.route(here, here, mode=mode, alternatives=1, max_overlap=1)
         spot_point(shapes, int(edge), 0)
+        navigator.paths(int(edge), 0, [(edge, 0, FAR - 1)])
         importlib.import_module("search_app.routing.outline")
         if self.anchors is not None:
             for algorithm in (None, "dijkstra"):

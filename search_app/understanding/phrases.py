@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from indexer.kinds.features import all_features
 from indexer.text.folding import close_up
 from indexer.text.word_lists import entries_of
-from search_app.understanding.tokens import NUMBER, tokens_of
+from search_app.understanding.tokens import NUMBER, keys_of
 
 EVERY_LANGUAGE = "all"
 # Phrases of other roles are too common in names to show which language a text is in.
@@ -40,7 +40,7 @@ class Phrases:
             if sense.role in _TELLING_ROLES and phrase.isalpha():
                 self.written.setdefault(sense.language, {})[close_up(phrase)] = phrase.lower()
             for spelling in {phrase, phrase.lower().translate(_UMLAUTS)}:
-                if key := " ".join(token.key for token in tokens_of(spelling)):
+                if key := " ".join(keys_of(spelling)):
                     self.senses.setdefault(key, []).append(sense)
         self.starts = {
             " ".join(words[:end])

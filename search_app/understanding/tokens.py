@@ -1,6 +1,7 @@
 """Typed text as words, numbers and signs, each with its place in the text."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.text.folding import close_up
@@ -29,11 +30,22 @@ class Token(NamedTuple):
 def tokens_of(text: str) -> list[Token]:
     tokens: list[Token] = []
     for found in _TOKEN.finditer(text):
-        typed = found[0]
+        key = _key_of(found[0])
         gap = text[tokens[-1].end : found.start()] if tokens else " "
-        key = close_up(typed) if typed[0].isalpha() else _STARS.get(typed, typed)
         is_joined = len(gap) < 2 and gap in _ELISIONS + _JOINERS
         follows_prefix = is_joined and (gap in [*_ELISIONS] or tokens[-1].key in _NEGATIONS)
         follows_break = any(each in gap for each in _BREAKS)
-        tokens.append(Token(key, *found.span(), is_joined, follows_prefix, follows_break))
+        tokens.append(
+            Token(key, *found.span(), is_joined, follows_prefix, follows_break)
+        )
     return tokens
+
+
+def keys_of(text: str) -> list[str]:
+    """Just the tokens' keys, in a fraction of the time."""
+    return list(map(_key_of, _TOKEN.findall(text)))
+
+
+@lru_cache(maxsize=8_192)
+def _key_of(typed: str) -> str:
+    return close_up(typed) if typed[0].isalpha() else _STARS.get(typed, typed)

@@ -142,6 +142,24 @@ for text in ("pharmacy", "cheap restaurant", "fix coffee", "ribs", "headache tab
     assert done.stdout.split() == [b"False"] * 4 + [b"True"], done.stderr
 
 
+def test_no_search_waits_for_a_module_or_a_dictionary_after_warming_up(town, module_settings):
+    code = f"""
+import sys
+from search_app import Worthwalk
+from search_app.understanding.real_words import dictionary
+worthwalk = Worthwalk()
+worthwalk.warm_up()
+modules, dictionaries = set(sys.modules), dictionary.cache_info().currsize
+for text in ("pharmacy open now", "headache tablets", "cafe near the pharmacy", "xqzzyk"):
+    worthwalk.search(text, **{HERE})
+worthwalk.autocomplete("pha")
+print(sorted(set(sys.modules) - modules), dictionary.cache_info().currsize - dictionaries)
+"""
+    environment = environment_for(module_settings)
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
+    assert done.stdout.strip() == b"[] 0", done.stderr
+
+
 def test_forked_workers_answer_a_need(town, module_settings):
     with serving(module_settings) as port:
         visitor = Visitor(port)
