@@ -80,6 +80,17 @@ services:
       <<: *cluster
       WORTHWALK_ES_USER: web
       WORTHWALK_ES_PASSWORD: ${WEB_PASSWORD:?run make .env}
+      # The port is published on loopback only. Behind a proxy, set this to yes in .env.
+      WORTHWALK_PUBLIC: ${WORTHWALK_PUBLIC:-no}
+      WORTHWALK_TRUSTED_PROXIES: ${WORTHWALK_TRUSTED_PROXIES:-}
+      WORTHWALK_RATE_LIMIT: ${WORTHWALK_RATE_LIMIT:-}
+      WORTHWALK_OPEN_PARTS: ${WORTHWALK_OPEN_PARTS:-}
+      WORTHWALK_OPERATOR_TOKEN: ${WORTHWALK_OPERATOR_TOKEN:-}
+      WORTHWALK_ALLOWED_ORIGINS: ${WORTHWALK_ALLOWED_ORIGINS:-}
+      WORTHWALK_URL_PREFIX: ${WORTHWALK_URL_PREFIX:-}
+      WORTHWALK_TITLE: ${WORTHWALK_TITLE:-}
+      WORTHWALK_LOGO: ${WORTHWALK_LOGO:-}
+      WORTHWALK_COLOUR: ${WORTHWALK_COLOUR:-}
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["app:/data", "cache:/cache"]
     depends_on: *after-accounts

@@ -65,7 +65,7 @@ def serving(
             said = []
             for line in server.stderr or ():
                 said.append(line)
-                if ready := re.search(r"^Serving .*:(\d+)$", line):
+                if ready := re.search(r"^Serving .*:(\d+)(/\S+)?$", line):
                     # A server whose log nobody reads would stop when the pipe is full.
                     threading.Thread(target=list, args=[server.stderr], daemon=True).start()
                     with closing(Visitor(int(ready[1]))) as visitor:

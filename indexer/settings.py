@@ -53,9 +53,20 @@ class Settings:
     contact: str | None = None
     # For builds: a folder with the sentence model, in place of its hub, or NO_MODEL.
     sentence_model: str | Path | None = None
+    # For publishing. The server checks these when it starts, and lists are separated by commas.
+    public: bool | str | None = None
+    allowed_origins: str | None = None
+    url_prefix: str | None = None
+    rate_limit: int | str | None = None
+    trusted_proxies: str | None = None
+    open_parts: str | None = None
+    operator_token: str | None = field(default=None, repr=False)
+    title: str | None = None
+    logo: Path | None = None
+    colour: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("home", "es_ca_file", "engine_cache"):
+        for name in ("home", "es_ca_file", "engine_cache", "logo"):
             if (path := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Path(path).expanduser().absolute())
         if not DATA_SET_NAME.fullmatch(self.name):

@@ -36,7 +36,7 @@ def json_response(value: object, status: int = 200) -> Response:
 
 @blueprint.get("/api/openapi.json")
 def openapi() -> Response:
-    return json_response(describe_api())
+    return json_response(describe_api() | {"servers": [{"url": request.script_root or "/"}]})
 
 
 def _respond(endpoint: Endpoint, **in_path: str) -> Response:

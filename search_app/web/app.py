@@ -1,6 +1,7 @@
 """The Flask application."""
 
 import traceback
+from functools import partial
 
 from elasticsearch import ApiError
 from flask import Flask, Response, abort, current_app, request
@@ -8,29 +9,41 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from indexer.errors import WorthwalkError
 from search_app.api import Worthwalk
-from search_app.web import api, page, photon
+from search_app.web import access, api, embedding, page, photon
+from search_app.web.allowances import Allowances
 from search_app.web.metrics import add_metrics
+from search_app.web.publishing import Publishing
 
 MAX_BODY_BYTES = 2_000_000
 UNAVAILABLE = "Search is not available just now, so please try again in a moment."
 RETRY_AFTER_S = 5
 
 _REFUSALS = {
-    404: "There is nothing at this path: /api/openapi.json lists what there is.",
+    404: "There is nothing at this path: {root}/api/openapi.json lists what there is.",
     413: f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes.",
 }
 
 
-def create_app(worthwalk: Worthwalk | None = None) -> Flask:
-    """Serves `worthwalk`, by default the data set that the WORTHWALK_* variables name."""
+def create_app(worthwalk: Worthwalk | None = None, allowances: Allowances | None = None) -> Flask:
+    """Serves `worthwalk`, by default the data set that the WORTHWALK_* variables name.
+
+    Processes that are given the same `allowances` keep one rate limit between them.
+    """
     worthwalk = worthwalk or Worthwalk(wait_for_engine=False)
     app = Flask(__name__, static_folder=None)
     # A chunked body is silently cut at this length, so one byte more shows that it was too long.
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.url_map.merge_slashes = False  # a place's id may be a URL
     app.extensions["worthwalk"] = worthwalk
+    app.extensions["publishing"] = publishing = Publishing.of(worthwalk.settings)
+    if prefix := publishing.url_prefix:
+        app.wsgi_app = embedding.under_prefix(app.wsgi_app, prefix)  # type: ignore[method-assign]
     add_metrics(app, worthwalk)
     app.before_request(_refuse_large_body)
+    # The limit comes first, so that it also slows down the guessing of a token.
+    app.before_request(partial(access.limit_rate, allowances or Allowances()))
+    app.before_request(access.keep_private_parts)
+    app.after_request(embedding.allow_origins)
     app.register_blueprint(api.blueprint)
     app.register_blueprint(page.blueprint)
     app.register_blueprint(photon.blueprint)
@@ -66,7 +79,8 @@ def _without_the_query(error: WorthwalkError) -> str:
 
 def _refusal(error: HTTPException) -> Response:
     status = error.code or 400
-    response = api.json_response({"error": _REFUSALS.get(status, error.description)}, status)
+    sentence = _REFUSALS.get(status, "").format(root=request.script_root) or error.description
+    response = api.json_response({"error": sentence}, status)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response

@@ -56,6 +56,7 @@ def environ_of(scope: Mapping[str, Any], body: bytes) -> WSGIEnvironment:
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "CONTENT_TYPE": environ.pop("HTTP_CONTENT_TYPE", ""),
         "CONTENT_LENGTH": environ.pop("HTTP_CONTENT_LENGTH", str(len(body))),
+        "REMOTE_ADDR": scope["client"][0] if scope["client"] else "",
         "SERVER_NAME": scope["server"][0],
         "SERVER_PORT": str(scope["server"][1]),
         "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",

@@ -32,25 +32,36 @@ class Endpoint:
         default_factory=dict, hash=False
     )  # by format
     table: Table | None = None
+    points: float = 1  # what a request takes of the rate limit
+    for_analysts: bool = False  # closed on a public server
 
 
 ENDPOINTS = (
-    Endpoint("GET", "/api/search", queries.SearchQuery, Worthwalk.search),
+    Endpoint("GET", "/api/search", queries.SearchQuery, Worthwalk.search, points=4),
     Endpoint("GET", "/api/geocode", queries.GeocodeQuery, Worthwalk.geocode),
     Endpoint("GET", "/api/reverse", queries.ReverseQuery, Worthwalk.reverse),
     Endpoint(
-        "GET", "/api/route", queries.RouteQuery, Worthwalk.route, {"gpx": Worthwalk.route_gpx}
+        "GET",
+        "/api/route",
+        queries.RouteQuery,
+        Worthwalk.route,
+        {"gpx": Worthwalk.route_gpx},
+        points=4,
     ),
-    Endpoint("GET", "/api/reach", queries.ReachQuery, Worthwalk.reach),
+    Endpoint("GET", "/api/reach", queries.ReachQuery, Worthwalk.reach, points=4),
     Endpoint("GET", "/api/autocomplete", queries.AutocompleteQuery, Worthwalk.autocomplete),
     Endpoint("GET", "/api/places/{id}", queries.PlaceQuery, Worthwalk.place),
-    Endpoint("GET", "/api/compare", queries.CompareQuery, Worthwalk.compare),
+    Endpoint(
+        "GET", "/api/compare", queries.CompareQuery, Worthwalk.compare, points=10, for_analysts=True
+    ),
     Endpoint(
         "GET",
         "/api/sentiment-map",
         queries.SentimentMapQuery,
         Worthwalk.sentiment_map,
         table=Table("features", answers.MapCell),
+        points=10,
+        for_analysts=True,
     ),
     Endpoint(
         "GET",
@@ -58,6 +69,8 @@ ENDPOINTS = (
         queries.SentimentRankingQuery,
         Worthwalk.sentiment_ranking,
         table=Table("groups", answers.RankedGroup),
+        points=10,
+        for_analysts=True,
     ),
     Endpoint(
         "GET",
@@ -65,6 +78,8 @@ ENDPOINTS = (
         queries.PlacesSelection,
         Worthwalk.sentiment_trend,
         table=Table("years", answers.YearOpinion),
+        points=10,
+        for_analysts=True,
     ),
     Endpoint(
         "GET",
@@ -72,16 +87,19 @@ ENDPOINTS = (
         queries.SentimentPlacesQuery,
         Worthwalk.sentiment_places,
         table=Table("features", answers.PlaceOpinion),
+        points=10,
+        for_analysts=True,
     ),
     Endpoint("GET", "/api/status", queries.Query, Worthwalk.status),
-    Endpoint("GET", "/api/health", queries.Query, Worthwalk.health),
-    Endpoint("POST", "/api/suggest", SuggestRequest, Worthwalk.suggest),
+    Endpoint("GET", "/api/health", queries.Query, Worthwalk.health, points=0),
+    Endpoint("POST", "/api/suggest", SuggestRequest, Worthwalk.suggest, points=10),
     Endpoint(
         "POST",
         "/api/plan",
         PlanRequest,
         Worthwalk.plan,
         {"gpx": Worthwalk.plan_gpx, "ics": Worthwalk.plan_ics},
+        points=30,
     ),
-    Endpoint("POST", "/api/trec", TrecRequest, Worthwalk.trec),
+    Endpoint("POST", "/api/trec", TrecRequest, Worthwalk.trec, points=30),
 )

@@ -16,8 +16,11 @@ Json = dict[str, Any]
 
 _FAILURES = {
     "400": "A parameter is wrong, or the position is outside the data",
+    "401": "On a public server, this needs the operator's token",
+    "403": "On a public server, this is closed",
     "404": "No such place, or no route",
     "413": "The body is too large",
+    "429": "Too many requests: Retry-After gives the seconds to wait",
     "503": "The engine could not give a whole answer",
 }
 _FORMAT = {

@@ -2,21 +2,24 @@
 
 import gzip
 import re
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response, abort, render_template, url_for
 from markupsafe import Markup
 
 from indexer.errors import InputError
 from indexer.settings import Settings
-from search_app.web import assets, tiles
-from search_app.web.context import worthwalk
+from search_app.web import access, assets, tiles
+from search_app.web.context import publishing, worthwalk
 
 blueprint = Blueprint("page", __name__, template_folder="templates")
 blueprint.add_url_rule("/assets/<version>/<path:name>", view_func=assets.asset)
 blueprint.add_url_rule("/tiles/<generation>/<int:zoom>/<int:x>/<int:y>.mvt", view_func=tiles.tile)
 
 _ORIGIN = re.compile(r"https?://(\*\.)?[a-z0-9.-]+(:\d+)?")
+# An SVG logo may style itself, but runs no script even when it is opened as a page.
+_PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
 
 
 @blueprint.get("/")
@@ -29,22 +32,34 @@ def analysts() -> Response:
     return _render("analysts.html", modules=("js/shared/", "js/analysts/"))
 
 
+@blueprint.get("/brand/<version>/<name>")
+def brand_file(version: str, name: str) -> Response:
+    file = publishing().brand.files.get(name) or abort(404)
+    headers = {
+        "Cache-Control": assets.FOR_GOOD if version == file.digest else "no-store",
+        "Content-Security-Policy": _PICTURE_POLICY,
+    }
+    return Response(file.content, mimetype=file.media_type, headers=headers)
+
+
 @blueprint.after_request
 def protect(response: Response) -> Response:
     # On scripts too: the map's worker runs under the policy of its own file.
-    response.headers["Content-Security-Policy"] = content_security_policy(worthwalk().settings)
+    policy = content_security_policy(worthwalk().settings, publishing().allowed_origins)
+    response.headers.setdefault("Content-Security-Policy", policy)
     response.headers["X-Content-Type-Options"] = "nosniff"
     # The page's address holds a position and a search, which other hosts have no need of.
     response.headers["Referrer-Policy"] = "strict-origin"
     return response
 
 
-def content_security_policy(settings: Settings) -> str:
+def content_security_policy(settings: Settings, framed_by: Sequence[str] = ()) -> str:
+    ancestors = " ".join(framed_by) or "'none'"
     hosts = " ".join(["'self'", *map_origins(settings)])
     return (
         "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self'; "
         f"font-src 'self'; img-src {hosts} data: blob:; connect-src {hosts}; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        f"base-uri 'none'; form-action 'self'; frame-ancestors {ancestors}"
     )
 
 
@@ -65,8 +80,15 @@ def map_origins(settings: Settings) -> list[str]:
 
 
 def _render(template: str, modules: tuple[str, ...]) -> Response:
+    brand = publishing().brand
     html = render_template(
         template,
+        site_title=brand.title,
+        brand_urls={
+            name: url_for("page.brand_file", version=file.digest, name=name)
+            for name, file in brand.files.items()
+        },
+        shows_analysts=access.may_see("analysts"),
         asset=lambda name: url_for("page.asset", version=assets.digest(), name=name),
         # Named up front, the modules load at once instead of one import after another.
         modules=[name for name in assets.files() if name.startswith(modules)],

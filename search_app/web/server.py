@@ -8,6 +8,8 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
+from ipaddress import ip_address
 from typing import Any
 
 from flask import Flask
@@ -17,6 +19,8 @@ from indexer.errors import EngineError, InputError
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from search_app.api import Worthwalk
+from search_app.web.allowances import Allowances
+from search_app.web.publishing import Publishing
 
 LONGEST_REQUEST_LINE = 8190  # the most that gunicorn allows
 
@@ -44,7 +48,10 @@ def serve(
 
     With no data set yet it starts all the same, and answers 503 until there is one.
     """
+    publishing = Publishing.of(settings)
     listener = _listen(host, port)
+    settings = listening_on(listener.getsockname()[0], settings)
+    allowances = Allowances()
     metrics_folder = tempfile.mkdtemp(prefix="worthwalk-metrics-")
     # prometheus_client reads this when it is imported.
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics_folder
@@ -56,10 +63,11 @@ def serve(
         worthwalk = Worthwalk(settings, wait_for_engine=False)
         with contextlib.suppress(EngineError):
             worthwalk.warm_up()
-        return (make_app or create_app)(worthwalk)
+        return make_app(worthwalk) if make_app else create_app(worthwalk, allowances)
 
     shown_host = f"[{host}]" if ":" in host else host
     ready = f"Serving '{settings.name}' on http://{shown_host}:{listener.getsockname()[1]}"
+    ready += publishing.url_prefix
     master = os.getpid()
     try:
         content_security_policy(settings)  # refuses a bad map setting now
@@ -82,6 +90,13 @@ def serve(
     finally:
         if os.getpid() == master:
             shutil.rmtree(metrics_folder, ignore_errors=True)
+
+
+def listening_on(address: str, settings: Settings) -> Settings:
+    """Beyond loopback a server is public, unless its operator has said otherwise."""
+    if settings.public is None and not ip_address(address).is_loopback:
+        return replace(settings, public=True)
+    return settings
 
 
 def _listen(host: str, port: int) -> socket.socket:

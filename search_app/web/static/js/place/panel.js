@@ -34,7 +34,8 @@ function show(outcome) {
 function showTitle() {
   const place = scene.chosen?.properties;
   const subject = place ? `${place.name}${place.sample ? " (sample)" : ""}` : state.q;
-  document.title = subject ? `${subject} · Worthwalk` : "Worthwalk";
+  const { title } = document.documentElement.dataset;
+  document.title = subject ? `${subject} · ${title}` : title;
 }
 
 /** Swaps list and panel, and takes the scroll position and the focus along. */
