@@ -243,7 +243,6 @@ class Worthwalk:
 
 
 def _warm_up(snapshot: Snapshot) -> None:
-    from search_app.geocoding.mapped import gazetteer_of
     from search_app.planning import solver
     from search_app.search.warming import warm_up_snapshot
     from search_app.suggestions import live
@@ -252,7 +251,6 @@ def _warm_up(snapshot: Snapshot) -> None:
     pack(np.zeros(1, np.int32), metres=np.zeros(1))
     live.warm_up(snapshot)
     solver.warm_up()
-    gazetteer_of(snapshot)
     snapshot.cached(_status)
     warm_up_snapshot(snapshot)
 

@@ -11,9 +11,10 @@ from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.meanings import load_meanings
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
+from search_app.geocoding.forward import complete, scope_around
+from search_app.geocoding.mapped import gazetteer_of
 from search_app.presenting import this_minute
 from search_app.ranking.hours import OpenHours
-from search_app.understanding.landmarks import Landmarks
 from search_app.understanding.phrases import phrases
 from search_app.understanding.real_words import dictionary
 
@@ -28,6 +29,7 @@ _LOADED_ON_DEMAND = (
 
 def warm_up_snapshot(snapshot: Snapshot) -> None:
     """Requests wait for this after every update, so it holds only what is quick the second time."""
+    gazetteer_of(snapshot)
     snapshot.cached(load_meanings)
     _ = snapshot.cached(Vocabulary).empty_fields
     for language in snapshot.cached(HeldKinds).languages(None):
@@ -46,6 +48,6 @@ def warm_up_process(snapshot: Snapshot) -> None:
     label("amenity/cafe")
     for zone in islice(snapshot.generation.time_zones, MOST_ZONES):
         snapshot.cached(OpenHours).warm_up(zone, this_minute())
-    snapshot.cached(Landmarks).mapped_kind("main street")
+    complete(gazetteer_of(snapshot), "main street", scope_around(snapshot, None))
     if meanings := snapshot.cached(load_meanings):
         meanings.encoder.vectors(["a first run is slow"])

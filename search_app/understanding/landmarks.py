@@ -17,7 +17,9 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.forward import complete, locate, outline_of, scope_around
 from search_app.geocoding.mapped import gazetteer_of
 from search_app.geocoding.matches import SURE, Match
+from search_app.geocoding.mentions import whole_mentions
 from search_app.geocoding.places import Candidate
+from search_app.geocoding.typed import Typed
 from search_app.understanding.names import FAMOUS, REMEMBERED, Names, likeliest
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
@@ -61,8 +63,10 @@ class Landmarks:
 
     def _mapped_kind(self, name: str) -> str | None:
         """Whether it is the whole name of a street, a district or the like. It needs no engine."""
-        scope = scope_around(self._snapshot, None)
-        found = complete(gazetteer_of(self._snapshot), name, scope, allow_typo=False)
+        gazetteer = gazetteer_of(self._snapshot)
+        if not whole_mentions(gazetteer, Typed(name)):  # Most words are not, and this is quick.
+            return None
+        found = complete(gazetteer, name, scope_around(self._snapshot, None), allow_typo=False)
         return next((m.kind for m in found if m.confidence > SURE), None)
 
     def _find(self, where: Where, bias: Position, languages: tuple[str, ...]) -> Landmark | None:

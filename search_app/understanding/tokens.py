@@ -35,9 +35,7 @@ def tokens_of(text: str) -> list[Token]:
         is_joined = len(gap) < 2 and gap in _ELISIONS + _JOINERS
         follows_prefix = is_joined and (gap in [*_ELISIONS] or tokens[-1].key in _NEGATIONS)
         follows_break = any(each in gap for each in _BREAKS)
-        tokens.append(
-            Token(key, *found.span(), is_joined, follows_prefix, follows_break)
-        )
+        tokens.append(Token(key, *found.span(), is_joined, follows_prefix, follows_break))
     return tokens
 
 
