@@ -15,7 +15,7 @@ RECIPE := pyproject.toml constraints.txt hatch_build.py package.json package-loc
 NEWER := 3.13
 NEWER_VENV := .venv-$(NEWER)
 
-.PHONY: help demo test test-newer-python browser format setup constraints
+.PHONY: help demo test test-newer-python browser nginx format setup constraints
 .PHONY: lint lint-style lint-types lint-imports lint-page
 
 help:
@@ -31,7 +31,7 @@ help:
 demo: $(VENV)/.product
 	@$(BIN)/worthwalk demo $(ARGS)
 
-test: setup
+test: setup nginx
 	@browser=$$($(IN_VENV) .ci/find-browser) && \
 		$(IN_VENV) WORTHWALK_TEST_BROWSER="$$browser" $(BIN)/pytest $(ARGS)
 
@@ -44,6 +44,9 @@ test-newer-python: setup
 
 browser: setup
 	@$(IN_VENV) .ci/find-browser
+
+nginx: setup
+	@$(IN_VENV) .ci/find-nginx >/dev/null
 
 lint: lint-style lint-types lint-imports lint-page
 
