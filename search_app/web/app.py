@@ -37,7 +37,8 @@ def create_app(worthwalk: Worthwalk | None = None, allowances: Allowances | None
     app.extensions["worthwalk"] = worthwalk
     app.extensions["publishing"] = publishing = Publishing.of(worthwalk.settings)
     if prefix := publishing.url_prefix:
-        app.wsgi_app = embedding.under_prefix(app.wsgi_app, prefix)  # type: ignore[method-assign]
+        prefixed = embedding.under_prefix(app.wsgi_app, prefix)
+        app.wsgi_app = prefixed  # type: ignore[assignment, method-assign]
     add_metrics(app, worthwalk)
     app.before_request(_refuse_large_body)
     # The limit comes first, so that it also slows down the guessing of a token.
