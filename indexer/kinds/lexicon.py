@@ -45,6 +45,13 @@ def is_listed(phrase: str, languages: Sequence[str]) -> bool:
     return any(key in lexicon(language).exact for language in languages)
 
 
+def has_stray_accents(phrase: str, languages: Sequence[str]) -> bool:
+    """Whether it has accents where every language lists it without, as "Bär" has for "bar"."""
+    key = "".join(words_of(phrase))
+    written = [each for language in languages if (each := lexicon(language).written.get(key))]
+    return not phrase.isascii() and bool(written) and all(map(str.isascii, written))
+
+
 def kinds_starting(prefix: str, languages: Sequence[str]) -> Meanings:
     """The kinds with a phrase that starts so, or with such a word in a name. Not by loose terms."""
     key = "".join(words_of(prefix))

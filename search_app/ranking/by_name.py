@@ -12,6 +12,7 @@ from search_app.dataset.clauses import (
     all_of,
     any_of,
     scored_by,
+    term,
 )
 from search_app.dataset.kinds import MINOR
 from search_app.dataset.vocabulary import Word
@@ -33,14 +34,13 @@ def for_name(
     lead = weights.named_kind if kinds.are_named else 1
     # Among the places whose names hold the words, the well-known one is likelier meant.
     typed = " ".join(word.typed for word in words)
-    in_name = {"match": {"name_variants": {"query": typed, "operator": "and"}}}
-    holding = {
-        "bool": {"filter": in_name, "must_not": {"match": {"kinds": close_up(subject.text)}}}
-    }
-    functions = [
-        {"filter": named, "weight": weights.whole_name * lead},
-        {"filter": holding, **scored_by("fame", {"weight": weights.prominence})},
-    ]
+    in_name: Json = {"match": {"name_variants": {"query": typed, "operator": "and"}}}
+    if any(each.is_called(subject.text) for each in subject.bearers):
+        in_name = {"terms": {"id": [each.source["id"] for each in subject.bearers]}}
+    holding = {"bool": {"filter": in_name, "must_not": {"match": {"kinds": close_up(typed)}}}}
+    functions = [{"filter": named, "weight": weights.whole_name * lead}]
+    if len(subject.own_words) > 1 or not subject.words[0].is_kind:
+        functions.append({"filter": holding, **scored_by("fame", {"weight": weights.prominence})})
     if kinds.held.hides_minor:  # A stop comes after the place that it is named for.
         functions.append({"filter": all_of([MINOR, named]), "weight": weights.borrowed_name})
     return functions
@@ -49,8 +49,13 @@ def for_name(
 def _asked_for_by_name(subject: Subject) -> Json | None:
     """Not when the query is a kind of place: "bar" does not mean a shop called Bär."""
     *starts, whole = accumulate(fold(subject.text).split() or [""])
-    if not subject.own_words or (not starts and subject.words[0].is_kind):
+    if not subject.own_words:
         return None
+    if not starts and subject.words[0].is_kind:
+        if subject.is_only_kinds and subject.kinds[0].is_as_listed:
+            return None
+        # "Picnic" and "Bär" only resemble a kind's word.
+        return _unless_a_kind(term("exact_name", whole), whole)
     # "Tram" is the whole name of the Tram Café only if it is no word for a kind.
     is_kind = not starts and subject.is_only_kinds and subject.kinds[0].is_as_listed
     field = "exact_name" if is_kind else "whole_names"
@@ -59,7 +64,12 @@ def _asked_for_by_name(subject: Subject) -> Json | None:
         return named
     street = {"match": {"address_variants": subject.own_words[-1].typed}}
     named = any_of([named, all_of([{"terms": {"whole_names": starts}}, street])])
-    return {"bool": {"filter": named, "must_not": {"match": {"kinds": whole}}}}
+    return _unless_a_kind(named, whole)
+
+
+def _unless_a_kind(named: Json, closed_up: str) -> Json:
+    """A cafe that is called "Coffee Shop" is no more meant than the others."""
+    return {"bool": {"filter": named, "must_not": {"match": {"kinds": closed_up}}}}
 
 
 def enough_alone(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, fold
@@ -86,7 +87,10 @@ class BarePlaces:
         """Whether a place's name and address hold the words and, if given, that is its name."""
         fields = ("name_variants", "address_variants")
         holding = all_of(any_of({"match": {f: word}} for f in fields) for word in text.split())
-        named = [term("exact_name", close_up(called))] if called else []
+        # The name may run on into what seemed to be the place: "Casino Lindau Seestraße".
+        starts = accumulate(map(close_up, text.split()))
+        longer = [each for each in starts if called and each.startswith(close_up(called))]
+        named = [{"terms": {"exact_name": [close_up(called), *longer]}}] if called else []
         unnamed = none_of([term("unnamed", True)])
         return self._snapshot.counts([all_of([holding, unnamed, *named])]) != [0]
 

@@ -8,6 +8,7 @@ from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import (
     LONGEST_PHRASE_WORDS,
     Meanings,
+    has_stray_accents,
     is_listed,
     meanings_of,
 )
@@ -119,4 +120,5 @@ def _mention(
     if not kinds:
         broader = (kind for kind in with_broader(named) if kind in held and "/" in kind)
         kinds = dict.fromkeys(broader, Strength.TERM)
-    return Mention(rows, kinds, is_listed(phrase, languages))
+    is_as_listed = is_listed(phrase, languages) and not has_stray_accents(phrase, languages)
+    return Mention(rows, kinds, is_as_listed)

@@ -7,14 +7,16 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from indexer.records import Position
-from indexer.text.folding import close_up
+from indexer.text.folding import close_up, words_of
 from indexer.text.spellings import respellings
 from search_app.dataset.clauses import STILL_TRADING, Json, any_of, term
+from search_app.dataset.kinds import borrows_its_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.understanding.pieces import Span
 from search_app.understanding.tokens import tokens_of
 
 FAMOUS = 0.4  # prominence
+RENOWNED = 0.75  # Such a place may be meant even where another is called just as typed.
 MOST_BEARERS = 20
 LONGEST_NAME_WORDS = 8
 SHORTEST_ALIKE = 4  # letters
@@ -22,7 +24,7 @@ REMEMBERED = 4_096
 _EXACT = ("exact_name", "exact_other_names")
 _FIELDS = [
     "id", "slot", "name", "other_names", "location", "address", "categories", "prominence",
-    "time_zone", "sample", "brand",
+    "time_zone", "sample", "brand", "minor", "kind",
 ]  # fmt: skip
 
 
@@ -40,6 +42,24 @@ class Bearer:
     @property
     def prominence(self) -> float:
         return float(self.source.get("prominence", 0))
+
+    def is_called(self, text: str) -> bool:
+        """Whether that is its own name, and no translation or name of a neighbour."""
+        return close_up(self.source["name"]) == close_up(text) and not borrows_its_name(self.source)
+
+
+def contenders(bearers: Sequence[Bearer], text: str) -> Sequence[Bearer]:
+    """Beside a shop called Vans, "Stadhuis van Helsinki" is no longer in the running."""
+    if not any(each.is_called(text) for each in bearers):
+        return bearers
+
+    def contends(each: Bearer) -> bool:
+        if each.prominence < RENOWNED:
+            return each.is_called(text) or each.prominence < FAMOUS
+        name = close_up(each.source["name"])
+        return each.is_exact or all(word in name for word in words_of(text))
+
+    return list(filter(contends, bearers))
 
 
 def likeliest(bearers: Sequence[Bearer]) -> Bearer | None:
@@ -80,7 +100,7 @@ class Names:
 
         With `in_part`, the whole text counts too if it is only some of a name.
         """
-        whole, *runs = _runs(text, taken)
+        whole, *runs = _runs(text, taken, may_open=in_part)
         spans = {close_up(text[start:end]): (start, end) for start, end in runs}
         as_whole = [term("whole_names", close_up(text))]
         if in_part and len(text.split()) > 1:
@@ -107,14 +127,18 @@ class Names:
         return hits
 
 
-def _runs(text: str, taken: Sequence[Span]) -> Iterator[Span]:
-    """The whole text, and the runs that hold both words that were taken and others."""
+def _runs(text: str, taken: Sequence[Span], *, may_open: bool) -> Iterator[Span]:
+    """The whole text, and the runs that hold both words that were taken and others.
+
+    With `may_open`, also an opening that was all taken, as in "La Nuit Seestraße".
+    """
     tokens = tokens_of(text)
     is_taken = [any(start <= token.start < end for start, end in taken) for token in tokens]
     yield tokens[0].start, tokens[-1].end
     for first in range(len(tokens)):
         for last in range(first + 1, min(first + LONGEST_NAME_WORDS, len(tokens))):
-            if len(set(is_taken[first : last + 1])) == 2:
+            held = set(is_taken[first : last + 1])
+            if len(held) == 2 or (may_open and first == 0 and held == {True}):
                 yield tokens[first].start, tokens[last].end
 
 

@@ -151,11 +151,15 @@ def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | 
     subject = question.subjects[0]
     if (subject.bearers or subject.is_only_kinds) and not subject.fixes:
         return None
+    if subject.is_written_as_a_name and subject.text == typed:
+        return snapshot.cached(Names).alike(typed)
     read = {row for each in subject.kinds for row in each.rows if each.is_as_listed}
     words = [word for row, word in enumerate(subject.own_words) if row not in read]
     lost = [word.typed for word in words if not word.findable and word.typed not in SMALL_WORDS]
     if len(typed.split()) > 1:
-        is_doubtful = bool(subject.fixes or lost)
+        # A slip may still share its stem with some word, and so seem to be found.
+        odd = (w for w in words if not (w.labelled or is_real_word(w.typed, question.languages)))
+        is_doubtful = bool(subject.fixes or lost or any(odd))
     else:  # A common word is one edit from many names, and is meant as it is.
         is_common = is_real_word(typed, [ENGLISH]) and not is_rare_in_english(typed)
         is_doubtful = bool(lost) and not (subject.fixes or is_common)

@@ -15,7 +15,7 @@ from search_app.understanding.kinds import (
     covers,
     has_english_kinds,
 )
-from search_app.understanding.names import Bearer, Names
+from search_app.understanding.names import Bearer, Names, contenders
 from search_app.understanding.needs import Need, need_in
 from search_app.understanding.qualities import qualities_in
 from search_app.understanding.reading import Wish
@@ -47,6 +47,10 @@ class Subject(Wording):
         return covers(
             [each for each in self.kinds if each.strength > Strength.TERM], self.own_words
         )
+
+    @property
+    def is_written_as_a_name(self) -> bool:
+        return len(self.own_words) > 1 and self.text.istitle()
 
     @property
     def unmatched_words(self) -> list[str]:
@@ -141,4 +145,4 @@ def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
         return ()
     if any(word.places and not word.labelled for word in main):  # Only reviews have it.
         return ()
-    return snapshot.cached(Names).bearers(subject.text)
+    return contenders(snapshot.cached(Names).bearers(subject.text), subject.text)

@@ -10,6 +10,7 @@ from tests.support.worlds import place
 
 FAMOUS = {"wikidata": "Q1", "wikipedia": "en:Example", "area_m2": 4_000}
 TRANSLATED = tuple(f"{language}:Aldric" for language in ("de", "fr", "es", "it", "pt", "nl", "sv"))
+RENOWNED = {"translations": TRANSLATED, **FAMOUS}
 CAFE = {"categories": ("cafe",)}
 PLACES = [
     place("abbey", "Abbey of Aldric", north_m=900, translations=TRANSLATED, **FAMOUS),
@@ -20,6 +21,8 @@ PLACES = [
     place("grand", "Grand Cafe", east_m=800, translations=TRANSLATED, **FAMOUS, **CAFE),
     place("inn", east_m=300, features=("wifi",), extra=(("floor", "2"), ("since", "2020-01-01"))),
     place("loved", "Wexford Kitchen", north_m=-500, rating=4.0, rating_count=3_000),
+    place("hall", "Town Hall", north_m=700, other_names=("Stadhuis van Lindau",), **RENOWNED),
+    place("vans", "Vans", north_m=-800, categories=("shoes",)),
     place("new", "Wexford Deli", north_m=-200, rating=4.0, rating_count=3),
 ]
 
@@ -34,6 +37,11 @@ def test_the_sight_beats_the_shop_named_after_it_unless_the_shop_is_asked_for(to
     assert found(town, "aldric") == ["abbey", "shop"]
     assert found(town, "aldric gifts")[0] == "shop"
     assert found(town, "aldric", ranker="paper")[0] == "shop"
+
+
+def test_a_word_of_a_translation_does_not_beat_a_whole_name(town):
+    answer = town.search("Vans", **HERE)
+    assert (facts(answer)[0]["id"], answer["understood"][0]["value"]) == ("vans", "Vans")
 
 
 def test_many_ratings_make_a_place_known(town):

@@ -53,6 +53,8 @@ PLACES = [
     of_kind("association", "friends", "Friends of Hohenfels Castle", north_m=15),
     of_kind("warehouse", "depot", "Castle Depot", north_m=300),
     of_kind("jewelry shop", "rings", north_m=500, description="Engraving while you wait."),
+    of_kind("shoe shop", "bear", "Bär", north_m=700),
+    of_kind("nightclub", "nuit", "No Wifi", north_m=750, address="Seestraße 4"),
     of_kind("bakery", "baker", "Süßmund", north_m=600),
 ]
 
@@ -172,6 +174,10 @@ def test_parameters_overrule_the_words_and_stay_strict(town):
         ("Hohenfels Castle", "castle"),
         ("wolkenstein", "remote"),
         ("pharm", "shut"),
+        ("Bär", "bear"),
+        ("bar", "tonic"),
+        ("No Wifi Seestraße", "nuit"),
+        ("Class Museum", "museum"),
     ],
 )
 def test_a_name_is_found_whatever_it_looks_like_and_wherever_it_is(town, query, winner):
