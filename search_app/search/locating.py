@@ -36,6 +36,11 @@ def locate(snapshot: Snapshot, query: SearchQuery, question: Question) -> Locate
         f"Nothing in this data set is called “{each.name}”, so that was left out."
         for each in question.unknown_places
     ]
+    notes += [
+        f"Nothing in this data set is called “{each.text}”, so it was read for its meaning."
+        for each in question.subjects
+        if each.is_absent_name
+    ]
     unmatched = [word for each in question.subjects for word in each.unmatched_words]
     notes += [f"No place mentions “{' '.join(unmatched)}”."] if unmatched else []
     origin, slots, usual_m, near = query.position, None, None, None

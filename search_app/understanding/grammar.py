@@ -42,6 +42,7 @@ def read(
 
     sentence = Sentence(text, pieces_of(tokens, languages, names_a_kind, name), names_a_kind)
     sentence.take(sentence.each("filler", "pronoun"))
+    _drop_verbs(sentence)
     settings = tuple(settings_in(sentence))
     when = when_in(sentence)
     wheres = tuple(wheres_in(sentence, unknown_places))
@@ -53,6 +54,14 @@ def read(
         return Reading((text,), languages=languages)
     taken = tuple(piece.span for piece in sentence.pieces if piece.is_taken)
     return Reading(subjects if taken else (text,), when, wheres, wishes, settings, languages, taken)
+
+
+def _drop_verbs(sentence: Sentence) -> None:
+    """Alone, "essen" asks for a restaurant. In "Eis essen" it does not."""
+    for verb in sentence.each("verb"):
+        beside = (sentence.before(verb), *sentence.after(verb)[:1])
+        if any(each and not each.roles and sentence.is_kind(each.key) for each in beside):
+            sentence.take([verb])
 
 
 def _sought_in(wishes: tuple[Wish, ...]) -> tuple[tuple[str], tuple[Wish, ...]]:

@@ -17,6 +17,10 @@ from indexer.kinds.words import Strength
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
 
+# Few cafes are tagged with these, so the others follow those that are.
+_SERVED_IN_CAFES = frozenset({"cuisine/breakfast", "cuisine/brunch", "cuisine/cake"})
+_CAFE = "amenity/cafe"
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -120,5 +124,8 @@ def _mention(
     if not kinds:
         broader = (kind for kind in with_broader(named) if kind in held and "/" in kind)
         kinds = dict.fromkeys(broader, Strength.TERM)
+    if _SERVED_IN_CAFES.intersection(named) and _CAFE in held:
+        served = dict.fromkeys(_SERVED_IN_CAFES.intersection(kinds), Strength.ALIAS)
+        kinds = {_CAFE: Strength.TERM} | kinds | served
     is_as_listed = is_listed(phrase, languages) and not has_stray_accents(phrase, languages)
     return Mention(rows, kinds, is_as_listed)

@@ -11,6 +11,7 @@ from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.meanings import Meanings, has_meanings, load_meanings
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Word
+from search_app.understanding.errands import verb_rows, without_frame
 from search_app.understanding.kinds import mentions_in
 from search_app.understanding.meaning import kinds_serving, on_one_side, related_words
 from search_app.understanding.qualities import qualities_in
@@ -28,7 +29,12 @@ class Need:
 
 
 def need_in(
-    snapshot: Snapshot, text: str, words: Sequence[Word], languages: tuple[str, ...]
+    snapshot: Snapshot,
+    text: str,
+    words: Sequence[Word],
+    languages: tuple[str, ...],
+    *,
+    is_errand: bool,
 ) -> Need | None:
     """None for a plain query, which never loads the model. `words` are those of `text`."""
     if not has_meanings(snapshot) or (len(words) == 1 and words[0].findable):
@@ -38,12 +44,15 @@ def need_in(
     # A kind is named just as well where the data has none of it.
     mentions = mentions_in(text, words, languages, taggings())
     strengths = {row: each.strength for each in mentions for row in each.rows}
+    strengths |= dict.fromkeys(verbs := verb_rows(words, mentions), Strength.TERM)
     left = [
         row for row in sorted(main - qualities.keys()) if strengths.get(row, 0) < Strength.ALIAS
     ]
-    if all(strengths.get(row) == Strength.EVERYDAY or words[row].is_kind for row in left):
+    is_plain = all(strengths.get(row) == Strength.EVERYDAY or words[row].is_kind for row in left)
+    if not left or (is_plain and not is_errand):
         return None
-    if _is_a_name(snapshot, words if len(main) == 1 else [words[row] for row in sorted(main)]):
+    needs_all = len(main) == 1 or verbs
+    if _is_a_name(snapshot, words if needs_all else [words[row] for row in sorted(main)]):
         return None
     # Others would only drown the one word that reviews use themselves, as in "best tiramisu".
     is_said = len(main) == 1 and words[left[0]].places > 0
@@ -62,7 +71,7 @@ def need_of(
         return None
     real = [word for word in own_words if meanings.words and _is_real(meanings, word)]
     real = real if 2 * len(real) > len(own_words) else []
-    (need,) = meanings.encoder.vectors([text])
+    (need,) = meanings.encoder.vectors([without_frame(text)])
     # The words' own vectors are the stored ones, since each run of the model takes a millisecond.
     own = meanings.word_vectors[[meanings.row_of[w] for w in real if w in meanings.row_of]]
     kinds = kinds_serving(need, meanings.purposes, snapshot.cached(HeldKinds).counts)

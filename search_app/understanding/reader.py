@@ -161,7 +161,8 @@ def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | 
         odd = (w for w in words if not (w.labelled or is_real_word(w.typed, question.languages)))
         is_doubtful = bool(subject.fixes or lost or any(odd))
     else:  # A common word is one edit from many names, and is meant as it is.
-        is_common = is_real_word(typed, [ENGLISH]) and not is_rare_in_english(typed)
+        is_served = bool(subject.need and subject.need.kinds)  # "Lego" is no slip for "Ego".
+        is_common = is_real_word(typed, [ENGLISH]) and (is_served or not is_rare_in_english(typed))
         is_doubtful = bool(lost) and not (subject.fixes or is_common)
     return snapshot.cached(Names).alike(typed) if is_doubtful else None
 

@@ -11,6 +11,7 @@ from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
+from search_app.understanding.errands import agreeing, is_errand
 from search_app.understanding.kinds import (
     covers,
     has_english_kinds,
@@ -53,6 +54,14 @@ class Subject(Wording):
         return len(self.own_words) > 1 and self.text.istitle()
 
     @property
+    def is_absent_name(self) -> bool:
+        """Such as a chain with no branch here, for which the need finds places of its kind."""
+        if self.bearers or not (self.need and self.need.kinds):
+            return False
+        is_proper = all(not w.findable and is_rare_in_english(w.typed) for w in self.own_words)
+        return is_proper or (self.is_written_as_a_name and not self.is_only_kinds)
+
+    @property
     def unmatched_words(self) -> list[str]:
         """Those that no place has, and that nothing else has explained."""
         read = {row for each in self.kinds for row in each.rows} | self.qualities.keys()
@@ -91,17 +100,22 @@ def subject_of(
                 words.append(word)
     qualities = qualities_in(words, snapshot.generation.language)
     # With no reviews to search, meaning could only find the kind that is already named.
-    is_settled = subject.is_only_kinds and not snapshot.generation.review_count
+    errand = is_errand(subject.words, subject.kinds)
+    is_kinds = subject.is_only_kinds and not errand
+    is_settled = is_kinds and not snapshot.generation.review_count
     whole = " ".join([subject.text, *(wish.text for wish in wishes)]).strip()
     is_named = bool(subject.bearers) and not wishes
     is_need = not (is_settled or is_named) and _is_english(subject, words, held)
-    need = need_in(snapshot, whole, words, languages) if is_need else None
-    if need and (not main or subject.is_only_kinds):
+    need = need_in(snapshot, whole, words, languages, is_errand=errand) if is_need else None
+    if need and (not main or is_kinds):
         # A wish does not change what is sought: "outdoor seating" is no park.
         need = replace(need, kinds={})
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
-        # Once "my dog is sick" is a vet, what "dog" is loosely tied to is beside the point.
-        subject = replace(subject, kinds=[m for m in subject.kinds if m.strength > Strength.TERM])
+        # A kind that the data lacks cannot take the place of one that it has.
+        serving = {kind: sureness for kind, sureness in need.kinds.items() if held[kind]}
+        kinds = [each for each in subject.kinds if each.strength > Strength.TERM]
+        kinds = agreeing(kinds, subject.words, serving) if serving else kinds
+        subject = replace(subject, kinds=kinds)
     return replace(subject, words=words, wishes=wished, qualities=qualities, need=need)
 
 

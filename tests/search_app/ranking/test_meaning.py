@@ -34,6 +34,14 @@ PLACES = [
     of_kind("vet", "Ashby", "veterinary", 550),
     of_kind("bikes", "Sprocket", "bicycle", 600),
     of_kind("museum", "Athenaeum", "museum", 650),
+    of_kind("boutique", "Plume", "clothes shop", 20),
+    of_kind("dealer", "Axle", "car dealer", 25),
+    of_kind("green", "Elm Green", "park", 35),
+    of_kind("hotel", "Dormer", "hotel", 45),
+    of_kind("laundry", "Suds", "laundry", 750),
+    of_kind("parking", "Northgate", "parking", 760),
+    of_kind("pool", "Lido", "swimming pool", 770),
+    of_kind("store", "Harrow", "department store", 780),
     place("wc", "Toilets", north_m=700, categories=("toilets",), unnamed=True),
 ]
 REVIEWS = [
@@ -63,10 +71,28 @@ def town(module_settings):
         ("things to do", "museum"),
         ("I have to urinate", "wc"),
         ("jazz saxophonist", "roof"),
+        ("wash my clothes", "laundry"),
+        ("park my car", "parking"),
+        ("somewhere to park", "parking"),
+        ("somewhere to swim", "pool"),
+        ("a place to stay", "hotel"),
+        ("place to work", "fix"),
     ],
 )
 def test_a_need_finds_what_serves_it(town, need, winner):
     assert found(town, need)[0] == winner
+
+
+def test_a_kind_that_the_need_overrules_is_not_listed_as_understood(town):
+    understood = town.search("iron my clothes", **HERE)["understood"]
+    assert {each["value"] for each in understood} == {"Laundry"}
+
+
+def test_a_chain_that_the_data_lacks_is_said_to_be_missing(town):
+    answer = town.search("Walmart", **HERE)
+    assert facts(answer)[0]["id"] == "store"
+    assert "is called “Walmart”" in answer["notes"][0]
+    assert not any("called" in each for each in town.search("my puppy is ill", **HERE)["notes"])
 
 
 def test_the_nearest_that_serves_it_is_not_the_nearest_with_a_stray_word(town):

@@ -102,6 +102,10 @@ def test_those_known_to_fit_lead_the_unknown_and_the_rest_are_left_out(town, que
     assert marked(town.search(query, **HERE)) == expected
 
 
+def test_cafes_stand_in_for_breakfast_where_none_is_tagged_so(town):
+    assert set(found(town, "brunch")) == set(found(town, "cafe"))
+
+
 def test_a_bar_that_closes_in_the_small_hours_is_not_open_that_day(town):
     assert "tonic" in found(town, "bar open late")
     assert "tonic" not in found(town, "bar open on sunday")
