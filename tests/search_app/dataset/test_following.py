@@ -37,7 +37,8 @@ def test_damage_to_any_local_file_is_noticed_and_mended(client, settings, tmp_pa
     whole = files()
     damage("*/*.json")
     next(path for path in whole if path.match("slots.*/checksums.json")).unlink()
-    assert sum("fetched again" in each.problem for each in indexer.diagnose(settings)) == 3
+    fetched = sum("fetched again" in each.problem for each in indexer.diagnose(settings))
+    assert fetched == len(live_generation(client, settings).bundles)
     assert files() == whole
 
     monkeypatch.setattr(live, "CHECK_INTERVAL_S", 0)
