@@ -46,6 +46,7 @@ def test_damage_to_any_local_file_is_noticed_and_mended(client, settings, tmp_pa
         before = worthwalk.suggest(**CENTRE._asdict())["features"]
         damage("*/*.npy")
         assert worthwalk.suggest(**CENTRE._asdict())["features"] == before
+        worthwalk.geocode("a")  # Files are checked when they are first needed.
         assert files() == whole
 
         damage("*/synonyms.txt")
