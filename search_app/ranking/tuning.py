@@ -1,16 +1,18 @@
 """A Question as the `tuned` ranker and its filters."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
+from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
 from search_app.dataset.clauses import Json, any_of, none_of, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.queries import SearchQuery
-from search_app.ranking.conditions import Condition
+from search_app.ranking.conditions import CUISINE, Condition
 from search_app.ranking.kinds import KindEvidence, unnamed_only_if_meant
 from search_app.ranking.meaning import MeaningEvidence
 from search_app.ranking.subject_match import SubjectMatch
@@ -60,6 +62,7 @@ class Tuning:
         if self.conditions or self.question.start or self.question.settings:
             of_kind = [self._of_its_kind(each) for each in self.question.subjects]
             filters += [any_of(filter(None, of_kind))] if all(of_kind) else []
+        filters += _shops_asked_for(self.question.subjects)
         is_named = any(each.bearers for each in self.question.subjects)
         if (start := self.question.start) and start.match.place and not is_named:
             filters.append(none_of([term("id", start.match.place["id"])]))
@@ -112,5 +115,24 @@ class Tuning:
         is_named = subject.bearers and not subject.is_only_kinds
         if not kinds or is_named or any(kind.startswith(LOOSELY_TAGGED) for kind in kinds):
             return None
-        uncategorised = none_of([{"exists": {"field": "categories"}}])
-        return any_of([is_of_kind(kinds), houses_kind(kinds), uncategorised])
+        return _may_be_of(kinds)
+
+
+def _shops_asked_for(subjects: Sequence[Subject]) -> list[Json]:
+    """A cuisine only describes the shop after it: an Asian supermarket is no Asian restaurant."""
+    subject, *alternatives = subjects
+    if alternatives or any(each.is_exact for each in subject.bearers):
+        return []
+    return [
+        _may_be_of(shop.foremost)
+        for cuisine, shop in pairwise(subject.kinds)
+        if cuisine.rows.stop == shop.rows.start
+        and shop.strength >= Strength.ALIAS
+        and any(kind.startswith(CUISINE) for kind in cuisine.foremost)
+        and all(kind.startswith("shop/") for kind in shop.foremost)
+    ]
+
+
+def _may_be_of(kinds: Collection[Kind]) -> Json:
+    uncategorised = none_of([{"exists": {"field": "categories"}}])
+    return any_of([is_of_kind(kinds), houses_kind(kinds), uncategorised])

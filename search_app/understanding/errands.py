@@ -10,6 +10,7 @@ from indexer.kinds.words import Strength
 from search_app.dataset.vocabulary import Word
 from search_app.understanding.kinds import Mention
 
+NEARLY_SURE = 0.9
 # These are English, since only the sentence model can say what serves an errand.
 _AFTER_A_VERB = ("my", "our")
 _BEFORE_TO_AND_A_VERB = ("place", "places", "somewhere", "spot", "where")
@@ -38,6 +39,16 @@ def is_errand(words: Sequence[Word], mentions: Sequence[Mention]) -> bool:
     everyday = [set(each.foremost) for each in mentions if each.strength == Strength.EVERYDAY]
     is_torn = len(everyday) == len(mentions) > 1 and not set.intersection(*everyday)
     return is_torn or bool(verb_rows(words, mentions))
+
+
+def narrowed(
+    serving: Mapping[Kind, float], mentions: Sequence[Mention], words: Sequence[Word]
+) -> Mapping[Kind, float]:
+    """Where a kind that is named serves the need, no other does: a rooftop bar is no roofer."""
+    nouns = [each for each in mentions if verb_rows(words, mentions).isdisjoint(each.rows)]
+    named = {kind for each in nouns if each.strength >= Strength.ALIAS for kind in each.foremost}
+    kept = {kind: sureness for kind, sureness in serving.items() if kind in named}
+    return kept if max(kept.values(), default=0) >= NEARLY_SURE else serving
 
 
 def agreeing(

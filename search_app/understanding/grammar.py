@@ -60,7 +60,9 @@ def _drop_verbs(sentence: Sentence) -> None:
     """Alone, "essen" asks for a restaurant. In "Eis essen" it does not."""
     for verb in sentence.each("verb"):
         beside = (sentence.before(verb), *sentence.after(verb)[:1])
-        if any(each and not each.roles and sentence.is_kind(each.key) for each in beside):
+        # In "vegan essen" the other word is a wish, and the verb is all that is sought.
+        plain = [each for each in beside if each and each.roles.keys() <= {"evening_word"}]
+        if any(sentence.is_kind(each.key) for each in plain):
             sentence.take([verb])
 
 

@@ -11,7 +11,7 @@ from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
-from search_app.understanding.errands import agreeing, is_errand
+from search_app.understanding.errands import agreeing, is_errand, narrowed
 from search_app.understanding.kinds import (
     covers,
     has_english_kinds,
@@ -51,7 +51,8 @@ class Subject(Wording):
 
     @property
     def is_written_as_a_name(self) -> bool:
-        return len(self.own_words) > 1 and self.text.istitle()
+        is_sentence = any(word.typed in SMALL_WORDS for word in self.own_words[1:])
+        return len(self.own_words) > 1 and self.text.istitle() and not is_sentence
 
     @property
     def is_absent_name(self) -> bool:
@@ -111,6 +112,7 @@ def subject_of(
         # A wish does not change what is sought: "outdoor seating" is no park.
         need = replace(need, kinds={})
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
+        need = replace(need, kinds=narrowed(need.kinds, subject.kinds, subject.words))
         # A kind that the data lacks cannot take the place of one that it has.
         serving = {kind: sureness for kind, sureness in need.kinds.items() if held[kind]}
         kinds = [each for each in subject.kinds if each.strength > Strength.TERM]

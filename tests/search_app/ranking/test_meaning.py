@@ -42,6 +42,7 @@ PLACES = [
     of_kind("parking", "Northgate", "parking", 760),
     of_kind("pool", "Lido", "swimming pool", 770),
     of_kind("store", "Harrow", "department store", 780),
+    of_kind("roofer", "Slate", "roofer", 15),
     place("wc", "Toilets", north_m=700, categories=("toilets",), unnamed=True),
 ]
 REVIEWS = [
@@ -72,6 +73,7 @@ def town(module_settings):
         ("I have to urinate", "wc"),
         ("jazz saxophonist", "roof"),
         ("wash my clothes", "laundry"),
+        ("rooftop bar", "roof"),
         ("park my car", "parking"),
         ("somewhere to park", "parking"),
         ("somewhere to swim", "pool"),

@@ -106,6 +106,10 @@ def test_cafes_stand_in_for_breakfast_where_none_is_tagged_so(town):
     assert set(found(town, "brunch")) == set(found(town, "cafe"))
 
 
+def test_a_cuisine_only_describes_the_shop_after_it(town):
+    assert found(town, "italian bakery") == ["baker"]
+
+
 def test_a_bar_that_closes_in_the_small_hours_is_not_open_that_day(town):
     assert "tonic" in found(town, "bar open late")
     assert "tonic" not in found(town, "bar open on sunday")

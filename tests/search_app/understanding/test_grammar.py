@@ -57,6 +57,7 @@ def summary(text, language="en", **options):
         ("cafe with wifi and toilets", "cafe | feature wifi | feature toilets"),
         ("hotel with a pool", "hotel | words pool"),
         ("book a hotel", "hotel"),
+        ("order pizza", "pizza"),
         ("eat ice cream", "ice cream"),
         ("where to eat", "eat"),
         ("vegan pizza", "pizza | feature vegan"),
