@@ -170,7 +170,7 @@ def test_a_places_reviews_come_in_pages_without_their_reviewers(town):
     pages = [facts(town.place("salt", limit=5, offset=offset))[0] for offset in (0, 5, 10)]
     reviews = [review for page in pages for review in page["reviews"]]
     assert len({review["text"] for review in reviews}) == pages[0]["review_count"] == 12
-    assert set(reviews[0]) == {"text", "stars", "date", "sentiment"}
+    assert set(reviews[0]) == {"text", "stars", "date", "sentiment", "aspects"}
     with pytest.raises(NotFoundError):
         town.place("nowhere")
 
