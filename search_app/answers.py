@@ -235,7 +235,14 @@ class Credit(TypedDict):
     licence: str | None
 
 
+class OpeningDay(TypedDict):
+    date: str
+    open: list[tuple[str, str]]  # from and until, by local clocks; the end may be past midnight
+    certain: bool  # false if it may be open at further times
+
+
 class PlaceDetails(PlaceFacts):
+    week: list[OpeningDay]
     description: str
     credits: list[Credit]
     wikidata: str | None
@@ -389,6 +396,7 @@ class Status(TypedDict):
     default_ranker: str
     categories: list[CategoryCount]
     feature_counts: list[FeatureCount]
+    field_counts: dict[str, int]  # how many places have each fact that a filter needs
     engine: dict[str, str | None]
 
 

@@ -276,6 +276,7 @@ def _status(snapshot: Snapshot) -> answers.Status:
         "default_ranker": queries.DEFAULT_RANKER,
         "categories": [{"name": name, "count": count} for name, count in commonest],
         "feature_counts": feature_counts(snapshot.distinct_values("features", STILL_TRADING)),
+        "field_counts": inventory.field_counts,
         "engine": {"kind": engine.kind, "version": engine.version},
     }
 

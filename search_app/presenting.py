@@ -7,15 +7,18 @@ from typing import Any, TypeVar, cast, get_origin
 
 import numpy as np
 
-from indexer.hours import is_open
+from indexer.clock_times import MINUTES_PER_DAY
+from indexer.hours import is_open, local_time
 from indexer.kinds.features import feature_labels
 from indexer.kinds.of_places import label_of_category
 from indexer.kinds.words import label
+from indexer.opening_week import week_from
 from search_app.answers import (
     CategoryCount,
     Feature,
     FeatureCount,
     FoundPlace,
+    OpeningDay,
     PlaceDetails,
     PlaceFacts,
     SearchAnswer,
@@ -122,4 +125,21 @@ def place_facts(source: Json, now: datetime, shape: type[Facts], lang: str | Non
         facts["open_now"] = False
     else:
         facts["open_now"] = _is_open(source.get("opening_hours"), source["time_zone"], now)
+        if "week" in facts and "opening_hours" in source:
+            facts["week"] = _week(source["opening_hours"], source["time_zone"], now)
     return cast(Facts, facts)
+
+
+def _week(opening_hours: str, zone: str, now: datetime) -> list[OpeningDay]:
+    def clock(minute: int) -> str:
+        hour, past = divmod(minute - MINUTES_PER_DAY if minute > MINUTES_PER_DAY else minute, 60)
+        return f"{hour:02}:{past:02}"
+
+    return [
+        {
+            "date": each.day.isoformat(),
+            "open": [(clock(start), clock(end)) for start, end in each.spans],
+            "certain": each.is_certain,
+        }
+        for each in week_from(local_time(now, zone).date(), opening_hours, zone)
+    ]

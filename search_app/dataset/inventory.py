@@ -7,6 +7,14 @@ from search_app.dataset.clauses import STILL_TRADING, all_of, term
 from search_app.dataset.kinds import NOT_MINOR
 from search_app.dataset.snapshot import Snapshot
 
+FILTERED_FIELDS = {
+    "rating": "rating",
+    "price": "price",
+    "opening_hours": "open_minutes",
+    "sentiment": "sentiment",
+    "wheelchair": "wheelchair",
+}
+
 
 class Holdings:
     def __init__(self, snapshot: Snapshot) -> None:
@@ -16,7 +24,10 @@ class Holdings:
         self.category_counts = {name: every[name] for name in (*browsed, *every) if name in every}
         # The commonest comes last, and so wins where two fold alike.
         self.category_by_folded_name = {fold(name): name for name in reversed(self.category_counts)}
-        self.has_samples = snapshot.counts([term("sample", True)]) != [0]
+        filled = [{"exists": {"field": field}} for field in FILTERED_FIELDS.values()]
+        samples, *counts = snapshot.counts([term("sample", True), *filled])
+        self.has_samples = samples > 0
+        self.field_counts = dict(zip(FILTERED_FIELDS, counts, strict=True))
         self._endings = sorted(
             (" ".join(words[start:]), name)
             for name in self.category_counts

@@ -13,7 +13,7 @@ def test_a_place_s_panel_has_its_routes_reviews_details_and_rank(visit):
     page = visit.open(f"/?q=coffee&{FROM_HOME}")
     visit.card("Juniper").click()
     panel = page.locator("#place")
-    for text in ("invented venue", "Praise", "Friendly staff", "Complaints", "Mon–Sun", "All day"):
+    for text in ("invented venue", "Praise", "Friendly staff", "Complaints", "all day, every day"):
         expect(panel).to_contain_text(text)
     phone = panel.get_by_role("link", name="+358 (0)9 5550")
     expect(phone).to_have_attribute("href", "tel:+35895550")

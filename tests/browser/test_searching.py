@@ -169,7 +169,8 @@ def test_the_theme_follows_the_system_until_one_is_chosen(new_visit):
 
 def test_a_question_is_shown_as_understood_and_routes_start_where_it_says(visit):
     page = visit.open(f"/?q=cafe+with+wifi+near+Loom+Museum+by+bike&{FROM_HOME}")
-    expect(page.get_by_text("Understood as")).to_contain_text("near Loom Museum · wifi · by bike")
+    chips = page.get_by_label("Understood as").get_by_role("button")
+    expect(chips).to_have_text(["Cafe", "Near Loom Museum", "Wi-Fi", "By bike"])
     expect(visit.names.first).to_contain_text("Juniper Coffee")
     expect(visit.card("Summit")).to_contain_text("Not confirmed: Wi-Fi")
     with page.expect_request(re.compile("api/route")) as route:

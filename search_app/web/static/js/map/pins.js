@@ -18,8 +18,18 @@ const ON_THE_RIGHT = ["left", [1.4, -1.5]];
 const ON_THE_LEFT = ["right", [-1.4, -1.5]];
 const BELOW = ["top", [0, 0.3]];
 const NAME_PX = 145;
+const MOST_LETTERS = 32;
 
 const fullName = ({ name, sample }) => (sample ? `${name} (sample)` : name);
+
+function shortName({ name, sample }) {
+  const letters = [...new Intl.Segmenter().segment(name)].map(({ segment }) => segment);
+  const cut = `${letters
+    .slice(0, MOST_LETTERS - 1)
+    .join("")
+    .trim()}…`;
+  return fullName({ name: letters.length > MOST_LETTERS ? cut : name, sample });
+}
 
 function nameLayers({ dark, font }) {
   const text = { ...(font && { "text-font": font }), "text-size": 12.5 };
@@ -118,7 +128,7 @@ export function resultPins(map) {
     const labels = pins.map(({ feature, rank, marker }, index) => {
       marker.getElement().style.setProperty("--lean", `${angles[index]}deg`);
       const isNamed = !angles[index] && (chosen ? feature.id === chosen.id : rank <= most);
-      const name = isNamed ? fullName(feature.properties) : "";
+      const name = isNamed ? shortName(feature.properties) : "";
       const head = headOffset(angles[index]).map((px) => px / HEAD_PX);
       const nearEdge = map.project(marker.getLngLat()).x > map.getContainer().clientWidth - NAME_PX;
       return { ...feature, properties: { name, rank, head, nearEdge } };

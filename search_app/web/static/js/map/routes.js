@@ -2,6 +2,7 @@
 
 import { chosenRoute } from "../place/directions.js";
 import { scene } from "../search/scene.js";
+import { destination } from "../search/state.js";
 import { origin } from "../search/understood.js";
 import { longitudeNear } from "../shared/longitude.js";
 import { lngLat, overlay } from "./base.js";
@@ -79,8 +80,19 @@ function inFull(geometry, place) {
   ];
 }
 
+/** A plan's legs in order. With no streets, they are straight lines from stop to stop. */
+export function planLegs({ features, last_leg: last }) {
+  const ends = [origin(), destination() ?? origin()].map(lngLat);
+  const points = [ends[0], ...features.map(({ geometry }) => geometry.coordinates), ends[1]];
+  const legs = features.length ? [...features.map(({ properties }) => properties.leg), last] : [];
+  return legs.map(
+    ({ route }, at) => drawn("chosen", route) ?? straight(points[at], points[at + 1]),
+  );
+}
+
 function lines() {
   const { places, chosen, routes, pointedAt, step } = scene;
+  if (!chosen && scene.plan) return planLegs(scene.plan);
   if (!chosen) {
     const pointed = places.find(({ id }) => id === pointedAt);
     const all = places.map(({ properties }) => drawn("result", properties.route));

@@ -1,29 +1,33 @@
 // The visitors' map: follows the scene, and turns clicks and drags into a new start or destination.
 
-import { Popup } from "../../vendor/maplibre-gl.mjs";
 import { scene, watchScene } from "../search/scene.js";
 import { coveredPx, isPhone } from "../search/sheet.js";
-import { data, destination, isForYou, update, watch } from "../search/state.js";
+import { data, destination, isForYou, watch } from "../search/state.js";
 import { setDestination, setStart } from "../search/trip.js";
 import { origin } from "../search/understood.js";
 import { h, icon } from "../shared/dom.js";
 import { boundsOf, createMap, draggablePin, isOnEarth, lngLat, startPin } from "./base.js";
+import { followOwnView, ownCamera } from "./own-view.js";
 import { resultPins } from "./pins.js";
-import { alternativeAt, routeLines } from "./routes.js";
+import { planLegs, routeLines } from "./routes.js";
+import { offerStops, onDrop } from "./stops.js";
 
 const CLOSEST_ZOOMS = { list: 16.3, place: 17 };
 const heading = () => (isForYou() ? null : destination());
 
 function padding() {
-  if (!isPhone.matches) return { top: 120, right: 110, bottom: 70, left: 90 };
   const share = Math.min(1, innerHeight / 700);
+  if (!isPhone.matches)
+    return { top: 110, right: 110 * share, bottom: 70 * share, left: 90 * share };
   return { top: 155 * share, right: 40, bottom: coveredPx() + 30 * share, left: 40 };
 }
 
 /** All that the present view is about. */
 function subjectBounds() {
   const { places, chosen, routes, outline } = scene;
-  const features = chosen ? [chosen, routes?.options, routes?.onward] : [places, outline];
+  // The area within reach can be far wider than the results, whose pins would then pile up.
+  const listed = places.length ? [places, scene.plan && planLegs(scene.plan)] : [outline];
+  const features = chosen ? [chosen, routes?.options, routes?.onward] : listed;
   const geometries = features.flat().flatMap((feature) => {
     const route = chosen ? null : feature?.properties.route;
     return [feature?.geometry, route].filter(Boolean);
@@ -39,51 +43,38 @@ const framing = () => ({
   maxZoom: CLOSEST_ZOOMS[scene.chosen ? "place" : "list"],
 });
 
-function offerStops(map) {
-  const menu = new Popup({
-    closeButton: false,
-    closeOnClick: false,
-    className: "menu",
-    offset: -6,
-  });
-  map.on("movestart", () => menu.remove());
-  map.getContainer().addEventListener("keydown", ({ key }) => key === "Escape" && menu.remove());
-  map.on("click", ({ lngLat: at, point }) => {
-    if (menu.isOpen()) return menu.remove();
-    const route = alternativeAt(map, point);
-    if (route !== undefined) return update({ route }, { replace: true });
-    const choice = (picture, text, set) => {
-      const onclick = () => {
-        menu.remove();
-        set({ lat: at.lat, lon: at.wrap().lng });
-      };
-      return h("button", { type: "button", onclick }, icon(picture), text);
-    };
-    const choices = [
-      choice("circle-dot", "Start here", setStart),
-      choice("flag", "On my way to here", setDestination),
-    ];
-    menu.setLngLat(at).setDOMContent(h("div", choices)).addTo(map);
-  });
-}
-
 export async function showMap() {
-  const map = await createMap(data, { bounds: subjectBounds(), fitBoundsOptions: framing() });
+  const map = await createMap(
+    data,
+    ownCamera() ?? { bounds: subjectBounds(), fitBoundsOptions: framing() },
+  );
   if (!map) return;
   const drawLines = routeLines(map);
   const drawPins = resultPins(map);
-  const moveStart = draggablePin(map, startPin(), setStart);
+  const moveStart = draggablePin(map, startPin(), onDrop(setStart, placeStops));
   const flag = h("div.end-pin", { role: "img", "aria-label": "Destination" }, icon("flag"));
-  const moveDestination = draggablePin(map, flag, setDestination);
+  const moveDestination = draggablePin(map, flag, onDrop(setDestination, placeStops));
   offerStops(map);
+  followOwnView(map);
+
+  function placeStops() {
+    moveStart(origin());
+    moveDestination(heading());
+  }
 
   let framed = String(subjectBounds().toArray());
   function reframe() {
     const bounds = subjectBounds();
-    if (String(bounds.toArray()) === framed) return;
+    if (ownCamera() || String(bounds.toArray()) === framed) return;
     framed = String(bounds.toArray());
     map.fitBounds(bounds, { ...framing(), duration: 500 });
   }
+
+  isPhone.addEventListener("change", () => {
+    map.resize();
+    framed = null;
+    reframe();
+  });
 
   function showStep(center) {
     const { top, bottom } = padding();
@@ -98,8 +89,8 @@ export async function showMap() {
     else if (["places", "chosen", "routes", "outline"].some((part) => part in changes)) reframe();
   });
   watch(() => {
-    moveStart(origin());
-    moveDestination(heading());
+    if (ownCamera()) framed = null;
+    placeStops();
     drawLines({});
   });
 }

@@ -2,12 +2,13 @@
 
 import { scene, updateScene, watchScene } from "../search/scene.js";
 import { destination, isForYou, state, update, watch } from "../search/state.js";
+import { toastTrouble, trouble } from "../search/troubles.js";
 import { origin, travelMode } from "../search/understood.js";
-import { apiUrl, get } from "../shared/api.js";
+import { apiUrl, download, get } from "../shared/api.js";
 import { byId, fill, h, icon } from "../shared/dom.js";
 import { counted, distance, duration, NOTABLE_GAP_M } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
-import { failure, note, skeleton } from "../shared/widgets.js";
+import { note, skeleton } from "../shared/widgets.js";
 
 const ALTERNATIVES = 2;
 const LEAST_VIA_SHARE = 0.1; // a street that a route hardly uses does not describe it
@@ -64,6 +65,11 @@ function step({ instruction, maneuver, distance_m, location }) {
 
 function steps(title, { properties: route }, parameters, open) {
   const href = apiUrl("route", { ...parameters, format: "gpx" });
+  // Left to the browser, a download that fails would say nothing.
+  const onclick = (event) => {
+    event.preventDefault();
+    download("route.gpx", href).catch(toastTrouble);
+  };
   return h(
     "div.leg",
     h(
@@ -72,7 +78,7 @@ function steps(title, { properties: route }, parameters, open) {
       h("summary", icon("chevron-down"), title),
       h("ol.steps", route.steps.map(step)),
     ),
-    h("a.text-button", { href, download: "route.gpx" }, icon("download"), "GPX"),
+    h("a.text-button", { href, download: "route.gpx", onclick }, icon("download"), "GPX"),
   );
 }
 
@@ -143,11 +149,15 @@ export function setUpDirections() {
     asked = outcome.question;
     updateScene({ routes: outcome.answer ?? null, step: null });
     if (outcome.answer) draw();
-    else fill(container, outcome.error ? failure(outcome) : skeleton(1));
+    else fill(container, outcome.error ? trouble(outcome) : skeleton(1));
   });
   watchScene((changes) => ("chosen" in changes || changes.trip) && ask(question()));
-  watch(() => {
+  let drawn;
+  watch(({ route }) => {
     ask(question());
+    if (route === drawn) return;
+    drawn = route;
+    updateScene({ step: null });
     if (scene.routes) draw();
   });
 }

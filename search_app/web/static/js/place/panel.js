@@ -2,10 +2,11 @@
 
 import { scene, updateScene } from "../search/scene.js";
 import { state, update, watch } from "../search/state.js";
+import { trouble } from "../search/troubles.js";
 import { get } from "../shared/api.js";
 import { byId, fill, keyed } from "../shared/dom.js";
 import { latest } from "../shared/latest.js";
-import { failure, sampleTag, skeleton } from "../shared/widgets.js";
+import { sampleTag, skeleton } from "../shared/widgets.js";
 import { details, summary } from "./details.js";
 import { setUpDirections } from "./directions.js";
 import { setUpRank } from "./rank.js";
@@ -16,18 +17,23 @@ const heading = byId("place-name");
 function show(outcome) {
   const { question: id, answer, error } = outcome;
   // The list already knows enough for the panel's head, so that shows at once.
-  const feature = answer?.features[0] ?? scene.places.find((each) => each.id === id) ?? null;
+  const listed = scene.places.find((each) => each.id === id);
+  const isDeleted = error?.status === 404;
+  const feature = isDeleted ? null : (answer?.features[0] ?? listed ?? null);
   // A place that was merged with another answers under its new id.
   if (answer && feature.id !== id) return update({ place: feature.id }, { replace: true });
   const place = feature?.properties;
   const unnamed = error ? "Place not available" : "Loading…";
   fill(heading, place ? [place.name, sampleTag(place)] : unnamed);
-  fill(byId("place-summary"), place && summary(place), heading);
-  const waiting = () => (error ? failure(outcome) : id && skeleton(3));
+  heading.title = place?.name ?? "";
+  fill(byId("place-summary"), place && summary(place, listed?.properties), heading);
+  const waiting = () => (error ? trouble(outcome) : id && skeleton(3));
   fill(byId("place-details"), answer ? [opinions(place), details(place)] : waiting(), heading);
   fill(byId("place-reviews"), answer && reviews(place), heading);
   byId("place-way").hidden = !feature;
   updateScene({ chosen: feature });
+  const isGone = isDeleted || place?.closed;
+  if (listed && isGone && !scene.gone.includes(id)) updateScene({ gone: [...scene.gone, id] });
   showTitle();
 }
 

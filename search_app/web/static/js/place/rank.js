@@ -1,11 +1,11 @@
 // "Why this rank": the factors that multiply to a result's score, as bars on either side of 1.
 
 import { scene, watchScene } from "../search/scene.js";
+import { trouble } from "../search/troubles.js";
 import { get } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { capitalised, significant } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
-import { failure } from "../shared/widgets.js";
 
 const SORTED_BY = { nearest: "distance", rating: "rating" };
 
@@ -46,7 +46,7 @@ export function setUpRank() {
     ({ search }, signal) => get("search", search, signal),
     (outcome) => {
       const { question, answer, error } = outcome;
-      fill(byId("place-rank"), error ? failure(outcome) : answer && explanation(question, answer));
+      fill(byId("place-rank"), error ? trouble(outcome) : answer && explanation(question, answer));
     },
   );
   watchScene(() => {

@@ -1,6 +1,6 @@
 // What reviews say: praise and complaints, then the reviews themselves.
 
-import { toast } from "../search/toast.js";
+import { toastTrouble } from "../search/troubles.js";
 import { get } from "../shared/api.js";
 import { h, icon } from "../shared/dom.js";
 import { capitalised, counted, month } from "../shared/format.js";
@@ -9,6 +9,11 @@ import { button } from "../shared/widgets.js";
 export const FIRST_REVIEWS = 5;
 const MORE_REVIEWS = 20;
 const MOST_REASONS = 3;
+const VERDICTS = { positive: ["good", "praised"], negative: ["bad", "faulted"] };
+const TRENDS = {
+  improving: "Reviews have been getting better.",
+  declining: "Reviews have been getting worse.",
+};
 
 export const placePath = (id) => `places/${encodeURIComponent(id)}`;
 
@@ -28,8 +33,27 @@ function reasons(title, tone, found = []) {
   );
 }
 
-export function opinions({ praise, complaints }) {
-  const lists = [reasons("Praise", "good", praise), reasons("Complaints", "bad", complaints)];
+function aspectList(aspects) {
+  const item = ([name, { label, count }]) => {
+    const [tone, verdict] = VERDICTS[label] ?? ["quiet", "mixed"];
+    return h(
+      "li",
+      `${capitalised(name)} `,
+      h(`b.${tone}`, verdict),
+      h("small", counted(count, "review")),
+    );
+  };
+  const items = Object.entries(aspects).map(item);
+  return items.length > 0 && h("ul.aspects", items);
+}
+
+export function opinions({ praise, complaints, aspects, trend }) {
+  const lists = [
+    trend && h("p.trend", TRENDS[trend]),
+    aspectList(aspects),
+    reasons("Praise", "good", praise),
+    reasons("Complaints", "bad", complaints),
+  ];
   return lists.some(Boolean) && h("section", h("h3", "What reviews say"), lists);
 }
 
@@ -63,7 +87,7 @@ export function reviews({ id, sample, reviews: first, review_count: total }) {
       list.children[offset]?.focus({ preventScroll: true });
       more.hidden = list.children.length >= total || list.children.length === offset;
     } catch (error) {
-      toast(error.message);
+      toastTrouble(error);
     }
   });
   more.hidden = first.length >= total;

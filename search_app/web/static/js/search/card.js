@@ -45,7 +45,8 @@ function isAtStart([lon, lat]) {
   return Math.hypot(lat - origin().lat, lon - origin().lon) < HERE_DEGREES;
 }
 
-export function card({ properties: place, geometry }, index) {
+/** A numbered row that opens its place, and points at its pin. */
+export function placeRow(selector, place, index, { facts, rest }) {
   const point = () => updateScene({ pointedAt: place.id });
   const leave = () => updateScene({ pointedAt: null });
   const open = (event) => {
@@ -53,13 +54,10 @@ export function card({ properties: place, geometry }, index) {
     event.preventDefault();
     update({ place: place.id, route: "" });
   };
-  const name = h(
-    "a",
-    { href: link({ place: place.id, route: "" }), "data-key": place.id, onclick: open },
-    place.name,
-  );
+  const href = link({ place: place.id, route: "" });
+  const name = h("a", { href, dir: "auto", "data-key": place.id, onclick: open }, place.name);
   return h(
-    "li.card",
+    selector,
     {
       "data-id": place.id,
       onmouseenter: point,
@@ -68,17 +66,24 @@ export function card({ properties: place, geometry }, index) {
       onfocusout: leave,
     },
     h("span.number", { "aria-hidden": true }, index + 1),
-    h(
-      "div.about",
-      h("h3", name, sampleTag(place)),
-      kindLine(place),
-      statusLine(place, place.address),
-      place.unconfirmed?.length > 0 &&
-        h("p.facts", h("span", `Not confirmed: ${place.unconfirmed.join(", ")}`)),
-    ),
-    travel(place, isAtStart(geometry.coordinates)),
-    place.passage && passage(place.passage),
-    isForYou() && place.reason && h("p.reason", icon("sparkles"), h("span", place.reason)),
-    isForYou() && h("div.actions", thumbs(place)),
+    h("div.about", h("h3", name, sampleTag(place)), kindLine(place), facts),
+    rest,
   );
 }
+
+export const unconfirmed = (what) =>
+  h("p.unconfirmed", icon("circle-alert"), `Not confirmed: ${what.join(", ")}`);
+
+export const card = ({ properties: place, geometry }, index) =>
+  placeRow("li.card", place, index, {
+    facts: [
+      statusLine(place, { address: place.address, isListed: true }),
+      place.unconfirmed?.length > 0 && unconfirmed(place.unconfirmed),
+    ],
+    rest: [
+      travel(place, isAtStart(geometry.coordinates)),
+      place.passage && passage(place.passage),
+      isForYou() && place.reason && h("p.reason", icon("sparkles"), h("span", place.reason)),
+      isForYou() && h("div.actions", thumbs(place)),
+    ],
+  });

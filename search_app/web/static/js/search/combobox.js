@@ -57,8 +57,13 @@ export function combobox(input, { kinds, choose, submit }) {
       icon(ICONS[kind]),
       h(
         "span.option-text",
-        h("span", kind === "category" ? capitalised(name) : name, sampleTag(feature.properties)),
-        h("small", detailOf(feature.properties)),
+        h(
+          "span",
+          { dir: "auto" },
+          kind === "category" ? capitalised(name) : name,
+          sampleTag(feature.properties),
+        ),
+        h("small", { dir: "auto" }, detailOf(feature.properties)),
       ),
       metres != null && h("small", { title: "In a straight line" }, `~${distance(metres)}`),
     );
@@ -79,9 +84,9 @@ export function combobox(input, { kinds, choose, submit }) {
 
   function finish(action, value) {
     close();
+    action(value);
     // On a touch screen, the keyboard would go on covering the answer.
     if (matchMedia("(pointer: coarse)").matches) input.blur();
-    action(value);
   }
 
   const complete = () => ask(input.value.trim() || null);

@@ -2,6 +2,7 @@
 
 import { h, icon } from "../shared/dom.js";
 import { capitalised, counted } from "../shared/format.js";
+import { scene } from "./scene.js";
 
 const PRICES = ["Cheap", "Moderate", "Pricey", "High-end"];
 
@@ -24,23 +25,41 @@ function stars({ rating, rating_count: count }) {
 }
 
 export function kindLine(place, categoryCount = 2) {
-  const categories = (place.categories ?? []).slice(0, categoryCount).join(", ");
+  const label = place.kind_label;
+  const others = (place.categories ?? []).filter(
+    (each) => each.toLowerCase() !== label?.toLowerCase(),
+  );
+  // The first category is mostly the kind again, in the data's own words.
+  const rest = others.length === place.categories?.length && label ? others.slice(1) : others;
+  const categories = [label ?? [], rest].flat().slice(0, categoryCount).join(", ");
   return line(
     stars(place),
-    categories && h("span.long", h("span", capitalised(categories))),
+    categories && h("span.long", h("span", { dir: "auto" }, capitalised(categories))),
     place.price && h("span", PRICES[place.price - 1]),
   );
 }
 
-export function statusLine(place, address) {
-  const { open_now: open, sentiment, closed, temporary_closure: pause } = place;
+/** A match for another time is not called closed for being closed now. */
+function openness({ open_now: open, temporary_closure: pause, unconfirmed = [] }, isListed) {
+  if (pause) return h("b.bad", capitalised(pause));
+  const { isForLater } = scene.trip;
+  if (isForLater && isListed) {
+    return !unconfirmed.some((each) => each.startsWith("open")) && h("b.good", "Open at that time");
+  }
+  const now = isForLater || scene.plan ? " now" : "";
+  return open != null && h(open ? "b.good" : "b.bad", open ? "Open" : "Closed", now);
+}
+
+/** With `isListed`, the place is a match for the present question. */
+export function statusLine(place, { address, isListed } = {}) {
+  const { sentiment, closed } = place;
   if (closed) return line(h("b.bad", "Closed for good"));
-  const shut = capitalised(pause ?? "closed");
+  const open = openness(place, isListed);
   return line(
-    open != null && h("span", h(open ? "b.good" : "b.bad", open ? "Open" : shut)),
+    open && h("span", open),
     place.closing_date && h("span", `Closes for good on ${place.closing_date}`),
     sentiment === "positive" && h("span", icon("smile"), "Well liked"),
     sentiment === "negative" && h("span", icon("frown"), "Poorly reviewed"),
-    address && h("span.long", h("span", address)),
+    address && h("span.long", h("span", { dir: "auto" }, address)),
   );
 }

@@ -2,7 +2,8 @@
 
 import { byId, setOptions } from "../shared/dom.js";
 import { capitalised } from "../shared/format.js";
-import { isForYou, NO_FILTERS, refine, state, watch } from "./state.js";
+import { data, isForYou, isPlan, NO_FILTERS, state } from "./state.js";
+import { overrule, watchControls } from "./understood.js";
 
 export function offerCategories(categories = []) {
   const options = categories.map(({ name, count }) => [
@@ -21,11 +22,23 @@ export function setUpFilters() {
   }
 
   toggle.addEventListener("click", () => show(byId("filters").hidden));
-  byId("reset-filters").addEventListener("click", () => refine(NO_FILTERS));
-  watch(() => {
-    const inUse = Object.keys(NO_FILTERS).filter((name) => state[name]);
+  byId("reset-filters").addEventListener("click", () => overrule(NO_FILTERS));
+  const features = data.feature_counts.map(({ name, label }) => [name, label]);
+  watchControls((shown) => {
+    setOptions(byId("feature"), [["", "Any"], ...features], shown.feature);
+    hideUnserved({ ...data.field_counts, features: features.length });
+    const inUse = Object.keys(NO_FILTERS).filter((name) => shown[name]);
     byId("filter-count").textContent = inUse.length || "";
-    toggle.hidden = isForYou();
-    if (isForYou()) show(false);
+    toggle.hidden = isForYou() || isPlan();
+    if (toggle.hidden) show(false);
   });
+}
+
+/** A control that needs a fact that no place has could only empty the list. One in use stays. */
+function hideUnserved(counts) {
+  for (const element of document.querySelectorAll("[data-needs]")) {
+    const control = element.querySelector("[name]");
+    const isInUse = control ? state[control.name] : element.selected;
+    element.hidden = !counts[element.dataset.needs] && !isInUse;
+  }
 }

@@ -3,13 +3,13 @@
 import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { longitudeNear, unwrapped } from "../shared/longitude.js";
-import { data, NO_START, refine, state } from "./state.js";
+import { data, NO_START, ownView, refine, state } from "./state.js";
 import { toast } from "./toast.js";
 
 const INSTEAD = "Type a street or click the map to choose your start.";
 const MARGIN_DEGREES = 0.01;
 
-async function isCovered({ lat, lon }) {
+export async function isCovered({ lat, lon }) {
   const [west, south, east, north] = unwrapped(data.bounds);
   const nearLon = longitudeNear(Number(lon), (west + east) / 2);
 
@@ -31,7 +31,7 @@ async function locate({ replace }) {
     const { coords } = await new Promise((resolve, reject) =>
       navigator.geolocation.getCurrentPosition(resolve, reject, {
         enableHighAccuracy: true,
-        maximumAge: 30_000,
+        maximumAge: 0,
         timeout: 15_000,
       }),
     );
@@ -51,5 +51,5 @@ export async function setUpLocation() {
   byId("locate").addEventListener("click", () => locate({ replace: false }));
   // The page never prompts unasked, but uses a permission that it already has.
   const permission = await navigator.permissions?.query({ name: "geolocation" });
-  if (permission?.state === "granted" && !state.lat && !state.located) locate({ replace: true });
+  if (permission?.state === "granted" && !state.lat && !ownView()) locate({ replace: true });
 }

@@ -5,16 +5,19 @@ import { bindControls } from "../shared/address-bar.js";
 import { byId } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { dataSet } from "../shared/widgets.js";
+import { setUpAreaSearch } from "./area.js";
 import { setUpFilters } from "./filters.js";
 import { setUpLocation } from "./locate.js";
 import { setUpMinutes } from "./minutes.js";
+import { setUpPlan } from "./plan.js";
 import { setUpResults } from "./results.js";
 import { setUpChips, setUpSearchBox } from "./search-box.js";
 import { setUpSharing } from "./share.js";
 import { setUpSheet } from "./sheet.js";
-import { data, refine, watch } from "./state.js";
+import { data, state, update } from "./state.js";
 import { setUpTastes } from "./tastes.js";
 import { setUpTrip } from "./trip.js";
+import { overrule, watchControls } from "./understood.js";
 
 const MAP_HOLD_MS = 1000;
 
@@ -41,7 +44,9 @@ function describeData() {
 setUpSearchBox();
 setUpSharing();
 setUpShortcuts();
-bindControls(watch, refine);
+bindControls(watchControls, overrule);
+// After a reload, the position that the tab's history holds may be far behind the visitor.
+if (state.located) update({ located: null, privateMap: null }, { replace: true });
 Object.assign(data, await dataSet(byId("results"), showUnavailable));
 document.body.classList.remove("unavailable");
 
@@ -52,6 +57,8 @@ setUpTrip();
 setUpMinutes();
 setUpFilters();
 setUpTastes();
+setUpPlan();
+setUpAreaSearch();
 setUpSheet();
 setUpLocation();
 describeData();

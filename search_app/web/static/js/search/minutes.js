@@ -4,7 +4,8 @@ import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { latest } from "../shared/latest.js";
 import { updateScene } from "./scene.js";
-import { refine, start, watch } from "./state.js";
+import { isPlan } from "./state.js";
+import { origin, overrule, watchControls } from "./understood.js";
 
 const STOPS = [2, 3, 5, 7, 10, 15, 20, 30, 45, 60];
 
@@ -26,11 +27,13 @@ export function setUpMinutes() {
   );
 
   slider.addEventListener("input", () => describe(STOPS[slider.value]));
-  slider.addEventListener("change", () => refine({ max_minutes: STOPS[slider.value] ?? "" }));
-  watch(({ max_minutes, mode }) => {
+  slider.addEventListener("change", () => overrule({ max_minutes: STOPS[slider.value] ?? "" }));
+  // This also runs with each answer, so shading that failed comes back with the list.
+  watchControls(({ max_minutes, mode }) => {
     const stop = max_minutes ? STOPS.findIndex((minutes) => minutes >= max_minutes) : -1;
     slider.value = stop < 0 ? STOPS.length : stop;
     describe(max_minutes);
-    shade(max_minutes ? { ...start(), mode, max_minutes } : null);
+    const { lat, lon } = origin();
+    shade(max_minutes && !isPlan() ? { lat, lon, mode, max_minutes } : null);
   });
 }

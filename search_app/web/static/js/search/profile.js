@@ -3,12 +3,16 @@
 import { h, icon } from "../shared/dom.js";
 import { recall, remember } from "../shared/storage.js";
 import { data } from "./state.js";
+import { toast } from "./toast.js";
 
 const VERSION = 1;
 const MOST_PLACES = 200;
+const DOUBLE_TAP = { ms: 600, px: 30 };
+const TOLD = { like: "Liked", dislike: "Not for you" };
 const listeners = [];
 const key = () => `profile.${data.name}`;
 let places;
+let lastTap;
 
 /** `{ id, name, sample, verdict }` for each rated place, oldest first. */
 export function ratedPlaces() {
@@ -32,12 +36,29 @@ function store(next) {
   changed();
 }
 
-export const clearProfile = () => store([]);
+function storeUndoably(next, text) {
+  const before = ratedPlaces();
+  store(next);
+  toast(text, () => store(before));
+}
+
+export const clearProfile = () => storeUndoably([], "Your tastes are cleared.");
+
+export const forget = (ids) => store(ratedPlaces().filter(({ id }) => !ids.includes(id)));
 
 /** A null verdict forgets the place. */
 export function rate({ id, name, sample }, verdict) {
   const others = ratedPlaces().filter((place) => place.id !== id);
-  store(verdict ? [...others, { id, name, sample, verdict }] : others);
+  const next = verdict ? [...others, { id, name, sample, verdict }] : others;
+  storeUndoably(next, `${TOLD[verdict] ?? "Forgotten"}: ${name}`);
+}
+
+/** A rated card or chip leaves its list, so a second tap would land on the one that moved up. */
+export function isSecondTap(tap) {
+  const first = lastTap;
+  lastTap = tap;
+  if (!first || !tap.detail || tap.timeStamp - first.timeStamp > DOUBLE_TAP.ms) return false;
+  return Math.hypot(tap.clientX - first.clientX, tap.clientY - first.clientY) < DOUBLE_TAP.px;
 }
 
 const verdictOn = (id) => ratedPlaces().find((place) => place.id === id)?.verdict;
@@ -58,7 +79,8 @@ export function thumbs(place) {
           "data-key": `${verdict} ${place.id}`,
           "data-place": place.id,
           "data-verdict": verdict,
-          onclick: () => rate(place, verdictOn(place.id) === verdict ? null : verdict),
+          onclick: (tap) =>
+            isSecondTap(tap) || rate(place, verdictOn(place.id) === verdict ? null : verdict),
         },
         icon(picture),
         text,

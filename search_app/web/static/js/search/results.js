@@ -1,23 +1,26 @@
 // The list: a search's results or suggestions, and what to do when there are none.
 
-import { get, post } from "../shared/api.js";
+import { get, isRefusal, post } from "../shared/api.js";
 import { byId, fill, h, keyed } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
-import { understoodNote } from "../shared/understood.js";
-import { button, failure, note, notice, skeleton } from "../shared/widgets.js";
+import { button, note, notice, skeleton } from "../shared/widgets.js";
 import { card } from "./card.js";
 import { offerCategories } from "./filters.js";
-import { onProfileChange, ratedPlaces } from "./profile.js";
+import { planQuestion, planRepairs } from "./plan.js";
+import { forget, onProfileChange, ratedPlaces } from "./profile.js";
 import { scene, updateScene, watchScene } from "./scene.js";
 import * as page from "./state.js";
-import { tripOf } from "./understood.js";
+import { timeline } from "./timeline.js";
+import { trouble } from "./troubles.js";
+import { overrule, tripOf, understoodChips } from "./understood.js";
 
 const { state, refine } = page;
 const container = byId("results");
 const heading = byId("count");
 
 function question() {
+  if (page.isPlan()) return { plan: planQuestion() };
   if (page.isLanding()) return { suggest: page.landingQuestion() };
   if (!page.isForYou()) return { search: page.searchQuestion() };
   const ids = (verdict) =>
@@ -25,10 +28,10 @@ function question() {
   return { suggest: { ...page.tripQuestion(), like: ids("like"), dislike: ids("dislike") } };
 }
 
-const load = ({ search, suggest }, signal) =>
-  search
-    ? get("search", { ...search, passages: true, facets: true }, signal)
-    : post("suggest", suggest, signal);
+function load({ search, suggest, plan }, signal) {
+  if (search) return get("search", { ...search, passages: true, facets: true }, signal);
+  return plan ? post("plan", plan, signal) : post("suggest", suggest, signal);
+}
 
 function nothingFound() {
   const isLimited = Object.keys(page.NO_LIMITS).some((name) => name !== "sort" && state[name]);
@@ -39,26 +42,35 @@ function nothingFound() {
     "search",
     state.q ? `No “${state.q}” within reach` : "Nothing within reach",
     advice,
-    isLimited && button("Remove filters", () => refine(page.NO_LIMITS)),
-    state.mode !== "drive" && button("Look further, by car", () => refine({ mode: "drive" })),
+    isLimited && button("Remove filters", () => overrule(page.NO_LIMITS)),
+    state.mode !== "drive" && button("Look further, by car", () => overrule({ mode: "drive" })),
     state.q && button("Show what is nearby", () => refine({ q: "" })),
   );
 }
 
-function repairs({ status }) {
+function repairs(error) {
+  if (!isRefusal(error)) return null;
   const reset = {
     ...page.NO_START,
     ...page.NO_DESTINATION,
     ...page.NO_LIMITS,
+    ...page.NO_PLAN,
     ranker: "",
     mode: "",
   };
-  return status < 500 && button("Start over from the centre", () => refine(reset));
+  return [
+    page.isPlan() && planRepairs(),
+    page.destination() && button("Remove the destination", () => refine(page.NO_DESTINATION)),
+    button("Start over from the centre", () => refine(reset)),
+  ];
 }
 
 function moreButton({ features, total = Number.POSITIVE_INFINITY }) {
   const shown = features.length;
-  if (shown < state.limit || shown >= Math.min(total, page.MOST_RESULTS)) return null;
+  if (shown < state.limit || shown >= total) return null;
+  if (shown >= page.MOST_RESULTS) {
+    return note(`These are the first ${shown}. Add words or filters, or move the map, for others.`);
+  }
   const limit = Math.min(shown + page.PAGE_SIZE, page.MOST_RESULTS);
   const more = button("Show more", () => page.update({ limit }, { replace: true }));
   more.classList.add("more");
@@ -67,16 +79,24 @@ function moreButton({ features, total = Number.POSITIVE_INFINITY }) {
 
 function title({ total, features }) {
   if (!features.length) return "No places";
+  if (page.isPlan()) return `Your day: ${counted(features.length, "stop")}`;
   if (page.isForYou()) return "Picked for you";
   if (page.isLanding()) return "Worth a visit nearby";
   return `${counted(total, "place")}${page.destination() ? " on the way" : state.q ? "" : " nearby"}`;
+}
+
+function unlisted({ unknown_ids: ids = [] }) {
+  const names = ratedPlaces().flatMap(({ id, name }) => (ids.includes(id) ? name : []));
+  const action = h("button.text-button", { type: "button", onclick: () => forget(ids) }, "Forget");
+  return names.length > 0 && note(`No longer listed, so not counted: ${names.join(", ")}`, action);
 }
 
 function list(answer) {
   const { features, searched_for: corrected, notes = [] } = answer;
   return [
     corrected && note("Showing results for ", h("b", corrected)),
-    understoodNote(answer),
+    understoodChips(),
+    unlisted(answer),
     notes.map((text) => note(text)),
     features.length ? [h("ol.cards", features.map(card)), moreButton(answer)] : nothingFound(),
   ];
@@ -84,6 +104,15 @@ function list(answer) {
 
 // The data set's counts take in places out of reach.
 const uncounted = ({ name }) => ({ name });
+
+/** If the card with the focus has left the list, the one in its position takes it. */
+function redraw(content) {
+  const cards = () => [...container.querySelectorAll(".card")];
+  const position = cards().findIndex((each) => each.contains(document.activeElement));
+  fill(container, content, heading);
+  if (position < 0 || document.activeElement !== heading) return;
+  (cards()[position] ?? cards().at(-1))?.querySelector("a").focus({ preventScroll: true });
+}
 
 function show(outcome) {
   const { loading, answer, error, question: asked } = outcome;
@@ -93,10 +122,11 @@ function show(outcome) {
     if (!scene.places.length) fill(container, skeleton(5), heading);
     return;
   }
-  updateScene({ trip: tripOf(answer) });
+  updateScene({ trip: tripOf(answer, asked.search), plan: asked.plan ? answer : null });
   const firstNew = document.activeElement.matches(".more") && answer?.features[scene.places.length];
   heading.textContent = error ? "No results" : title(answer);
-  fill(container, error ? failure(outcome, repairs(error)) : list(answer), heading);
+  const content = () => (asked.plan ? timeline(answer) : list(answer));
+  redraw(error ? trouble(outcome, repairs(error)) : content());
   if (firstNew) keyed(container, firstNew.id).focus();
   offerCategories(page.isLanding() ? page.data.categories.map(uncounted) : answer?.categories);
   updateScene({ places: answer?.features ?? [], asked, pointedAt: null });
@@ -105,12 +135,15 @@ function show(outcome) {
 /** Resolves when the first answer is on the page. */
 export function setUpResults() {
   const ask = latest(load, show);
-  onProfileChange(() => ask(question()));
-  watchScene(({ pointedAt }) => {
+  // A place that turns out to be gone shows that the list is out of date.
+  const refresh = () => ask({ ...question(), gone: scene.gone });
+  onProfileChange(refresh);
+  watchScene(({ pointedAt, gone }) => {
+    if (gone?.length) refresh();
     if (pointedAt === undefined) return;
     for (const item of container.querySelectorAll(".card")) {
       item.classList.toggle("pointed", item.dataset.id === pointedAt);
     }
   });
-  return page.watch(() => ask(question()));
+  return page.watch(refresh);
 }

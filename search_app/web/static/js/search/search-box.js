@@ -2,8 +2,9 @@
 
 import { byId, fill, h, icon } from "../shared/dom.js";
 import { capitalised } from "../shared/format.js";
+import { startInView } from "./area.js";
 import { combobox } from "./combobox.js";
-import { data, isForYou, refine, state, watch } from "./state.js";
+import { data, draft, isForYou, isPlan, NO_PLAN, refine, state, watch } from "./state.js";
 import { setStart, stopAt } from "./trip.js";
 
 const MOST_CHIPS = 10;
@@ -31,7 +32,8 @@ const CATEGORY_ICONS = [
   [/food/, "utensils"],
 ];
 
-const search = (changes) => refine({ q: "", category: "", view: "", place: "", ...changes });
+const NO_SUBJECT = { q: "", category: "", view: "", place: "", bbox: "", ...NO_PLAN };
+const search = (changes) => refine({ ...NO_SUBJECT, ...startInView(), ...changes });
 
 export function setUpSearchBox() {
   const input = byId("query");
@@ -47,8 +49,10 @@ export function setUpSearchBox() {
     const { kind, name, id, category } = feature.properties;
     if (kind === "place") search({ q: name, place: id });
     else if (kind === "category") search({ category });
-    else setStart(stopAt(feature));
-    show(state.q);
+    else {
+      draft.q = null;
+      setStart(stopAt(feature));
+    }
   }
 
   combobox(input, { choose, submit: (q) => search({ q }) });
@@ -56,14 +60,17 @@ export function setUpSearchBox() {
     event.preventDefault();
     search({ q: input.value.trim() });
   });
-  input.addEventListener("input", () => clear.toggleAttribute("hidden", !input.value));
+  input.addEventListener("input", () => {
+    draft.q = input.value;
+    clear.hidden = !input.value;
+  });
   clear.addEventListener("click", () => {
     search({});
-    show("");
     input.focus();
   });
   watch(({ q }) => {
-    if (q !== shown) show(q);
+    if (q !== shown) draft.q = null;
+    if (draft.q === null) show(q);
     shown = q;
   });
 }
@@ -97,9 +104,11 @@ export function setUpChips() {
   const row = byId("for-you").parentElement;
   row.addEventListener("wheel", ({ deltaY }) => row.scrollBy(deltaY, 0), { passive: true });
   byId("for-you").addEventListener("click", () => search({ view: isForYou() ? "" : "for-you" }));
+  byId("plan-day").addEventListener("click", () => search({ view: isPlan() ? "" : "plan" }));
   watch(({ category }) => {
     const offered = !category || common.includes(category) ? common : [category, ...common];
     fill(byId("categories"), offered.map(chip), byId("for-you"));
     byId("for-you").setAttribute("aria-pressed", isForYou());
+    byId("plan-day").setAttribute("aria-pressed", isPlan());
   });
 }

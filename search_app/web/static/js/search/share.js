@@ -2,14 +2,18 @@
 
 import { byId } from "../shared/dom.js";
 import { copyFrom } from "../shared/widgets.js";
-import { link, state } from "./state.js";
+import { plannedStart } from "./plan.js";
+import { data, link, ownView, state } from "./state.js";
 
 export function setUpSharing() {
   const field = byId("share-link");
   const withLocation = byId("share-location");
 
   function writeLink() {
-    field.value = link(withLocation.checked ? state.located : {});
+    // A link with no start would show the receiver's own surroundings.
+    const centre = state.lat ? {} : { ...data.centre, from: "Town centre" };
+    const start = withLocation.checked ? { ...state.located, map: ownView() } : centre;
+    field.value = link({ ...start, ...plannedStart() });
   }
 
   byId("share").addEventListener("click", () => {

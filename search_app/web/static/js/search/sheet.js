@@ -1,9 +1,11 @@
 // On a phone, the list is a sheet over the map that can be dragged to three heights.
 
 import { byId } from "../shared/dom.js";
+import { watchScene } from "./scene.js";
 import { state, watch } from "./state.js";
 
-export const isPhone = matchMedia("(max-width: 759px)");
+// Held sideways, a phone has no height for a sheet, and gets the column of a desktop.
+export const isPhone = matchMedia("(max-width: 559px), (max-width: 759px) and (min-height: 501px)");
 
 // Shares of the window's height, near those in layout.css.
 const SIZES = { peek: 0.15, half: 0.52, full: 0.9 };
@@ -95,6 +97,8 @@ export function setUpSheet() {
   for (const id of ["start", "destination"])
     byId(id).addEventListener("focus", () => resize("full"));
   byId("show-filters").addEventListener("click", () => byId("filters").hidden || resize("full"));
+
+  watchScene(({ step }) => step && resize("half"));
 
   // A new subject is shown with both the list's top and the map in view.
   let subject;

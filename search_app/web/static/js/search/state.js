@@ -6,24 +6,47 @@ export const PAGE_SIZE = 10;
 export const MOST_RESULTS = 100;
 
 const unset = (names) => Object.fromEntries(names.split(" ").map((name) => [name, ""]));
-export const NO_FILTERS = unset("sort category min_rating max_price open_at sentiment wheelchair");
-export const NO_LIMITS = { ...NO_FILTERS, ...unset("open_now max_minutes radius_m") };
-export const NO_START = { ...unset("lat lon from"), located: null };
+export const NO_FILTERS = unset(
+  "sort category feature min_rating max_price open_at sentiment wheelchair",
+);
+export const NO_LIMITS = { ...NO_FILTERS, ...unset("open_now max_minutes radius_m bbox") };
+export const NO_START = { ...unset("lat lon from bbox"), located: null };
 export const NO_DESTINATION = unset("to_lat to_lon to");
 const ANY_TRIP = unset("trip_type group duration season");
+export const NO_PLAN = unset("start minutes wishes must refuse");
+const NO_VIEW = { map: "", privateMap: null };
 
-export const { state, link, update, watch } = addressState(
+const address = addressState(
   {
     ...unset("q lat lon from view ranker"),
     ...NO_DESTINATION,
     ...NO_LIMITS,
     ...ANY_TRIP,
-    ...unset("place route"),
+    ...NO_PLAN,
+    ...unset("place route map"),
     mode: "walk",
     limit: String(PAGE_SIZE),
   },
-  ["located"],
+  ["located", "privateMap"],
 );
+export const { state, watch } = address;
+
+/** Opening or closing a place lets the map frame it, wherever the visitor had moved to. */
+const framed = (changes = {}) => ("place" in changes ? { ...NO_VIEW, ...changes } : changes);
+export const link = (changes) => address.link(framed(changes));
+export const update = (changes, options) => address.update(framed(changes), options);
+
+/** Where the visitor moved the map to, as "zoom/lat/lon". */
+export const ownView = () => state.map || state.privateMap || "";
+
+/** A view around the browser's position would give it away, so that stays out of the address. */
+export const viewing = (view, isPrivate = state.located) => ({
+  ...NO_VIEW,
+  [isPrivate ? "privateMap" : "map"]: view,
+});
+
+/** Words in the search box that are not sent yet. The next change takes them along. */
+export const draft = { q: null };
 
 /** The data set's status, filled in before anything is shown. */
 export const data = {};
@@ -32,10 +55,15 @@ export const data = {};
 export function refine(changes, options) {
   // A place can be asked to be open now or at a time, not both.
   const hours = changes.open_now ? { open_at: "" } : changes.open_at ? { open_now: "" } : {};
-  update({ limit: "", route: "", ...hours, ...changes }, options);
+  const typed = draft.q === null || options?.replace ? null : { q: draft.q.trim(), view: "" };
+  if (typed) draft.q = null;
+  const view = (changes.bbox ?? state.bbox) ? {} : NO_VIEW;
+  const words = "q" in changes ? null : typed;
+  update({ limit: "", route: "", ...view, ...words, ...hours, ...changes }, options);
 }
 
 export const isForYou = () => state.view === "for-you";
+export const isPlan = () => state.view === "plan";
 
 /** Nothing is asked yet, so the list shows the best places around and not the nearest shops. */
 export const isLanding = () =>
@@ -61,7 +89,7 @@ export const searchQuestion = () => ({
 
 export const landingQuestion = () => ({
   ...start(),
-  ...fields(unset("mode limit max_minutes radius_m open_now")),
+  ...fields(unset("mode limit max_minutes radius_m bbox open_now")),
 });
 
 export const tripQuestion = () => ({ ...landingQuestion(), ...fields(ANY_TRIP) });

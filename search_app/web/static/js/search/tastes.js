@@ -2,7 +2,7 @@
 
 import { byId, fill, h, icon } from "../shared/dom.js";
 import { sampleTag } from "../shared/widgets.js";
-import { clearProfile, onProfileChange, rate, ratedPlaces } from "./profile.js";
+import { clearProfile, isSecondTap, onProfileChange, rate, ratedPlaces } from "./profile.js";
 import { isForYou, watch } from "./state.js";
 
 function ratedChip(place) {
@@ -12,9 +12,13 @@ function ratedChip(place) {
     "li",
     h(
       `button.chip.${place.verdict}`,
-      { type: "button", "aria-label": label, onclick: () => rate(place, null) },
+      {
+        type: "button",
+        "aria-label": label,
+        onclick: (tap) => isSecondTap(tap) || rate(place, null),
+      },
       icon(liked ? "thumbs-up" : "thumbs-down"),
-      h("span.clipped", place.name),
+      h("span.clipped", { dir: "auto" }, place.name),
       sampleTag(place),
       icon("x"),
     ),

@@ -1,12 +1,18 @@
-// A passing message that needs no answer.
+// A passing message, perhaps with a way to undo what it tells of.
 
-import { byId } from "../shared/dom.js";
+import { byId, fill, h } from "../shared/dom.js";
 
 const SHOWN_MS = 7000;
 let timer;
 
-export function toast(text) {
-  byId("toast").textContent = text;
+const hide = () => fill(byId("toast"), null, byId("sheet"));
+
+export function toast(text, undo) {
+  const onclick = () => {
+    hide();
+    undo();
+  };
+  fill(byId("toast"), [h("span", text), undo && h("button", { type: "button", onclick }, "Undo")]);
   clearTimeout(timer);
-  timer = setTimeout(() => byId("toast").replaceChildren(), SHOWN_MS);
+  timer = setTimeout(hide, SHOWN_MS);
 }

@@ -1,10 +1,15 @@
 // Where the visitor starts, and where they are heading.
 
+import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { latest } from "../shared/latest.js";
 import { combobox, completions } from "./combobox.js";
+import { isCovered } from "./locate.js";
+import { scene, watchScene } from "./scene.js";
 import { destination, isForYou, NO_DESTINATION, NO_START, refine, state, watch } from "./state.js";
 import { toast } from "./toast.js";
+import { toastTrouble } from "./troubles.js";
+import { overrule } from "./understood.js";
 
 const KINDS = ["address", "street", "district", "place"];
 const degrees = (value) => value.toFixed(5);
@@ -15,14 +20,25 @@ export function stopAt({ geometry, properties: { name, sample } }) {
 }
 
 export function setStart({ lat, lon, name = "" }) {
-  refine({ ...NO_START, lat: degrees(lat), lon: degrees(lon), from: name });
+  overrule({ ...NO_START, lat: degrees(lat), lon: degrees(lon), from: name });
 }
 
 export function setDestination({ lat, lon, name = "" }) {
-  refine({ to_lat: degrees(lat), to_lon: degrees(lon), to: name, view: "" });
+  const view = isForYou() ? "" : state.view;
+  overrule({ to_lat: degrees(lat), to_lon: degrees(lon), to: name, view });
+}
+
+/** A point with its address, if it has one. Null if the map does not cover it. */
+export async function stopOnMap(position) {
+  const [covered, found] = await Promise.all([
+    isCovered(position),
+    get("reverse", position).catch(() => null),
+  ]);
+  return covered ? { ...position, name: found?.features[0]?.properties.name ?? "" } : null;
 }
 
 function startName() {
+  if (scene.trip.start) return scene.trip.start.name;
   if (state.lat) return state.from || "Pin on the map";
   return state.located ? "My location" : "Town centre";
 }
@@ -34,7 +50,10 @@ function isSurelyMeant(features) {
 }
 
 function stopField(input, currentName, set) {
+  let isEdited = false;
+  let shownName;
   const showName = () => {
+    isEdited = false;
     input.value = currentName();
   };
   const choose = (feature) => {
@@ -44,7 +63,7 @@ function stopField(input, currentName, set) {
   const lookUp = latest(
     ({ text }, signal) => completions(text, KINDS, signal),
     ({ question, answer, error }) => {
-      if (error) toast(error.message);
+      if (error) toastTrouble(error);
       else if (answer?.length && isSurelyMeant(answer)) choose(answer[0]);
       else if (answer?.length) askWhich(question.text, answer);
       else if (answer) toast(`Found no “${question.text}”. Try a street name, or click the map.`);
@@ -58,18 +77,32 @@ function stopField(input, currentName, set) {
   }
 
   function submit(text) {
+    isEdited = false;
     const [, lat, lon] = text.match(/^(-?\d+\.\d+)[,;\s]+(-?\d+\.\d+)$/) ?? [];
-    if (lat) set({ lat: Number(lat), lon: Number(lon) });
+    if (lat) choose({ geometry: { coordinates: [Number(lon), Number(lat)] }, properties: {} });
     else if (text && text !== currentName()) lookUp({ text, at: Date.now() });
   }
 
   const offer = combobox(input, { kinds: KINDS, choose, submit });
   input.addEventListener("focus", () => input.select());
-  input.addEventListener("blur", showName);
-  watch(() => {
-    lookUp(null);
+  input.addEventListener("input", () => {
+    isEdited = true;
+  });
+  input.addEventListener("blur", () => {
+    if (document.activeElement === input) return; // Only the window lost the focus.
+    // Moving on to another control means the text as much as Enter does.
+    if (isEdited) submit(input.value.trim());
     showName();
   });
+
+  function follow() {
+    if (currentName() === shownName) return;
+    shownName = currentName();
+    lookUp(null);
+    if (!isEdited) showName();
+  }
+  watch(follow);
+  watchScene(follow);
 }
 
 export function setUpTrip() {
@@ -90,5 +123,6 @@ export function setUpTrip() {
     refine(NO_DESTINATION);
     byId("add-destination").focus();
   });
-  watch(() => showDestination(Boolean(destination())));
+  const isBeingTyped = () => document.activeElement === byId("destination");
+  watch(() => showDestination(Boolean(destination()) || isBeingTyped()));
 }

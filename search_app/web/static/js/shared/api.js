@@ -16,21 +16,32 @@ export function apiUrl(path, parameters = {}) {
 
 export const get = (path, parameters, signal) => send(apiUrl(path, parameters), { signal });
 
-export function post(path, body, signal) {
-  return send(apiUrl(path), {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(Object.fromEntries(given(body))),
-    signal,
-  });
+const posting = (body) => ({
+  method: "POST",
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(Object.fromEntries(given(body))),
+});
+
+export const post = (path, body, signal) => send(apiUrl(path), { ...posting(body), signal });
+
+/** Saves an answer as a file, or throws as any request does. With a `body`, it is a POST. */
+export async function download(name, url, body) {
+  const file = await send(url, body ? posting(body) : {}, (response) => response.blob());
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = URL.createObjectURL(file);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), PATIENCE_MS);
 }
 
-async function send(url, { signal, ...options }) {
+/** Whether the request itself is at fault, so that sending it again cannot help. */
+export const isRefusal = ({ status }) => status >= 400 && status < 500 && status !== 429;
+
+async function send(url, { signal, ...options }, read = (response) => response.json()) {
   const signals = [signal, AbortSignal.timeout(PATIENCE_MS)].filter(Boolean);
   const response = await fetch(url, { ...options, signal: AbortSignal.any(signals) }).catch(() => {
     throw new Error("The server did not answer. Check your connection and try again.");
   });
-  const answer = await response.json().catch(() => null);
+  const answer = await (response.ok ? read(response) : response.json()).catch(() => null);
   if (response.ok && answer) return answer;
   const message = answer?.error ?? `The server answered with status ${response.status}.`;
   throw Object.assign(new Error(message), { status: response.status });

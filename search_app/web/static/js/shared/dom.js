@@ -30,11 +30,14 @@ export function svg(tag, attributes, ...children) {
 export const icon = (name) =>
   svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
 
-/** Replaces the content. Focus stays with the element of the same `data-key`, or goes to `spare`. */
+/** Replaces the content. Focus stays with the same `data-key`, or goes to `spare` or the container. */
 export function fill(container, children, spare) {
   const focused = container.contains(document.activeElement) ? document.activeElement : null;
   container.replaceChildren(...present([children]));
-  if (focused) (keyed(container, focused.dataset.key) ?? spare)?.focus({ preventScroll: true });
+  if (!focused) return;
+  const heir = keyed(container, focused.dataset.key) ?? spare ?? container;
+  if (heir === container) container.tabIndex = -1;
+  heir.focus({ preventScroll: true });
 }
 
 export function keyed(container, key) {

@@ -7,8 +7,10 @@
 export function latest(load, show) {
   let asked;
   let running;
+  let retry;
 
   async function run(question) {
+    retry = null;
     running?.abort();
     running = new AbortController();
     const { signal } = running;
@@ -20,6 +22,7 @@ export function latest(load, show) {
     );
     if (signal.aborted) return;
     if (outcome.error) asked = undefined;
+    retry = outcome.retry;
     show({ question, ...outcome });
   }
 
@@ -30,5 +33,6 @@ export function latest(load, show) {
     return run(question);
   }
 
+  addEventListener("online", () => retry?.());
   return ask;
 }

@@ -1,6 +1,6 @@
 // Small pieces that both pages use.
 
-import { get } from "./api.js";
+import { get, isRefusal } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 import { latest } from "./latest.js";
 
@@ -22,7 +22,7 @@ export function failure({ error, retry }, ...actions) {
     "circle-alert",
     "That did not work",
     text,
-    button("Try again", retry),
+    !isRefusal(error) && button("Try again", retry),
     actions,
   );
   element.setAttribute("role", "alert");
