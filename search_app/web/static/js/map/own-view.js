@@ -36,16 +36,17 @@ export function followOwnView(map) {
   };
   // A slow turn of the wheel starts a move that carries no event of the visitor's.
   for (const event of ["movestart", "wheel"]) map.on(event, notice);
-  // The library leaves a drag unfinished when it is let go over the list or a control.
-  addEventListener("mouseup", ({ target }) => {
-    if (isVisitors && !map.getCanvasContainer().contains(target)) map.stop();
-  });
-  map.on("moveend", () => {
+  function keepView() {
     if (!isVisitors) return;
     isVisitors = false;
     const { lat, lng } = map.getCenter().wrap();
     shown = `${map.getZoom().toFixed(2)}/${lat.toFixed(5)}/${lng.toFixed(5)}`;
     update(viewing(shown), { replace: true });
+  }
+  map.on("moveend", keepView);
+  // The library reports no end to a drag that is let go over the list or a control.
+  addEventListener("mouseup", ({ target }) => {
+    if (!map.getCanvasContainer().contains(target)) keepView();
   });
   watch(() => {
     const camera = ownCamera();
