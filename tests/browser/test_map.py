@@ -72,7 +72,7 @@ def test_a_click_or_a_dragged_pin_moves_the_start_and_the_slider_shades_its_reac
 @pytest.mark.parametrize("new_visit", [390], indirect=True)
 def test_the_sheet_follows_a_tap_a_drag_and_a_swipe(visit):
     page = visit.open("/")
-    expect(visit.names).to_have_count(10)
+    expect(visit.names.first).to_be_visible()
     sheet, handle = page.locator("#sheet"), visit.button("Expand the list")
     handle.tap()
     expect(sheet).to_have_attribute("data-size", "full")

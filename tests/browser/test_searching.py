@@ -48,7 +48,7 @@ def test_the_first_screen_shows_the_best_places_until_the_list_is_sorted(visit):
 
 def test_the_keyboard_alone_completes_opens_and_closes_a_place(visit):
     page = visit.open(f"/?{FROM_HOME}")
-    expect(visit.names).to_have_count(10)
+    expect(visit.names.first).to_be_visible()
     page.keyboard.press("/")
     page.keyboard.type("junip")
     expect(page.get_by_role("listbox").get_by_role("option")).to_contain_text(

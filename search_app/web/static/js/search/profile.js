@@ -2,17 +2,16 @@
 
 import { h, icon } from "../shared/dom.js";
 import { recall, remember } from "../shared/storage.js";
+import { singleTap } from "./double-tap.js";
 import { data } from "./state.js";
 import { toast } from "./toast.js";
 
 const VERSION = 1;
 const MOST_PLACES = 200;
-const DOUBLE_TAP = { ms: 600, px: 30 };
 const TOLD = { like: "Liked", dislike: "Not for you" };
 const listeners = [];
 const key = () => `profile.${data.name}`;
 let places;
-let lastTap;
 
 /** `{ id, name, sample, verdict }` for each rated place, oldest first. */
 export function ratedPlaces() {
@@ -53,14 +52,6 @@ export function rate({ id, name, sample }, verdict) {
   storeUndoably(next, `${TOLD[verdict] ?? "Forgotten"}: ${name}`);
 }
 
-/** A rated card or chip leaves its list, so a second tap would land on the one that moved up. */
-export function isSecondTap(tap) {
-  const first = lastTap;
-  lastTap = tap;
-  if (!first || !tap.detail || tap.timeStamp - first.timeStamp > DOUBLE_TAP.ms) return false;
-  return Math.hypot(tap.clientX - first.clientX, tap.clientY - first.clientY) < DOUBLE_TAP.px;
-}
-
 const verdictOn = (id) => ratedPlaces().find((place) => place.id === id)?.verdict;
 
 function press(thumb) {
@@ -79,8 +70,7 @@ export function thumbs(place) {
           "data-key": `${verdict} ${place.id}`,
           "data-place": place.id,
           "data-verdict": verdict,
-          onclick: (tap) =>
-            isSecondTap(tap) || rate(place, verdictOn(place.id) === verdict ? null : verdict),
+          onclick: singleTap(() => rate(place, verdictOn(place.id) === verdict ? null : verdict)),
         },
         icon(picture),
         text,

@@ -2,7 +2,8 @@
 
 import { byId, fill, h, icon } from "../shared/dom.js";
 import { sampleTag } from "../shared/widgets.js";
-import { clearProfile, isSecondTap, onProfileChange, rate, ratedPlaces } from "./profile.js";
+import { singleTap } from "./double-tap.js";
+import { clearProfile, onProfileChange, rate, ratedPlaces } from "./profile.js";
 import { isForYou, watch } from "./state.js";
 
 function ratedChip(place) {
@@ -15,7 +16,7 @@ function ratedChip(place) {
       {
         type: "button",
         "aria-label": label,
-        onclick: (tap) => isSecondTap(tap) || rate(place, null),
+        onclick: singleTap(() => rate(place, null)),
       },
       icon(liked ? "thumbs-up" : "thumbs-down"),
       h("span.clipped", { dir: "auto" }, place.name),

@@ -5,8 +5,8 @@ import { byId, h, icon } from "../shared/dom.js";
 import { capitalised, distance, duration } from "../shared/format.js";
 import { button, note, notice } from "../shared/widgets.js";
 import { placeRow, unconfirmed } from "./card.js";
+import { singleTap } from "./double-tap.js";
 import { drop, keep, plannedStart, planQuestion, planRepairs } from "./plan.js";
-import { isSecondTap } from "./profile.js";
 import { destination } from "./state.js";
 import { toastTrouble } from "./troubles.js";
 
@@ -51,7 +51,7 @@ function stop(place, index) {
       h(
         "div.actions",
         choice("Keep", place, "star", { "aria-pressed": must, onclick: () => keep(id, !must) }),
-        choice("Drop", place, "x", { onclick: (tap) => isSecondTap(tap) || drop(id) }),
+        choice("Drop", place, "x", { onclick: singleTap(() => drop(id)) }),
       ),
     ],
   });
