@@ -26,7 +26,9 @@ def test_the_browser_s_position_enters_a_link_only_when_asked(new_visit):
     assert page.evaluate("localStorage.length") == 0
 
     visit.button("Share").click()
-    expect(page.get_by_role("textbox", name="Link")).not_to_have_value(re.compile("lat="))
+    centre = page.request.get("/api/status").json()["centre"]
+    from_the_centre = re.compile(f"lat={centre['lat']}&lon={centre['lon']}&")
+    expect(page.get_by_role("textbox", name="Link")).to_have_value(from_the_centre)
     visit.check_accessibility()
     page.get_by_label("Include my location").check()
     visit.button("Copy link").click()
