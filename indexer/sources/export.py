@@ -1,7 +1,6 @@
 """Writes places with their reviews to a file that `read_catalog` reads back whole."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
@@ -16,8 +15,6 @@ from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_w
 from indexer.sources.providers.own import PLACE_FINDINGS, REVIEW_FINDINGS, VERSION, VERSION_FIELD
 
 PlacesWithReviews = Iterable[tuple[Place, list[Review]]]
-
-PARQUET_GROUP_PLACES = 2000
 
 
 class Judged(NamedTuple):
@@ -126,42 +123,36 @@ def _csv_cell(value: Any) -> Any:
 
 def _write_parquet(stream: IO[bytes], places: Iterable[Judged]) -> None:
     """GeoParquet 1.0, with the reviews nested."""
-    import pyarrow as pa
-    import pyarrow.parquet
     import shapely
 
-    review = pa.struct(
-        [(name, pa.float64() if name == "stars" else pa.string()) for name in _REVIEW_COLUMNS]
-        + [(name, pa.string()) for name in REVIEW_FINDINGS]
+    from indexer.sources.formats.parquet import write_parquet
+
+    review = ", ".join(
+        f'"{name}" {"DOUBLE" if name == "stars" else "VARCHAR"}'
+        for name in (*_REVIEW_COLUMNS, *REVIEW_FINDINGS)
     )
+    types = {
+        **dict.fromkeys(_TEXTS, "VARCHAR"),
+        **dict.fromkeys(_FLOATS, "DOUBLE"),
+        **dict.fromkeys((*_INTEGERS, VERSION_FIELD), "INTEGER"),
+        **dict.fromkeys(_TEXT_LISTS, "VARCHAR[]"),
+        **dict.fromkeys((*_FLAGS, "worthwalk_sample"), "BOOLEAN"),
+        "entrances": "DOUBLE[][]",
+        "worthwalk_extra": "VARCHAR",  # JSON, as in a CSV file
+        **{name: "DOUBLE" if kind is float else "VARCHAR" for name, kind in PLACE_FINDINGS.items()},
+        "reviews": f"STRUCT({review})[]",
+    }
     geo = {
         "version": "1.0.0",
         "primary_column": "geometry",
         "columns": {"geometry": {"encoding": "WKB", "geometry_types": ["Point"]}},
     }
-    schema = pa.schema(
-        [
-            *((name, pa.string()) for name in _TEXTS),
-            *((name, pa.float64()) for name in _FLOATS),
-            *((name, pa.int32()) for name in (*_INTEGERS, VERSION_FIELD)),
-            *((name, pa.list_(pa.string())) for name in _TEXT_LISTS),
-            *((name, pa.bool_()) for name in (*_FLAGS, "worthwalk_sample")),
-            ("entrances", pa.list_(pa.list_(pa.float64()))),
-            ("worthwalk_extra", pa.string()),  # JSON, as in a CSV file
-            *((n, pa.float64() if t is float else pa.string()) for n, t in PLACE_FINDINGS.items()),
-            ("reviews", pa.list_(review)),
-            ("geometry", pa.binary()),
-        ],
-        metadata={"geo": _json(geo)},
-    )
-    records = _nested(places)
-    with pyarrow.parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
-        while group := list(islice(records, PARQUET_GROUP_PLACES)):
-            points = shapely.points([(record["lon"], record["lat"]) for record in group])
-            for record, wkb in zip(group, shapely.to_wkb(points), strict=True):
-                record["geometry"] = wkb
-                record["worthwalk_extra"] = _csv_cell(record["worthwalk_extra"])
-            writer.write_table(pa.Table.from_pylist(group, schema))
+
+    def row(record: Record) -> Record:
+        point = shapely.Point(record["lon"], record["lat"]).wkb_hex
+        return record | {"geometry": point, "worthwalk_extra": _csv_cell(record["worthwalk_extra"])}
+
+    write_parquet(stream, map(row, _nested(places)), types, geo)
 
 
 _WRITERS: dict[str, Callable[[IO[bytes], Iterable[Judged]], None]] = {

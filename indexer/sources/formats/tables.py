@@ -16,9 +16,7 @@ from indexer.sources.formats.files import (
     check_encoding,
     check_exists,
     format_of,
-    open_bytes,
     open_text,
-    read_errors,
 )
 from indexer.sources.formats.json_records import json_records
 from indexer.text.folding import unaccented
@@ -134,7 +132,9 @@ def open_sheets(
 
         return gis_sheets(path, score, encoding)
     if ending in PARQUET:
-        return [Sheet(label, _parquet_records(path))]
+        from indexer.sources.formats.parquet import parquet_records
+
+        return [Sheet(label, parquet_records(path))]
     if ending in WORKBOOKS:
         book = grids.workbook_grids(path)
         scores = [grids.best_header(rows, score)[1] for _, rows in book]
@@ -170,20 +170,6 @@ def is_separated_text(path: Path, encoding: str | None) -> bool:
     with open_text(path, encoding) as stream:
         start = stream.read(4096).lstrip()
     return ending not in JSON and not re.match(r'[\[\s]*\{\s*"', start)
-
-
-def _parquet_records(path: Path) -> Records:
-    import pyarrow
-    import pyarrow.parquet
-
-    with read_errors(path), open_bytes(path) as stream:
-        try:
-            batches = pyarrow.parquet.ParquetFile(stream).iter_batches(
-                BATCH_ROWS, use_threads=False
-            )
-            yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
-        except pyarrow.ArrowException:
-            raise InputError(f"{path} is not a whole Parquet file.") from None
 
 
 def dict_records(rows: Iterable[Any]) -> Records:

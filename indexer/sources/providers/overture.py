@@ -8,7 +8,7 @@ def place(record: Record) -> Record | None:
     if "names" not in record or "geometry" not in record or "name" in record:
         return None
     address = next(iter(objects(record.get("addresses"))), {})
-    # Arrow gives a map as a list of pairs.
+    # pandas gives a map as a list of pairs.
     common = dig(record, "names", "common")
     translations = common.items() if isinstance(common, dict) else elements(common)
     return {

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import pyarrow
+import nanoarrow
 import pyogrio
 import pyproj
 import shapely
@@ -31,34 +31,34 @@ def gdal_errors(label: str) -> Iterator[None]:
             yield
     except UnicodeError:
         raise
-    except (RuntimeError, OSError, ValueError, pyarrow.ArrowException):
+    except (RuntimeError, OSError, ValueError):
         raise InputError(f"{label} is damaged or cut short; save or copy it again.") from None
 
 
 def layer_records(file: Path, label: str, **options: Any) -> Records:
     """`file` must have a name of our own (see `staging`), and `options` are pyogrio's."""
     with gdal_errors(label):
-        opened = pyogrio.open_arrow(
-            file, return_fids=True, batch_size=BATCH_FEATURES, use_pyarrow=True, **options
-        )
+        opened = pyogrio.open_arrow(file, return_fids=True, batch_size=BATCH_FEATURES, **options)
     numbers = count(1)
     with ExitStack() as stack:
         with gdal_errors(label):
-            layer, batches = stack.enter_context(opened)
+            layer, stream = stack.enter_context(opened)
+            arrow = stack.enter_context(nanoarrow.ArrayStream(stream))
+            batches, fid_column = iter(arrow), arrow.schema.field(0).name
         to_wgs_84 = _transformer(layer["crs"], label) if layer["geometry_type"] else None
         while True:
             with gdal_errors(label):
                 if (batch := next(batches, None)) is None:
                     return
                 rows = batch.to_pylist()
-                fids = batch.column(0).to_pylist()
+                fids = batch.child(0).to_pylist()
                 if to_wgs_84:
                     encoded = [row.pop(layer["geometry_name"] or "wkb_geometry") for row in rows]
                     shapes = _shapes(encoded, file, options.get("layer"), fids)
                     rows = located(rows, shapes, to_wgs_84)
             for row in rows:
-                if batch.schema.names[0].lower() in _ROW_NUMBERS:
-                    del row[batch.schema.names[0]]
+                if fid_column.lower() in _ROW_NUMBERS:
+                    del row[fid_column]
                 yield next(numbers), row
 
 

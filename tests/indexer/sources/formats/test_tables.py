@@ -4,6 +4,7 @@ import io
 import json
 
 import openpyxl
+import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -133,3 +134,13 @@ def test_streamed_json_equals_the_standard_parser(tmp_path_factory, notes, extra
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_records, "CHUNK_CHARS", chunk)
         assert [record for _, record in json_records.json_records(path)] == records
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "+09:00", "-03:30", "UTC"])
+def test_parquet_keeps_local_times_under_any_name_and_compression(tmp_path, zone):
+    table = pyarrow.table({"name": pyarrow.array([1_700_000_000], pyarrow.timestamp("s", zone))})
+    pyarrow.parquet.write_table(table, path := tmp_path / "a[1]*.parquet")
+    (packed := tmp_path / "a1.parquet.gz").write_bytes(gzip.compress(path.read_bytes()))
+    for each in (path, packed):
+        [row] = read_table(each, {"name": ()})
+        assert row.cells["name"].isoformat() == table["name"][0].as_py().isoformat()
