@@ -9,11 +9,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
+from indexer.addresses.gazetteer import Gazetteer
 from indexer.addresses.survey import Survey
 from indexer.building.addresses import maps_in, read_addresses
 from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import Plan, make_plan
 from indexer.building.replacement import look_without_writing, make_room, replace_live
+from indexer.building.reuse import Reuse
 from indexer.building.sentence_model import given_files
 from indexer.building.upgrade import upgrade_if_old
 from indexer.errors import InputError
@@ -109,13 +112,14 @@ def build_index(
         if dry_run:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             before = look_without_writing(settings, progress)
-            pseudonyms = before.pseudonyms
+            pseudonyms, reuse = before.pseudonyms, None
         else:
             session = stack.enter_context(open_session(settings, progress))
             upgrade_if_old(session, replacing=True)
             turn = stack.enter_context(session.turn("build", "index"))
             scratch, before = turn.scratch, make_room(session, turn)
             pseudonyms = ensure_pseudonyms(session.client, settings.name)
+            reuse = Reuse(session, before.live, scratch)
         earlier = None if reset_options or demo else before.live
         reading = earlier.reading if earlier else ReadingOptions()
         reading = reading.overruled(by_field(columns), categories, encoding)
@@ -130,9 +134,10 @@ def build_index(
                 )
         streets = fetch_streets(settings, streets, area, progress)
         places = places or (streets if area else [])
-        ground = read_ground(streets, places, progress, draw=not dry_run)
         maps = [] if dry_run else maps_in(streets + places)
-        passes = ground.passes if ground else SharedPasses({Survey: maps})
+        gazetteer = reuse.take(ADDRESSES, streets, maps) if reuse else None
+        ground = read_ground(streets, places, progress, reuse)
+        passes = ground.passes if ground else SharedPasses({Survey: [] if gazetteer else maps})
         near_live = [before.live.centre] if before.live and not force else []
         catalog = stack.enter_context(
             read_catalog(
@@ -155,16 +160,19 @@ def build_index(
         if not catalog.places:
             raise InputError(f"No place could be indexed ({'; '.join(catalog.report.lines())}).")
         graph = ground.streets if ground and not dry_run else None
-        addresses = read_addresses(maps, passes, graph, progress)
+        if gazetteer:
+            addresses = Gazetteer.load(gazetteer)
+        else:
+            addresses = read_addresses(maps, passes, graph, progress)
         plan = make_plan(catalog, before.journal, ground, progress, addresses, saved_pages)
         _drop_untrue_notes(catalog, plan)
         scales = {**reading.scales, **catalog.report.scales}
         recipe = replace(recipe, reading=replace(reading, scales=scales))
-        if dry_run:
+        if reuse is None:
             refusal = None if force else plan.refusal(settings.name, before.live)
             summary = replace(plan.summary(settings.name), refusal=refusal)
         else:
-            summary = replace_live(session, turn, plan, recipe, before)
+            summary = replace_live(session, turn, plan, recipe, before, reuse)
         return replace(
             summary,
             input=catalog.report,

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
 from indexer.addresses.survey import Survey
+from indexer.building.reuse import Reuse
 from indexer.errors import InputError
 from indexer.geometry import longitude_near
 from indexer.osm_files import UNSHARED, SharedPasses
@@ -43,17 +45,28 @@ class Ground:
 
 
 def read_ground(
-    streets: list[Any], places: list[Any], progress: Progress, *, draw: bool = True
+    streets: list[Any], places: list[Any], progress: Progress, reuse: Reuse | None
 ) -> Ground | None:
+    """A dry run has no `reuse`, and draws nothing."""
     if not streets:
         return None
+    drawn = list(dict.fromkeys(path for path in paths_in(streets + places) if is_osm_file(path)))
+    taken = reuse.taken if reuse else {}
+    if reuse:
+        reuse.take("streets", streets)
+        reuse.take("basemap", streets, drawn)
+    if taken.keys() >= {"streets", "basemap"}:
+        return Ground(Streets.load(taken["streets"]), basemap=taken["basemap"])
     from indexer.basemap.osm import Drawing
     from indexer.sources.osm.objects import MapObjects
     from indexer.streets.build import build_streets
 
-    drawn = [path for path in paths_in(streets + places) if draw and is_osm_file(path)]
+    drawn = drawn if reuse else []
     mapped = [path for path in paths_in(places) if is_osm_file(path)]
-    passes = SharedPasses({Drawing: drawn, MapObjects: mapped, Survey: drawn})
+    surveyed = [] if ADDRESSES in taken else drawn
+    passes = SharedPasses({Drawing: drawn, MapObjects: mapped, Survey: surveyed})
+    if "streets" in taken:
+        return Ground(Streets.load(taken["streets"]), drawn, passes=passes)
     return Ground(build_streets(streets, passes=passes, progress=progress), drawn, passes=passes)
 
 

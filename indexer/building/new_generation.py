@@ -1,8 +1,9 @@
 """Writing a new generation beside the live one. Nothing here touches the alias."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +13,7 @@ from elasticsearch import ApiError, TransportError
 from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
 from indexer.arrays import save_arrays
 from indexer.building.plan import Plan
+from indexer.building.reuse import Reuse
 from indexer.building.sentence_model import NOT_FETCHED, model_files
 from indexer.engine.schema import create_indices, install_scripts
 from indexer.errors import EngineError
@@ -25,8 +27,9 @@ from indexer.generations.verification import missing_from
 from indexer.geometry import bounds_of
 from indexer.kinds.everyday_words import EverydayWords
 from indexer.meaning import review_words
+from indexer.meaning.encoder import Encoder
 from indexer.meaning.model_files import NotFetchedError
-from indexer.meaning.part import MODEL_PART, WordsPart, store_model
+from indexer.meaning.part import MODEL_PART, WORDS_PART, WordsPart, store_model
 from indexer.sentiment.hidden import HiddenPhrases
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.training import train_on_reviews
@@ -43,9 +46,11 @@ REPLICAS_TIMEOUT_S = 100
 
 
 class NewGeneration:
-    def __init__(self, session: Session, plan: Plan, recipe: Recipe, scratch: Path) -> None:
+    def __init__(
+        self, session: Session, plan: Plan, recipe: Recipe, reuse: Reuse, scratch: Path
+    ) -> None:
         self._session, self._plan, self._recipe, self._scratch = session, plan, recipe, scratch
-        self._client, self._progress = session.client, session.progress
+        self._client, self._progress, self._reuse = session.client, session.progress, reuse
         self.id = new_generation_id()
         self.indices = {kind: index_name(session.name, self.id, kind) for kind in KINDS}
         self.notes: list[str] = []
@@ -64,27 +69,27 @@ class NewGeneration:
         """Returns once the generation is whole, checked and has its manifest."""
         with ThreadPoolExecutor(2) as engine:
             # The engine does its share of each stage while this thread does Python's.
-            created = [engine.submit(self._create), engine.submit(self._create_the_rest)]
+            created = engine.submit(self._create)
             parts = [*new_parts(self._recipe, self._scratch, earlier), *self._meaning()]
+            # The words' vectors are taken one by one, since the reviews choose the words.
+            whole = {part: each for part, each in self._reuse.taken.items() if part != WORDS_PART}
+            begun = engine.submit(self._begin_files, whole.values())
             describer = Describer(self._models(), self._recipe.language, self._plan.addresses)
-            for job in created:
-                job.result()
+            created.result()
             with bulk_writer(self._client) as writer:
                 self._load(writer, describer, parts)
             with self._progress("Storing models and merging"):
                 merged = engine.submit(self._merge)
                 self._write_files(parts)
-                folders = sorted((self._scratch / "files").iterdir())
-                with bulk_writer(self._client) as writer:
-                    files = self.indices["files"]
-                    stored = {each.name: bundles.upload(writer, files, each) for each in folders}
+                made = sorted((self._scratch / "files").iterdir())
+                stored = begun.result() | self._upload(made)
                 merged.result()
         manifest = self._manifest(describer, stored, journal_position)
         with self._progress("Checking"):
             self._check(manifest)
         write_manifest(self._client, self._session.name, manifest)
         root = local.generation_folder(self._session.settings, self.id)
-        for folder in folders:
+        for folder in (*whole.values(), *made):
             bundles.keep(folder, stored[folder.name], root)
         return describer
 
@@ -99,9 +104,20 @@ class NewGeneration:
             meta=meta_for(self._session.name),
         )
 
-    def _create_the_rest(self) -> None:
+    def _begin_files(self, ready: Iterable[Path]) -> dict[str, Bundle]:
         create_files_index(self._client, self._session.name, self.id, self._recipe.replicas)
         install_scripts(self._client)
+        return self._upload(ready)
+
+    def _upload(self, folders: Iterable[Path]) -> dict[str, Bundle]:
+        with bulk_writer(self._client) as writer:
+            return {
+                each.name: replace(
+                    bundles.upload(writer, self.indices["files"], each),
+                    origin=self._reuse.origin(each.name),
+                )
+                for each in folders
+            }
 
     def _models(self) -> Models:
         everyday_words = EverydayWords(self._recipe.synonyms)
@@ -118,17 +134,20 @@ class NewGeneration:
 
     def _meaning(self) -> list[Part]:
         try:
-            files = model_files(self._session)
+            files = model_files(self._session, self._reuse)
         except NotFetchedError:
             self.notes.append(NOT_FETCHED)
             return []
         if not files:
             return []
-        encoder = store_model(files, self._folder(MODEL_PART))
+        # The code pins the model's files, so it alone is the origin of all vectors.
+        taken = self._reuse.take(MODEL_PART)
+        encoder = Encoder(taken) if taken else store_model(files, self._folder(MODEL_PART))
         if self._recipe.language != review_words.LANGUAGE:
             return []
         described = sum(bool(each.description or each.from_pages) for each in self._plan.places)
-        return [WordsPart(encoder, described + self._plan.source.review_count)]
+        text_count = described + self._plan.source.review_count
+        return [WordsPart(encoder, text_count, self._reuse.take(WORDS_PART))]
 
     def _load(self, writer: BulkWriter, describer: Describer, parts: Sequence[Part]) -> None:
         plan, places_index, reviews_index = (
@@ -154,13 +173,15 @@ class NewGeneration:
         patient.indices.refresh(index=[self.indices[k] for k in ("places", "reviews")])
 
     def _write_files(self, parts: Sequence[Part]) -> None:
-        plan = self._plan
+        plan, taken = self._plan, self._reuse.taken
         save_arrays(self._folder("slots"), positions=plan.positions)
         if plan.ground is not None and plan.anchors is not None:
-            plan.ground.streets.save(self._folder("streets"))
             plan.anchors.save(self._folder("anchors"))
-            plan.ground.draw_basemap(self._folder("basemap"))
-        if plan.addresses is not None:
+            if "streets" not in taken:
+                plan.ground.streets.save(self._folder("streets"))
+            if "basemap" not in taken:
+                plan.ground.draw_basemap(self._folder("basemap"))
+        if plan.addresses is not None and ADDRESSES not in taken:
             plan.addresses.save(self._folder(ADDRESSES))
         for part in parts:
             part.write(self._folder(part.name))

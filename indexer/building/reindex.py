@@ -9,6 +9,7 @@ from indexer.building.ground import fetch_streets, read_ground
 from indexer.building.plan import make_plan
 from indexer.building.remaking import ground_of, recipe_of
 from indexer.building.replacement import make_room, replace_live
+from indexer.building.reuse import Reuse
 from indexer.building.upgrade import upgrade_if_old
 from indexer.generations import live_generation
 from indexer.generations.generation import live_manifest
@@ -68,7 +69,8 @@ def reindex(
                 force=force,
             )
             given = fetch_streets(settings, listed(streets), area, progress)
-            ground = read_ground(given, [], progress) or ground_of(live)
+            reuse = Reuse(session, live, turn.scratch)
+            ground = read_ground(given, [], progress, reuse) or ground_of(live)
             addresses = addresses_of(live)
             notes: tuple[str, ...] = ()
             if given and ground:
@@ -76,6 +78,6 @@ def reindex(
                 addresses, notes = renewed(addresses, newer)
             stored = StoredCatalog(session.client, settings.name, live)
             plan = make_plan(stored, before.journal, ground, progress, addresses, saved_pages)
-            summary = replace_live(session, turn, plan, recipe, before, earlier)
+            summary = replace_live(session, turn, plan, recipe, before, reuse, earlier)
     seconds = round(time.monotonic() - started, 2)
     return replace(summary, notes=(*notes, *summary.notes), seconds=seconds)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from indexer.building.new_generation import NewGeneration
 from indexer.building.plan import Plan
+from indexer.building.reuse import Reuse
 from indexer.engine import engine_errors
 from indexer.errors import EngineError, RefusedError
 from indexer.generations import Generation
@@ -61,11 +62,12 @@ def replace_live(
     plan: Plan,
     recipe: Recipe,
     before: Before,
+    reuse: Reuse,
     reindexed: Generation | None = None,
 ) -> BuildSummary:
     if not recipe.force and (refusal := plan.refusal(session.name, before.live)):
         raise RefusedError(refusal)
-    new = NewGeneration(session, plan, recipe, turn.scratch)
+    new = NewGeneration(session, plan, recipe, reuse, turn.scratch)
     with new.removed_on_failure():
         describer = new.run(before.live.journal_position if before.live else 0, reindexed)
         turn.lease.confirm()
@@ -95,5 +97,6 @@ def replace_live(
         positive_places=describer.sentiments["positive"],
         negative_places=describer.sentiments["negative"],
         released_pins=released_pins,
+        reused=tuple(sorted(reuse.taken)),
         notes=tuple(notes),
     )

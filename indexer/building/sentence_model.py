@@ -1,13 +1,8 @@
 """Where a build takes the sentence model from."""
 
-from contextlib import suppress
 from pathlib import Path
 
-from indexer.errors import EngineError
-from indexer.generations.copies import Copies
-from indexer.generations.inventory import take_inventory
-from indexer.generations.local import generation_folder
-from indexer.generations.names import index_name
+from indexer.building.reuse import Reuse
 from indexer.meaning.model_files import REPOSITORY, fetched_files, files_in
 from indexer.meaning.part import MODEL_PART
 from indexer.settings import NO_MODEL, Settings
@@ -27,16 +22,11 @@ def given_files(settings: Settings) -> list[Path] | None:
     return [] if given == NO_MODEL else files_in(Path(given).expanduser())
 
 
-def model_files(session: Session) -> list[Path]:
+def model_files(session: Session, reuse: Reuse) -> list[Path]:
     """Those given, else the live generation's, else the hub's. Raises NotFetchedError."""
     if (given := given_files(session.settings)) is not None:
         return given
-    live = take_inventory(session.client, session.name).current
-    if live is not None and MODEL_PART in live.bundles:
-        root = generation_folder(session.settings, live.id)
-        copies = Copies(session.client, index_name(session.name, live.id, "files"), root)
-        # A build is how a damaged generation is replaced.
-        with suppress(EngineError):
-            return files_in(copies.checked(live.bundles[MODEL_PART]))
+    if live := reuse.live_folder(MODEL_PART):
+        return files_in(live)
     with session.progress("Fetching the sentence model"):
         return fetched_files()

@@ -16,6 +16,7 @@ from indexer.building.addresses import addresses_of
 from indexer.building.new_generation import NewGeneration
 from indexer.building.plan import make_plan
 from indexer.building.remaking import ground_of, recipe_of
+from indexer.building.reuse import Reuse
 from indexer.errors import EngineError
 from indexer.generations.bulk import bulk_writer
 from indexer.generations.bundles import MissingFilesError
@@ -140,7 +141,8 @@ def _rebuilt(
         return None
     source = _KeyedCatalog(session.client, session.name, old, pseudonyms)
     plan = make_plan(source, (), ground_of(earlier), session.progress, addresses_of(earlier))
-    new = NewGeneration(session, plan, recipe_of(earlier), scratch)
+    reuse = Reuse(session, old, scratch)
+    new = NewGeneration(session, plan, recipe_of(earlier), reuse, scratch)
     with new.removed_on_failure():
         new.run(old.journal_position, earlier)
         turn.lease.confirm()

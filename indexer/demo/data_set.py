@@ -1,14 +1,11 @@
 """The demo's own data set, built once and then reused."""
 
-import hashlib
 from dataclasses import replace
-from importlib.metadata import version
-from importlib.resources import files
-from pathlib import Path
 
 from indexer.engine.schema import install_scripts
 from indexer.errors import RefusedError
 from indexer.generations.inventory import take_inventory
+from indexer.generations.origins import code_digest
 from indexer.generations.verification import missing_from
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
@@ -22,7 +19,7 @@ def prepare_demo(
 ) -> Settings:
     """The settings of the demo's data set, whatever name `settings` has. Builds it if need be."""
     settings = replace(settings, name=DEMO_NAME)
-    fingerprint = _fingerprint()
+    fingerprint = code_digest()
     with open_session(settings, progress) as session:
         inventory = take_inventory(session.client, DEMO_NAME)
         if any(each.demo is None for each in inventory.whole.values()):
@@ -54,14 +51,3 @@ def prepare_demo(
         progress=progress,
     )
     return settings
-
-
-def _fingerprint() -> str:
-    """Changes with the sample, and with any code or mapping that goes into a build."""
-    digest = hashlib.sha256(version("pyrosm").encode())
-    for package in ("indexer", "es_mappings", "painless_scripts"):
-        for entry in sorted(files(package).iterdir(), key=str):
-            for path in sorted([Path(str(entry)), *Path(str(entry)).rglob("*")]):
-                if path.is_file() and "__pycache__" not in path.parts:
-                    digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]

@@ -24,6 +24,7 @@ class Bundle:
     chunks: int
     sha256: str
     fingerprint: str = ""  # of the unpacked files; format 1 has none
+    origin: str = ""  # of what it was made from, if a later build may reuse it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,10 +25,13 @@ def store_model(files: Iterable[Path], folder: Path) -> Encoder:
 
 
 class WordsPart:
+    """Words that the folder of an `earlier` build has are not embedded again."""
+
     name = WORDS_PART
 
-    def __init__(self, encoder: Encoder, text_count: int) -> None:
+    def __init__(self, encoder: Encoder, text_count: int, earlier: Path | None) -> None:
         self._encoder, self._counter = encoder, WordCounter(text_count)
+        self._earlier = ReviewWords.load(earlier) if earlier else None
 
     def add(
         self,
@@ -43,4 +46,4 @@ class WordsPart:
     def write(self, folder: Path) -> None:
         words = ReviewWords.none()
         new = words.lacking(self._counter.places_by_word, WORDS_OF_A_BUILD)
-        words.joined_by(new, self._encoder).save(folder)
+        words.joined_by(new, self._encoder, self._earlier).save(folder)

@@ -72,9 +72,12 @@ class ReviewWords:
                 new.append(word)
         return new
 
-    def joined_by(self, new: Sequence[str], encoder: Encoder) -> Self:
-        vectors = np.concatenate([self.vectors, packed(encoder.vectors(new))])
-        return type(self)([*self.words, *new], vectors)
+    def joined_by(self, new: Sequence[str], encoder: Encoder, known: Self | None = None) -> Self:
+        """`known` spares embedding the words that it has."""
+        found = dict(zip(known.words, known.vectors, strict=True)) if known else {}
+        # The model rounds a batch on one scale, so only alone does a word always get one vector.
+        rows = [found[word] if word in found else packed(encoder.vectors([word])) for word in new]
+        return type(self)([*self.words, *new], np.vstack([self.vectors, *rows]))
 
     def without(self, lost: Collection[str]) -> Self:
         rows = [row for row, word in enumerate(self.words) if word not in lost]

@@ -14,6 +14,8 @@ from indexer.generations.bulk import bulk_writer
 from indexer.generations.generation import Generation, prune_copies
 from indexer.generations.lifecycle import write_manifest
 from indexer.generations.manifest import Manifest
+from indexer.generations.origins import origin_of
+from indexer.meaning.part import WORDS_PART
 from indexer.writing.session import Session, Turn
 
 # Up to this size, rewriting an index to drop replaced documents takes a second or two. The sentence
@@ -32,6 +34,9 @@ def replace_bundles(
     files_index = generation.index("files")
     with bulk_writer(session.client) as writer:
         fresh = {folder.name: bundles.upload(writer, files_index, folder) for folder in folders}
+    if WORDS_PART in fresh and (origin := origin_of()) == generation.bundles[WORDS_PART].origin:
+        # The same code has made the old vectors and the new, so a build may reuse them all.
+        fresh[WORDS_PART] = replace(fresh[WORDS_PART], origin=origin)
     manifest = replace(
         manifest, revision=manifest.revision + 1, bundles={**generation.bundles, **fresh}
     )

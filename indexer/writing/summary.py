@@ -24,6 +24,7 @@ class BuildSummary:
     held_back: dict[str, int] = field(default_factory=dict)  # "places" and "reviews" taken down
     conflicts: tuple[Conflict, ...] = ()  # pins that the files disagree with
     released_pins: int = 0  # updates that the files have caught up with
+    reused: tuple[str, ...] = ()  # the bundles that did not have to be made again
     pages: PagesSummary | None = None  # if saved pages were given
     input: Report | None = None  # what became of each file's rows
     rejects_file: Path | None = None

@@ -157,6 +157,9 @@ def _describe(summary: BuildSummary) -> list[str]:
         if uncovered := summary.uncovered_places:
             cover = f"They do not cover {counted(uncovered, 'place')}, which searches leave out."
         lines.append(f"Streets: {counted(summary.streets['junctions'], 'junction')}. {cover}")
+    if summary.reused:
+        parts = ", ".join(each.replace("_", " ") for each in summary.reused)
+        lines.append(f"Reused from the last build: {parts}.")
     if pages := summary.pages:
         fates = ", ".join(f"{count:,} {fate}" for fate, count in pages.pages.items())
         lines.append(

@@ -92,7 +92,6 @@ def test_the_demo_is_built_once_and_never_over_a_users_data(client, settings, mo
         data_set.prepare_demo(settings)
 
     monkeypatch.setattr(data_set, "DEMO_NAME", f"{settings.name}-demo")
-    monkeypatch.setattr(data_set, "_fingerprint", lambda same=data_set._fingerprint(): same)  # noqa: B008
     prepared = data_set.prepare_demo(settings)
     built = live_version(client, prepared)
     assert data_set.prepare_demo(settings) == prepared == replace(settings, name=data_set.DEMO_NAME)
