@@ -1,6 +1,28 @@
 """Failures a user can act on. Each message is one sentence that says what to do next."""
 
 from pathlib import Path
+from typing import Literal
+
+# What went wrong, for programs. Unlike a message, a code keeps its spelling and meaning.
+Code = Literal[
+    "invalid_request",
+    "outside_data",
+    "destination_outside_data",
+    "no_streets",
+    "too_many_words",
+    "must_does_not_fit",
+    "destination_too_far",
+    "nothing_to_swap",
+    "not_found",
+    "unknown_place",
+    "unreachable",
+    "operator_only",
+    "refused",
+    "body_too_large",
+    "rate_limited",
+    "server_error",
+    "unavailable",
+]
 
 
 class WorthwalkError(Exception):
@@ -8,6 +30,12 @@ class WorthwalkError(Exception):
 
     exit_status = 1
     http_status = 500
+    code: Code = "server_error"
+
+    def __init__(self, *message: object, code: Code | None = None) -> None:
+        super().__init__(*message)
+        if code:
+            self.code = code
 
 
 class InputError(WorthwalkError):
@@ -15,12 +43,14 @@ class InputError(WorthwalkError):
 
     exit_status = 2
     http_status = 400
+    code: Code = "invalid_request"
 
 
 class NotFoundError(InputError):
     """No such place, or no route between two positions."""
 
     http_status = 404
+    code: Code = "not_found"
 
 
 class EngineError(WorthwalkError):
@@ -28,6 +58,7 @@ class EngineError(WorthwalkError):
 
     exit_status = 3
     http_status = 503
+    code: Code = "unavailable"
 
 
 class RefusedError(WorthwalkError):
@@ -35,6 +66,7 @@ class RefusedError(WorthwalkError):
 
     exit_status = 4
     http_status = 409
+    code: Code = "refused"
 
 
 class DamagedError(EngineError):
@@ -59,3 +91,9 @@ def check_version(what: str, found: float, known: int, *, users_file: bool = Fal
     if found > known:
         error = _TooNewFileError if users_file else _TooNewDataError
         raise error(f"{what} is in format {found:g}, from a newer Worthwalk, so upgrade this one.")
+
+
+def outside_data(role: str, problem: str) -> InputError:
+    """`role` is what the position is to the request, such as "start" or "destination"."""
+    code: Code = "destination_outside_data" if role == "destination" else "outside_data"
+    return InputError(f"The {role} {problem}.", code=code)

@@ -50,8 +50,9 @@ def choose(request: PlanRequest, day: Day, visits: Sequence[Visit], travel: Arra
     usual_worth = float(np.percentile([visit.worth for visit in visits], 75)) or 1.0
     tallies, tally_cost = _tallies(request, day, visits, usual_worth)
     names = [visit.place.theme.family or visit.place.theme.name for visit in visits]
-    # Who asks for museums alone may have one after another.
-    family = np.unique(names, return_inverse=True)[1] if not request.category else NO_FAMILY
+    # Who asks for museums alone, or gives the stops, may have one after another.
+    is_varied = not (request.category or request.stops)
+    family = np.unique(names, return_inverse=True)[1] if is_varied else NO_FAMILY
 
     def column(values: object, dtype: type, at_ends: float = 0) -> Array:
         filled: Array = np.full(FIRST_VISIT + len(visits), at_ends, dtype)

@@ -10,7 +10,7 @@ from search_app.queries import Latitude, Longitude, Moment, OneOrMany, PlaceId, 
 from search_app.suggestions.requests import PlaceIds, SuggestRequest
 
 LEAST_MINUTES, MOST_MINUTES = 15, 960
-MOST_MUSTS, MOST_WISHES = 12, 8
+MOST_MUSTS, MOST_WISHES, MOST_STOPS = 12, 8, 100
 
 
 class PlanRequest(SuggestRequest):
@@ -32,12 +32,18 @@ class PlanRequest(SuggestRequest):
     refuse: PlaceIds = Field(
         default=(), description="Ids of places to leave out. Unlike dislike, it tells no taste."
     )
+    stops: Annotated[Several[PlaceId], OneOrMany] = Field(
+        default=(), max_length=MOST_STOPS, description="Ids of the only stops, in their order."
+    )
+    swap: PlaceId | None = Field(
+        default=None, description="One of stops, to put another place of its sort in its stead."
+    )
     wishes: Annotated[Several[Text], OneOrMany] = Field(
         default=(),
         max_length=MOST_WISHES,
         description="A stop for each: a museum, ice cream, lunch with outdoor seating.",
     )
-    limit: int = Field(default=20, ge=1, le=100, description="The most stops.")
+    limit: int = Field(default=20, ge=1, le=MOST_STOPS, description="The most stops.")
     format: Literal["geojson", "gpx", "ics"] = "geojson"
 
     @field_validator("start", mode="before")
@@ -53,6 +59,14 @@ class PlanRequest(SuggestRequest):
             raise ValueError("Give to_lat and to_lon together.")
         if len(set(self.must)) > self.limit:
             raise ValueError("must holds more places than limit allows.")
+        if len(self.stops) > self.limit:
+            raise ValueError("stops holds more places than limit allows.")
+        if self.stops and not set(self.stops).issuperset(self.must):
+            raise ValueError("must holds a place that is not in stops.")
+        if self.stops and not set(self.stops).isdisjoint(self.refuse):
+            raise ValueError("A place is in both stops and refuse.")
+        if self.swap and (self.swap not in self.stops or self.swap in self.must):
+            raise ValueError("swap must be one of stops, and not in must.")
         if len(self.each_wish) > MOST_WISHES:
             raise ValueError(f"wishes holds more than {MOST_WISHES} wishes.")
         return self

@@ -17,16 +17,21 @@ def refuse_missing_musts(
     missing = [place for place in musts if place.slot not in planned]
     for place in missing:
         if not day.hours_of(place.source).possible:
-            raise InputError(f"{_called(place)} is in must, but is closed for the whole plan.")
+            raise InputError(
+                f"{_called(place)} is in must, but is closed for the whole plan.",
+                code="must_does_not_fit",
+            )
         if not any(visit.place.slot == place.slot for visit in possible):
             raise InputError(
                 f"{_called(place)} is in must, but cannot be visited while it is open within "
-                f"these {day.minutes} minutes."
+                f"these {day.minutes} minutes.",
+                code="must_does_not_fit",
             )
     if missing:
         raise InputError(
             f"{' and '.join(map(_called, missing))} could not be fitted in beside the rest of "
-            "must, so allow more minutes or ask for fewer places."
+            "must, so allow more minutes or ask for fewer places.",
+            code="must_does_not_fit",
         )
 
 
@@ -44,7 +49,7 @@ def unmet(wish: Wish, day: Day, listed: Sequence[Visit], possible: Sequence[Visi
     return f'The wish "{wish.text}" is not met: {why}.'
 
 
-def other_notes(day: Day, chosen: Sequence[Visit]) -> Iterator[str]:
+def other_notes(day: Day, chosen: Sequence[Visit], *, were_given: bool) -> Iterator[str]:
     if not chosen:
         yield "No place worth a stop is open and within reach in that time."
         return
@@ -54,7 +59,11 @@ def other_notes(day: Day, chosen: Sequence[Visit]) -> Iterator[str]:
             yield f'The data does not say whether {name} has all of "{visit.wish.text}".'
     for meal in meals_of(day):
         if not any(visit.meal is meal for visit in chosen):
-            yield f"No place for {meal.name} is open and fits in."
+            yield (
+                f"None of these stops is for {meal.name}."
+                if were_given
+                else f"No place for {meal.name} is open and fits in."
+            )
 
 
 def _called(place: Candidate) -> str:

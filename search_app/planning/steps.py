@@ -1,5 +1,6 @@
 """A plan from start to end: measure, score, shortlist, choose, time, present."""
 
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -11,6 +12,7 @@ from search_app.planning import shortfalls
 from search_app.planning.candidates import Candidate, Fits, by_id, shortlist
 from search_app.planning.choosing import choose, fits_alone, leg_minutes, travel_minutes
 from search_app.planning.day import Day
+from search_app.planning.given_stops import GivenStops
 from search_app.planning.requests import PlanRequest
 from search_app.planning.timetable import as_features, leg_of, timed
 from search_app.planning.visits import Visit, Visits
@@ -32,19 +34,26 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
     musts = _musts(snapshot, request)
     offered = {each.slot: each for each in shortlist(snapshot, request, day, fits)}
     wished = {place.slot: place for each in wishes for place in each.places}
+    places, needed = offered | wished | musts, musts
+    given = GivenStops.of(snapshot, request, places.values(), wishes) if request.stops else None
+    if given:
+        places = needed = given.places
 
     listing = Visits(day, chose_kinds=bool(request.category))
     listed: list[Visit] = []
-    for slot, place in sorted((offered | wished | musts).items()):
+    for slot, place in sorted(places.items()):
         granted = [each for each in wishes if each.share_of(place)]
-        visits = listing.to(place, fits.at(slot), granted, is_must=slot in musts)
+        visits = listing.to(place, fits.at(slot), granted, is_must=slot in needed)
         listed += (each for each in visits if each.is_asked_for or slot in offered)
     travel = travel_minutes(snapshot, request, listed)
+    travel = given.forwards_only(travel, listed) if given else travel
     is_possible = fits_alone(request, listed, travel)
     possible = list(compress(listed, is_possible))
     rows = np.flatnonzero([True, True, *is_possible])
     chosen = choose(request, day, possible, np.ascontiguousarray(travel[np.ix_(rows, rows)]))
     shortfalls.refuse_missing_musts(day, list(musts.values()), possible, chosen)
+    left_out = given.left_out(chosen) if given else []
+    chosen = [replace(visit, is_must=visit.place.slot in musts) for visit in chosen]
 
     stops, last_route = timed(snapshot, request, listing, chosen)
     last_departure = stops[-1].leave if stops else 0
@@ -61,10 +70,11 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
         "mode": request.mode,
         "distance_kind": snapshot.router.distance_kind,
         "unmet_wishes": [wish.text for wish in unmet],
-        "unknown_ids": appraisal.unknown_ids,
+        "unknown_ids": appraisal.unknown_ids + (given.unknown_ids if given else []),
         "notes": [
+            *left_out,
             *(shortfalls.unmet(wish, day, listed, possible) for wish in unmet),
-            *shortfalls.other_notes(day, chosen),
+            *shortfalls.other_notes(day, chosen, were_given=given is not None),
             *reach.notes,
         ],
         "generation": snapshot.generation.id,
@@ -91,7 +101,8 @@ def _measure(snapshot: Snapshot, request: PlanRequest) -> tuple[ReachProtocol, f
         if (direct_minutes := leg_minutes(direct_s, request.mode).item()) > request.minutes:
             raise InputError(
                 f"The way to to_lat and to_lon alone takes {direct_minutes} minutes, "
-                f"and the plan has {request.minutes}."
+                f"and the plan has {request.minutes}.",
+                code="destination_too_far",
             )
     return reach, way_m
 
@@ -110,7 +121,9 @@ def _musts(snapshot: Snapshot, request: PlanRequest) -> dict[int, Candidate]:
     named = by_id(snapshot, request.must)
     for name in request.must:
         if name not in named:
-            raise NotFoundError(f"must holds {name[:80]}, and there is no place with that id.")
+            raise NotFoundError(
+                f"must holds {name[:80]}, and there is no place with that id.", code="unknown_place"
+            )
         if not set(request.refuse).isdisjoint(named[name].ids):
             raise InputError(f"The place {name[:80]} is in both must and refuse.")
     return {named[name].slot: named[name] for name in request.must}

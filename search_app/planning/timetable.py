@@ -111,7 +111,7 @@ def _reason(visit: Visit, suggested_because: str) -> str:
         return f'For your wish "{visit.wish.text}"'
     if visit.meal:
         return f"For {visit.meal.name}. {suggested_because}"
-    return suggested_because
+    return suggested_because or "You asked for this place"
 
 
 def _stored(snapshot: Snapshot, slots: list[int]) -> list[Json]:

@@ -221,3 +221,27 @@ def test_without_streets_legs_are_straight_and_clocks_are_the_starts(settings):
         assert ids(night) == [] and "No place" in night["notes"][0]
         with pytest.raises(InputError, match=r"alone takes 2\d minutes"):
             worthwalk.plan(**request, minutes=15)
+
+
+def test_given_stops_are_visited_in_their_order_whatever_the_tastes(town):
+    liked = town.plan(**FRIDAY, like=["park3", "rest5"])
+    assert ids(town.plan(**FRIDAY, stops=ids(liked), dislike=["park4"])) == ids(liked)
+    for stops in (["attr1", "park2", "park1"], ["park1", "attr1", "park2"]):
+        plan = town.plan(**FRIDAY, stops=[*stops, "resting", "gone"], must="park2")
+        assert (ids(plan), plan["unknown_ids"]) == (stops, ["gone"])
+        assert [each["id"] for each in facts(plan) if each["must"]] == ["park2"]
+        assert sum("is closed then" in e or "no longer listed" in e for e in plan["notes"]) == 2
+
+
+def test_a_swap_puts_one_of_the_same_sort_in_its_turn_until_there_is_none(town):
+    stops, refused = ["attr1", "park2", "muse1"], []
+    with pytest.raises(InputError) as refusal:
+        while len(refused) < 30:
+            plan = town.plan(**FRIDAY, stops=stops, swap=stops[1], refuse=refused)
+            refused.append(stops[1])
+            stops = ids(plan)
+            assert (stops[::2], stops[1] in refused) == (["attr1", "muse1"], False)
+            assert facts(plan)[1]["kind"] == "leisure/park"
+    assert (refusal.value.code, len(refused) > 2) == ("nothing_to_swap", True)
+    with pytest.raises(InputError, match="swap must be one of stops"):
+        town.plan(**FRIDAY, swap="park2")
