@@ -4,6 +4,7 @@ from typing import Any, Generic, Literal, NotRequired, TypeVar
 
 from typing_extensions import TypedDict
 
+from indexer.errors import Code
 from indexer.records import (
     Aspect,
     AspectLabel,
@@ -159,7 +160,9 @@ UnderstoodAs = Literal[
     "radius_m", "sort",
 ]  # fmt: skip
 # Some of the typed words, and what they were taken for. A class could not have the key "as".
-Understood = TypedDict("Understood", {"text": str, "as": UnderstoodAs, "value": str | float})
+Understood = TypedDict(
+    "Understood", {"text": str, "as": UnderstoodAs, "value": str | float, "spans": list[list[int]]}
+)
 
 
 class SearchAnswer(Collection[FoundPlace]):
@@ -411,6 +414,7 @@ class TrecAnswer(TypedDict):
 
 class Failure(TypedDict):
     error: str
+    code: Code
 
 
 def collection(features: list[Feature[Properties]]) -> Collection[Properties]:

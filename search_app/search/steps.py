@@ -36,7 +36,7 @@ def search(
     ranking, found = _score(snapshot, ranking, around)
     answer = _present(snapshot, ranking, around, found)
     answer["searched_for"] = question.correction
-    answer["understood"] = understood_in(question, snapshot.cached(HeldKinds), query.lang)
+    answer["understood"] = understood_in(question, snapshot.cached(HeldKinds), query)
     answer["notes"] = [*located.notes, *answer["notes"]]
     if located.near:
         answer["near"] = located.near

@@ -6,13 +6,24 @@ from indexer.kinds.words import Strength, label
 from indexer.text.folding import close_up
 from search_app.answers import Understood, UnderstoodAs
 from search_app.dataset.kinds import HeldKinds
+from search_app.queries import SearchQuery
 from search_app.understanding.names import likeliest
 from search_app.understanding.question import Question
 from search_app.understanding.reading import Wish
+from search_app.understanding.spans import spans_to_remove
 from search_app.understanding.subject import SURE_NEED, Subject
 
 
-def understood_in(question: Question, held: HeldKinds, lang: str | None) -> list[Understood]:
+def understood_in(question: Question, held: HeldKinds, query: SearchQuery) -> list[Understood]:
+    parts = _parts(question, held, query.lang)
+    said = tuple((each["text"], each["as"]) for each in parts)
+    spans = spans_to_remove(question.correction or query.q, said, question.languages)
+    for part, its_spans in zip(parts, spans, strict=True):
+        part["spans"] += map(list, its_spans)
+    return parts
+
+
+def _parts(question: Question, held: HeldKinds, lang: str | None) -> list[Understood]:
     found = [each for subject in question.subjects for each in _of_subject(subject, held, lang)]
     if question.here and not question.start:
         found.append(_entry(question.here.text, "near", "here"))
@@ -61,4 +72,4 @@ def _of_wish(wish: Wish) -> Understood:
 
 
 def _entry(text: str, role: UnderstoodAs, value: str | float) -> Understood:
-    return {"text": text, "as": role, "value": value}
+    return {"text": text, "as": role, "value": value, "spans": []}

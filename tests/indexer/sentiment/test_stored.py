@@ -50,7 +50,7 @@ def test_a_search_filters_and_sorts_by_an_aspect(town):
 
 def test_good_service_is_understood(town):
     answer = town.search("cafe with good service", **HERE)
-    assert {"text": "good service", "as": "good", "value": "service"} in answer["understood"]
+    assert ("good", "service") in [(each["as"], each["value"]) for each in answer["understood"]]
     assert ids(answer) == ["kind", "new"]
 
 

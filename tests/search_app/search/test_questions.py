@@ -139,9 +139,28 @@ def test_a_place_that_the_data_lacks_is_mentioned(town):
     assert "Xanadu" in answer["notes"][0]
 
 
+@pytest.mark.parametrize(
+    ("q", "value", "left"),
+    [
+        ("cafe with wifi and open now", "wifi", "cafe and open now"),
+        ("cafe with parking and wifi", "parking", "cafe with wifi"),
+        ("cafe with wifi, outdoor seating", "wifi", "cafe with outdoor seating"),
+        ("🙂 Café mit WLAN und Terrasse", "outdoor_seating", "🙂 Café mit WLAN"),
+        ("Café mit WLAN und Terrasse", "wifi", "Café mit Terrasse"),
+        ("restaurant avec terrasse et wifi", "outdoor_seating", "restaurant avec wifi"),
+        ("ristorante che è aperto adesso", "now", "ristorante"),
+        ("cheap and vegan restaurant", "cheap", "vegan restaurant"),
+    ],
+)  # fmt: skip
+def test_cutting_out_a_part_s_spans_takes_its_connecting_words_along(town, q, value, left):
+    [spans] = [e["spans"] for e in town.search(q, **HERE)["understood"] if e["value"] == value]
+    kept = (letter for at, letter in enumerate(q) if not any(a <= at < b for a, b in spans))
+    assert "".join(kept).split() == left.split()
+
+
 def test_the_answer_and_the_command_list_what_was_understood(town, capsys):
     answer = town.search("Where is a cheap cafe with wifi 10 minutes by bike?", **HERE)
-    assert [tuple(each.values()) for each in answer["understood"]] == [
+    assert [tuple(each.values())[:3] for each in answer["understood"]] == [
         ("cafe", "kind", "Cafe"),
         ("cheap", "price", "cheap"),
         ("wifi", "feature", "wifi"),

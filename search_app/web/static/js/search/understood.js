@@ -43,15 +43,16 @@ export const travelMode = () => scene.trip.mode || state.mode;
 
 const parts = () => (scene.trip.q === state.q ? scene.trip.understood : []);
 
-/** The text without a part's words, and without the "with" or comma that tied them on. */
-function without(text, part) {
-  const words = part.text.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("[^\\p{L}\\p{N}]*") ?? "";
-  const tie = "(?:(?:with|and|or)\\s+)?";
-  return text
-    .replace(new RegExp(`(?<![\\p{L}\\p{N}])${tie}${words}(?![\\p{L}\\p{N}])`, "iu"), "")
-    .replace(/\s*,[\s,]*(?=\s)/g, ",")
+/** The words without these parts, and without the commas that then part nothing. */
+function without(removed) {
+  const spans = removed.flatMap((part) => part.spans);
+  // Spans count code points, where a JavaScript string counts halves of some.
+  return [...scene.trip.words]
+    .map((letter, at) => (spans.some(([start, end]) => start <= at && at < end) ? " " : letter))
+    .join("")
+    .replace(/\s*([,;،、，])(?:\s*[,;،、，])*/g, "$1")
     .replace(/\s+/g, " ")
-    .replace(/^[\s,]+(?:(?:and|or)\s)?|[\s,]+$/g, "");
+    .replace(/^[\s,;،、，]+|[\s,;،、，]+(?=[?!.]*$)/g, "");
 }
 
 /** Refines the question, and takes out the words that the change overrules. */
@@ -60,7 +61,7 @@ export function overrule(changes) {
     Object.keys(controlsOf(part)).some((name) => name in changes),
   );
   const isRewritten = clashing.length > 0 && draft.q === null;
-  refine({ ...(isRewritten && { q: clashing.reduce(without, scene.trip.words) }), ...changes });
+  refine({ ...(isRewritten && { q: without(clashing) }), ...changes });
 }
 
 /** Follows the state as the controls show it: with what the words ask where nothing else does. */
@@ -88,7 +89,7 @@ function labelOf(part) {
 
 export function understoodChips() {
   const chips = (isPlain(parts()) ? [] : parts()).map((part) =>
-    chip(labelOf(part), () => refine({ q: without(scene.trip.words, part) })),
+    chip(labelOf(part), () => refine({ q: without([part]) })),
   );
   if (state.bbox) chips.push(chip("In the chosen area", () => refine({ bbox: "" })));
   return chips.length > 0 && h("ul.understood", { "aria-label": "Understood as" }, chips);
