@@ -6,8 +6,10 @@ import re
 import shutil
 import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
@@ -23,6 +25,18 @@ FILES = {
     "inter-latin-ext.woff2": "@fontsource-variable/inter/files/inter-latin-ext-wght-normal.woff2",
     "inter.LICENSE.txt": "@fontsource-variable/inter/LICENSE",
     "lucide.LICENSE.txt": "lucide-static/LICENSE",
+    "maki.LICENSE.txt": "@mapbox/maki/LICENSE.txt",
+    "temaki.LICENSE.txt": "@rapideditor/temaki/LICENSE.md",
+}
+ICON_SETS = {"maki": "@mapbox/maki", "temaki": "@rapideditor/temaki"}
+# Common kinds whose preset names an icon of some other set. The empty kind stands for any other.
+OTHER_ICONS = {
+    "": "maki-circle",
+    "amenity/marketplace": "maki-shop",
+    "shop/alcohol": "maki-alcohol-shop",
+    "shop/books": "maki-library",
+    "shop/greengrocer": "maki-grocery",
+    "tourism/hotel": "maki-lodging",
 }
 # The schema's presets that can be places, and not roads, power lines or parts of a toilet.
 PLACE_PRESETS = re.compile(
@@ -69,12 +83,36 @@ def fetch(root: Path, vendor: Path) -> None:
         icons = json.loads((root / "package.json").read_bytes())["config"]["icons"]
         symbols = (symbol(modules / "lucide-static" / "icons" / f"{name}.svg") for name in icons)
         (vendor / "icons.svg").write_text(f'<svg class="sprite">{"".join(symbols)}</svg>')
-        write_kinds(modules / "@openstreetmap" / "id-tagging-schema", root / KINDS)
+        schema = modules / "@openstreetmap" / "id-tagging-schema"
+        write_kinds(schema, root / KINDS)
+        presets = json.loads((schema / "dist" / "presets.min.json").read_bytes())
+        kinds = json.loads((root / KINDS / "tags.json").read_bytes())
+        save(vendor / "place-icons.json", place_icons(modules, presets, kinds))
 
 
 def symbol(icon: Path) -> str:
     [shapes] = re.findall(r"<svg.*?>(.*)</svg>", icon.read_text(), re.DOTALL)
     return f'<symbol id="icon-{icon.stem}" viewBox="0 0 24 24">{" ".join(shapes.split())}</symbol>'
+
+
+def place_icons(modules: Path, presets: Json, kinds: Iterable[str]) -> Json:
+    """Each kind's icon, and each icon's outline as an SVG path in a square of 15."""
+    outlines = {}
+    for prefix, package in ICON_SETS.items():
+        for file in (modules / package / "icons").glob("*.svg"):
+            drawing = ElementTree.parse(file).getroot()
+            if drawing.get("viewBox") == "0 0 15 15" and len(drawing.findall(".//{*}path")) == 1:
+                [path] = drawing.findall(".//{*}path")
+                outlines[f"{prefix}-{file.stem}"] = " ".join(path.attrib["d"].split())
+
+    def icon_of(kind: str) -> str:
+        broader, _, last = kind.rpartition("/")
+        named = OTHER_ICONS.get(kind) or presets.get(kind, {}).get("icon", "")
+        choices = (named, f"maki-{last.replace('_', '-')}", f"maki-{named.partition('-')[2]}")
+        return next((each for each in choices if each in outlines), None) or icon_of(broader)
+
+    icons = {kind: icon_of(kind) for kind in ("", *kinds)}
+    return {"icons": icons, "outlines": {name: outlines[name] for name in icons.values()}}
 
 
 def write_kinds(schema: Path, folder: Path) -> None:

@@ -221,6 +221,12 @@ class Worthwalk:
     def snapshot(self) -> Snapshot:
         return self._live.snapshot()
 
+    def place_tile(self, zoom: int, x: int, y: int, lang: str | None) -> bytes:
+        """A vector tile of the places, compressed with gzip."""
+        from search_app.dataset.place_tiles import PlaceTiles
+
+        return self._live.answer(lambda live: live.cached(PlaceTiles).at(zoom, x, y, lang))
+
     def refresh(self) -> None:
         """Pick up a new generation or update now, not within the next second."""
         self._live.refresh()

@@ -1,6 +1,7 @@
 """Writes version 2 of the Mapbox Vector Tile format, a whole layer's points at a time."""
 
-from collections.abc import Iterable, Iterator
+import struct
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,24 +12,26 @@ _MOVE_TO, _LINE_TO, _CLOSE_PATH = 1, 2, 7
 
 
 class TileFeature(NamedTuple):
-    kind: str
-    name: str
+    properties: Mapping[str, str | float]  # An empty text is left out.
     geometry: bytes
 
 
 def layer(name: str, dimension: int, features: Iterable[TileFeature]) -> bytes:
     """A tile is its layers end to end."""
-    values: dict[str, int] = {}
-    body = [_number(15, 2), _text(1, name), _number(5, EXTENT), _text(3, "kind"), _text(3, "name")]
+    keys: dict[str, int] = {}
+    values: dict[str | float, int] = {}
+    body = [_number(15, 2), _text(1, name), _number(5, EXTENT)]
     for feature in features:
         tags = b"".join(
-            _varint(key) + _varint(values.setdefault(value, len(values)))
-            for key, value in enumerate((feature.kind, feature.name))
-            if value
+            _varint(keys.setdefault(key, len(keys)))
+            + _varint(values.setdefault(value, len(values)))
+            for key, value in feature.properties.items()
+            if value != ""
         )
         shape = _number(3, dimension + 1) + _bytes(4, feature.geometry)
         body.append(_bytes(2, _bytes(2, tags) + shape))
-    body += [_bytes(4, _text(1, value)) for value in values]
+    body += [_text(3, key) for key in keys]
+    body += [_bytes(4, _text(1, v) if isinstance(v, str) else _double(3, v)) for v in values]
     return _bytes(3, b"".join(body)) if values else b""
 
 
@@ -102,6 +105,10 @@ def _varint(number: int) -> bytes:
 
 def _number(field: int, number: int) -> bytes:
     return _varint(field << 3) + _varint(number)
+
+
+def _double(field: int, number: float) -> bytes:
+    return _varint(field << 3 | 1) + struct.pack("<d", number)
 
 
 def _bytes(field: int, payload: bytes) -> bytes:

@@ -104,6 +104,5 @@ def _grouped(
     ring_keys = keys[rows[order]][part_rows]
     for key, geometry in mvt.geometries(points, ring_rows, ring_keys, dimension):
         name, kind = divmod(key, len(basemap.kinds))
-        yield mvt.TileFeature(
-            basemap.kinds[kind], basemap.names[name - 1] if name else "", geometry
-        )
+        words = {"kind": basemap.kinds[kind], "name": basemap.names[name - 1] if name else ""}
+        yield mvt.TileFeature(words, geometry)

@@ -103,7 +103,10 @@ class Snapshot:
 def _refuse_if_too_large(failure: object) -> None:
     """Only the engine can count clauses: its analysis makes them, and a cluster sets the limit."""
     if TOO_MANY_CLAUSES.search(str(failure)):
-        raise InputError("The search holds too many words: shorten q, or give fewer of category.")
+        raise InputError(
+            "The search holds too many words: shorten q, or give fewer of category.",
+            code="too_many_words",
+        )
 
 
 def _whole(found: Json) -> Json:

@@ -83,7 +83,10 @@ class Vocabulary:
             for word in known[chunk]:
                 distinct.setdefault(word.term, word)
         if len(distinct) > MAX_WORDS:
-            raise InputError(f"The parameter q may hold at most {MAX_WORDS} different words.")
+            raise InputError(
+                f"The parameter q may hold at most {MAX_WORDS} different words.",
+                code="too_many_words",
+            )
         return list(distinct.values())
 
     def _look_up(self, chunks: list[str]) -> dict[str, tuple[Word, ...]]:

@@ -42,7 +42,7 @@ def route_feature(route: Route) -> Feature[RouteFacts]:
 def to_gpx(routes: Sequence[Route]) -> str:
     """GPX 1.1: a waypoint for each step of the first route, and a track for each route."""
     if not all(route.streets for route in routes):
-        raise InputError("format=gpx needs streets, and this data set has none.")
+        raise InputError("format=gpx needs streets, and this data set has none.", code="no_streets")
     waypoints = [(step.instruction, step.location) for step in routes[0].steps] if routes else []
     tracks = []
     for number, route in enumerate(routes):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from indexer.arrays import Array
-from indexer.errors import InputError
+from indexer.errors import outside_data
 from indexer.geometry import within_bounds
 from indexer.records import Algorithm, Mode, Position
 from indexer.streets.boxes import METRES_PER_UNIT
@@ -73,7 +73,7 @@ class Navigator:
             if self.nearest_spot(lon, lat, preference)
             else ""
         )
-        raise InputError(f"The {what} (lat {lat}, lon {lon}) {problem}{hint}.")
+        raise outside_data(what, f"(lat {lat}, lon {lon}) {problem}{hint}")
 
     def nearest_spot(self, lat: float, lon: float, preference: SnapRule) -> Spot | None:
         if not (abs(lat) <= 90 and abs(lon) <= 180):

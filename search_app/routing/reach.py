@@ -90,7 +90,9 @@ class Reach:
         if len(wanted) and not (
             len(self.slots) and (self.slots.take(at, mode="clip") == wanted).all()
         ):
-            raise NotFoundError("A route was asked for to a place that is out of reach.")
+            raise NotFoundError(
+                "A route was asked for to a place that is out of reach.", code="unreachable"
+            )
         return at
 
 

@@ -154,7 +154,9 @@ class Router:
         if mode not in MODES:
             raise InputError(f"mode must be one of {', '.join(MODES)}.")
         modes = " or ".join(self._navigators)
-        raise InputError(f"The data has no streets for {ACTIVITIES[mode]}: use mode {modes}.")
+        raise InputError(
+            f"The data has no streets for {ACTIVITIES[mode]}: use mode {modes}.", code="no_streets"
+        )
 
     def _anchors(self) -> Anchors:
         if self.anchors is None:
@@ -186,7 +188,7 @@ class Router:
         if isinstance(destination, (int, np.integer)):
             anchors = self._anchors()
             if not 0 <= destination < len(anchors):
-                raise NotFoundError("There is no such place.")
+                raise NotFoundError("There is no such place.", code="unknown_place")
             doors = anchors.doors[navigator.mode]
             own = range(*doors.first[destination : destination + 2])
             start = navigator.snap(origin, LEAVING, "start")
@@ -213,4 +215,6 @@ def _first_connected(
 
 def _unreachable(navigator: Navigator) -> NotFoundError:
     activity = ACTIVITIES[navigator.mode]
-    return NotFoundError(f"The destination is unreachable: no {activity} route leads there.")
+    return NotFoundError(
+        f"The destination is unreachable: no {activity} route leads there.", code="unreachable"
+    )

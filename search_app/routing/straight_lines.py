@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.errors import InputError
+from indexer.errors import outside_data
 from indexer.geometry import METRES_PER_DEGREE, longitude_near, straight_line_m
 from indexer.records import Algorithm, Mode, Position
 from search_app.answers import DistanceKind
@@ -128,9 +128,8 @@ class StraightLines:
         swapped = Position(position.lon, position.lat)
         fits = abs(swapped.lat) <= 90 and self._is_inside(swapped)
         advice = "it would fit with lat and lon swapped" if fits else "check lat and lon"
-        raise InputError(
-            f"The {role} is outside the data, over {FAR_OUTSIDE_M // 1000} km from any place: "
-            f"{advice}."
+        raise outside_data(
+            role, f"is outside the data, over {FAR_OUTSIDE_M // 1000} km from any place: {advice}"
         )
 
     def _is_inside(self, position: Position) -> bool:

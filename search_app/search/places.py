@@ -73,4 +73,4 @@ def _stored_place(snapshot: Snapshot, place_id: str) -> Json:
     for hit in snapshot.search({"query": known_as, "size": 1})["hits"]["hits"]:
         source: Json = hit["_source"]
         return source
-    raise NotFoundError("There is no place with that id.")
+    raise NotFoundError("There is no place with that id.", code="unknown_place")

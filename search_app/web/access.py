@@ -4,7 +4,7 @@ import hmac
 import math
 import time
 
-from flask import Response, request
+from flask import Response, render_template, request
 from pydantic import TypeAdapter, ValidationError
 from werkzeug.datastructures import WWWAuthenticate
 
@@ -13,21 +13,27 @@ from search_app.web.allowances import Allowances
 from search_app.web.api import json_response
 from search_app.web.context import publishing
 from search_app.web.endpoints import ENDPOINTS
+from search_app.web.failures import failure
 
 DEFAULT_POINTS_PER_MINUTE = 2_400
 BODY_BYTES_PER_POINT = 5_000
+# A page needs points for its first requests too.
+LEAST_RELOAD_S = 5
 
 # By Flask's name for the endpoint. Any other request costs one point.
 _POINTS = {f"api.{each.call.__name__}": each.points for each in ENDPOINTS} | {
     "photon.status": 0,
-    "page.asset": 0.1,
+    # A page that lacks one of its scripts cannot even say what is wrong.
+    "page.asset": 0,
     "page.brand_file": 0.1,
     "page.tile": 0.5,
+    "page.place_tile": 0.5,
 }
 _PARTS = {f"api.{each.call.__name__}": "analysts" for each in ENDPOINTS if each.for_analysts} | {
     "page.analysts": "analysts",
     "metrics": "metrics",
 }
+_PAGES = ("page.search", "page.analysts")
 _FLAG = TypeAdapter(bool)
 
 
@@ -44,11 +50,19 @@ def limit_rate(allowances: Allowances) -> Response | None:
     wait_s = allowances.spend(client, points, per_minute=per_minute, now_s=time.monotonic())
     if not wait_s:
         return None
-    key = "message" if request.blueprint == "photon" else "error"
-    sentence = "Too many requests have come from your address, so please try again in a moment."
-    response = json_response({key: sentence}, 429)
+    response = _too_many_requests(wait_s)
     response.retry_after = math.ceil(wait_s)
     return response
+
+
+def _too_many_requests(wait_s: float) -> Response:
+    if request.endpoint in _PAGES:
+        html = render_template("busy.html", reload_s=max(math.ceil(wait_s), LEAST_RELOAD_S))
+        return Response(html, 429, {"Cache-Control": "no-store"})
+    sentence = "Too many requests have come from your address, so please try again in a moment."
+    if request.blueprint == "photon":
+        return json_response({"message": sentence}, 429)
+    return failure("rate_limited", sentence, 429)
 
 
 def keep_private_parts() -> Response | None:
@@ -57,7 +71,7 @@ def keep_private_parts() -> Response | None:
     if part is None or request.method == "OPTIONS" or may_see(part):
         return None
     subject = "The parameter show_query" if part == "queries" else "This address"
-    response = json_response({"error": f"{subject} is for the site's operator only."}, 403)
+    response = failure("operator_only", f"{subject} is for the site's operator only.", 403)
     if publishing().token:
         # This makes a browser ask for the token, and send it with the page's own requests.
         response.status_code = 401

@@ -7,10 +7,11 @@ from elasticsearch import ApiError
 from flask import Flask, Response, abort, current_app, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from indexer.errors import WorthwalkError
+from indexer.errors import Code, WorthwalkError
 from search_app.api import Worthwalk
 from search_app.web import access, api, embedding, page, photon
 from search_app.web.allowances import Allowances
+from search_app.web.failures import failure
 from search_app.web.metrics import add_metrics
 from search_app.web.publishing import Publishing
 
@@ -18,6 +19,7 @@ MAX_BODY_BYTES = 2_000_000
 UNAVAILABLE = "Search is not available just now, so please try again in a moment."
 RETRY_AFTER_S = 5
 
+_CODES: dict[int, Code] = {404: "not_found", 413: "body_too_large"}
 _REFUSALS = {
     404: "There is nothing at this path: {root}/api/openapi.json lists what there is.",
     413: f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes.",
@@ -61,12 +63,12 @@ def _refuse_large_body() -> None:
 
 def _known_failure(error: WorthwalkError) -> Response:
     if error.http_status < 500:
-        return api.json_response({"error": str(error)}, error.http_status)
+        return failure(error.code, str(error), error.http_status)
     # The message is for the operator: it names commands, variables and paths.
     current_app.logger.warning(
         "%s answered %d: %s", request.endpoint, error.http_status, _without_the_query(error)
     )
-    response = api.json_response({"error": UNAVAILABLE}, error.http_status)
+    response = failure(error.code, UNAVAILABLE, error.http_status)
     response.retry_after = RETRY_AFTER_S
     return response
 
@@ -80,8 +82,8 @@ def _without_the_query(error: WorthwalkError) -> str:
 
 def _refusal(error: HTTPException) -> Response:
     status = error.code or 400
-    sentence = _REFUSALS.get(status, "").format(root=request.script_root) or error.description
-    response = api.json_response({"error": sentence}, status)
+    sentence = _REFUSALS.get(status, "").format(root=request.script_root) or str(error.description)
+    response = failure(_CODES.get(status, "invalid_request"), sentence, status)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response
@@ -91,4 +93,4 @@ def _fault(error: Exception) -> Response:
     # The stack without the exception's text, which may hold a position or a query.
     stack = "".join(traceback.format_tb(error.__traceback__))
     current_app.logger.error("%s raised %s\n%s", request.endpoint, type(error).__name__, stack)
-    return api.json_response({"error": "The server failed, and its log says where."}, 500)
+    return failure("server_error", "The server failed, and its log says where.", 500)

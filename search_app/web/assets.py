@@ -12,6 +12,7 @@ FOR_GOOD = "public, max-age=31536000, immutable"
 _MEDIA_TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",
+    ".json": "application/json",
     ".mjs": "text/javascript",
     ".svg": "image/svg+xml",
     ".txt": "text/plain",

@@ -16,6 +16,7 @@ from search_app.web.context import publishing, worthwalk
 blueprint = Blueprint("page", __name__, template_folder="templates")
 blueprint.add_url_rule("/assets/<version>/<path:name>", view_func=assets.asset)
 blueprint.add_url_rule("/tiles/<generation>/<int:zoom>/<int:x>/<int:y>.mvt", view_func=tiles.tile)
+blueprint.add_url_rule("/tiles/places/<int:zoom>/<int:x>/<int:y>.mvt", view_func=tiles.place_tile)
 
 _ORIGIN = re.compile(r"https?://(\*\.)?[a-z0-9.-]+(:\d+)?")
 # An SVG logo may style itself, but runs no script even when it is opened as a page.
@@ -79,17 +80,23 @@ def map_origins(settings: Settings) -> list[str]:
     return list(dict.fromkeys(origins))
 
 
-def _render(template: str, modules: tuple[str, ...]) -> Response:
+@blueprint.context_processor
+def _for_every_page() -> dict[str, object]:
     brand = publishing().brand
-    html = render_template(
-        template,
-        site_title=brand.title,
-        brand_urls={
+    return {
+        "site_title": brand.title,
+        "brand_urls": {
             name: url_for("page.brand_file", version=file.digest, name=name)
             for name, file in brand.files.items()
         },
+        "asset": lambda name: url_for("page.asset", version=assets.digest(), name=name),
+    }
+
+
+def _render(template: str, modules: tuple[str, ...]) -> Response:
+    html = render_template(
+        template,
         shows_analysts=access.may_see("analysts"),
-        asset=lambda name: url_for("page.asset", version=assets.digest(), name=name),
         # Named up front, the modules load at once instead of one import after another.
         modules=[name for name in assets.files() if name.startswith(modules)],
         icons=Markup(assets.files()["vendor/icons.svg"].decode()),

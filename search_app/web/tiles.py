@@ -1,21 +1,24 @@
-"""The base map's vector tiles."""
+"""The vector tiles of the base map, and of the places on it."""
 
 import gzip
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-from flask import Response
+from flask import Response, request
 
 from indexer.basemap.kinds import MAX_ZOOM
 from indexer.basemap.store import Basemap
 from indexer.errors import NotFoundError
+from search_app.dataset import place_tiles
+from search_app.web.api import accepted_language
 from search_app.web.assets import FOR_GOOD, gzip_response
 from search_app.web.context import worthwalk
 
 if TYPE_CHECKING:
     from search_app.dataset.snapshot import Snapshot
 
+_MEDIA_TYPE = "application/vnd.mapbox-vector-tile"
 _CACHED_TILES = 512  # a dense tile is about 50 kB
 
 
@@ -40,13 +43,28 @@ class Tiles:
 
 def tile(generation: str, zoom: int, x: int, y: int) -> Response:
     """Always from the live generation, so that a page left open over a build keeps its map."""
-    if zoom > MAX_ZOOM or max(x, y) >= 1 << zoom:
-        raise NotFoundError(f"No such tile: zoom goes up to {MAX_ZOOM}, x and y below 2^zoom.")
+    _check_exists(zoom, x, y, MAX_ZOOM)
     snapshot = worthwalk().snapshot()
     tiles = snapshot.cached(Tiles)
     is_final = generation == snapshot.generation.id and not tiles.follows_updates
     return gzip_response(
         tiles.compressed(zoom, x, y),
-        "application/vnd.mapbox-vector-tile",
+        _MEDIA_TYPE,
         FOR_GOOD if is_final else "public, max-age=60",
     )
+
+
+def place_tile(zoom: int, x: int, y: int) -> Response:
+    _check_exists(zoom, x, y, place_tiles.MAX_ZOOM)
+    tile = worthwalk().place_tile(zoom, x, y, accepted_language())
+    # A copy is checked before each use, so that none outlasts a take-down.
+    response = gzip_response(tile, _MEDIA_TYPE, "no-cache")
+    response.vary.add("Accept-Language")
+    response.add_etag()
+    response.make_conditional(request)
+    return response
+
+
+def _check_exists(zoom: int, x: int, y: int, max_zoom: int) -> None:
+    if zoom > max_zoom or max(x, y) >= 1 << zoom:
+        raise NotFoundError(f"No such tile: zoom goes up to {max_zoom}, x and y below 2^zoom.")

@@ -38,7 +38,10 @@ def test_a_place_that_is_gone_leaves_the_list_and_a_rating_can_be_undone(visit):
     visit.card("Kettle").click()
     expect(page.locator(".hours dd")).to_have_text(["Closed"] * 7)
     visit.button("Back to results").click()
-    gone = {"status": 404, "json": {"error": "There is no place with that id."}}
+    gone = {
+        "status": 404,
+        "json": {"error": "There is no place with that id.", "code": "unknown_place"},
+    }
     page.route("**/api/places/summit?*", lambda route: route.fulfill(**gone))
     with page.expect_request(lambda asked: "search?" in asked.url and "facets" in asked.url):
         visit.card("Summit").click()

@@ -209,7 +209,7 @@ def test_a_server_and_a_library_outlive_the_engine_but_respect_a_stop(engine, em
             before, stranger_saw = engine.access(), []
             kill(engine)
             with serving(lambda *request: stranger_saw.append(request), port=before.port):
-                assert requests.get(f"{site}/api/health").json() == {"error": UNAVAILABLE}
+                assert requests.get(f"{site}/api/health").json()["error"] == UNAVAILABLE
                 assert status_after_start(f"{site}/api/health") == 200
                 assert library.health()["status"] == "ok"
             assert not stranger_saw

@@ -83,6 +83,22 @@ def test_a_bad_request_gets_one_sentence_that_names_the_cause(http, target, stat
 
 
 @pytest.mark.parametrize(
+    ("target", "code"),
+    [
+        ("/api/search?lat=48", "invalid_request"),
+        ("/api/search?lat=0&lon=0", "outside_data"),
+        (f"/api/search?{AT}&to_lat=0&to_lon=0", "destination_outside_data"),
+        (f"/api/search?{AT}&q={'+'.join(map(str, range(33)))}", "too_many_words"),
+        (f"/api/route?{FROM}&to_place=nowhere", "unknown_place"),
+        ("/api/places/nowhere", "unknown_place"),
+        ("/api/nothing", "not_found"),
+    ],
+)
+def test_an_error_has_a_code_for_programs(http, target, code):
+    assert http.get(target).json["code"] == code
+
+
+@pytest.mark.parametrize(
     ("body", "status"),
     [(b"{", 400), (b"[]", 400), (b"[" * 100_000, 400), (b" " * (MAX_BODY_BYTES + 1), 413)],
     ids=["cut short", "no object", "deep", "large"],
@@ -128,7 +144,7 @@ def test_the_longest_requests_get_an_answer_or_a_refusal(http, letters, count):
 def test_a_visitor_is_not_given_the_operators_advice(settings, caplog):
     with Worthwalk(settings) as empty:
         answer = create_app(empty).test_client().get(f"/api/search?{AT}")
-    assert (answer.status_code, answer.json) == (503, {"error": UNAVAILABLE})
+    assert (answer.status_code, answer.json) == (503, {"error": UNAVAILABLE, "code": "unavailable"})
     assert "worthwalk index" in caplog.text
 
 

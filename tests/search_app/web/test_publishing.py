@@ -166,6 +166,17 @@ def test_a_refusal_says_how_long_to_wait_and_spares_health_checks():
     assert refusal.access_control_allow_origin == SHOP
     assert "Too many requests" in http.get("/photon/api").json["message"]
     assert admitted(http, "/api/health?x=1") == 12
+    assert refusal.json["code"] == "rate_limited"
+
+
+def test_a_refused_page_is_a_page_that_loads_itself_again():
+    http = web(rate_limit=4)
+    admitted(http)
+    refusal = http.get("/?q=coffee")
+    assert (refusal.status_code, refusal.mimetype) == (429, "text/html")
+    assert f'http-equiv="refresh" content="{refusal.headers["Retry-After"]}"' in refusal.text
+    [style] = re.findall(r'"stylesheet" href="(.*?)"', refusal.text)
+    assert http.get(style).status_code == 200
 
 
 def test_only_a_named_proxy_says_who_the_client_is():

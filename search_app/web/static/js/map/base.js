@@ -62,26 +62,36 @@ export async function createMap(data, options) {
   map.addControl(new maplibre.ScaleControl(), "bottom-left");
   map.on("render", () => container.setAttribute("aria-busy", true));
   map.on("idle", () => container.setAttribute("aria-busy", false));
+  // The library never asks again for a tile that failed.
+  const failed = new Set();
+  map.on("error", ({ sourceId, tile, error }) =>
+    tile ? failed.add(sourceId) : console.error(error),
+  );
+  addEventListener("online", () => {
+    for (const id of failed) map.refreshTiles(id);
+    failed.clear();
+  });
   onThemeChange(() => hostedStyle || map.setStyle(baseStyle(theme(), tiles), { diff: false }));
   return map;
 }
 
-/**
- * Adds a GeoJSON source, and returns a function that sets its features.
- *
- * `layers({ dark, font })` gives its layers. All but text go under the base map's labels.
- */
-export function overlay(map, id, layers) {
-  const data = { type: "FeatureCollection", features: [] };
+/** `layers({ dark, font })` gives the source's layers. All but text go under the base map's labels. */
+export function addSource(map, id, source, layers) {
   map.on("style.load", () => {
     const label = map.getStyle().layers.find((layer) => layer.layout?.["text-font"]);
     const look = { dark: !hostedStyle && theme() === "dark", font: label?.layout["text-font"] };
-    map.addSource(id, { type: "geojson", data });
+    map.addSource(id, source);
     for (const [index, layer] of layers(look).entries()) {
       const under = layer.type === "symbol" ? undefined : label?.id;
       map.addLayer({ id: `${id} ${index}`, source: id, ...layer }, under);
     }
   });
+}
+
+/** Adds a GeoJSON source with its layers, and returns a function that sets its features. */
+export function overlay(map, id, layers) {
+  const data = { type: "FeatureCollection", features: [] };
+  addSource(map, id, { type: "geojson", data }, layers);
   return (features) => {
     data.features = features.filter(Boolean);
     map.getSource(id)?.setData(data);

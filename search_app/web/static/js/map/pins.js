@@ -133,7 +133,12 @@ export function resultPins(map) {
       const nearEdge = map.project(marker.getLngLat()).x > map.getContainer().clientWidth - NAME_PX;
       return { ...feature, properties: { name, rank, head, nearEdge } };
     });
-    setNames(labels);
+    const start = isOnEarth(origin()) && {
+      type: "Feature",
+      geometry: { type: "Point", coordinates: lngLat(origin()) },
+      properties: { name: "", rank: 0, head: [0, 0], nearEdge: false },
+    };
+    setNames([...labels, start]);
   }
 
   function place() {

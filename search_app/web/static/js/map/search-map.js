@@ -9,6 +9,7 @@ import { h, icon } from "../shared/dom.js";
 import { boundsOf, createMap, draggablePin, isOnEarth, lngLat, startPin } from "./base.js";
 import { followOwnView, ownCamera } from "./own-view.js";
 import { resultPins } from "./pins.js";
+import { showPlaces } from "./places.js";
 import { planLegs, routeLines } from "./routes.js";
 import { offerStops, onDrop } from "./stops.js";
 
@@ -49,6 +50,7 @@ export async function showMap() {
     ownCamera() ?? { bounds: subjectBounds(), fitBoundsOptions: framing() },
   );
   if (!map) return;
+  showPlaces(map);
   const drawLines = routeLines(map);
   const drawPins = resultPins(map);
   const moveStart = draggablePin(map, startPin(), onDrop(setStart, placeStops));

@@ -6,6 +6,7 @@ import { toast } from "../search/toast.js";
 import { setDestination, setStart, stopOnMap } from "../search/trip.js";
 import { h, icon } from "../shared/dom.js";
 import { latest } from "../shared/latest.js";
+import { openFromMap, placeAt } from "./places.js";
 import { alternativeAt } from "./routes.js";
 
 const UNCOVERED = "That is outside the area that this map covers.";
@@ -50,10 +51,15 @@ export function offerStops(map) {
   menu.on("close", () => lookUp(null));
   map.on("movestart", () => menu.remove());
   map.getContainer().addEventListener("keydown", ({ key }) => key === "Escape" && menu.remove());
-  map.on("click", ({ lngLat: at, point }) => {
-    if (menu.isOpen()) return menu.remove();
+  map.on("click", (event) => {
+    const { lngLat: at, point } = event;
+    const wasOpen = menu.isOpen();
+    menu.remove();
     const route = alternativeAt(map, point);
     if (route !== undefined) return update({ route }, { replace: true });
+    const place = placeAt(map, point);
+    if (place) return openFromMap(map, place, event);
+    if (wasOpen) return;
     menu.setLngLat(at).addTo(map);
     lookUp({ lat: at.lat, lon: at.wrap().lng });
   });

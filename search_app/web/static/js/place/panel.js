@@ -18,7 +18,7 @@ function show(outcome) {
   const { question: id, answer, error } = outcome;
   // The list already knows enough for the panel's head, so that shows at once.
   const listed = scene.places.find((each) => each.id === id);
-  const isDeleted = error?.status === 404;
+  const isDeleted = error?.code === "unknown_place";
   const feature = isDeleted ? null : (answer?.features[0] ?? listed ?? null);
   // A place that was merged with another answers under its new id.
   if (answer && feature.id !== id) return update({ place: feature.id }, { replace: true });
@@ -33,7 +33,7 @@ function show(outcome) {
   byId("place-way").hidden = !feature;
   updateScene({ chosen: feature });
   const isGone = isDeleted || place?.closed;
-  if (listed && isGone && !scene.gone.includes(id)) updateScene({ gone: [...scene.gone, id] });
+  if (isGone && !scene.gone.includes(id)) updateScene({ gone: [...scene.gone, id] });
   showTitle();
 }
 

@@ -27,7 +27,7 @@ function stars({ rating, rating_count: count }) {
 export function kindLine(place, categoryCount = 2) {
   const label = place.kind_label;
   const others = (place.categories ?? []).filter(
-    (each) => each.toLowerCase() !== label?.toLowerCase(),
+    (each) => !` ${label ?? ""} `.toLowerCase().includes(` ${each.toLowerCase()} `),
   );
   // The first category is mostly the kind again, in the data's own words.
   const rest = others.length === place.categories?.length && label ? others.slice(1) : others;

@@ -19,7 +19,7 @@ export async function isCovered({ lat, lon }) {
   // Data seldom fills its box, and only the server knows where the streets end.
   return get("reach", { lat, lon, mode: state.mode, max_minutes: 1 }).then(
     () => true,
-    ({ status }) => status !== 400,
+    ({ code }) => code !== "outside_data",
   );
 }
 

@@ -22,6 +22,13 @@ export function ratedPlaces() {
   return places;
 }
 
+/** The visitor's tastes, as a request gives them. */
+export function tastes() {
+  const ids = (verdict) =>
+    ratedPlaces().flatMap((each) => (each.verdict === verdict ? each.id : []));
+  return { like: ids("like"), dislike: ids("dislike") };
+}
+
 export const onProfileChange = (listener) => listeners.push(listener);
 
 function changed() {

@@ -8,7 +8,7 @@ import { button, note, notice, skeleton } from "../shared/widgets.js";
 import { card } from "./card.js";
 import { offerCategories } from "./filters.js";
 import { planQuestion, planRepairs } from "./plan.js";
-import { forget, onProfileChange, ratedPlaces } from "./profile.js";
+import { forget, onProfileChange, ratedPlaces, tastes } from "./profile.js";
 import { scene, updateScene, watchScene } from "./scene.js";
 import * as page from "./state.js";
 import { timeline } from "./timeline.js";
@@ -23,9 +23,7 @@ function question() {
   if (page.isPlan()) return { plan: planQuestion() };
   if (page.isLanding()) return { suggest: page.landingQuestion() };
   if (!page.isForYou()) return { search: page.searchQuestion() };
-  const ids = (verdict) =>
-    ratedPlaces().flatMap((each) => (each.verdict === verdict ? each.id : []));
-  return { suggest: { ...page.tripQuestion(), like: ids("like"), dislike: ids("dislike") } };
+  return { suggest: { ...page.tripQuestion(), ...tastes() } };
 }
 
 function load({ search, suggest, plan }, signal) {
@@ -125,7 +123,7 @@ function show(outcome) {
   updateScene({ trip: tripOf(answer, asked.search), plan: asked.plan ? answer : null });
   const firstNew = document.activeElement.matches(".more") && answer?.features[scene.places.length];
   heading.textContent = error ? "No results" : title(answer);
-  const content = () => (asked.plan ? timeline(answer) : list(answer));
+  const content = () => (asked.plan ? [unlisted(answer), timeline(answer)] : list(answer));
   redraw(error ? trouble(outcome, repairs(error)) : content());
   if (firstNew) keyed(container, firstNew.id).focus();
   offerCategories(page.isLanding() ? page.data.categories.map(uncounted) : answer?.categories);

@@ -5,7 +5,7 @@ export const scene = {
   asked: null, // the question that they answer
   trip: {}, // where the words moved the start to, and how they said to travel
   plan: null, // the day plan whose stops the places are
-  gone: [], // the ids of listed places that turned out to be deleted or closed
+  gone: [], // the ids of places that turned out to be deleted or closed
   area: null, // what the visitor moved the map to see: { bbox, middle, holdsStart }
   chosen: null, // the feature of the open place
   routes: null, // its routes, once known: { options, onward }

@@ -2,7 +2,7 @@
 
 import { byId } from "../shared/dom.js";
 import { copyFrom } from "../shared/widgets.js";
-import { plannedStart } from "./plan.js";
+import { shownPlan } from "./plan.js";
 import { data, link, ownView, state } from "./state.js";
 
 export function setUpSharing() {
@@ -13,7 +13,7 @@ export function setUpSharing() {
     // A link with no start would show the receiver's own surroundings.
     const centre = state.lat ? {} : { ...data.centre, from: "Town centre" };
     const start = withLocation.checked ? { ...state.located, map: ownView() } : centre;
-    field.value = link({ ...start, ...plannedStart() });
+    field.value = link({ ...start, ...shownPlan() });
   }
 
   byId("share").addEventListener("click", () => {

@@ -13,7 +13,7 @@ export const NO_LIMITS = { ...NO_FILTERS, ...unset("open_now max_minutes radius_
 export const NO_START = { ...unset("lat lon from bbox"), located: null };
 export const NO_DESTINATION = unset("to_lat to_lon to");
 const ANY_TRIP = unset("trip_type group duration season");
-export const NO_PLAN = unset("start minutes wishes must refuse");
+export const NO_PLAN = unset("start minutes wishes must refuse stops");
 const NO_VIEW = { map: "", privateMap: null };
 
 const address = addressState(
@@ -31,8 +31,8 @@ const address = addressState(
 );
 export const { state, watch } = address;
 
-/** Opening or closing a place lets the map frame it, wherever the visitor had moved to. */
-const framed = (changes = {}) => ("place" in changes ? { ...NO_VIEW, ...changes } : changes);
+/** Opening a place lets the map frame it, wherever the visitor had moved to. */
+const framed = (changes = {}) => (changes.place ? { ...NO_VIEW, ...changes } : changes);
 export const link = (changes) => address.link(framed(changes));
 export const update = (changes, options) => address.update(framed(changes), options);
 
@@ -51,7 +51,7 @@ export const draft = { q: null };
 /** The data set's status, filled in before anything is shown. */
 export const data = {};
 
-/** Changes the question, which starts again from its first page and best route. */
+/** Changes the question, which starts again from its first page, best route and best stops. */
 export function refine(changes, options) {
   // A place can be asked to be open now or at a time, not both.
   const hours = changes.open_now ? { open_at: "" } : changes.open_at ? { open_now: "" } : {};
@@ -59,7 +59,7 @@ export function refine(changes, options) {
   if (typed) draft.q = null;
   const view = (changes.bbox ?? state.bbox) ? {} : NO_VIEW;
   const words = "q" in changes ? null : typed;
-  update({ limit: "", route: "", ...view, ...words, ...hours, ...changes }, options);
+  update({ limit: "", route: "", stops: "", ...view, ...words, ...hours, ...changes }, options);
 }
 
 export const isForYou = () => state.view === "for-you";

@@ -6,7 +6,7 @@ import { capitalised, distance, duration } from "../shared/format.js";
 import { button, note, notice } from "../shared/widgets.js";
 import { placeRow, unconfirmed } from "./card.js";
 import { singleTap } from "./double-tap.js";
-import { drop, keep, plannedStart, planQuestion, planRepairs } from "./plan.js";
+import { drop, keep, plannedStart, planQuestion, planRepairs, swap } from "./plan.js";
 import { destination } from "./state.js";
 import { toastTrouble } from "./troubles.js";
 
@@ -51,7 +51,12 @@ function stop(place, index) {
       h(
         "div.actions",
         choice("Keep", place, "star", { "aria-pressed": must, onclick: () => keep(id, !must) }),
-        choice("Drop", place, "x", { onclick: singleTap(() => drop(id)) }),
+        // The focus stays in this turn when another place takes it.
+        choice("Swap", place, "repeat", {
+          "data-key": `swap ${index}`,
+          onclick: singleTap(() => swap(place)),
+        }),
+        choice("Drop", place, "x", { onclick: singleTap(() => drop(place)) }),
       ),
     ],
   });

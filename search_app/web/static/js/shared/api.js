@@ -44,5 +44,5 @@ async function send(url, { signal, ...options }, read = (response) => response.j
   const answer = await (response.ok ? read(response) : response.json()).catch(() => null);
   if (response.ok && answer) return answer;
   const message = answer?.error ?? `The server answered with status ${response.status}.`;
-  throw Object.assign(new Error(message), { status: response.status });
+  throw Object.assign(new Error(message), { status: response.status, code: answer?.code });
 }
