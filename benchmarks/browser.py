@@ -1,11 +1,11 @@
-"""Headless Chromium, for the browser tests and the page's benchmark."""
+"""Headless browsers, for the browser tests and the page's benchmark."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 
 FLAGS = [
     # WebGL with no graphics card.
@@ -18,18 +18,27 @@ FLAGS = [
 ]
 
 
+def launch_chromium(playwright: Playwright) -> Browser:
+    """The one on PATH, or else Playwright's own."""
+    path = _on_path("WORTHWALK_TEST_BROWSER", "chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+def launch_firefox(playwright: Playwright) -> Browser:
+    """The one on PATH, driven over WebDriver BiDi, or else Playwright's own."""
+    path = _on_path("WORTHWALK_TEST_FIREFOX", "firefox-esr", "firefox")
+    return playwright.firefox.launch(
+        channel="moz-firefox" if path else None,
+        executable_path=path,
+        firefox_user_prefs={"ui.prefersReducedMotion": 1},
+    )
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """The one on PATH, or else Playwright's own."""
-    names = (
-        os.environ.get("WORTHWALK_TEST_BROWSER", ""),
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-    )
-    path = next(filter(None, map(shutil.which, names)), None)
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
-    ):
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         yield browser
+
+
+def _on_path(variable: str, *names: str) -> str | None:
+    return next(filter(None, map(shutil.which, (os.environ.get(variable, ""), *names))), None)
