@@ -1,9 +1,5 @@
-"""The maps that routing is timed on, and the same graphs in the forms that its peers take."""
+"""A street graph in the forms that routing's peers take."""
 
-import itertools
-from array import array
-from dataclasses import replace
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -12,47 +8,8 @@ from scipy.sparse import csgraph, csr_array
 from scipy.spatial import KDTree
 
 from indexer.arrays import Array
-from indexer.osm_files import UNSHARED
-from indexer.streets import rules
 from indexer.streets.model import Network
-from indexer.streets.osm import StreetReader
-from indexer.streets.ways import Ways
 from indexer.streets.weights import UNITS_PER_DEGREE
-
-TILE_DEGREES = np.array([0.42, 0.21])  # lon, lat: a little more than the Milan extract
-ID_STRIDE = 1 << 40
-LINKS_PER_SIDE = 12
-
-
-def tiled(path: Path, columns: int, rows: int) -> Ways:
-    """Copies of an extract side by side, joined by main roads. The first stays where it is."""
-    one = Ways()
-    UNSHARED.read(path, StreetReader(path, one))
-    ids, lon_lat = np.array(one.node_ids), np.array(one.lon_lat).reshape(-1, 2)
-    shifts = [TILE_DEGREES * tile for tile in itertools.product(range(columns), range(rows))]
-    by_way = ("node_counts", "profile_numbers", "name_numbers", "lengths_m", "durations_s")
-    many = replace(
-        one,
-        **{name: getattr(one, name) * len(shifts) for name in by_way},
-        ids=[way + copy * ID_STRIDE for copy in range(len(shifts)) for way in one.ids],
-        node_ids=array("q", np.add.outer(np.arange(len(shifts)) * ID_STRIDE, ids).tobytes()),
-        lon_lat=array("d", np.concatenate([lon_lat + shift for shift in shifts]).tobytes()),
-    )
-    main_road = rules.way_profile({"highway": "primary"})
-    assert main_road is not None
-    two_way = np.array([all(each.drive) and all(each.walk) for each in one.profiles])
-    usable = np.repeat(two_way[one.profile_numbers], one.node_counts) & ~np.isnan(lon_lat[:, 0])
-    for axis, step in ((0, rows), (1, 1)):
-        across = np.flatnonzero(usable)[np.argsort(lon_lat[usable, 1 - axis])]
-        for band in np.array_split(across, LINKS_PER_SIDE):
-            out, back = band[lon_lat[band, axis].argmax()], band[lon_lat[band, axis].argmin()]
-            for copy in range(len(shifts) - step):
-                if shifts[copy + step][axis] > shifts[copy][axis]:
-                    ends = ((out, copy), (back, copy + step))
-                    nodes = [int(ids[i]) + tile * ID_STRIDE for i, tile in ends]
-                    line = np.concatenate([lon_lat[i] + shifts[tile] for i, tile in ends])
-                    many.add(-len(many.ids), nodes, line, main_road, "")
-    return many
 
 
 class Peers:

@@ -5,7 +5,6 @@ routingkit-cch has its targets pinned beforehand. Answers are compared before th
 """
 
 import gc
-import math
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -22,14 +21,15 @@ from osmium.filter import EntityFilter
 from osmium.osm import WAY
 from scipy.sparse import csgraph
 
+from benchmarks.copies import write_copies
 from benchmarks.harness import print_table
-from benchmarks.routing_maps import Peers, tiled
+from benchmarks.routing_maps import Peers
 from indexer.geometry import straight_line_m
 from indexer.records import Mode, Place, Position
 from indexer.streets import rules
 from indexer.streets.anchors import PLACE_PREFERENCES, snap_places
 from indexer.streets.boxes import hilbert_order
-from indexer.streets.build import assemble, build_streets
+from indexer.streets.build import build_streets
 from indexer.streets.model import Streets
 from indexer.streets.snapping import snap
 from search_app.routing.navigator import NEAREST, Navigator
@@ -40,16 +40,16 @@ ALL_IN_RANGE_M = 25_000
 TIMED_MODES: tuple[Mode, ...] = ("walk", "drive")
 REQUESTS, SLOW_REQUESTS, ROUNDS = 100, 5, 3
 CORRIDOR_SLACK = 1.05
+LEAST_AGREEING_SHARE = 0.7
 Job = tuple[Callable[..., Any], Sequence[tuple[Any, ...]]]
 
 
 def report_speed(folder: Path) -> None:
     rows = []
-    for title, tiles in (("Milan", (1, 1)), ("Milan x 10", (5, 2))):
-        streets = assemble(tiled(folder / "milan.osm.pbf", *tiles), TIMED_MODES, overlapping=False)
-        assert streets is not None
+    for title, copies in (("Milan", 1), ("Milan x 10", 10)):
         with tempfile.TemporaryDirectory() as stored:
-            streets.save(Path(stored))
+            path = write_copies(folder / "milan.osm.pbf", Path(stored, "map.osm.pbf"), copies)
+            build_streets([path], modes=TIMED_MODES).save(Path(stored))
             for mode in TIMED_MODES:
                 race = Race(Streets.load(Path(stored)), mode)
                 gc.freeze()  # or every collection would walk networkx's graph
@@ -57,7 +57,7 @@ def report_speed(folder: Path) -> None:
                     race.one_to_many(count)
                 race.single_route()
                 race.yen()
-                race.search_request(150_000 * math.prod(tiles))
+                race.search_request(150_000 * copies)
                 gc.unfreeze()
                 rows += [(title, mode, *row) for row in race.rows]
     print_table(("Map", "Mode", "Request", "Ours, ms", "Peer", "Peer, ms", "Times faster"), rows)
@@ -108,6 +108,8 @@ class Race:
         assert (self.cost(reach) == expected[reach.slots]).mean() > 0.99
         sources = [(source,) for source, _ in self.pairs]
         cut_off = [(s, max(pinned.distances_from(s))) for (s,) in sources[:SLOW_REQUESTS]]
+        for source, cutoff in cut_off:
+            assert networkx(source, cutoff) == list(pinned.distances_from(source))
         peers = {
             "routingkit-cch": (pinned.distances_from, sources),
             "networkx": (networkx, cut_off),
@@ -143,14 +145,17 @@ class Race:
                 *ends, mode=self.mode, algorithm="yen", alternatives=2, max_overlap=1
             )
 
-        ends, corridors = self.ends[: REQUESTS // 4], []
-        for each, pair in zip(ends, self.pairs, strict=False):
+        ends, corridors = [], []
+        for each, pair in zip(self.ends[: REQUESTS // 4], self.pairs, strict=False):
             costs = [self.cost(route) for route in ours(*each)]
-            corridors.append(
-                (*self.peers.corridor(*pair, max(costs[0] * CORRIDOR_SLACK, costs[-1] + 1)), 3)
-            )
+            corridor = self.peers.corridor(*pair, max(costs[0] * CORRIDOR_SLACK, costs[-1] + 1))
+            # Only equal answers are timed. scipy's graph lacks the second of two parallel arcs.
+            if np.rint(csgraph.yen(*corridor, 3)).tolist() == costs:
+                ends.append(each)
+                corridors.append((*corridor, 3))
+        assert len(ends) >= LEAST_AGREEING_SHARE * (REQUESTS // 4)
         peers = {"scipy, corridor given": (csgraph.yen, corridors)}
-        self.report("Yen, k = 3", (ours, ends), peers)
+        self.report(f"Yen, k = 3, on {len(ends)} of {REQUESTS // 4} pairs", (ours, ends), peers)
 
     def search_request(self, count: int) -> None:
         """What each search asks for: every place within 5 km, and ten routes."""
@@ -197,8 +202,6 @@ def report_building(folder: Path) -> None:
         (name, f"{s:.1f}", f"{osmnx_s:.1f}", f"{osmnx_s / s:.1f}") for name, s in ours_s.items()
     ]
     rows.append(("Milan, all three modes", f"{cpu_s(build_streets, [path]):.1f}", "", ""))
-    seconds = cpu_s(assemble, tiled(path, 5, 2), ["walk"], overlapping=False)
-    rows.append(("Milan x 10, walking, once read", f"{seconds:.1f}", "", ""))
     print_table(("Build, with the hierarchy", "Ours, CPU s", "OSMnx, CPU s", "Times faster"), rows)
 
 

@@ -18,6 +18,7 @@ from xxhash import xxh3_64
 
 from indexer.drafts import draft_of
 from indexer.errors import DamagedError, check_version
+from indexer.spilling import release
 
 Array = NDArray[Any]
 
@@ -42,10 +43,16 @@ def ranges(starts: Array, counts: Array) -> Array:
     return np.asarray(np.repeat(starts - first[:-1], counts) + np.arange(first[-1]))
 
 
+def batches(count: int, size: int = 1 << 20) -> Iterator[slice]:
+    """Rows a batch at a time, for work whose passing arrays are many times its result."""
+    return (slice(first, min(first + size, count)) for first in range(0, count, size))
+
+
 def save_arrays(folder: Path, **arrays: Array) -> None:
     for name, array in arrays.items():
         with writing(folder / f"{name}.npy") as file:
             np.save(file, array, allow_pickle=False)
+        release(array)
 
 
 def load_array(folder: Path, name: str) -> Array:

@@ -15,6 +15,7 @@ from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
 from indexer.errors import InputError
+from indexer.progress import Advance, unheard
 
 Tags = dict[str, str]
 WKB = osmium.geom.WKBFactory()
@@ -52,14 +53,14 @@ class SharedPasses:
         self._planned = {(path.resolve(), kind) for kind in planned for path in planned[kind]}
         self._fed: dict[tuple[Path, type[Consumer]], Any] = {}
 
-    def read(self, path: Path, consumer: C) -> C:
+    def read(self, path: Path, consumer: C, advance: Advance = unheard) -> C:
         """Returns `consumer`, fed with the file, or the one of its class that was fed earlier."""
         ours = (path.resolve(), type(consumer))
         if ours not in self._fed:
             others = {key: key[1]() for key in self._planned - {ours} if key[0] == ours[0]}
             self._planned -= {ours, *others}
             try:
-                _feed(path, [consumer, *others.values()])
+                _feed(path, [consumer, *others.values()], advance)
             except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
                 raise InputError(f"{path} is {consumer.complaint} ({error}).") from error
             self._fed |= others
@@ -69,7 +70,7 @@ class SharedPasses:
 UNSHARED = SharedPasses({})
 
 
-def _feed(path: Path, consumers: list[Consumer]) -> None:
+def _feed(path: Path, consumers: list[Consumer], advance: Advance) -> None:
     locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
     locations.ignore_errors()
     # A filter must be given something to look for, even when nothing is wanted.
@@ -80,6 +81,7 @@ def _feed(path: Path, consumers: list[Consumer]) -> None:
     types.enable_for(RELATION)
     members: dict[Consumer, set[int]] = {each: set() for each in consumers}
     for found, tags in read_objects(path, NODE | RELATION, locations, nodes, types):
+        advance(1)
         for each in consumers:
             if found.is_node():
                 if not tags.keys().isdisjoint(each.node_keys):
@@ -93,6 +95,7 @@ def _feed(path: Path, consumers: list[Consumer]) -> None:
     neither = InvertFilter(ways), InvertFilter(is_member)
     outlines: dict[Consumer, dict[int, Any]] = {each: {} for each in consumers}
     for way, tags in read_objects(path, WAY, InvertFilter(*neither), locations):
+        advance(1)
         for each, member_ids in members.items():
             if not tags.keys().isdisjoint(each.way_keys):
                 each.way(way, tags)

@@ -13,6 +13,10 @@ class Progress(Protocol):
     def __call__(self, stage: str, total: int | None = None) -> AbstractContextManager[Advance]: ...
 
 
+def unheard(steps: int) -> None:
+    pass
+
+
 @contextmanager
 def silent(stage: str, total: int | None = None) -> Iterator[Advance]:
-    yield lambda steps: None
+    yield unheard

@@ -23,7 +23,9 @@ from indexer.arrays import (
     starts_of,
 )
 from indexer.compiling import kernel
+from indexer.progress import Advance, unheard
 from indexer.records import Mode, Place
+from indexer.spilling import release
 from indexer.streets.boxes import box_tree, boxes_of_runs
 from indexer.streets.hierarchy import Scratch, climb, forget, seed
 from indexer.streets.model import CAN_ARRIVE, Hierarchy, Lanes, Network, Streets
@@ -101,8 +103,11 @@ class Anchors:
         return cls(doors, blocks, facts["uncovered"])
 
 
-def snap_places(streets: Streets, places: Sequence[Place]) -> Anchors:
-    """Anchors for slots 0, 1, 2... Requests are quickest when neighbours have nearby slots."""
+def snap_places(streets: Streets, places: Sequence[Place], advance: Advance = unheard) -> Anchors:
+    """Anchors for slots 0, 1, 2... Requests are quickest when neighbours have nearby slots.
+
+    Advances by each place for each mode.
+    """
     lat_lon = np.array([each for p in places for each in ((p.lat, p.lon), *p.entrances)])
     first = starts_of([1 + len(place.entrances) for place in places])
     doors, blocks, covered = {}, {}, {}
@@ -121,6 +126,9 @@ def snap_places(streets: Streets, places: Sequence[Place]) -> Anchors:
         )
         blocks[mode] = _blocks(network, doors[mode], spots[:, 3:5].astype(np.int32))
         covered[mode] = len(np.unique(slot[flags.astype(int) & CAN_ARRIVE > 0]))
+        release(network)
+        advance(len(places))
+    release(streets)
     return Anchors(doors, blocks, len(places) - covered[streets.modes[0]])
 
 

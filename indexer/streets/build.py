@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
 from indexer.geometry import bounds_of
 from indexer.osm_files import UNSHARED, SharedPasses
-from indexer.progress import Progress, silent
+from indexer.progress import Advance, Progress, silent
 from indexer.records import Mode
-from indexer.streets.edges import cut_into_edges
+from indexer.spilling import release, spilled
+from indexer.streets.edges import STEPS, cut_into_edges
 from indexer.streets.model import MODES, Network, Streets
 from indexer.streets.network import build_network
 from indexer.streets.osm import StreetReader
@@ -27,18 +27,19 @@ def build_streets(
     *,
     modes: Sequence[Mode] = MODES,
     passes: SharedPasses = UNSHARED,
+    scratch: Path | None = None,
     progress: Progress = silent,
 ) -> Streets:
     """Join OpenStreetMap files, GraphML files and networkx graphs into one street graph.
 
+    A large map's arrays are kept in files in `scratch`, by default the folder for temporary files.
     Raises InputError for a source that cannot be read or that holds no street.
     """
     ways = Ways()
-    with progress("Reading streets", len(sources)) as advance:
+    with progress("Reading streets") as advance:
         for source in sources:
-            _read(source, ways, passes)
-            advance(1)
-    streets = assemble(ways, modes, overlapping=len(sources) > 1, progress=progress)
+            _read(source, ways, passes, advance)
+    streets = _assemble(ways, modes, scratch, progress, overlapping=len(sources) > 1)
     if streets is None:
         names = (str(s) if isinstance(s, str | os.PathLike) else "the graph" for s in sources)
         raise InputError(
@@ -47,38 +48,39 @@ def build_streets(
     return streets
 
 
-def assemble(
-    ways: Ways, modes: Sequence[Mode], *, overlapping: bool, progress: Progress = silent
+def _assemble(
+    ways: Ways,
+    modes: Sequence[Mode],
+    scratch: Path | None,
+    progress: Progress,
+    *,
+    overlapping: bool,
 ) -> Streets | None:
-    edges = cut_into_edges(ways, overlapping=overlapping)
-    if edges is None:
-        return None
+    with progress("Finding junctions", STEPS) as advance:
+        edges = spilled(cut_into_edges(ways, advance, overlapping=overlapping), scratch)
+        if edges is None:
+            return None
+        bounds = bounds_of(edges.shapes.point / UNITS_PER_DEGREE)
     networks: dict[Mode, Network] = {}
     summary = {"junctions": len(edges.junction_id), "edges": len(edges.way_id)}
-    with progress("Preparing routes", len(modes)) as advance, ThreadPoolExecutor() as pool:
-        jobs = [pool.submit(build_network, edges, mode, ways.restrictions) for mode in modes]
-        for mode, job in zip(modes, jobs, strict=True):
-            if built := job.result():
-                networks[mode], restrictions = built
-                usable = (networks[mode].lanes.weight < FAR).reshape(-1, 2).any(axis=1)
-                summary[f"{mode}_km"] = round(int(edges.labels.length_cm[usable].sum()) / 1e5)
-                if mode == "drive":
-                    summary["turn_restrictions"] = restrictions
-            advance(1)
-    if not networks:
-        return None
-
-    bounds = bounds_of(edges.shapes.point / UNITS_PER_DEGREE)
-    return Streets(edges.shapes, edges.labels, networks, bounds, summary)
+    for mode in modes:
+        if built := build_network(edges, mode, ways.restrictions, scratch, progress):
+            networks[mode], restrictions = built
+            usable = (networks[mode].lanes.weight < FAR).reshape(-1, 2).any(axis=1)
+            summary[f"{mode}_km"] = round(int(edges.labels.length_cm[usable].sum()) / 1e5)
+            if mode == "drive":
+                summary["turn_restrictions"] = restrictions
+            release(networks[mode])
+    return Streets(edges.shapes, edges.labels, networks, bounds, summary) if networks else None
 
 
-def _read(source: Any, ways: Ways, passes: SharedPasses) -> None:
+def _read(source: Any, ways: Ways, passes: SharedPasses, advance: Advance) -> None:
     if isinstance(source, str | os.PathLike):
         path = Path(source)
         if not path.is_file():
             raise InputError(f"The street file {path} does not exist.")
         if path.name.lower().endswith(OSM_ENDINGS):
-            passes.read(path, StreetReader(path, ways))
+            passes.read(path, StreetReader(path, ways), advance)
             return
         if not path.name.lower().endswith(GRAPHML_ENDINGS):
             raise InputError(

@@ -21,19 +21,20 @@ def connection_flags(
     shapes: Shapes, lanes: Lanes, length_m: Array, tail: Array, head: Array, node_count: int
 ) -> Array:
     """CAN_LEAVE and CAN_ARRIVE for each edge."""
-    open_lanes = np.flatnonzero(lanes.weight < FAR)
-    edge = open_lanes // 2
-    lane_tail, lane_head = lanes.node[open_lanes].T
+    is_open = lanes.weight < FAR
+    edge = (np.flatnonzero(is_open) // 2).astype(np.int32)
+    lane_tail, lane_head = lanes.node[is_open].T
     lane_m = length_m[edge] / np.bincount(edge)[edge]
-    arcs = arc_matrix(tail, head, node_count)
 
     # Lanes count as links too: at a restricted junction no arc may leave their tails.
     links = arc_matrix(np.r_[tail, lane_tail], np.r_[head, lane_head], node_count)
     count, piece = csgraph.connected_components(links, connection="weak")
+    del links
     piece_m = np.bincount(piece[lane_head], lane_m, count)
     stands_alone = _stand_alone(shapes, edge, piece[lane_head], piece_m)
 
     # A network's core is its longest part in which every node leads to every other.
+    arcs = arc_matrix(tail, head, node_count)
     count, loop = csgraph.connected_components(arcs, connection="strong")
     cyclic = np.bincount(loop, minlength=count) > 1
     loop_m = (np.bincount(loop[lane_head], lane_m, count) * cyclic)[loop]
@@ -48,12 +49,18 @@ def connection_flags(
 
 
 def arc_matrix(tail: Array, head: Array, node_count: int) -> csr_array:
-    return csr_array((np.ones(len(tail)), (tail, head)), shape=(node_count, node_count))
+    return csr_array((np.ones(len(tail), bool), (tail, head)), shape=(node_count, node_count))
 
 
 def reached_from(arcs: csr_array, sources: Array) -> Array:
-    hops = csgraph.dijkstra(arcs, indices=sources, min_only=True, unweighted=True)
-    return np.asarray(np.isfinite(hops))
+    """A search from one further node, which has an arc to each source."""
+    arcs, root = csr_array(arcs), arcs.shape[0]
+    first = np.append(arcs.indptr, np.array(arcs.nnz + len(sources), arcs.indptr.dtype))
+    heads = np.concatenate([arcs.indices, sources], dtype=arcs.indices.dtype)
+    rooted = csr_array((np.ones(len(heads)), heads, first), shape=(root + 1, root + 1))
+    reached = np.zeros(root + 1, bool)
+    reached[csgraph.breadth_first_order(rooted, root, return_predecessors=False)] = True
+    return reached[:root]
 
 
 def _stand_alone(shapes: Shapes, edge: Array, piece: Array, piece_m: Array) -> Array:
@@ -63,7 +70,7 @@ def _stand_alone(shapes: Shapes, edge: Array, piece: Array, piece_m: Array) -> A
         newly = undecided & (piece_m >= min(NEVER_A_FRAGMENT_M, piece_m[undecided].max() / 2))
         accepted |= newly
         undecided &= ~newly
-        members = np.unique(edge[newly[piece]])
+        members = np.flatnonzero(np.bincount(edge[newly[piece]]))
         index = edge_index(shapes, members, np.zeros(len(members)))
         asking = undecided[piece]
         for point in (shapes.first_point[edge[asking]], shapes.first_point[edge[asking] + 1] - 1):

@@ -1,21 +1,22 @@
 """Cut ways into edges at their junctions."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.arrays import Array, ranges, starts_of
+from indexer.arrays import Array, batches, ranges, starts_of
 from indexer.geometry import straight_line_m
+from indexer.progress import Advance
 from indexer.records import Mode
 from indexer.streets.access import DIRECTIONS
 from indexer.streets.boxes import hilbert_order
 from indexer.streets.model import MODES, UNDERGROUND, Labels, Shapes
+from indexer.streets.nodes import Nodes, among, is_in, rows_of, take_nodes
 from indexer.streets.pavements import with_pavements_named
 from indexer.streets.ways import Node, Ways
 from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
 
-ODD_MULTIPLIER = -0x61C8864680B583EB  # spreads ids over all 64 bits
+STEPS = 4
 FASTEST_FERRY_KMH = 90.0  # a mapped duration that implies more is a slip
 
 
@@ -35,102 +36,98 @@ class Edges:
     blocked: dict[Mode, Array]  # by junction
 
 
-def cut_into_edges(ways: Ways, *, overlapping: bool) -> Edges | None:
-    """None when no two neighbouring nodes have locations. `overlapping` sources may repeat ways."""
-    way_of = np.repeat(np.arange(len(ways.ids)), ways.node_counts)
-    node_ids = np.asarray(ways.node_ids)
-    points, located = _points(ways, node_ids)
-    keys, sample, node = np.unique(_keys(node_ids, points), return_index=True, return_inverse=True)
+def cut_into_edges(ways: Ways, advance: Advance, *, overlapping: bool) -> Edges | None:
+    """None when no two neighbouring nodes have locations. `overlapping` sources may repeat ways.
 
-    # Segment i joins entries i and i + 1 of the ways' nodes.
-    joined = (way_of[:-1] == way_of[1:]) & located[:-1] & located[1:] & (node[:-1] != node[1:])
-    segments = np.flatnonzero(joined)
-    if overlapping:
-        rows = np.c_[np.array(ways.ids)[way_of[segments]], node[segments], node[segments + 1]]
-        segments = segments[np.sort(np.unique(rows, axis=0, return_index=True)[1])]
+    It takes the ways' nodes out of `ways`, and advances STEPS times.
+    """
+    way_of = np.repeat(np.arange(len(ways.ids), dtype=np.int32), ways.node_counts)
+    nodes, located = take_nodes(ways)
+    advance(1)
+    segments = _segments(ways, way_of, nodes.of_entry, located, overlapping=overlapping)
     if len(segments) == 0:
         return None
+    is_bend = _degrees(nodes, segments) == 2
+    starts, counts = _runs(nodes, segments, ~is_bend | among(nodes.key, ways.barriers))
+    # From here on, `node` lists the nodes of each edge in turn.
+    node, first, way = nodes.of_entry[ranges(starts, counts)], starts_of(counts), way_of[starts]
+    del way_of, segments, starts, counts
+    advance(1)
 
-    degree = np.bincount(np.r_[node[segments], node[segments + 1]], minlength=len(keys))
-    is_junction = (degree != 2) | _among(keys, ways.barriers)
-    opens = np.r_[True, np.diff(segments) > 1] | is_junction[node[segments]]
-    starts, counts = segments[opens], np.diff(np.r_[np.flatnonzero(opens), len(segments)]) + 1
-    order = hilbert_order(*points[starts].T)
-    starts, counts = starts[order], counts[order]
-    entries, first, way = ranges(starts, counts), starts_of(counts), way_of[starts]
-
-    shapes, shape_m = _shapes(points[entries], first)
-    ends = np.c_[node[starts], node[starts + counts - 1]]
-    junction_nodes, junctions = np.unique(ends, return_inverse=True)
-    profile = np.array(ways.profile_numbers)[way]
+    shapes, shape_m = _shapes(nodes.point[node], first)
+    profile = np.asarray(ways.profile_numbers)[way]
     setting = np.array([each.setting for each in ways.profiles], np.uint8)[profile]
     roles = np.array([(each.is_path, each.is_street) for each in ways.profiles])[profile]
     is_path, is_street = roles.T & (setting & UNDERGROUND == 0)
-    destination_only = {}
+    labels = with_pavements_named(shapes, _labels(ways, way, shape_m), is_path, is_street)
+    advance(1)
+
+    ends = np.c_[node[first[:-1]], node[first[1:] - 1]]
+    is_end = np.zeros(len(nodes.key), bool)
+    is_end[ends] = True
+    destination_only, wait_s = {}, {}
     for mode in MODES:
         # A gate on a junction could be meant for any of its streets, so it closes none.
-        gate = _among(keys, _binding(ways.destination_gates, mode)) & (degree == 2)
-        gated = np.logical_or.reduceat(gate[node[entries]], first[:-1])
+        gate = among(nodes.key, _binding(ways.destination_gates, mode)) & is_bend
+        gated = np.logical_or.reduceat(gate[node], first[:-1])
         destination_only[mode] = (_destination_only(ways, mode)[profile] | gated[:, None]).ravel()
+        at_node_s = _waits_s(ways, nodes.key, mode)
+        wait_s[mode] = np.add.reduceat(at_node_s[node], first[:-1]) - at_node_s[ends].sum(1) / 2
+    advance(1)
     return Edges(
         shapes=shapes,
-        labels=with_pavements_named(shapes, _labels(ways, way, shape_m), is_path, is_street),
-        way_id=np.array(ways.ids)[way],
-        junctions=junctions.reshape(-1, 2),
+        labels=labels,
+        way_id=np.asarray(ways.ids)[way],
+        junctions=(np.cumsum(is_end, dtype=np.int32) - 1)[ends],
         shape_m=shape_m,
         speed_kmh=_speeds(ways, way, shape_m),
-        wait_s={
-            mode: np.add.reduceat(wait_s[node[entries]], first[:-1]) - wait_s[ends].sum(axis=1) / 2
-            for mode, wait_s in _waits_s(ways, keys).items()
-        },
+        wait_s=wait_s,
         destination_only=destination_only,
         setting=setting,
-        junction_id=node_ids[sample[junction_nodes]],
-        junction_point=points[sample[junction_nodes]],
-        blocked={
-            mode: _among(keys[junction_nodes], _binding(ways.barriers, mode)) for mode in MODES
-        },
+        junction_id=nodes.id[is_end],
+        junction_point=nodes.point[is_end],
+        blocked={mode: among(nodes.key, _binding(ways.barriers, mode))[is_end] for mode in MODES},
     )
 
 
-def _points(ways: Ways, node_ids: Array) -> tuple[Array, Array]:
-    """Each entry's point, and whether it has one. One file may hold the node another lacks."""
-    lat_lon = np.array(ways.lon_lat).reshape(-1, 2)[:, ::-1]
-    lost = np.isnan(lat_lon[:, 0])
-    donors = np.flatnonzero(~lost & np.isin(node_ids, node_ids[lost]))
-    known = dict(zip(node_ids[donors].tolist(), donors.tolist(), strict=True))
-    if known:
-        takers = np.flatnonzero(lost)
-        lat_lon[takers] = lat_lon[[known.get(node_ids[each], each) for each in takers.tolist()]]
-    points = np.rint(np.nan_to_num(lat_lon) * UNITS_PER_DEGREE).astype(np.int32)
-    return points, ~np.isnan(lat_lon[:, 0])
+def _segments(
+    ways: Ways, way_of: Array, node: Array, located: Array, *, overlapping: bool
+) -> Array:
+    """Segment i joins entries i and i + 1."""
+    joined = (way_of[:-1] == way_of[1:]) & located[:-1] & located[1:] & (node[:-1] != node[1:])
+    if overlapping:
+        ids, counts = np.unique(ways.ids, return_counts=True)
+        repeated = np.flatnonzero(joined & is_in(np.asarray(ways.ids), ids[counts > 1])[way_of[1:]])
+        rows = np.c_[np.asarray(ways.ids)[way_of[repeated]], node[repeated], node[repeated + 1]]
+        joined[repeated] = False
+        joined[repeated[np.unique(rows, axis=0, return_index=True)[1]]] = True
+    return np.flatnonzero(joined).astype(np.int32)
 
 
-def _keys(node_ids: Array, points: Array) -> Array:
-    lat, lon = points.astype(np.int64).T
-    return np.asarray(node_ids * ODD_MULTIPLIER + (lat << 32) + lon)
+def _degrees(nodes: Nodes, segments: Array) -> Array:
+    degree = np.bincount(nodes.of_entry[segments], minlength=len(nodes.key))
+    degree += np.bincount(nodes.of_entry[segments + 1], minlength=len(nodes.key))
+    return degree
 
 
-def _among(keys: Array, nodes: Iterable[Node]) -> Array:
-    table = np.array(list(nodes), np.int64).reshape(-1, 3)
-    wanted = np.unique(_keys(table[:, 0], table[:, 1:]))
-    return np.searchsorted(wanted, keys, "right") > np.searchsorted(wanted, keys)
+def _runs(nodes: Nodes, segments: Array, is_junction: Array) -> tuple[Array, Array]:
+    """Each edge's first entry and its count of entries, with neighbouring edges together."""
+    opens = np.r_[True, np.diff(segments) > 1] | is_junction[nodes.of_entry[segments]]
+    starts, counts = segments[opens], np.diff(np.r_[np.flatnonzero(opens), len(segments)]) + 1
+    order = hilbert_order(*nodes.point[nodes.of_entry[starts]].T)
+    return starts[order], counts[order]
 
 
 def _binding(modes_of: dict[Node, set[Mode]], mode: Mode) -> list[Node]:
     return [node for node, modes in modes_of.items() if mode in modes]
 
 
-def _waits_s(ways: Ways, keys: Array) -> dict[Mode, Array]:
+def _waits_s(ways: Ways, keys: Array, mode: Mode) -> Array:
     """By node of `keys`."""
-    table = np.array(list(ways.waits_s), np.int64).reshape(-1, 3)
-    wanted = _keys(table[:, 0], table[:, 1:])
-    at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    on_a_way = keys[at] == wanted
-    return {
-        mode: np.bincount(at, on_a_way * [w.get(mode, 0) for w in ways.waits_s.values()], len(keys))
-        for mode in MODES
-    }
+    rows, on_a_way = rows_of(keys, ways.waits_s)
+    wait_s = np.zeros(len(keys), np.float32)
+    wait_s[rows] = np.array([each.get(mode, 0) for each in ways.waits_s.values()])[on_a_way]
+    return wait_s
 
 
 def _destination_only(ways: Ways, mode: Mode) -> Array:
@@ -139,6 +136,17 @@ def _destination_only(ways: Ways, mode: Mode) -> Array:
 
 
 def _shapes(points: Array, first: Array) -> tuple[Shapes, Array]:
+    share, shape_m = np.empty(len(points), np.int32), np.empty(len(first) - 1)
+    for edges in batches(len(shape_m)):
+        own = slice(first[edges.start], first[edges.stop])
+        own_first = first[edges.start : edges.stop + 1] - own.start
+        share[own], shape_m[edges] = _measured(points[own], own_first)
+    shapes = Shapes(frozen(first, np.int64), frozen(points, np.int32), frozen(share, np.int32))
+    return shapes, shape_m
+
+
+def _measured(points: Array, first: Array) -> tuple[Array, Array]:
+    """Each point's share of its edge, and each edge's metres."""
     lat, lon = points.T / UNITS_PER_DEGREE
     step_m = np.r_[0, straight_line_m(lat[:-1], lon[:-1], lat[1:], lon[1:])]
     step_m[first[:-1]] = 0
@@ -147,8 +155,7 @@ def _shapes(points: Array, first: Array) -> tuple[Shapes, Array]:
     shape_m = along_m[first[1:] - 1]
     share = np.rint(along_m / np.repeat(np.maximum(shape_m, 1e-9), counts) * WHOLE)
     share[first[1:] - 1] = WHOLE
-    shapes = Shapes(frozen(first, np.int64), frozen(points, np.int32), frozen(share, np.int32))
-    return shapes, shape_m
+    return share, shape_m
 
 
 def _labels(ways: Ways, way: Array, shape_m: Array) -> Labels:

@@ -4,6 +4,8 @@ A set of nodes is a bitset in two layers: `marks` has a bit for each node, and `
 each word of marks. Going through it in order costs next to nothing where it is empty.
 """
 
+import math
+import mmap
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,9 +13,10 @@ from numba.cpython.unsafe import numbers
 
 from indexer.arrays import Array, ranges, starts_of
 from indexer.compiling import helper
-from indexer.streets import contraction
-from indexer.streets.contraction import CONTENT, COUNT, NEIGHBOUR, START, WEIGHT
-from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes
+from indexer.progress import Advance
+from indexer.streets.contraction import Removed, Shortcuts
+from indexer.streets.model import BACKWARD, FORWARD, Arcs, Hierarchy, Lanes
+from indexer.streets.regions import Contraction
 from indexer.streets.weights import FAR, frozen, lane_part
 
 NEIGHBOURHOOD_NODES = 4096
@@ -34,49 +37,73 @@ class Scratch(NamedTuple):
     @classmethod
     def for_nodes(cls, count: int) -> Self:
         words = count // 64 + 2
-        label, parent, visited = (np.zeros((3, 64 * words), np.int64) for _ in range(3))
+        label, parent, visited = (_sparse_zeros(3, 64 * words) for _ in range(3))
         marks, summary = np.zeros(words, np.int64), np.zeros(words // 64 + 1, np.int64)
         return cls(label, parent, visited, marks, summary)
 
 
+def _sparse_zeros(*shape: int) -> Array:
+    """Only the pages that are written take memory. numpy would ask for pages of 2 MB."""
+    pages = mmap.mmap(-1, 8 * math.prod(shape), access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, np.int64).reshape(shape)
+
+
 def build_hierarchy(
-    place_on_curve: Array, tail: Array, head: Array, weight: Array, lane: Array, *, two_way: bool
+    node_count: int, arcs: Arcs, advance: Advance, *, two_way: bool
 ) -> tuple[Hierarchy, Array]:
-    """The hierarchy, and each node's number in it.
+    """The hierarchy, and each node's number in it. Neighbours must come with nearby numbers.
 
     Nodes are numbered level by level from the top. Within a level, a neighbourhood's nodes lie
     together, sorted by degree so that the processor can predict the sweep's inner loop.
     """
-    node_count = len(place_on_curve)
-    level, span, links, halves = contraction.contract(
-        node_count, tail, head, weight, -2 - lane, two_way=two_way
-    )
-    rows = ranges(span[:, START], span[:, COUNT])
-    owner = np.repeat(np.arange(node_count), span[:, COUNT])
-    down_degree = np.bincount(owner[links[rows, WEIGHT + BACKWARD] < FAR], minlength=node_count)
-    order = np.lexsort((place_on_curve, down_degree, place_on_curve // NEIGHBOURHOOD_NODES, -level))
-    number = np.argsort(order)
+    hops = np.broadcast_to(np.int32(1), len(arcs.lane))
+    done = Contraction(node_count, Shortcuts(*arcs[:3], -2 - arcs.lane, hops), two_way=two_way)
+    done.run(advance)
+    degree = np.zeros((2, node_count), np.int32)
+    for removed in done.removed:
+        for direction in (FORWARD, BACKWARD):
+            degree[direction, removed.node] = _open_links(removed, direction)[1]
+    neighbourhood = np.arange(node_count, dtype=np.int32) // NEIGHBOURHOOD_NODES
+    order = np.lexsort((degree[BACKWARD], neighbourhood, -done.level))
+    number = inverse_of(order)
 
-    links = links[ranges(span[order, START], span[order, COUNT])]
-    owner = np.repeat(np.arange(node_count), span[order, COUNT])
     # A symmetric graph's arcs up are its arcs down, so both directions share them.
-    symmetric = np.array_equal(links[:, WEIGHT + FORWARD], links[:, WEIGHT + BACKWARD])
+    symmetric = all(np.array_equal(*each.weight.T) for each in done.removed)
     directions = (FORWARD,) if symmetric else (FORWARD, BACKWARD)
-    firsts, parts, taken = [], [], 0
+    firsts, total = [], 0
     for direction in directions:
-        kept = links[:, WEIGHT + direction] < FAR
-        firsts.append(taken + starts_of(np.bincount(owner[kept], minlength=node_count)))
-        parts.append(links[kept][:, [NEIGHBOUR, WEIGHT + direction, CONTENT, CONTENT + 1]])
-        taken = firsts[-1][-1]
-    arcs = np.concatenate(parts)
+        firsts.append((total + starts_of(degree[direction, order])).astype(np.uint32))
+        total = int(firsts[-1][-1])
+    upper, weight = np.empty(total, np.uint32), np.empty(total, np.int64)
+    content = np.empty((total, 2), np.int32)
+    while done.removed:
+        removed = done.removed.pop()
+        for direction in directions:
+            kept, counts = _open_links(removed, direction)
+            rows = ranges(firsts[direction][number[removed.node]].astype(np.int64), counts)
+            upper[rows] = number[removed.neighbour[kept]]
+            weight[rows], content[rows] = removed.weight[kept, direction], removed.content[kept]
     hierarchy = Hierarchy(
         first=frozen([firsts[0], firsts[-1]], np.uint32),
-        upper=frozen(number[arcs[:, 0]], np.uint32),
-        weight=frozen(arcs[:, 1], np.int64),
-        content=frozen(arcs[:, 2:], np.int32),
-        halves=frozen(halves, np.int32),
+        upper=frozen(upper, np.uint32),
+        weight=frozen(weight, np.int64),
+        content=frozen(content, np.int32),
+        halves=frozen(np.concatenate(done.halves), np.int32),
     )
     return hierarchy, number
+
+
+def inverse_of(order: Array) -> Array:
+    """Where each row stands in an order."""
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order), dtype=np.int32)
+    return place
+
+
+def _open_links(removed: Removed, direction: int) -> tuple[Array, Array]:
+    """Which links have an arc in this direction, and how many each node has."""
+    kept = removed.weight[:, direction] < FAR
+    return kept, np.diff(starts_of(kept)[starts_of(removed.link_count)])
 
 
 @helper

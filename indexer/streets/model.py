@@ -10,10 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from indexer.arrays import Array, load_facts, load_table, save_facts, save_tables
 from indexer.records import Mode
 
 MODES: tuple[Mode, ...] = ("walk", "bike", "drive")
+ACTIVITIES = {"walk": "walking", "bike": "cycling", "drive": "driving"}
 
 # Bits of Labels.kind.
 FERRY, STEPS, ROUNDABOUT, CROSSING, OUTLINE = 1, 2, 4, 16, 32
@@ -44,6 +47,27 @@ class Labels(NamedTuple):
 class Lanes(NamedTuple):
     weight: Array  # FAR where closed
     node: Array  # tail, head
+
+
+class Arcs(NamedTuple):
+    """A graph while it is being built."""
+
+    tail: Array
+    head: Array
+    weight: Array
+    lane: Array  # -1 for an arc within a junction
+
+    @classmethod
+    def joined(cls, *parts: "Arcs") -> Self:
+        """Only weights take eight bytes, since a country has tens of millions of arcs."""
+        columns = zip(zip(*parts, strict=True), ("i4", "i4", "i8", "i4"), strict=True)
+        return cls(*(np.concatenate(each, dtype=dtype) for each, dtype in columns))
+
+    def only(self, rows: Array) -> "Arcs":
+        return Arcs(*(each[rows] for each in self))
+
+    def renumbered(self, number: Array) -> "Arcs":
+        return self._replace(tail=number[self.tail], head=number[self.head])
 
 
 class Graph(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from indexer.arrays import Array
 from indexer.compiling import kernel, signed
-from indexer.streets.boxes import METRES_PER_UNIT, box_distance_m, box_tree, boxes_of_runs
+from indexer.streets.boxes import METRES_PER_UNIT, box_distance_m, box_tree
 from indexer.streets.model import OFF_LEVEL, SECLUDED, UNDERGROUND, EdgeIndex, Shapes
 from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
 
@@ -37,8 +37,18 @@ class Spot(NamedTuple):
 
 
 def edge_index(shapes: Shapes, edges: Array, flags: Array) -> EdgeIndex:
-    tree = box_tree(boxes_of_runs(shapes.point, shapes.first_point)[edges])
+    tree = box_tree(_boxes_of(shapes, frozen(edges, np.int32)))
     return EdgeIndex(tree, frozen(edges, np.int32), frozen(flags, np.uint8))
+
+
+@kernel
+def _boxes_of(shapes: Shapes, edges: Array) -> Array:
+    boxes = np.empty((len(edges), 4), np.int32)
+    for row, edge in enumerate(edges):
+        for axis in range(2):
+            line = shapes.point[shapes.first_point[edge] : shapes.first_point[edge + 1], axis]
+            boxes[row, axis], boxes[row, axis + 2] = line.min(), line.max()
+    return boxes
 
 
 def snap(shapes: Shapes, index: EdgeIndex, lat_lon: Array, preference: SnapRule) -> Array:

@@ -12,19 +12,20 @@ from scipy.sparse import csgraph
 
 from indexer.arrays import Array
 from indexer.streets.components import arc_matrix, reached_from
+from indexer.streets.model import Arcs
 
 
 class Staged(NamedTuple):
-    arcs: Array  # rows of tail, head, weight, lane
+    arcs: Arcs
     lane_node: Array  # by lane: its tail for a trip that ends on it, its head for one that starts
     original: Array  # by node: the node that it is, or is a copy of
 
 
 def bar_through_traffic(
-    arcs: Array, lane_node: Array, destination_only: Array, node_count: int
+    arcs: Arcs, lane_node: Array, destination_only: Array, node_count: int
 ) -> Staged:
     """`destination_only` goes by lane."""
-    tail, head, _, lane = arcs.T
+    tail, head, _, lane = arcs
     barred = (lane >= 0) & destination_only[lane]
     if not barred.any():
         return Staged(arcs, lane_node, np.arange(node_count))
@@ -35,23 +36,23 @@ def bar_through_traffic(
     # At a restricted junction, an arc with no lane is the last step to a lane's own tail.
     end_tails = np.zeros(node_count, bool)
     end_tails[lane_node[ends_inside, 0]] = True
-    leaving = arcs[barred | shut_in[tail]]
-    arriving = arcs[barred | shut_out[head] | ((lane < 0) & end_tails[head])]
+    leaving = arcs.only(barred | shut_in[tail])
+    arriving = arcs.only(barred | shut_out[head] | ((lane < 0) & end_tails[head]))
 
-    left = np.union1d(leaving[:, :2], lane_node[starts_inside, 1])
-    entered = np.union1d(arriving[:, :2], lane_node[ends_inside, 0])
+    left = np.unique(np.r_[leaving.tail, leaving.head, lane_node[starts_inside, 1]])
+    entered = np.unique(np.r_[arriving.tail, arriving.head, lane_node[ends_inside, 0]])
     leaving_copy, arriving_copy = np.arange(node_count), np.arange(node_count)
     leaving_copy[left] = node_count + np.arange(len(left))
     arriving_copy[entered] = node_count + len(left) + np.arange(len(entered))
-    leaving[:, :2], arriving[:, :2] = leaving_copy[leaving[:, :2]], arriving_copy[arriving[:, :2]]
-    onward = np.r_[np.c_[leaving_copy[left], left], np.c_[entered, arriving_copy[entered]]]
-    free_arcs = np.c_[onward, np.tile([0, -1], (len(onward), 1))]
+    tail, head = np.r_[leaving_copy[left], entered], np.r_[left, arriving_copy[entered]]
+    free_arcs = Arcs(tail, head, np.zeros_like(tail), np.full_like(tail, -1))
+    copies = leaving.renumbered(leaving_copy), arriving.renumbered(arriving_copy)
 
     lane_node = lane_node.copy()
     lane_node[ends_inside, 0] = arriving_copy[lane_node[ends_inside, 0]]
     lane_node[starts_inside, 1] = leaving_copy[lane_node[starts_inside, 1]]
     original = np.r_[np.arange(node_count), left, entered]
-    return Staged(np.r_[arcs[~barred], leaving, arriving, free_arcs], lane_node, original)
+    return Staged(Arcs.joined(arcs.only(~barred), *copies, free_arcs), lane_node, original)
 
 
 def _behind_barred_arcs(

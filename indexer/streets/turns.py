@@ -5,6 +5,7 @@ gets arcs for its allowed turns alone. Where a restriction runs via ways, "a way
 the whole sequence of lanes since its start.
 """
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +15,7 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.records import Mode
 from indexer.streets.edges import Edges
-from indexer.streets.model import PUSH_AGAINST, PUSH_ALONG
+from indexer.streets.model import PUSH_AGAINST, PUSH_ALONG, Arcs
 from indexer.streets.ways import Restriction
 from indexer.streets.weights import FAR
 
@@ -25,7 +26,7 @@ LONGEST_VIA = 50  # lanes
 @dataclass(frozen=True)
 class Turns:
     replaced_lanes: list[int]  # their plain arcs give way to `arcs`
-    arcs: list[tuple[int, int, int, int]]  # tail, head, weight, lane
+    arcs: Arcs
     junctions: list[int]  # by new node
     restrictions: int  # how many fitted the streets
 
@@ -63,7 +64,7 @@ def split_junctions(
     for node, lane in enumerate(exits, first_node):
         lane_node[lane, 0], lane_node[lane ^ 1, 1] = node, node_of[lane ^ 1,]
 
-    arcs = []
+    arcs = array("q")
     for arrival, node in node_of.items():
         junction, back = streets.head[arrival[-1]], arrival[-1] ^ 1
         allowed = [
@@ -80,12 +81,12 @@ def split_junctions(
             endings, is_open = _endings(arrival, lane), streets.is_open[lane]
             turns_round = is_open and lane == back and driven
             turn = u_turn_weight if turns_round else 0
-            arcs.append((node, int(lane_node[lane, 0]), turn, -1))
+            arcs.extend((node, int(lane_node[lane, 0]), turn, -1))
             if is_open:
                 onward = next((node_of[e] for e in endings if e in node_of), lane_node[lane, 1])
-                arcs.append((node, int(onward), turn + int(lane_weight[lane]), lane))
+                arcs.extend((node, int(onward), turn + int(lane_weight[lane]), lane))
     junctions = [streets.head[lane ^ 1] for lane in exits] + [streets.head[a[-1]] for a in arrivals]
-    return Turns(exits, arcs, junctions, fitted)
+    return Turns(exits, Arcs(*np.asarray(arcs).reshape(-1, 4).T), junctions, fitted)
 
 
 def _endings(arrival: Sequence, lane: int) -> list[Sequence]:
@@ -97,7 +98,14 @@ def _lookup(lanes: Array, key_of_lane: Array) -> Callable[[int], list[int]]:
     """A function from a key to those of the lanes that have it."""
     lanes = lanes[np.argsort(key_of_lane[lanes], kind="stable")]
     keys = key_of_lane[lanes]
-    return cache(lambda key: lanes[keys.searchsorted(key) : keys.searchsorted(key + 1)].tolist())
+
+    @cache
+    def having(key: int) -> list[int]:
+        # With a key of another type, numpy would convert all the keys for each search.
+        start, end = keys.searchsorted(np.array([key, key + 1], keys.dtype))
+        return list(lanes[start:end].tolist())
+
+    return having
 
 
 class _Streets:
@@ -106,9 +114,9 @@ class _Streets:
     def __init__(self, edges: Edges, mode: Mode, lane_weight: Array) -> None:
         self.edges, self.mode = edges, mode
         is_open, way = lane_weight < FAR, np.repeat(edges.way_id, 2)
-        self.is_open: list[bool] = is_open.tolist()
-        self.head: list[int] = edges.junctions[:, ::-1].ravel().tolist()
-        self.way: list[int] = way.tolist()
+        # A view gives Python's own numbers as quickly as a list, and holds none of them.
+        self.is_open, self.way = is_open.data, way.data
+        self.head = edges.junctions[:, ::-1].ravel().data
         usable = np.flatnonzero(np.repeat(is_open[::2] | is_open[1::2], 2))
         self.leaving = _lookup(usable, edges.junctions.ravel())
         self.of_way = _lookup(usable, way)

@@ -25,13 +25,13 @@ class Restriction(NamedTuple):
 
 @dataclass
 class Ways:
-    # By way.
-    ids: list[int] = field(default_factory=list)
-    node_counts: list[int] = field(default_factory=list)
-    profile_numbers: list[int] = field(default_factory=list)
-    name_numbers: list[int] = field(default_factory=list)
-    lengths_m: list[float] = field(default_factory=list)  # NaN: measure the shape
-    durations_s: list[float] = field(default_factory=list)  # NaN: go by the speed
+    # By way. A list would hold an object for each of a country's millions.
+    ids: "array[int]" = field(default_factory=lambda: array("q"))
+    node_counts: "array[int]" = field(default_factory=lambda: array("i"))
+    profile_numbers: "array[int]" = field(default_factory=lambda: array("i"))
+    name_numbers: "array[int]" = field(default_factory=lambda: array("i"))
+    lengths_m: "array[float]" = field(default_factory=lambda: array("d"))  # NaN: measure the shape
+    durations_s: "array[float]" = field(default_factory=lambda: array("d"))  # NaN: go by the speed
     # By node of each way in turn.
     node_ids: "array[int]" = field(default_factory=lambda: array("q"))
     lon_lat: "array[float]" = field(default_factory=lambda: array("d"))  # NaN where unknown

@@ -13,7 +13,7 @@ from indexer.geometry import within_bounds
 from indexer.records import Algorithm, Mode, Position
 from indexer.streets.boxes import METRES_PER_UNIT
 from indexer.streets.hierarchy import Scratch
-from indexer.streets.model import CAN_ARRIVE, CAN_LEAVE, Streets
+from indexer.streets.model import ACTIVITIES, CAN_ARRIVE, CAN_LEAVE, Streets
 from indexer.streets.snapping import SnapRule, Spot, nearest
 from indexer.streets.weights import FAR, UNITS_PER_DEGREE, unpack
 from search_app.routing.paths import Path, draw, hierarchy_path, hierarchy_paths, trace
@@ -28,7 +28,6 @@ ARRIVING = LEAVING._replace(needs=CAN_ARRIVE)
 # What few routes exceed for each metre as the crow flies.
 LIKELY_CM_PER_M = 125
 LIKELY_MS_PER_M = {"walk": 900, "bike": 360, "drive": 200}
-ACTIVITIES = {"walk": "walking", "bike": "cycling", "drive": "driving"}
 
 
 class Navigator:

@@ -11,12 +11,12 @@ from indexer.arrays import Array
 from indexer.errors import InputError, NotFoundError
 from indexer.records import Algorithm, Mode, Position
 from indexer.streets.anchors import Anchors
-from indexer.streets.model import MODES, Streets
+from indexer.streets.model import ACTIVITIES, MODES, Streets
 from indexer.streets.rules import BIKE_KMH, TOWN_DRIVE_KMH, WALK_KMH
 from indexer.streets.snapping import Spot
 from indexer.streets.weights import FAR, UNITS_PER_DEGREE
 from search_app.answers import DistanceKind
-from search_app.routing.navigator import ACTIVITIES, ARRIVING, LEAVING, NEAREST, Navigator
+from search_app.routing.navigator import ARRIVING, LEAVING, NEAREST, Navigator
 from search_app.routing.paths import Path, draw, spot_point
 from search_app.routing.reach import Reach, ReachSearch, door_spot
 from search_app.routing.route import Route
