@@ -1,6 +1,5 @@
 """A street graph in the forms that routing's peers take."""
 
-
 import networkx as nx
 import numpy as np
 import routingkit_cch

@@ -4,21 +4,48 @@ It takes two passes, since relations say which ways they need and not every file
 first. osmium drops what no consumer wants before Python sees it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 import osmium
 import shapely
 from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
+from indexer.arrays import Array, batches
 from indexer.errors import InputError
-from indexer.progress import Advance, unheard
+from indexer.progress import Advance, counted, unheard
 
 Tags = dict[str, str]
 WKB = osmium.geom.WKBFactory()
+SHAPES_AT_ONCE = 100_000
+
+
+class ShapeList:
+    """Shapes that wait while the rest is built. There may be millions, so they lie end to end."""
+
+    def __init__(self) -> None:
+        self._wkb, self._ends = bytearray(), array("q", [0])
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def add(self, wkb: bytes) -> None:
+        self._wkb += wkb
+        self._ends.append(len(self._wkb))
+
+    def at(self, rows: Iterable[int]) -> Array:
+        wkb, ends = self._wkb, self._ends
+        each = np.array([bytes(wkb[ends[row] : ends[row + 1]]) for row in rows], object)
+        return np.asarray(shapely.from_wkb(each))
+
+    def in_batches(self) -> Iterator[tuple[slice, Array]]:
+        for rows in batches(len(self), SHAPES_AT_ONCE):
+            yield rows, self.at(range(rows.start, rows.stop))
 
 
 class Consumer:
@@ -80,8 +107,9 @@ def _feed(path: Path, consumers: list[Consumer], advance: Advance) -> None:
     nodes.enable_for(NODE)
     types.enable_for(RELATION)
     members: dict[Consumer, set[int]] = {each: set() for each in consumers}
-    for found, tags in read_objects(path, NODE | RELATION, locations, nodes, types):
-        advance(1)
+    for found, tags in counted(
+        read_objects(path, NODE | RELATION, locations, nodes, types), advance
+    ):
         for each in consumers:
             if found.is_node():
                 if not tags.keys().isdisjoint(each.node_keys):
@@ -94,8 +122,7 @@ def _feed(path: Path, consumers: list[Consumer], advance: Advance) -> None:
     is_member = IdFilter(chain(*members.values()))
     neither = InvertFilter(ways), InvertFilter(is_member)
     outlines: dict[Consumer, dict[int, Any]] = {each: {} for each in consumers}
-    for way, tags in read_objects(path, WAY, InvertFilter(*neither), locations):
-        advance(1)
+    for way, tags in counted(read_objects(path, WAY, InvertFilter(*neither), locations), advance):
         for each, member_ids in members.items():
             if not tags.keys().isdisjoint(each.way_keys):
                 each.way(way, tags)

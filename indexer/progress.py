@@ -1,10 +1,11 @@
 """How long work tells its caller where it is, without knowing about terminals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 Advance = Callable[[int], None]
+Item = TypeVar("Item")
 
 
 class Progress(Protocol):
@@ -20,3 +21,9 @@ def unheard(steps: int) -> None:
 @contextmanager
 def silent(stage: str, total: int | None = None) -> Iterator[Advance]:
     yield unheard
+
+
+def counted(items: Iterable[Item], advance: Advance) -> Iterator[Item]:
+    for item in items:
+        yield item
+        advance(1)

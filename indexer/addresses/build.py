@@ -1,6 +1,7 @@
 """Builds the gazetteer from what was read of the map, and from the street graph."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -11,7 +12,7 @@ from indexer.addresses.gazetteer import Gazetteer, record_of
 from indexer.addresses.grid import cells_of, distinct_rows, in_units
 from indexer.addresses.houses import SurveyedHouses
 from indexer.addresses.lexicon import Lexicon
-from indexer.addresses.streets import Pieces, cut_up, join_ways, streets_of_houses, ways_of_graph
+from indexer.addresses.streets import NamedWays, Pieces, join_ways, streets_of_houses, ways_of_graph
 from indexer.addresses.survey import Survey
 from indexer.addresses.tables import (
     GUESSED,
@@ -24,60 +25,87 @@ from indexer.addresses.tables import (
     Segments,
     pairs,
 )
-from indexer.arrays import Array, starts_of
+from indexer.arrays import Array, batches, starts_of
+from indexer.progress import Progress, counted, silent
+from indexer.spilling import release
 from indexer.streets.boxes import boxes_of_runs
 from indexer.streets.model import Streets
 
+SPOTS_AT_ONCE = 2_000_000
 
-def build_gazetteer(surveys: Sequence[Survey], graph: Streets | None = None) -> Gazetteer:
+
+def build_gazetteer(
+    surveys: Sequence[Survey], graph: Streets | None = None, progress: Progress = silent
+) -> Gazetteer:
     """The graph adds the streets that came from files other than OpenStreetMap's."""
-    ways = list({each.osm: each for survey in surveys for each in survey.streets}.values())
-    if graph is not None:
-        ways += ways_of_graph(graph, {way.tags["name"] for way in ways})
-    houses, pieces = SurveyedHouses.of(surveys), cut_up(ways)
-    mapped = list({each.osm: each for survey in surveys for each in survey.areas}.values())
-    seen = np.vstack([pieces.middles, houses.degrees])
-    areas = Areas(mapped, houses.degrees, houses.postals, houses.postal, seen)
-    certainty = np.array([each.certainty for each in areas.found], np.uint8)
+    with progress("Finding towns and streets") as advance:
+        sources = [each.streets for each in surveys]
+        if graph is not None:
+            sources.append(ways_of_graph(graph, {t["name"] for s in sources for t in s.tags}))
+            release(graph)
+        ways, houses = NamedWays.of(sources, advance), SurveyedHouses.of(surveys)
+        advance(1)
+        mapped = list({each.osm: each for survey in surveys for each in survey.areas}.values())
+        seen = np.vstack([ways.pieces.middles, houses.degrees])
+        areas = Areas(mapped, houses.degrees, houses.postals, houses.postal, seen)
+        certainty = np.array([each.certainty for each in areas.found], np.uint8)
+        advance(1)
 
-    piece_zones = areas.zones_at(pieces.middles)
-    towns = piece_zones[:, TOWN]
-    is_sure = np.r_[certainty, GUESSED][towns] < GUESSED
-    streets, street_of_piece = join_ways(ways, pieces, np.where(is_sure, towns, NONE))
-    names, spots = [each.street for each in houses.postals], Pieces(pieces.ends, street_of_piece)
-    street_of_house = streets_of_houses(houses.degrees, names, houses.postal, streets, spots)
+        # Each area is one spot, and each street has a spot for every segment and every house.
+        centres = np.array([_centre(each) for each in areas.found]).reshape(-1, 2)
+        degrees, first_street = np.vstack([centres, seen]), len(centres)
+        of_pieces = slice(first_street, len(degrees) - len(houses.degrees))
+        del seen
+        zones, zone = _zones(areas, centres, degrees[of_pieces])
+        advance(1)
+        towns = zones[zone[of_pieces], TOWN]
+        is_sure = np.r_[certainty, GUESSED][towns] < GUESSED
+        streets, street_of_piece = join_ways(ways, np.where(is_sure, towns, NONE), advance)
 
-    first_street, entries = len(areas.found), [*(each.entry for each in areas.found), *streets]
-    levels = np.array([each.level for each in entries], np.uint8)
-    centres = np.array([_centre(each) for each in areas.found]).reshape(-1, 2)
-    # Each area is one spot, and each street has a spot for every segment and every house.
-    owner = np.r_[:first_street, first_street + street_of_piece, first_street + street_of_house]
-    owner, degrees = owner.astype(np.int64), np.vstack([centres, seen])
-    all_zones = np.vstack([_zones_round(areas, centres), piece_zones, areas.of_houses])
-    kept, zone = distinct_rows(all_zones)
-    is_house = np.arange(len(owner)) >= len(owner) - len(street_of_house)
-    middle = _middle_spots(owner, degrees, is_house)
-    house_streets = first_street + street_of_house
-    return Gazetteer(
-        entries=Entries(
-            level=levels,
-            point=in_units(degrees[middle]),
-            box=_boxes(areas.found, owner, degrees),
-            zone=zone[middle].astype(np.int32),
-            certainty=certainty,
-            within=_within(owner, zone, all_zones[kept]),
-            zones=all_zones[kept],
-        ),
-        records=Blobs.of(map(record_of, entries)),
-        shapes=Blobs.of(each.shape.wkb for each in areas.found),
-        houses=houses.table(house_streets, zone[is_house]),
-        number_texts=Blobs.of(each.encode() for each in houses.numbers),
-        numbers=houses.keys(house_streets),
-        segments=_segments(pieces, first_street + street_of_piece, len(entries)),
-        lexicon=Lexicon.of(entries),
-        main_tags=_main_tags(surveys),
-        tag_texts=Blobs.of("=".join(tag).encode() for each in surveys for tag in each.main_tags),
-    )
+    with progress("Indexing addresses") as advance:
+        names = [each.street for each in houses.postals]
+        spots = Pieces(ways.pieces.ends, street_of_piece)
+        street_of_house = streets_of_houses(houses.degrees, names, houses.postal, streets, spots)
+        advance(1)
+        entries = [*(each.entry for each in areas.found), *streets]
+        house_streets = first_street + street_of_house
+        owner = np.r_[:first_street, first_street + street_of_piece, house_streets].astype(np.int32)
+        is_house = np.arange(len(owner)) >= of_pieces.stop
+        middle = _middle_spots(owner, degrees, is_house)
+        advance(1)
+        return Gazetteer(
+            entries=Entries(
+                level=np.array([each.level for each in entries], np.uint8),
+                point=in_units(degrees[middle]),
+                box=_boxes(areas.found, owner, degrees),
+                zone=zone[middle],
+                certainty=certainty,
+                within=_within(owner, zone, zones),
+                zones=zones,
+            ),
+            records=Blobs.of(map(record_of, counted(entries, advance))),
+            shapes=Blobs.of(each.shape.wkb for each in areas.found),
+            houses=houses.table(house_streets, zone[is_house]),
+            number_texts=Blobs.of(each.encode() for each in houses.numbers),
+            numbers=houses.keys(house_streets),
+            segments=_segments(ways.pieces, owner[of_pieces], len(entries)),
+            lexicon=Lexicon.of(counted(entries, advance)),
+            main_tags=_main_tags(surveys),
+            tag_texts=Blobs.of("=".join(tag).encode() for s in surveys for tag in s.main_tags),
+        )
+
+
+def _zones(areas: Areas, centres: Array, middles: Array) -> tuple[Array, Array]:
+    """The distinct zones, and that of each area's centre, each segment's middle and each house."""
+    of_pieces = (areas.zones_at(middles[rows]) for rows in batches(len(middles), SPOTS_AT_ONCE))
+    tables, rows, count = [], [], 0
+    for each in chain([_zones_round(areas, centres)], of_pieces, [areas.of_houses]):
+        kept, row = distinct_rows(each)
+        tables.append(each[kept])
+        rows.append((count + row).astype(np.int32))
+        count += len(kept)
+    kept, zone = distinct_rows(table := np.vstack(tables))
+    return table[kept], zone.astype(np.int32)[np.concatenate(rows)]
 
 
 def _centre(area: Area) -> tuple[float, float]:
@@ -132,4 +160,4 @@ def _segments(pieces: Pieces, streets: Array, entry_count: int) -> Segments:
     streets = streets[order].astype(np.int32)
     first_of_entry = starts_of(np.bincount(streets, minlength=entry_count))
     by_entry = streets.argsort(kind="stable").astype(np.int32)
-    return Segments(cells[order], in_units(pieces.ends[order]), streets, first_of_entry, by_entry)
+    return Segments(cells[order], in_units(pieces.ends)[order], streets, first_of_entry, by_entry)

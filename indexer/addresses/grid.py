@@ -13,7 +13,8 @@ _CELLS_PER_GAP = 3
 
 
 def in_units(degrees: Array) -> Array:
-    return np.asarray(np.round(degrees * UNITS_PER_DEGREE), np.int32)
+    units = np.asarray(degrees * UNITS_PER_DEGREE)
+    return np.asarray(units.round(out=units), np.int32)
 
 
 def cells_of(degrees: Array) -> Array:

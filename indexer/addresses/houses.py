@@ -47,7 +47,9 @@ class SurveyedHouses:
             tables.append(survey.houses + np.array([0, 0, len(numbers), len(postals)]))
             numbers += map(values.label, survey.numbers)
             postals += (each._replace(street=values.label(each.street)) for each in survey.postals)
-        located = [_located(shapes) for survey in surveys for shapes in survey.house_shapes()]
+        located = [
+            _located(shapes) for each in surveys for _, shapes in each.house_shapes.in_batches()
+        ]
         nothing = _located(np.zeros(0, object))
         degrees, counts, corners = map(np.concatenate, zip(nothing, *located, strict=True))
         osm, carrier, number, postal = np.concatenate(tables).T

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from indexer import values
 from indexer.addresses.numbers import numbers_between
 from indexer.addresses.tables import BARE_POINT, BUILDING, INTERPOLATED, TENANT, osm_code
 from indexer.arrays import Array
-from indexer.osm_files import WKB, Consumer, Tags, lines_of
+from indexer.osm_files import WKB, Consumer, ShapeList, Tags, lines_of
 
 NUMBER = "addr:housenumber"
 SETTLEMENTS = {
@@ -46,11 +46,28 @@ class Postal(NamedTuple):
 
 @dataclass
 class Outlined:
-    """A street's way, a square, a boundary or a settlement."""
+    """A boundary or a settlement."""
 
     osm: str
     tags: Tags
     pieces: list[bytes] = field(default_factory=list)  # WKB
+
+
+class StreetWays:
+    """Named ways and squares. There may be millions, so those with equal tags share them."""
+
+    def __init__(self) -> None:
+        self.osm = array("q")  # by way: see `osm_code`
+        self.tags: list[Tags] = []
+        self.lines, self.way_of_line = ShapeList(), array("i")
+        self._shared: dict[tuple[tuple[str, str], ...], Tags] = {}
+
+    def add(self, osm: int, tags: Tags, lines: list[bytes]) -> None:
+        for line in lines:
+            self.lines.add(line)
+            self.way_of_line.append(len(self.osm))
+        self.osm.append(osm)
+        self.tags.append(self._shared.setdefault(tuple(tags.items()), tags))
 
 
 class Survey(Consumer):
@@ -59,15 +76,15 @@ class Survey(Consumer):
     relation_types = ("multipolygon", "boundary", "associatedStreet", "street")
 
     def __init__(self) -> None:
-        self.streets: list[Outlined] = []
+        self.streets = StreetWays()
         self.areas: list[Outlined] = []
-        # There may be millions of houses, so their texts are numbered and their shapes are WKB.
+        # There may be millions of houses, so their texts are numbered.
         self.postals: dict[Postal, int] = {}
         self.numbers: dict[str, int] = {}
         self._houses = array("q")
         self.main_tags: dict[tuple[str, str], int] = {}
         self.tagged = array("q")  # a map object, then its row of `main_tags`
-        self._wkb, self._ends = bytearray(), array("q", [0])
+        self.house_shapes = ShapeList()
         self._relations: list[tuple[int, Tags, list[int]]] = []
         self._associations: list[tuple[str, list[int], list[int]]] = []
         self._interpolations: list[tuple[int, Tags, list[int], list[tuple[float, float]]]] = []
@@ -76,11 +93,6 @@ class Survey(Consumer):
     def houses(self) -> Array:
         """A row for each: its map object, carrier, number and postal."""
         return np.array(self._houses, np.int64).reshape(-1, 4)
-
-    def house_shapes(self, at_once: int = 100_000) -> Iterator[Array]:
-        for first in range(0, len(self._ends) - 1, at_once):
-            ends = self._ends[first : first + at_once + 1]
-            yield shapely.from_wkb([bytes(self._wkb[start:end]) for start, end in pairwise(ends)])
 
     def node(self, node: Node, tags: Tags) -> None:
         self._note_main_tag(osm_code("n", node.id), tags)
@@ -140,27 +152,26 @@ class Survey(Consumer):
             self._add_house(osm_code(kind, id), carrier, tags[NUMBER], _postal(tags), shape)
         if _is_street(tags) and pieces:
             kept = names_in(tags) | {key: tags[key] for key in ("highway", "place") if key in tags}
-            self.streets.append(Outlined(f"{kind}{id}", kept, pieces))
+            self.streets.add(osm_code(kind, id), kept, pieces)
         elif _is_area(tags):
             self.areas.append(Outlined(f"{kind}{id}", tags, pieces))
 
     def _add_house(self, osm: int, carrier: int, number: str, postal: Postal, wkb: bytes) -> None:
         number_row = self.numbers.setdefault(number, len(self.numbers))
         self._houses.extend((osm, carrier, number_row, self._row_of(postal)))
-        self._wkb += wkb
-        self._ends.append(len(self._wkb))
+        self.house_shapes.add(wkb)
 
     def _row_of(self, postal: Postal) -> int:
         return self.postals.setdefault(postal, len(self.postals))
 
     def _associate(self, rows_of: Callable[[list[int]], Array]) -> None:
         """Gives a house that names no street the one of its relation."""
-        postals, name_of = (
-            list(self.postals),
-            {each.osm: each.tags["name"] for each in self.streets},
-        )
+        postals = list(self.postals)
+        wanted = {osm_code("w", id) for _, way_ids, _ in self._associations for id in way_ids}
+        ways = zip(self.streets.osm, self.streets.tags, strict=True)
+        name_of = {osm: tags["name"] for osm, tags in ways if osm in wanted}
         for name, way_ids, members in self._associations:
-            street = next(filter(None, (name_of.get(f"w{id}") for id in way_ids)), name)
+            street = next(filter(None, (name_of.get(osm_code("w", id)) for id in way_ids)), name)
             for row in rows_of(members).tolist():
                 if row >= 0 and not (postal := postals[self._houses[4 * row + 3]]).street:
                     self._houses[4 * row + 3] = new = self._row_of(postal._replace(street=street))
@@ -182,7 +193,8 @@ class Survey(Consumer):
 
 
 def names_in(tags: Tags) -> Tags:
-    return {key: values.label(name) for key, name in tags.items() if _NAME_KEY.fullmatch(key)}
+    named = (key for key in tags if "name" in key and _NAME_KEY.fullmatch(key))
+    return {key: values.label(tags[key]) for key in named}
 
 
 def _postal(tags: Tags) -> Postal:

@@ -1,16 +1,16 @@
 """Reads what the base map draws from OpenStreetMap files."""
 
 import sys
-from array import array
-from itertools import pairwise
+from collections.abc import Iterator
 
+import numpy as np
 import shapely
 from osmium.osm import Node, Relation, Way
 
 from indexer.basemap import kinds
 from indexer.basemap.outlines import area_within
 from indexer.basemap.packing import Figures
-from indexer.osm_files import WKB, Consumer, Tags, lines_of
+from indexer.osm_files import SHAPES_AT_ONCE, WKB, Consumer, ShapeList, Tags, lines_of
 
 
 class Drawing(Consumer):
@@ -23,8 +23,7 @@ class Drawing(Consumer):
     def __init__(self) -> None:
         self._kinds: list[str] = []
         self._names: list[str] = []
-        # The shapes wait while the rest is built, so they lie end to end as WKB, in degrees.
-        self._wkb, self._ends = bytearray(), array("q", [0])
+        self._shapes = ShapeList()
         self._areas: list[tuple[str, str, set[int]]] = []
 
     def node(self, node: Node, tags: Tags) -> None:
@@ -52,15 +51,21 @@ class Drawing(Consumer):
             if outline := [piece for id in way_ids for piece in outlines.get(id, ())]:
                 self._add(kind, name, _area(outline))
 
-    def shapes(self) -> Figures:
-        each = [bytes(self._wkb[start:end]) for start, end in pairwise(self._ends)]
-        return Figures.of(self._kinds, self._names, shapely.from_wkb(each))
+    def shapes(self) -> Iterator[Figures]:
+        """In degrees, a part at a time. Shapes with one name stay together, to be joined."""
+        kinds, names = np.array(self._kinds, object), np.array(self._names, object)
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(self._names))}
+        dealt = (numbers[name] if name else row for row, name in enumerate(self._names))
+        parts = len(names) // SHAPES_AT_ONCE + 1
+        part_of_row = np.fromiter(dealt, np.int64, len(names)) % parts
+        for part in range(parts):
+            rows = np.flatnonzero(part_of_row == part)
+            yield Figures.of(kinds[rows], names[rows], self._shapes.at(rows.tolist()))
 
     def _add(self, kind: str, name: str, wkb_hex: str) -> None:
         self._kinds.append(kind)
         self._names.append(sys.intern(name))
-        self._wkb += bytes.fromhex(wkb_hex)
-        self._ends.append(len(self._wkb))
+        self._shapes.add(bytes.fromhex(wkb_hex))
 
 
 def _area(pieces: list[str]) -> str:

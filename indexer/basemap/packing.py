@@ -1,5 +1,6 @@
 """From shapes in degrees to the arrays of a base map."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -68,6 +69,30 @@ def pack(shapes: Figures) -> Basemap:
     )
     order = np.argsort(zooms, kind="stable")
     return _arrays(shapes[order], zooms[order])
+
+
+def together(maps: Sequence[Basemap]) -> Basemap:
+    """Maps that were packed apart, as one."""
+    kinds: dict[str, int] = {}
+    names: dict[str, int] = {}
+    features, ring_starts, ring_count, point_count = [], [], 0, 0
+    for each in maps:
+        own = each.features.copy()
+        for field, words, numbers in (("kind", each.kinds, kinds), ("name", each.names, names)):
+            renumbered = [numbers.setdefault(word, len(numbers)) for word in words]
+            own[field] = np.array(renumbered, np.int32)[own[field]]
+        own["first_ring"] += ring_count
+        features.append(own)
+        ring_starts.append(each.ring_starts[:-1] + point_count)
+        ring_count, point_count = ring_count + len(ring_starts[-1]), point_count + len(each.points)
+    whole = np.concatenate(features)
+    return Basemap(
+        whole[whole["min_zoom"].argsort(kind="stable")],
+        np.concatenate([*ring_starts, [point_count]]),
+        np.concatenate([each.points for each in maps]),
+        list(kinds),
+        list(names),
+    )
 
 
 def _numbered(words: NDArray[np.object_]) -> tuple[list[str], NDArray[np.int64]]:

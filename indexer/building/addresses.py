@@ -22,8 +22,9 @@ def maps_in(sources: list[Any]) -> list[Path]:
 def read_addresses(
     maps: Sequence[Path], passes: SharedPasses, graph: Streets | None, progress: Progress
 ) -> Gazetteer:
-    with progress("Reading addresses"):
-        return build_gazetteer([passes.read(path, Survey()) for path in maps], graph)
+    with progress("Reading addresses") as advance:
+        surveys = [passes.read(path, Survey(), advance) for path in maps]
+    return build_gazetteer(surveys, graph, progress)
 
 
 def addresses_of(earlier: Generation) -> Gazetteer:

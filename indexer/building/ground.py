@@ -12,7 +12,7 @@ from indexer.building.reuse import Reuse
 from indexer.errors import InputError
 from indexer.geometry import longitude_near
 from indexer.osm_files import UNSHARED, SharedPasses
-from indexer.progress import Progress
+from indexer.progress import Advance, Progress
 from indexer.records import Position
 from indexer.settings import Settings
 from indexer.sources.formats.files import is_osm_file
@@ -35,13 +35,13 @@ class Ground:
         middle = Position((south + north) / 2, float(middle_lon))
         return [middle, Position(south, west), Position(north, east)]
 
-    def draw_basemap(self, folder: Path) -> None:
+    def draw_basemap(self, folder: Path, advance: Advance) -> None:
         if self.basemap is not None:
             shutil.copytree(self.basemap, folder, dirs_exist_ok=True)
         else:
             from indexer.basemap.build import build_basemap
 
-            build_basemap(self.osm_paths, folder, self.streets, self.passes)
+            build_basemap(self.osm_paths, folder, self.streets, self.passes, advance)
 
 
 def read_ground(
@@ -67,7 +67,9 @@ def read_ground(
     passes = SharedPasses({Drawing: drawn, MapObjects: mapped, Survey: surveyed})
     if "streets" in taken:
         return Ground(Streets.load(taken["streets"]), drawn, passes=passes)
-    return Ground(build_streets(streets, passes=passes, progress=progress), drawn, passes=passes)
+    scratch = reuse.scratch if reuse else None
+    built = build_streets(streets, passes=passes, scratch=scratch, progress=progress)
+    return Ground(built, drawn, passes=passes)
 
 
 def fetch_streets(

@@ -30,6 +30,7 @@ from indexer.meaning import review_words
 from indexer.meaning.encoder import Encoder
 from indexer.meaning.model_files import NotFetchedError
 from indexer.meaning.part import MODEL_PART, WORDS_PART, WordsPart, store_model
+from indexer.progress import Advance, unheard
 from indexer.sentiment.hidden import HiddenPhrases
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.training import train_on_reviews
@@ -78,11 +79,11 @@ class NewGeneration:
             created.result()
             with bulk_writer(self._client) as writer:
                 self._load(writer, describer, parts)
-            with self._progress("Storing models and merging"):
-                merged = engine.submit(self._merge)
-                self._write_files(parts)
-                made = sorted((self._scratch / "files").iterdir())
-                stored = begun.result() | self._upload(made)
+            merged = engine.submit(self._merge)
+            self._write_files(parts)
+            made = sorted((self._scratch / "files").iterdir())
+            with self._progress("Storing files and merging") as advance:
+                stored = self._upload(made, advance) | begun.result()
                 merged.result()
         manifest = self._manifest(describer, stored, journal_position)
         with self._progress("Checking"):
@@ -109,11 +110,11 @@ class NewGeneration:
         install_scripts(self._client)
         return self._upload(ready)
 
-    def _upload(self, folders: Iterable[Path]) -> dict[str, Bundle]:
+    def _upload(self, folders: Iterable[Path], advance: Advance = unheard) -> dict[str, Bundle]:
         with bulk_writer(self._client) as writer:
             return {
                 each.name: replace(
-                    bundles.upload(writer, self.indices["files"], each),
+                    bundles.upload(writer, self.indices["files"], each, advance),
                     origin=self._reuse.origin(each.name),
                 )
                 for each in folders
@@ -174,17 +175,19 @@ class NewGeneration:
 
     def _write_files(self, parts: Sequence[Part]) -> None:
         plan, taken = self._plan, self._reuse.taken
-        save_arrays(self._folder("slots"), positions=plan.positions)
-        if plan.ground is not None and plan.anchors is not None:
-            plan.anchors.save(self._folder("anchors"))
-            if "streets" not in taken:
-                plan.ground.streets.save(self._folder("streets"))
-            if "basemap" not in taken:
-                plan.ground.draw_basemap(self._folder("basemap"))
-        if plan.addresses is not None and ADDRESSES not in taken:
-            plan.addresses.save(self._folder(ADDRESSES))
-        for part in parts:
-            part.write(self._folder(part.name))
+        with self._progress("Writing files") as advance:
+            save_arrays(self._folder("slots"), positions=plan.positions)
+            if plan.ground is not None and plan.anchors is not None:
+                plan.anchors.save(self._folder("anchors"))
+                if "streets" not in taken:
+                    plan.ground.streets.save(self._folder("streets"), advance)
+                if "basemap" not in taken:
+                    plan.ground.draw_basemap(self._folder("basemap"), advance)
+            if plan.addresses is not None and ADDRESSES not in taken:
+                plan.addresses.save(self._folder(ADDRESSES))
+        with self._progress("Learning from the places") as advance:
+            for part in parts:
+                part.write(self._folder(part.name), advance)
 
     def _folder(self, part: str) -> Path:
         folder = self._scratch / "files" / part

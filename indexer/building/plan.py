@@ -129,8 +129,10 @@ def make_plan(
         )
     anchors = None
     if ground is not None:
-        with progress("Joining places to streets"):
-            anchors = snap_places(ground.streets, places)
+        with progress(
+            "Joining places to streets", len(places) * len(ground.streets.modes)
+        ) as advance:
+            anchors = snap_places(ground.streets, places, advance)
     return Plan(source, overlay, places, positions_of(places), ground, anchors, addresses, summary)
 
 

@@ -27,6 +27,7 @@ class Reuse:
     def __init__(self, session: Session, live: Manifest | None, scratch: Path) -> None:
         self._session, self._live, self._folder = session, live, scratch / "reused"
         self._asked: dict[str, tuple[str, list[list[Path]]]] = {}
+        self.scratch = scratch
         self.taken: dict[str, Path] = {}
 
     def take(self, part: str, *groups_of_sources: Sequence[Any]) -> Path | None:

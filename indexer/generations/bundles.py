@@ -17,6 +17,7 @@ from indexer.errors import EngineError
 from indexer.generations.bulk import BulkWriter
 from indexer.generations.local import PRIVATE_FOLDER, make_private
 from indexer.generations.manifest import Bundle
+from indexer.progress import Advance, counted, unheard
 
 CHUNK_BYTES = 1 << 20
 
@@ -32,17 +33,17 @@ def chunk_ids(bundle: Bundle) -> list[str]:
     return [f"{bundle.key}.{number}" for number in range(bundle.chunks)]
 
 
-def upload(writer: BulkWriter, index: str, folder: Path) -> Bundle:
+def upload(writer: BulkWriter, index: str, folder: Path, advance: Advance = unheard) -> Bundle:
     """Queue the files under `folder`, whose name is that of the part they belong to."""
     with tempfile.TemporaryFile(dir=folder.parent) as packed:
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for path in sorted(folder.rglob("*")):
+            for path in counted(sorted(folder.rglob("*")), advance):
                 archive.write(path, path.relative_to(folder))
         chunks = -(-packed.tell() // CHUNK_BYTES)
         key = f"{folder.name}.{secrets.token_hex(6)}"
         bundle = Bundle(key, chunks, _sha256(packed), fingerprint_of(folder))
         packed.seek(0)
-        for chunk_id in chunk_ids(bundle):
+        for chunk_id in counted(chunk_ids(bundle), advance):
             chunk = base64.b64encode(packed.read(CHUNK_BYTES)).decode()
             writer.index(index, chunk_id, {"base64": chunk})
     return bundle

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from indexer.meaning.encoder import Encoder
 from indexer.meaning.purposes import Purposes
 from indexer.meaning.review_words import WORDS_OF_A_BUILD, ReviewWords, WordCounter, texts_of
+from indexer.progress import Advance, unheard
 from indexer.records import Findings, Place, Review
 
 MODEL_PART, WORDS_PART = "sentence_model", "review_words"
@@ -43,7 +44,7 @@ class WordsPart:
     ) -> None:
         self._counter.add(texts_of(place, reviews))
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, advance: Advance = unheard) -> None:
         words = ReviewWords.none()
         new = words.lacking(self._counter.places_by_word, WORDS_OF_A_BUILD)
         words.joined_by(new, self._encoder, self._earlier).save(folder)

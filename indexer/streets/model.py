@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from indexer.arrays import Array, load_facts, load_table, save_facts, save_tables
+from indexer.progress import Advance, counted, unheard
 from indexer.records import Mode
 
 MODES: tuple[Mode, ...] = ("walk", "bike", "drive")
@@ -132,7 +133,7 @@ class Streets:
         start, end = self.labels.first_byte[number : number + 2]
         return self.labels.text[start:end].tobytes().decode()
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, advance: Advance = unheard) -> None:
         tables = {"shapes": self.shapes, "labels": self.labels} | {
             f"{mode}.{table}": getattr(network, table)
             for mode, network in self.networks.items()
@@ -141,7 +142,8 @@ class Streets:
         paces = {mode: network.pace for mode, network in self.networks.items()}
         facts = {"bounds": self.bounds, "summary": self.summary, "paces": paces}
         facts["by_length"] = [mode for mode, each in self.networks.items() if each.by_length]
-        save_tables(folder, tables)
+        for name in counted(tables, advance):
+            save_tables(folder, {name: tables[name]})
         save_facts(folder / "streets.json", facts, "format")
 
     @classmethod

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, load_npz, save_npz, vstack
 
 from indexer.arrays import Array
+from indexer.progress import Advance, counted
 from indexer.suggestions import store
 from indexer.suggestions.store import FIELDS, MAX_TERMS, PAPER_FIELDS, Attractions
 from indexer.suggestions.vectors.field import TextModel
@@ -41,7 +42,7 @@ class FieldWriter:
             self._count_waiting()
         self._waiting.append(texts)
 
-    def write(self, folder: Path) -> list[str]:
+    def write(self, folder: Path, advance: Advance) -> list[str]:
         """Append to the fields' columns in `folder`. Returns the terms, in order of number."""
         self._count_waiting()
         terms = list(self._vocabulary.numbers)
@@ -52,7 +53,7 @@ class FieldWriter:
         for name in FIELDS:
             model = self._model(name, kept)
             store.save_model(folder, name, model)
-            store.append_columns(folder, name, self._columns(name, kept, model))
+            store.append_columns(folder, name, counted(self._columns(name, kept, model), advance))
         if self._spool:
             self._spool.cleanup()
         return [terms[number] for number in kept]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from indexer.arrays import save_arrays, save_facts
 from indexer.errors import InputError
+from indexer.progress import Advance, unheard
 from indexer.records import Findings, Place, Review
 from indexer.suggestions import store
 from indexer.suggestions.appeal import AppealModel, general_appeal, learn_appeal
@@ -91,12 +92,12 @@ class SuggestionsPart:
         self._fields.add(texts)
         self._traits.add(character.traits)
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, advance: Advance = unheard) -> None:
         base = self._base
         if base:
             shutil.copytree(base.folder, folder, dirs_exist_ok=True)
         meta = {"language": self._language, "dictionary": self._dictionary}
-        terms = self._fields.write(folder)
+        terms = self._fields.write(folder, advance)
         facts = np.frombuffer(self._facts, FACTS)
         if base:
             facts = np.concatenate([base.facts, facts])

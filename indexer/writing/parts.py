@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.progress import Advance, unheard
 from indexer.records import Findings, Place, Review
 
 
@@ -29,7 +30,7 @@ class Part(Protocol):
     ) -> None:
         """`labels` holds +1, -1 or 0 for each review."""
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, advance: Advance = unheard) -> None:
         """`folder` exists and is empty."""
 
 

@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar in a terminal, one line a stage in a log."""
+"""Progress on standard error: a bar in a terminal, and now and then a line in a log."""
 
 import sys
 import time
@@ -8,6 +8,8 @@ from contextlib import contextmanager
 import click
 
 from indexer.progress import Advance
+
+LOG_EVERY_S = 30
 
 
 @contextmanager
@@ -22,5 +24,18 @@ def show_progress(stage: str, total: int | None = None) -> Iterator[Advance]:
             task = bar.add_task(stage, total=total)
             yield lambda steps: bar.advance(task, steps)
     else:
-        yield lambda steps: None
+        yield _logging(stage, total)
     click.echo(f"{stage}: {time.monotonic() - started:.1f} s", err=True)
+
+
+def _logging(stage: str, total: int | None) -> Advance:
+    done, logged = 0, time.monotonic()
+
+    def advance(steps: int) -> None:
+        nonlocal done, logged
+        done += steps
+        if time.monotonic() - logged >= LOG_EVERY_S:
+            logged = time.monotonic()
+            click.echo(f"{stage}: {done:,} {f'of {total:,}' if total else 'so far'}", err=True)
+
+    return advance
