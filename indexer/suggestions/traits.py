@@ -93,6 +93,9 @@ def character_of(place: Place, reviews: Sequence[Review], findings: Findings) ->
         appeal = min(appeal, 0)  # Nobody travels for a branch of a chain.
     if categories:
         is_errand = appeal <= ERRAND_APPEAL or (not is_outing and (bool(kinds) or appeal < 0))
+        # A pharmacy that is also mapped as an attraction is still a pharmacy.
+        is_only_a_sight = pursuits == {"sights"} and not is_known
+        is_errand |= is_only_a_sight and kind_appeal(categories[:1]) <= ERRAND_APPEAL
     else:
         is_errand = not is_outing and name_appeal(name) <= ERRAND_APPEAL
     fame *= 1 if "sights" in pursuits else FAME_OF_NO_SIGHT

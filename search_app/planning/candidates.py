@@ -8,7 +8,6 @@ import numpy as np
 
 from indexer.arrays import Array
 from indexer.clock_times import MINUTES_PER_DAY
-from indexer.kinds.appeal import kind_appeal, name_appeal
 from indexer.kinds.presets import Kind
 from indexer.records import Position
 from search_app.dataset.clauses import (
@@ -19,11 +18,11 @@ from search_app.dataset.clauses import (
     scored_by,
     times_all,
 )
-from search_app.dataset.kinds import NOT_MINOR, is_of_kind
+from search_app.dataset.kinds import is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.planning.day import Day
 from search_app.planning.requests import PlanRequest
-from search_app.planning.themes import Theme, theme_of, themes
+from search_app.planning.themes import Theme, themes, themes_of
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
 from search_app.ranking.signals import pack
 from search_app.routing.protocol import ReachProtocol
@@ -31,12 +30,11 @@ from search_app.routing.router import SPEED_M_PER_S
 from search_app.suggestions.appraisal import Appraisal
 
 MIDDLING_FIT = 0.25
-ERRAND_APPEAL, VISITORS_APPEAL = -0.7, 0.15  # see indexer/kinds/data/appeal.txt
 # On the shortlist a place counts for 1/e if the way there and on takes this share of the budget.
 FAR_SHARE = 0.5
 _READ = {
     "_source": [
-        "id", "other_ids", "slot", "name", "location", "categories", "prominence", "unnamed",
+        "id", "other_ids", "slot", "name", "location", "prominence", "unnamed",
         "time_zone", "opening_hours", "closed", "closed_from", "temporary_closure",
     ],
     "docvalue_fields": ["is_a", "has_a"],
@@ -48,16 +46,16 @@ class Candidate:
     source: Json  # only the fields that planning reads
     kinds: frozenset[Kind]
     housed_kinds: frozenset[Kind]
-    theme: Theme
-    stay_minutes: int
+    themes: list[Theme]
 
     @classmethod
     def of(cls, hit: Json) -> Self:
         kinds, housed = (frozenset(hit.get("fields", {}).get(key, ())) for key in ("is_a", "has_a"))
-        theme, source = theme_of(kinds), hit["_source"]
-        return cls(
-            source, kinds, housed, theme, theme.stay_minutes(kinds, source.get("prominence", 0))
-        )
+        return cls(hit["_source"], kinds, housed, themes_of(kinds))
+
+    @property
+    def serves_meals(self) -> bool:
+        return any(each.serves for each in self.themes)
 
     @property
     def slot(self) -> int:
@@ -82,7 +80,7 @@ class Fits:
 
     @classmethod
     def of(cls, appraisal: Appraisal, reach: ReachProtocol) -> Self:
-        kept, scores = appraisal.scores(reach.slots)
+        kept, scores, _ = appraisal.offers(reach.slots, as_stops=True)
         if len(scores):
             # Each model has a scale of its own, so only the best and the middle are fixed.
             best = float(scores.max())
@@ -107,7 +105,9 @@ def by_id(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, Candidate]:
     return former | {each.source["id"]: each for each in found}
 
 
-def shortlist(snapshot: Snapshot, request: PlanRequest, day: Day, fits: Fits) -> list[Candidate]:
+def shortlist(
+    snapshot: Snapshot, request: PlanRequest, day: Day, appraisal: Appraisal, fits: Fits
+) -> list[tuple[Candidate, Theme]]:
     """The engine ranks every place in reach, and sends back only the best of each theme."""
     if not len(fits.slots):
         return []
@@ -116,7 +116,6 @@ def shortlist(snapshot: Snapshot, request: PlanRequest, day: Day, fits: Fits) ->
     signals = pack(fits.slots, promise=promise / promise.max())
     filters = [
         signals.filter,
-        NOT_MINOR,
         _may_be_open(day),
         {"bool": {"must_not": _known_as(request.refuse)}},
         *availability_filters(snapshot, request),
@@ -132,32 +131,37 @@ def shortlist(snapshot: Snapshot, request: PlanRequest, day: Day, fits: Fits) ->
             "aggs": {"best": {"top_hits": {"size": size, "sort": ["_score", "slot"], **_READ}}},
         }
         for theme in themes()
-        if (size := _shortlist_size(theme, request, day))
+        if (size := _shortlist_size(theme, request, day, appraisal))
     }
     if not best_of_each:
         return []
     found = snapshot.search({"query": query, "size": 0, "aggs": best_of_each})["aggregations"]
-    hits = (hit for name in best_of_each for hit in found[name]["best"]["hits"]["hits"])
-    candidates = map(Candidate.of, hits)
-    return [each for each in candidates if request.category or _is_worth_a_visit(each)]
+    return [
+        (Candidate.of(hit), theme)
+        for theme in themes()
+        if theme.name in found
+        for hit in found[theme.name]["best"]["hits"]["hits"]
+    ]
 
 
 def _known_as(ids: Sequence[str]) -> Json:
     return any_of({"terms": {field: list(ids)}} for field in ("id", "other_ids"))
 
 
-def _shortlist_size(theme: Theme, request: PlanRequest, day: Day) -> int:
+def _shortlist_size(theme: Theme, request: PlanRequest, day: Day, appraisal: Appraisal) -> int:
+    if appraisal.rules_out(theme.pursuit):
+        return 0
     if request.category:
         return max(theme.shortlist, 20)
-    is_family = request.group == "family"
-    if (theme.for_adults and is_family) or (theme.for_children and not is_family):
-        return 0
-    return theme.shortlist if day.during(theme.good_hours) else 0
+    is_in_season = not (theme.not_in_winter and day.is_winter)
+    return theme.shortlist if is_in_season and day.during(theme.good_hours) else 0
 
 
 def _of_theme(theme: Theme, request: PlanRequest) -> Json:
+    """As `themes_of` has it."""
     earlier = themes()[: themes().index(theme)]
-    taken = is_of_kind(kind for each in earlier for kind in each.stays)
+    rivals = [each for each in earlier if not (theme.stays and each.beside_others)]
+    taken = is_of_kind(kind for each in rivals for kind in each.stays)
     if not theme.stays:
         return {"bool": {"must_not": taken if request.category else {"exists": {"field": "kind"}}}}
     filters = [is_of_kind(theme.stays)]
@@ -177,12 +181,3 @@ def _may_be_open(day: Day) -> Json:
         first = stretch.day.weekday() * MINUTES_PER_DAY + stretch.minute_of_day
         clauses.append({"range": {"open_minutes": {"gte": first, "lt": first + stretch.length}}})
     return any_of(clauses)
-
-
-def _is_worth_a_visit(candidate: Candidate) -> bool:
-    """A pharmacy that is also mapped as an attraction is still an errand."""
-    categories = tuple(candidate.source.get("categories", ()))
-    if candidate.theme.stays:
-        return kind_appeal(categories[:1]) > ERRAND_APPEAL
-    appeal = kind_appeal(categories) if categories else name_appeal(candidate.source["name"])
-    return appeal >= VISITORS_APPEAL

@@ -14,13 +14,14 @@ from search_app.planning.requests import PlanRequest
 from search_app.planning.solver import solve
 from search_app.planning.tours import END, FIRST_VISIT, NO_FAMILY, START, Problem
 from search_app.planning.visits import Visit
+from search_app.planning.wording import ANY_TURN
 
 # Each outweighs all that come after it, and the worth of any day's stops.
 MUST_BONUS, WISH_BONUS, MEAL_BONUS = 1e6, 1e4, 1e3
 # Too dear for any stop but one that is asked for, and for that only as a last resort.
 OVER_THEMES_SHARE, COMPROMISE_COST = 300.0, 50.0
 # In the worth of a middling visit: for each earlier stop of the same theme, and for a minute's way.
-SAMENESS_COST, MINUTE_COST = 0.2, 0.02
+SAMENESS_COST, MINUTE_COST, MINUTE_COST_WITH_CHILDREN = 0.2, 0.03, 0.07
 PARKING_MINUTES: dict[Mode, int] = {"walk": 0, "bike": 1, "drive": 5}
 NO_WAY_MINUTES = 1_000_000
 EFFORT = 1_500_000
@@ -49,7 +50,7 @@ def choose(request: PlanRequest, day: Day, visits: Sequence[Visit], travel: Arra
         return []
     usual_worth = float(np.percentile([visit.worth for visit in visits], 75)) or 1.0
     tallies, tally_cost = _tallies(request, day, visits, usual_worth)
-    names = [visit.place.theme.family or visit.place.theme.name for visit in visits]
+    names = [visit.run_theme.family or visit.run_theme.name for visit in visits]
     # Who asks for museums alone, or gives the stops, may have one after another.
     is_varied = not (request.category or request.stops)
     family = np.unique(names, return_inverse=True)[1] if is_varied else NO_FAMILY
@@ -59,6 +60,7 @@ def choose(request: PlanRequest, day: Day, visits: Sequence[Visit], travel: Arra
         filled[FIRST_VISIT:] = values
         return filled
 
+    minute_cost = MINUTE_COST_WITH_CHILDREN if request.group == "family" else MINUTE_COST
     bonus = column([_bonus(visit) for visit in visits], float)
     problem = Problem(
         travel=travel,
@@ -71,11 +73,14 @@ def choose(request: PlanRequest, day: Day, visits: Sequence[Visit], travel: Arra
         tallies=tallies,
         tally_cost=tally_cost,
         family=column(family, np.int64, NO_FAMILY),
-        longest_run=column([visit.place.theme.longest_run for visit in visits], np.int64),
+        longest_run=column([visit.run_theme.longest_run for visit in visits], np.int64),
         is_asked_for=column([visit.is_asked_for for visit in visits], np.bool_),
-        travel_cost=MINUTE_COST * usual_worth,
+        travel_cost=minute_cost * usual_worth,
         usual_worth=usual_worth / 2,
     )
+    turns = [visit.wish.turns if visit.wish else ANY_TURN for visit in visits]
+    if set(turns) != {ANY_TURN}:
+        problem = problem._replace(turns=np.array([ANY_TURN] * FIRST_VISIT + turns, np.int64))
     return [visits[row - FIRST_VISIT] for row in solve(problem, effort=EFFORT)]
 
 
@@ -107,7 +112,7 @@ def _tallies(
     must_of_name = {_name(visit): visit.place.slot for visit in visits if visit.is_must}
     rows: list[list[Hashable]] = [["free"] * 5] * FIRST_VISIT
     for visit in visits:
-        theme = visit.place.theme
+        theme = visit.theme
         # Two branches of a chain are both stops only if both have to be.
         name = visit.place.slot if visit.is_must else must_of_name.get(_name(visit), _name(visit))
         single = [("name", name), visit.meal, visit.wish]

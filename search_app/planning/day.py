@@ -19,6 +19,8 @@ from indexer.records import Position
 from search_app.dataset.clauses import Json
 
 MINUTE = timedelta(minutes=1)
+COLD_WINTERS_LAT = 35
+NORTHERN_WINTER, SOUTHERN_WINTER = (12, 1, 2), (6, 7, 8)
 
 
 class Stretch(NamedTuple):
@@ -43,6 +45,12 @@ class Day:
 
     def moment(self, minute: int, zone: str | None = None) -> datetime:
         return (self._start + minute * MINUTE).astimezone(ZoneInfo(zone or self.zone))
+
+    @property
+    def is_winter(self) -> bool:
+        lat = self._position.lat
+        months = NORTHERN_WINTER if lat > 0 else SOUTHERN_WINTER
+        return abs(lat) >= COLD_WINTERS_LAT and self.moment(0).month in months
 
     def stretches(self, zone: str) -> list[Stretch]:
         def clock(minute: int) -> tuple[date, int]:

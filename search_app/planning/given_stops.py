@@ -1,6 +1,6 @@
 """A plan whose stops and their order are given, as in a shared link, with one perhaps swapped."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -66,11 +66,10 @@ class GivenStops:
         return notes + ["A stop is no longer listed, and is left out."] * bool(self.unknown_ids)
 
 
-def _like(
-    stop: Candidate, others: Iterable[Candidate], wishes: Sequence[Wish]
-) -> Iterator[Candidate]:
-    """The places of its theme that would grant each wish that it does."""
+def _like(stop: Candidate, others: Iterable[Candidate], wishes: Sequence[Wish]) -> list[Candidate]:
+    """The places of its themes that would grant each wish that it does."""
     granted = [wish for wish in wishes if wish.share_of(stop)]
-    for place in others:
-        if place.theme is stop.theme and all(wish.share_of(place) for wish in granted):
-            yield place
+    able = [place for place in others if all(wish.share_of(place) for wish in granted)]
+    able = [each for each in able if each.slot != stop.slot and stop.themes[0] in each.themes]
+    # A restaurant with a bar may be the plan's stop for a drink.
+    return [each for each in able if {*stop.themes} <= {*each.themes}] or able

@@ -6,7 +6,7 @@ import numpy as np
 
 from indexer.arrays import Array
 from indexer.compiling import helper
-from search_app.planning.tours import Problem, Tour, makes_long_run
+from search_app.planning.tours import Problem, Tour, is_in_turn, makes_long_run
 
 NO_POSITION = np.iinfo(np.int32).max
 
@@ -69,6 +69,7 @@ def cheapest_position(
                 taken < least
                 and gain > problem.travel_cost * detour
                 and not makes_long_run(problem, tour, visit, position - 1, position)
+                and is_in_turn(problem, tour, visit, position)
             ):
                 best, least = position, taken
     sieve.first[visit], sieve.last[visit] = first, last

@@ -1,11 +1,11 @@
 """What a request for a day plan may hold."""
 
-import re
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from indexer.records import Position
+from search_app.planning.wording import split_wishes
 from search_app.queries import Latitude, Longitude, Moment, OneOrMany, PlaceId, Several, Text
 from search_app.suggestions.requests import PlaceIds, SuggestRequest
 
@@ -73,9 +73,7 @@ class PlanRequest(SuggestRequest):
 
     @property
     def each_wish(self) -> list[str]:
-        """One text may list several, with commas."""
-        pieces = (piece for text in self.wishes for piece in re.split("[,;\n]", text))
-        return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+        return split_wishes(self.wishes)
 
     @property
     def end(self) -> Position:

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from indexer.errors import InputError
 from search_app.planning.candidates import Candidate
 from search_app.planning.day import Day
+from search_app.planning.requests import PlanRequest
 from search_app.planning.visits import Visit, meals_of
-from search_app.planning.wishes import Wish
+from search_app.planning.wishes import Wish, Wishes
+
+SPARSE_SHARE = 0.6  # of the budget
 
 
 def refuse_missing_musts(
@@ -35,21 +38,46 @@ def refuse_missing_musts(
         )
 
 
-def unmet(wish: Wish, day: Day, listed: Sequence[Visit], possible: Sequence[Visit]) -> str:
-    if wish.meal and not day.during(wish.meal.begins):
+def unmet_wishes(
+    wishes: Wishes,
+    day: Day,
+    listed: Sequence[Visit],
+    possible: Sequence[Visit],
+    chosen: Sequence[Visit],
+) -> dict[str, str]:
+    """By the text of each, a sentence that says why."""
+    granted = {visit.wish for visit in chosen}
+    whys = {
+        each.text: _why_not(each, day, listed, possible)
+        for each in wishes.for_stops
+        if each not in granted
+    }
+    for each in wishes.refusals:
+        if not (each.places or (each.kinds and each.is_plain)):
+            whys[each.text] = "only a kind of place or a place's name can be ruled out"
+    return {text: f'The wish "{text}" is not met: {why}.' for text, why in whys.items()}
+
+
+def _why_not(wish: Wish, day: Day, listed: Sequence[Visit], possible: Sequence[Visit]) -> str:
+    if wish.begins and not day.during(wish.begins):
+        why = f"its time, {wish.begins}, is outside the plan"
+    elif wish.meal and not day.during(wish.begins or wish.meal.begins):
         why = f"the time for {wish.meal.name}, {wish.meal.begins}, is outside the plan"
     elif not wish.places:
         why = "no place within reach matches it"
+    elif len(wish.places) < wish.count:
+        why = "too few places within reach match it"
     elif not any(visit.wish is wish for visit in listed):
         why = "no place that matches it is open for long enough then"
     elif not any(visit.wish is wish for visit in possible):
         why = "no place that matches it can be reached in time"
     else:
         why = "it does not fit in beside the rest of what you asked for"
-    return f'The wish "{wish.text}" is not met: {why}.'
+    return why
 
 
-def other_notes(day: Day, chosen: Sequence[Visit], *, were_given: bool) -> Iterator[str]:
+def other_notes(request: PlanRequest, day: Day, chosen: Sequence[Visit], end: int) -> Iterator[str]:
+    """`end` is the minute at which the plan ends."""
     if not chosen:
         yield "No place worth a stop is open and within reach in that time."
         return
@@ -61,9 +89,11 @@ def other_notes(day: Day, chosen: Sequence[Visit], *, were_given: bool) -> Itera
         if not any(visit.meal is meal for visit in chosen):
             yield (
                 f"None of these stops is for {meal.name}."
-                if were_given
+                if request.stops
                 else f"No place for {meal.name} is open and fits in."
             )
+    if end < SPARSE_SHARE * day.minutes and len(chosen) < request.limit and not request.stops:
+        yield "Few places worth a stop are open and within reach, so the plan ends early."
 
 
 def _called(place: Candidate) -> str:

@@ -16,7 +16,7 @@ from search_app.planning.given_stops import GivenStops
 from search_app.planning.requests import PlanRequest
 from search_app.planning.timetable import as_features, leg_of, timed
 from search_app.planning.visits import Visit, Visits
-from search_app.planning.wishes import resolve
+from search_app.planning.wishes import Wishes
 from search_app.ranking.surroundings import DEFAULT_RADIUS_M
 from search_app.ranking.weights import Weights
 from search_app.routing.protocol import ReachProtocol
@@ -30,21 +30,25 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
     appraisal = Appraisal(snapshot, request)
     fits = Fits.of(appraisal, reach)
 
-    wishes = [resolve(snapshot, request, text, way_m, weights) for text in request.each_wish]
-    musts = _musts(snapshot, request)
-    offered = {each.slot: each for each in shortlist(snapshot, request, day, fits)}
-    wished = {place.slot: place for each in wishes for place in each.places}
-    places, needed = offered | wished | musts, musts
-    given = GivenStops.of(snapshot, request, places.values(), wishes) if request.stops else None
-    if given:
+    wishes = Wishes(snapshot, request, day, appraisal, way_m, weights)
+    needed = musts = _musts(snapshot, request)
+    offered = shortlist(snapshot, request, day, appraisal, fits)
+    found = [place for place, _ in offered]
+    found += (place for each in wishes.for_stops for place in each.places)
+    places = {place.slot: place for place in found if not wishes.refuse(place)} | musts
+    given = None
+    if request.stops:
+        given = GivenStops.of(snapshot, request, places.values(), wishes.for_stops)
         places = needed = given.places
 
-    listing = Visits(day, chose_kinds=bool(request.category))
+    listing = Visits(day, fits, appraisal.keenness([*places]), chose_kinds=bool(request.category))
     listed: list[Visit] = []
+    for place, theme in offered:
+        if place.slot in places and place.slot not in needed:
+            listed += listing.offered(place, theme)
     for slot, place in sorted(places.items()):
-        granted = [each for each in wishes if each.share_of(place)]
-        visits = listing.to(place, fits.at(slot), granted, is_must=slot in needed)
-        listed += (each for each in visits if each.is_asked_for or slot in offered)
+        granted = [each for each in wishes.for_stops if each.share_of(place)]
+        listed += listing.asked_for(place, granted, is_must=slot in needed)
     travel = travel_minutes(snapshot, request, listed)
     travel = given.forwards_only(travel, listed) if given else travel
     is_possible = fits_alone(request, listed, travel)
@@ -58,7 +62,7 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
     stops, last_route = timed(snapshot, request, listing, chosen)
     last_departure = stops[-1].leave if stops else 0
     end = last_departure + int(leg_minutes(last_route.duration_s, request.mode))
-    unmet = [wish for wish in wishes if not any(visit.wish is wish for visit in chosen)]
+    unmet = shortfalls.unmet_wishes(wishes, day, listed, possible, chosen)
     return {
         "type": "FeatureCollection",
         "features": as_features(snapshot, request, day, stops, appraisal, fits),
@@ -69,12 +73,12 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
         "distance_m": round(last_route.distance_m + sum(stop.route.distance_m for stop in stops)),
         "mode": request.mode,
         "distance_kind": snapshot.router.distance_kind,
-        "unmet_wishes": [wish.text for wish in unmet],
+        "unmet_wishes": list(unmet),
         "unknown_ids": appraisal.unknown_ids + (given.unknown_ids if given else []),
         "notes": [
             *left_out,
-            *(shortfalls.unmet(wish, day, listed, possible) for wish in unmet),
-            *shortfalls.other_notes(day, chosen, were_given=given is not None),
+            *unmet.values(),
+            *shortfalls.other_notes(request, day, chosen, end),
             *reach.notes,
         ],
         "generation": snapshot.generation.id,
@@ -88,13 +92,7 @@ def _measure(snapshot: Snapshot, request: PlanRequest) -> tuple[ReachProtocol, f
     way_m = min(whole_way_m if destination else whole_way_m / 2, DEFAULT_RADIUS_M[request.mode])
     way_m = request.radius_m or way_m
     reach = snapshot.router.reach(
-        request.origin,
-        mode=request.mode,
-        max_m=way_m,
-        max_s=request.max_s,
-        destination=destination,
-        algorithm=None,
-        slots=None,
+        request.origin, mode=request.mode, max_m=way_m, max_s=request.max_s, destination=destination
     )
     if destination:
         direct_s = snapshot.router.travel_s([request.origin], [destination], mode=request.mode)

@@ -27,8 +27,11 @@ class Theme:
     longest_run: int = 2
     serves: Sequence[MealName] = ()
     only_meals: bool = False
-    for_adults: bool = False
-    for_children: bool = False
+    beside_others: bool = False
+    pursuit: str = ""
+    purpose: str = "a visit"
+    only_if_keen: bool = False
+    not_in_winter: bool = False
     is_open_air: bool = False
     fame: float = 0
     appeal: float = 1
@@ -74,7 +77,12 @@ def themes() -> list[Theme]:
     return [Theme(name, **table) for name, table in tables.items()]
 
 
-def theme_of(kinds: Collection[Kind]) -> Theme:
-    return next(
-        (each for each in themes() if not each.stays.keys().isdisjoint(kinds)), themes()[-1]
-    )
+def themes_of(kinds: Collection[Kind]) -> list[Theme]:
+    """At least one."""
+    found = []
+    for theme in themes():
+        if not theme.stays.keys().isdisjoint(kinds):
+            found.append(theme)
+            if not theme.beside_others:
+                break
+    return found or themes()[-1:]

@@ -36,9 +36,7 @@ def timed(
     origins = [request.origin, *(visit.place.position for visit in chosen)]
     ends: list[Position | int] = [*(visit.place.slot for visit in chosen), request.end]
     routes = [
-        snapshot.router.route(
-            origin, end, mode=request.mode, algorithm=None, alternatives=0, then=None
-        )[0]
+        snapshot.router.route(origin, end, mode=request.mode)[0]
         for origin, end in zip(origins, ends, strict=True)
     ]
     stops: list[Timed] = []
@@ -54,7 +52,7 @@ def timed(
 
 def _lingering(stop: Timed, listing: Visits, until: int) -> Timed:
     visit, leave = stop.visit, stop.leave
-    open_minutes = listing.open_minutes(visit.place, is_asked_for=visit.is_asked_for)
+    open_minutes = listing.open_minutes(visit.place, visit.theme, is_asked_for=visit.is_asked_for)
     until = min(until, leave + int(LINGERING_SHARE * visit.stay_minutes))
     while leave < until and open_minutes >> leave & 1:
         leave += 1
@@ -111,6 +109,8 @@ def _reason(visit: Visit, suggested_because: str) -> str:
         return f'For your wish "{visit.wish.text}"'
     if visit.meal:
         return f"For {visit.meal.name}. {suggested_because}"
+    if suggested_because and visit.theme is not visit.place.themes[0]:
+        return f"For {visit.theme.purpose}. {suggested_because}"
     return suggested_because or "You asked for this place"
 
 

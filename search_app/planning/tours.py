@@ -31,6 +31,9 @@ class Problem(NamedTuple):
     is_asked_for: Array  # a run of nothing but such visits may be longer
     travel_cost: float  # worth lost for each unit of time on the way
     usual_worth: float  # of a middling visit, which sets the scale of the search
+    # By visit, its first and last possible turn. None comes after one whose first turn is later
+    # than its own last. With no rows, any order will do.
+    turns: Array = np.zeros((0, 2), np.int64)
 
 
 class Tour(NamedTuple):
@@ -69,6 +72,20 @@ def makes_long_run(problem: Problem, tour: Tour, visit: int, before: int, after:
             all_asked_for &= problem.is_asked_for[tour.visits[position]]
             run, position = run + 1, position + step
     return bool(run > problem.longest_run[visit] and not all_asked_for)
+
+
+@helper
+def is_in_turn(problem: Problem, tour: Tour, visit: int, position: int) -> bool:
+    """Whether it may be inserted there. Taking visits out never breaks the order."""
+    turns, other = problem.turns, 1
+    while len(turns) and tour.visits[other] != END:
+        sooner, later = tour.visits[other], visit
+        if other >= position:
+            sooner, later = later, sooner
+        if turns[sooner, 0] > turns[later, 1]:
+            return False
+        other += 1
+    return True
 
 
 @helper

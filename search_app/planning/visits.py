@@ -1,12 +1,19 @@
 """The ways in which each place could be a stop: when, for how long, and what that is worth."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from search_app.planning.candidates import MIDDLING_FIT, Candidate
+from search_app.planning.candidates import MIDDLING_FIT, Candidate, Fits
 from search_app.planning.day import Day, beginnings, runs_of
-from search_app.planning.themes import MEALS, MEALTIME_MINUTES, STAY_STEP_MINUTES, Meal, themes
+from search_app.planning.themes import (
+    MEALS,
+    MEALTIME_MINUTES,
+    STAY_STEP_MINUTES,
+    Meal,
+    Theme,
+    themes,
+)
 from search_app.planning.wishes import Wish
 
 USUAL_STAY_MINUTES = 30
@@ -15,7 +22,11 @@ STAY_EXPONENT = 0.6
 # The prominence at which a theme's `fame` is added in full. Any house with an article has over
 # half of that, so the curve is steep.
 LANDMARK, FAME_EXPONENT = 0.8, 4
+# A place that fully meets an interest is worth as much to that person as a landmark.
+KEENNESS_GAIN, KEEN = 7.0, 0.25
+PUT_OFF, FAME_IF_PUT_OFF = -0.05, 0.3  # A famous church is not much to a child.
 UNKNOWN_HOURS_SHARE = 0.75
+SIDELINE_SHARE = 0.6  # What speaks for a restaurant says less of its bar.
 MATCH_EXPONENT = 0.5
 SHORTEST_MEAL_MINUTES = 30
 
@@ -23,6 +34,7 @@ SHORTEST_MEAL_MINUTES = 30
 @dataclass(frozen=True, eq=False)
 class Visit:
     place: Candidate
+    theme: Theme
     earliest: int  # minutes from the start at which the stay may begin
     latest: int
     stay_minutes: int
@@ -36,6 +48,11 @@ class Visit:
     def is_asked_for(self) -> bool:
         return self.is_must or self.wish is not None
 
+    @property
+    def run_theme(self) -> Theme:
+        """What it counts as among stops in a row. A look at a famous cafe is one more cafe."""
+        return self.theme if self.theme.pursuit else self.place.themes[0]
+
 
 def meals_of(day: Day) -> list[Meal]:
     return [each for each in MEALS if day.during(each.mealtime).bit_count() >= MEALTIME_MINUTES]
@@ -44,66 +61,86 @@ def meals_of(day: Day) -> list[Meal]:
 class Visits:
     """Lists the visits of one day."""
 
-    def __init__(self, day: Day, *, chose_kinds: bool) -> None:
+    def __init__(
+        self, day: Day, fits: Fits, keenness: Mapping[int, float], *, chose_kinds: bool
+    ) -> None:
         """Who `chose_kinds` gets those kinds at any hour, as if each had been asked for."""
         self._day, self._meals, self._chose_kinds = day, meals_of(day), chose_kinds
+        self._fits, self._keenness = fits, keenness
         self._begins = {meal: day.during(meal.begins) for meal in MEALS}
         self._usual = {theme: day.during(theme.usual_hours) for theme in themes()}
         self._good = {theme: day.during(theme.good_hours) for theme in themes()}
 
-    def open_minutes(self, place: Candidate, *, is_asked_for: bool) -> int:
-        """Unknown hours are taken to be the usual ones of its theme."""
+    def open_minutes(self, place: Candidate, theme: Theme, *, is_asked_for: bool) -> int:
+        """Unknown hours are taken to be the usual ones of the theme."""
         sure, possible = self._day.hours_of(place.source)
-        minutes = sure | possible & self._usual[place.theme]
-        return minutes if is_asked_for or self._chose_kinds else minutes & self._good[place.theme]
+        minutes = sure | possible & self._usual[theme]
+        return minutes if is_asked_for or self._chose_kinds else minutes & self._good[theme]
 
-    def to(
-        self, place: Candidate, fit: float | None, wishes: Sequence[Wish], *, is_must: bool
+    def offered(self, place: Candidate, theme: Theme) -> list[Visit]:
+        is_keen = theme is place.themes[0] and self._keenness[place.slot] >= KEEN
+        is_wanted = self._chose_kinds or is_keen or not theme.only_if_keen
+        return list(self._to(place, theme, None)) if is_wanted else []
+
+    def asked_for(self, place: Candidate, wishes: Sequence[Wish], *, is_must: bool) -> list[Visit]:
+        ways: list[tuple[Theme, Wish | None]] = [
+            (theme, wish) for wish in wishes for theme in wish.themes_at(place)
+        ]
+        ways += [(theme, None) for theme in place.themes if is_must]
+        return [each for way in ways for each in self._to(place, *way, is_must=is_must)]
+
+    def _to(
+        self, place: Candidate, theme: Theme, wish: Wish | None, *, is_must: bool = False
     ) -> Iterator[Visit]:
-        """`fit` is None for a place that has no suggestion score."""
-        theme, sure = place.theme, self._day.hours_of(place.source).sure
-        quality = (fit or MIDDLING_FIT) * theme.appeal
-        quality *= 1 + theme.fame * (place.source.get("prominence", 0) / LANDMARK) ** FAME_EXPONENT
-        if not sure and not theme.is_open_air:
-            quality *= UNKNOWN_HOURS_SHARE
-        worth = quality * (place.stay_minutes / USUAL_STAY_MINUTES) ** STAY_EXPONENT
-        for wish in (*wishes, None):
-            is_asked_for = is_must or wish is not None
-            its_worth = worth * (wish.share_of(place) ** MATCH_EXPONENT if wish else 1)
-            for meal in self._meals_at(place, wish, is_asked_for=is_asked_for):
-                ways = self._ways(place, meal, is_asked_for=is_asked_for, is_must=is_must)
-                for compromises, begins, stay in ways:
-                    for first, end in runs_of(begins):
-                        yield Visit(
-                            place, first, end - 1, stay, its_worth, compromises, meal, wish, is_must
-                        )
+        is_asked_for = is_must or wish is not None
+        usual_stay = theme.stay_minutes(place.kinds, place.source.get("prominence", 0))
+        worth = self._quality(place, theme) * (usual_stay / USUAL_STAY_MINUTES) ** STAY_EXPONENT
+        worth *= wish.share_of(place) ** MATCH_EXPONENT if wish else 1
+        for meal in self._meals_at(place, theme, wish, is_asked_for=is_asked_for):
+            when = self._begins[meal] if meal else self._day.whole
+            if wish and wish.begins:
+                when = self._day.during(wish.begins) & (self._day.whole if wish.meal else when)
+            full = max(usual_stay, SHORTEST_MEAL_MINUTES if meal else 0)
+            ways = self._ways(place, theme, full, is_asked_for=is_asked_for, is_must=is_must)
+            for (minutes, stay), compromises in ways.items():
+                for first, end in runs_of(beginnings(minutes, stay) & when):
+                    yield Visit(
+                        place, theme, first, end - 1, stay, worth, compromises, meal, wish, is_must
+                    )
+
+    def _quality(self, place: Candidate, theme: Theme) -> float:
+        keenness = self._keenness[place.slot]
+        fame = theme.fame * (place.source.get("prominence", 0) / LANDMARK) ** FAME_EXPONENT
+        fame *= FAME_IF_PUT_OFF if keenness <= PUT_OFF else 1
+        draw = 1 + fame + KEENNESS_GAIN * min(max(keenness, 0), 1)
+        if not (theme.is_open_air or self._day.hours_of(place.source).sure):
+            draw *= UNKNOWN_HOURS_SHARE
+        if theme is not place.themes[0]:
+            draw *= SIDELINE_SHARE
+        return float((self._fits.at(place.slot) or MIDDLING_FIT) * theme.appeal * draw)
 
     def _ways(
-        self, place: Candidate, meal: Meal | None, *, is_asked_for: bool, is_must: bool
-    ) -> Iterator[tuple[int, int, int]]:
-        """Counts of compromises, each with the minutes at which to begin and the stay."""
-        stay = max(place.stay_minutes, SHORTEST_MEAL_MINUTES if meal else 0)
-        ways = [(self.open_minutes(place, is_asked_for=False), stay)]
+        self, place: Candidate, theme: Theme, stay: int, *, is_asked_for: bool, is_must: bool
+    ) -> dict[tuple[int, int], int]:
+        """The minutes in which to stay and for how long, with the count of compromises."""
+        ways = [(self.open_minutes(place, theme, is_asked_for=False), stay)]
         if is_asked_for:
-            any_hour = self.open_minutes(place, is_asked_for=True)
+            any_hour = self.open_minutes(place, theme, is_asked_for=True)
             half = math.ceil(stay / 2 / STAY_STEP_MINUTES) * STAY_STEP_MINUTES
             ways += [(any_hour, stay), (any_hour, half)]
             if is_must:
                 # A guess at unknown hours is no ground to refuse what the person insists on.
                 possible = self._day.hours_of(place.source).possible
                 ways += [(possible, stay), (possible, half)]
-        for compromises, way in enumerate(ways):
-            if way not in ways[:compromises]:
-                begins = beginnings(*way) & (self._begins[meal] if meal else self._day.whole)
-                yield compromises, begins, way[1]
+        return {way: ways.index(way) for way in ways}
 
     def _meals_at(
-        self, place: Candidate, wish: Wish | None, *, is_asked_for: bool
+        self, place: Candidate, theme: Theme, wish: Wish | None, *, is_asked_for: bool
     ) -> list[Meal | None]:
         """None stands for a stop that is no meal."""
-        theme = place.theme
         if wish and wish.meal:
-            return [wish.meal] if theme.serves or theme.name == "drinks" else []
+            return [wish.meal] if theme.serves or theme.pursuit == "drinks" else []
         meals = [meal for meal in self._meals if meal.name in theme.serves]
-        between = is_asked_for or self._chose_kinds or not theme.only_meals
-        return [*meals, None] if between else [*meals]
+        has_no_other_use = all(each.only_meals for each in place.themes)
+        insists = wish is not None or self._chose_kinds or (is_asked_for and has_no_other_use)
+        return [*meals, None] if insists or not theme.only_meals else [*meals]

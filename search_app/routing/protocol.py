@@ -48,10 +48,10 @@ class RouterProtocol(Protocol):
         *,
         mode: Mode,
         max_m: float,
-        max_s: float | None,
-        destination: Position | None,
-        algorithm: Algorithm | None,
-        slots: Iterable[int] | None,
+        max_s: float | None = None,
+        destination: Position | None = None,
+        algorithm: Algorithm | None = None,
+        slots: Iterable[int] | None = None,
     ) -> ReachProtocol: ...
 
     def route(
@@ -60,9 +60,9 @@ class RouterProtocol(Protocol):
         destination: Position | int,
         *,
         mode: Mode,
-        algorithm: Algorithm | None,
-        alternatives: int,
-        then: Position | None,
+        algorithm: Algorithm | None = None,
+        alternatives: int = 0,
+        then: Position | None = None,
     ) -> list[Route]: ...
 
     def travel_s(

@@ -1,7 +1,6 @@
 """What one person on one trip would make of a data set's places."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from indexer.errors import EngineError
 from indexer.suggestions.people import BEST_RATING, WORST_RATING, Person
 from indexer.suggestions.store import PART_NAME, Attractions
 from indexer.suggestions.traits import Trait, trait_of_kind
+from indexer.suggestions.vectors.field import Rows
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.snapshot import Snapshot
@@ -18,6 +18,8 @@ from search_app.suggestions.models import Suggester
 from search_app.suggestions.offers import Offers, open_offers
 from search_app.suggestions.reasons import Reasons
 from search_app.suggestions.requests import SuggestRequest
+from search_app.suggestions.taste import default_scoring
+from search_app.suggestions.trips import trip_rules
 from search_app.understanding.needs import need_of
 
 
@@ -32,7 +34,7 @@ class Appraisal:
         ratings |= {slot_of[each]: BEST_RATING for each in request.like if each in slot_of}
         is_default = request.model == "default"
         self.person = Person(
-            rows=self._suggester.attractions.row_of_slot[list(ratings)],
+            rows=self._rows(list(ratings)),
             ratings=np.array(list(ratings.values()), np.int8),
             gave_examples=True,
             tags=tuple(request.tags),
@@ -45,13 +47,29 @@ class Appraisal:
         given = dict.fromkeys((*request.like, *request.dislike))
         self.unknown_ids = [each for each in given if each not in slot_of]
 
-    def offers(self, slots: NDArray[np.int32]) -> Offers:
+    def offers(self, slots: NDArray[np.int32], *, as_stops: bool = False) -> Offers:
         model, is_named = self._request.model, bool(self._request.category)
-        return open_offers(self._suggester, model, self.person, slots, sort_is_named=is_named)
+        return open_offers(
+            self._suggester, model, self.person, slots, sort_is_named=is_named, as_stops=as_stops
+        )
 
-    def scores(self, slots: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[Any]]:
-        """The positions in `slots` of the places that may be offered, and their scores."""
-        return self.offers(slots)[:2]
+    def keenness(self, slots: Sequence[int]) -> dict[int, float]:
+        """By slot, what this person's taste, tags and trip add to a place's general appeal."""
+        attractions, trips = self._suggester.attractions, self._suggester.trips
+        scoring = default_scoring(attractions, trips, self.person, self._rows(slots))
+        return dict(zip(slots, (scoring.total - scoring.appeal).tolist(), strict=True))
+
+    def rules_out(self, pursuit: str) -> bool:
+        """Whether nobody on this trip goes anywhere just for that, as a family does for drinks."""
+        rules = filter(None, map(trip_rules().get, self.person.trip.items()))
+        return any(f"pursuit:{pursuit}" in each.never + each.never_just for each in rules)
+
+    def is_unfit(self, slot: int, *, is_asked_for: bool) -> bool:
+        """A family that asks for a pub may have one, but no adult venue."""
+        trips, (row,) = self._suggester.trips, self._rows([slot])
+        forbidden = [trips.forbids(piece)[row] for piece in self.person.trip.items()]
+        both = any(forbidden), bool(trips.is_adult[row])
+        return all(both) if is_asked_for else any(both)
 
     def reasons(self, places: Sequence[Json]) -> list[str]:
         """Why each of these stored places is offered."""
@@ -60,8 +78,7 @@ class Appraisal:
 
     def explained(self, slots: Sequence[int]) -> tuple[dict[int, Json], dict[int, str]]:
         """By slot, the places that are still there, and why each is offered."""
-        rows = self._suggester.attractions.row_of_slot[list(slots)]
-        reasons = Reasons(self._suggester, self._request.model, self.person, rows)
+        reasons = Reasons(self._suggester, self._request.model, self.person, self._rows(slots))
         examples = [-1 if each < 0 else self._liked_slots[each] for each in reasons.examples]
         stored = stored_places(self._snapshot, {*slots, *examples})
         return stored, {
@@ -69,6 +86,9 @@ class Appraisal:
             for number, slot in enumerate(slots)
             if slot in stored
         }
+
+    def _rows(self, slots: Sequence[int]) -> Rows:
+        return self._suggester.attractions.row_of_slot[list(slots)]
 
     def _traits_meant_by(self, tag: str) -> Mapping[Trait, float]:
         languages = self._snapshot.cached(HeldKinds).languages(self._request.lang)

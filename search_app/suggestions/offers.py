@@ -19,6 +19,7 @@ KNOWN_CHAIN_PENALTY = 0.35
 ALIKE = 0.3  # the cosine from which a place stands for one that was liked
 SAME_ERRAND = 0.6
 MOST_LIKES_WITH_TURNS = 5  # More than these are a profile, and no longer a list of wishes.
+WORTH_A_STOP_UNNAMED = ("kind:leisure/playground",)  # Few have a name on the map.
 
 
 class Offers(NamedTuple):
@@ -34,17 +35,25 @@ def open_offers(
     slots: NDArray[Any],
     *,
     sort_is_named: bool = False,
+    as_stops: bool = False,
 ) -> Offers:
     """The places that are not closed for good, rated below three stars or rated by this person.
 
     The default model also leaves out what the trip rules out. With `sort_is_named` the caller
     keeps only categories that the person named, and so any of those is asked for.
+
+    `as_stops` is for a plan, whose stops are not picked from a list but simply followed. So those
+    rules hold for every model, and a place must be known to be an outing.
     """
     attractions = suggester.attractions
     rows = attractions.row_of_slot[slots]
     is_offered = attractions.is_offered.copy()
+    if as_stops:
+        needs_no_name = attractions.traits.having(WORTH_A_STOP_UNNAMED)
+        is_offered |= needs_no_name & ~attractions.facts["poorly_rated"]
+        is_offered &= sort_is_named or suggester.trips.is_outing
     is_offered[person.rows] = False
-    if model == "default":
+    if model == "default" or as_stops:
         is_offered &= ~_ruled_out(suggester, person, sort_is_named=sort_is_named)
     kept = np.flatnonzero((rows != NO_ROW) & is_offered[rows])
     rows = rows[kept]

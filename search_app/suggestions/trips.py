@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
@@ -54,8 +54,15 @@ class Trips:
     def __init__(self, attractions: Attractions) -> None:
         self._attractions, self._traits = attractions, attractions.traits
         self.is_adult = self._traits.having([ADULT])
+        self.has_pursuit = self._traits.having(f"pursuit:{name}" for name in all_pursuits())
         self.fit, self.forbids = cache(self._fit), cache(self._forbids)
         self.has_no_use_for = cache(self._has_no_use_for)
+
+    @cached_property
+    def is_outing(self) -> Mask:
+        """Whether anything says that people go out for it. A bare name may be that of a firm."""
+        facts = self._attractions.facts
+        return self.has_pursuit | (facts["category_appeal"] + facts["name_appeal"] > 0)
 
     def _fit(self, piece: Piece) -> Floats:
         """From -1 to 1. An operator's own words for the piece take the place of our table."""
@@ -80,6 +87,5 @@ class Trips:
         rules = trip_rules().get(piece)
         if rules is None or not rules.only:
             return np.zeros_like(self.is_adult)
-        has_pursuit = self._traits.having(f"pursuit:{name}" for name in all_pursuits())
         is_named = piece in self._attractions.operators_pieces and self.fit(piece) > 0
-        return has_pursuit & ~(self._traits.having(rules.only) | is_named)
+        return self.has_pursuit & ~(self._traits.having(rules.only) | is_named)

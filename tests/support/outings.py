@@ -1,6 +1,7 @@
 """A town with every sort of stop, under every sort of opening hours."""
 
 import random
+from dataclasses import replace
 
 from tests.support.streets import at
 from tests.support.worlds import place
@@ -44,4 +45,6 @@ def town_places():
         spot("dentist", "dentist", 0, 10, rating=5.0, rating_count=900),
         spot("zoom", "shoes", 0, 20),
         spot("nameless", "park", 0, 30, unnamed=True),
+        spot("swings", "playground", 250, 210, unnamed=True),
+        replace(spot("bistro", "bar", 100, 100), categories=("bar", "restaurant")),
     ]

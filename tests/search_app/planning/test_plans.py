@@ -8,7 +8,6 @@ from icalendar import Calendar
 
 from indexer.errors import InputError, NotFoundError
 from indexer.hours import is_open
-from search_app.planning.wishes import meal_and_words
 from search_app.web.app import create_app
 from tests.support.commands import run_worthwalk
 from tests.support.outings import spot, town_places
@@ -45,7 +44,7 @@ def random_request(seed):
     }
     if rng.random() < 0.5:
         request["to_lat"], request["to_lon"] = at(rng.uniform(0, 500), rng.uniform(0, 500))
-    return request | rng.choice([{}, {"must": "attr1"}, {"wishes": "a park, ice cream"}])
+    return request | rng.choice([{}, {"must": "attr1"}, {"wishes": "a park, then ice cream"}])
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -91,8 +90,8 @@ def test_a_long_day_has_each_meal_once_at_its_time_and_is_the_same_again(town):
     assert [name for name, _ in meals] == ["breakfast", "lunch", "dinner"]
     breakfast, lunch, dinner = (time for _, time in meals)
     assert breakfast <= "10:00" and "11:45" <= lunch <= "13:45" and "18:00" <= dinner <= "20:15"
-    kinds = [each["kind"] for each in facts(plan)]
-    assert kinds.count("amenity/restaurant") == 2 and len(set(kinds)) >= 6
+    between = {each["kind"] for each in facts(plan) if not each["meal"]}
+    assert "amenity/restaurant" not in between and len(between) >= 5
     assert ids(town.plan(**request)) == ids(plan)
 
 
@@ -112,10 +111,10 @@ def test_taste_and_category_choose_the_stops(town):
 
 def test_each_wish_gets_a_stop(town):
     plan = town.plan(**FRIDAY, wishes="a museum, ice cream, lunch with outdoor seating")
-    granted = {each["wish"]: each for each in facts(plan)}
-    assert granted["a museum"]["kind"] == "tourism/museum"
-    assert granted["ice cream"]["id"] == "gelato"
-    lunch = granted["lunch with outdoor seating"]
+    stops = granted(plan)
+    assert stops["a museum"]["kind"] == "tourism/museum"
+    assert stops["ice cream"]["id"] == "gelato"
+    lunch = stops["lunch with outdoor seating"]
     assert (lunch["id"], lunch["meal"]) == ("terrace", "lunch")
     assert moment(lunch["leave"]) - moment(lunch["arrive"]) >= 60 * MINUTE
     assert plan["unmet_wishes"] == plan["notes"] == []
@@ -132,19 +131,71 @@ def test_an_impossible_wish_is_named_and_the_rest_is_planned(town, wish, why):
     assert "a park" in [each["wish"] for each in facts(plan)]
 
 
+def granted(plan):
+    return {each["wish"]: each for each in facts(plan) if each["wish"]}
+
+
+def test_wishes_keep_their_order(town):
+    for order in ["a park", "a museum", "ice cream"], ["ice cream", "a museum", "a park"]:
+        assert list(granted(town.plan(**FRIDAY, wishes=" then ".join(order)))) == order
+    stops = facts(town.plan(**FRIDAY, wishes="end with coffee, a park first"))
+    assert (stops[0]["wish"], stops[-1]["wish"]) == ("a park first", "end with coffee")
+
+
 @pytest.mark.parametrize(
-    ("text", "meal", "words"),
+    ("wish", "kind", "first", "last"),
     [
-        ("pizza for lunch", "lunch", "pizza"),
-        ("and a vegan dinner", "dinner", "vegan"),
-        ("Dinner at an Italian restaurant", "dinner", "Italian restaurant"),
-        ("Frühstück mit WLAN", "breakfast", "cafe mit WLAN"),
-        ("a Lunchbox", None, "Lunchbox"),
+        ("ice cream at 4pm", "amenity/ice_cream", "15:50", "16:20"),
+        ("a museum in the afternoon", "tourism/museum", "14:00", "17:00"),
+        ("a park after 17:00", "leisure/park", "17:00", "21:00"),
+        ("coffee after lunch", "amenity/cafe", "13:45", "21:00"),
+        ("lunch at 2pm", "amenity/restaurant", "13:50", "14:20"),
+        ("dinner at 7", "amenity/restaurant", "18:50", "19:20"),
+        ("a drink", "amenity/pub amenity/bar", "18:00", "21:00"),
     ],
 )
-def test_a_wish_may_name_a_meal(text, meal, words):
-    named, rest = meal_and_words(text)
-    assert (named and named.name, rest) == (meal, words)
+def test_a_wish_is_granted_at_its_time(town, wish, kind, first, last):
+    stop = granted(town.plan(**FRIDAY, minutes=660, wishes=wish))[wish]
+    assert stop["kind"] in kind.split() and first <= stop["arrive"][11:16] <= last
+
+
+def test_a_wish_may_count_or_refuse(town):
+    def kinds(plan):
+        return [each["kind"] for each in facts(plan)]
+
+    assert "tourism/museum" in kinds(town.plan(**FRIDAY))
+    plan = town.plan(**FRIDAY, wishes="three parks and no museums, not too much walking")
+    assert kinds(plan).count("leisure/park") == 3 and "tourism/museum" not in kinds(plan)
+    assert plan["unmet_wishes"] == ["not too much walking"]
+    assert list(granted(plan)) == ["three parks"]
+
+
+def test_an_interest_outweighs_fame_at_a_meal(town):
+    plan = town.plan(**FRIDAY, tags="outdoor seating")
+    assert [each["id"] for each in facts(plan) if each["meal"]] == ["terrace"]
+
+
+@pytest.mark.parametrize("model", ["default", "irkm1"])
+def test_a_family_gets_a_nameless_playground_and_no_bar(town, model):
+    day = FRIDAY | {"minutes": 780, "model": model}
+    stops = ids(town.plan(**day, group="family"))
+    assert "swings" in stops and not [each for each in stops if each.startswith("pub")]
+    assert "swings" not in ids(town.plan(**day))
+
+
+def test_a_restaurant_with_a_bar_is_a_stop_for_a_drink_but_not_with_children(town):
+    pubs = [f"pub{number}" for number in range(7)]
+    late = START | {"start": "2030-05-17T22:00", "minutes": 180, "refuse": pubs}
+    reasons = {each["id"]: each["reason"] for each in facts(town.plan(**late))}
+    assert reasons["bistro"].startswith("For a drink.")
+    assert "bistro" not in ids(town.plan(**late, group="family"))
+
+
+def test_ice_cream_is_for_winter_only_if_wished_for(town):
+    afternoon = START | {"minutes": 300, "group": "family"}
+    assert "gelato" in ids(town.plan(**afternoon, start="2030-07-12T13:00"))
+    assert "gelato" not in ids(town.plan(**afternoon, start="2030-01-11T13:00"))
+    assert "gelato" in ids(town.plan(**afternoon, start="2030-01-11T13:00", wishes="ice cream"))
 
 
 def test_musts_are_kept_whatever_they_are(town):
@@ -217,6 +268,7 @@ def test_without_streets_legs_are_straight_and_clocks_are_the_starts(settings):
         plan = worthwalk.plan(**request, start="2030-05-17T12:00Z")
         assert (ids(plan), plan["start"]) == (["near", "green"], "2030-05-17T14:00:00+02:00")
         assert (plan["distance_m"], plan["last_leg"]["route"]) == (1800, None)
+        assert "ends early" in plan["notes"][0]
         night = worthwalk.plan(**request, start="2030-05-17T01:00")
         assert ids(night) == [] and "No place" in night["notes"][0]
         with pytest.raises(InputError, match=r"alone takes 2\d minutes"):
