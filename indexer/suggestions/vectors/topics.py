@@ -16,6 +16,9 @@ MAX_TOPIC_TERMS = 6_000
 # scikit-learn reads texts one at a time in Python, so a larger sample gets fewer passes.
 LDA_TEXTS_READ, MAX_LDA_PASSES = 4_000, 10
 LDA_BETA = 0.01
+# A word that no text links to any topic has no LSI vector. The solver leaves noise in its place,
+# which a cosine would take for a direction. Against an exact SVD, most below this length is noise.
+LEAST_LSI_LENGTH = 1e-5
 
 
 def inverse_frequencies(holders: NDArray[Any], documents: int) -> Floats:
@@ -66,6 +69,7 @@ def _fit_lsi(weighted: csr_array) -> Floats:
 
     _, strengths, directions = randomized_svd(weighted, TOPICS, random_state=0)
     directions = directions[strengths > 0.003 * strengths[0]]
+    directions[:, np.linalg.norm(directions, axis=0) < LEAST_LSI_LENGTH] = 0
     return np.pad(directions, ((0, TOPICS - len(directions)), (0, 0))).T.copy()
 
 

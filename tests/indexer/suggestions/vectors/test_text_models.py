@@ -43,6 +43,16 @@ def test_tfidf_and_lsi_cosines_agree_with_scikit_learn_and_an_exact_svd(tmp_path
     )
 
 
+def test_a_text_outside_every_topic_is_like_nothing_by_lsi(tmp_path):
+    rng = random.Random(0)
+    themes = [[f"t{n % 20}w{rng.randrange(2)}", f"t{n % 20}"] for n in range(600)]
+    texts = [*map(" ".join, themes), *(f"lone{n}" for n in range(9))]
+    places = [spot(f"p{n}", description=text) for n, text in enumerate(texts)]
+    field = stored(tmp_path, places).fields["content"]
+    cosines = field.cosines(rows(0, *range(600, 609)), field.total(rows(0)), "lsi")
+    assert cosines[0] > 0.99 and not cosines[1:].any()
+
+
 def test_lda_finds_planted_themes(tmp_path):
     field = stored(tmp_path, themed_places()).fields["content"]
     cosines = field.cosines(rows(*range(120)), field.total(rows(0, 4, 8, 12)), "lda")
