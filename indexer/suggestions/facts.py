@@ -31,6 +31,7 @@ FACTS = np.dtype(
         ("fame", "<f4"),  # 0 to 1: its prominence, less what ratings add to that
         ("errand", "?"),  # people go there because they must
         ("praised", "?"),  # whether its positive text is from reviews
+        ("described", "?"),  # whether its content is from a description
     ]
 )
 Facts = NDArray[np.void]
@@ -94,4 +95,5 @@ def facts_of(
         character.fame,
         character.is_errand,
         is_praised,
+        bool(place.description),
     )

@@ -33,10 +33,11 @@ Trait = str
 WEIGHTS = {"kind": 4, "pursuit": 3, "category": 3, "feature": 1, "aspect": 1, "quality": 1}
 CUISINE_WEIGHT, SAID_CUISINE_WEIGHT, DIET_WEIGHT = 6, 4, 2
 REVIEWS_READ, REVIEW_CHARS = 12, 800
+DESCRIPTION_CHARS = 400  # Its opening says what a place is, and the rest strays.
 MAX_CATEGORIES, MAX_CATEGORY_CHARS = 20, 60
 
 WELL_KNOWN = 0.4  # the prominence of a place with its own Wikipedia article
-LANDMARK_APPEAL, ERRAND_APPEAL = 0.9, -0.5  # as kinds/appeal.py has them
+LANDMARK_APPEAL, CHAIN_APPEAL, ERRAND_APPEAL = 0.9, -0.45, -0.5  # as kinds/appeal.py has them
 CATHEDRAL_FAME = 0.3  # of the gap to 1, since maps tag a cathedral as they do any church
 FAME_OF_NO_SIGHT = 0.4  # A famous shop draws fewer visitors than a church that is as famous.
 
@@ -46,6 +47,9 @@ _NOT_BY_HEARSAY = {
     f"cuisine/{each}"
     for each in ("steak_house", "diner", "bistro", "grill", "french", "american", "regional")
 }
+# A church "near the cathedral" is no cathedral, nor is "a former brothel" an adult venue.
+_BY_DESCRIPTION = {"art", "history", "science", "play", "music", "cocktails", "beer", "wine"}
+_OTHER_ART = re.compile(r"(?:state.of.the|seiner|ihrer|dieser|aller|eine).art\b")
 _VAGUE = ("kind:tourism/attraction", "pursuit:sights")
 _EATING = frozenset({"meals", "treats", "drinks"})
 _WORD = re.compile(r"\w+")
@@ -72,15 +76,16 @@ def character_of(place: Place, reviews: Sequence[Review], findings: Findings) ->
     is_outing = bool(pursuits)
     english = [each[3:].lower() for each in place.translations if each.startswith("en:")]
     pursuits |= pursuits_shown(pursuits, " / ".join((name, *english)), texts)
+    described = _OTHER_ART.sub("", place.description[:DESCRIPTION_CHARS].lower())
+    pursuits |= pursuits_shown(pursuits, described, ()) & _BY_DESCRIPTION if described else set()
 
     if pursuits & _EATING and _cuisines_in(" ".join(categories)):
         pursuits.add("meals")  # An oyster bar is a place to eat.
     plain = _plain_traits(place, findings, pursuits)
     traits = {trait: WEIGHTS[trait.partition(":")[0]] for trait in plain}
     if pursuits & _EATING:
-        traits |= _weighted(
-            widely_said(map(_cuisines_in, texts)) - _NOT_BY_HEARSAY, SAID_CUISINE_WEIGHT
-        )
+        said = widely_said(map(_cuisines_in, texts)) | _cuisines_in(described)
+        traits |= _weighted(said - _NOT_BY_HEARSAY, SAID_CUISINE_WEIGHT)
         traits |= _weighted(_cuisines_in(" ".join((name, *categories))), CUISINE_WEIGHT)
     traits |= _weighted(kinds, CUISINE_WEIGHT)
     traits |= dict.fromkeys(traits.keys() & _VAGUE, 1)
@@ -90,7 +95,7 @@ def character_of(place: Place, reviews: Sequence[Review], findings: Findings) ->
         appeal = LANDMARK_APPEAL  # From here on its fame decides, and not its kind.
         fame += CATHEDRAL_FAME * (1 - fame) * ("cathedrals" in pursuits)
     elif place.brand:
-        appeal = min(appeal, 0)  # Nobody travels for a branch of a chain.
+        appeal = min(appeal, CHAIN_APPEAL)  # Nobody travels for a branch of a chain.
     if categories:
         is_errand = appeal <= ERRAND_APPEAL or (not is_outing and (bool(kinds) or appeal < 0))
         # A pharmacy that is also mapped as an attraction is still a pharmacy.

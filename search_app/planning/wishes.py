@@ -49,7 +49,7 @@ class Wish(Wording):
         """Coffee at a restaurant that is also a cafe takes as long as it does at a cafe."""
         if self.meal:
             return place.themes[:1]
-        named = {kind for wanted in self.kinds for each in wanted for kind in each}
+        named = place.kinds & {kind for wanted in self.kinds for each in wanted for kind in each}
         return [each for each in place.themes if named & each.stays.keys()] or place.themes[:1]
 
 

@@ -24,7 +24,7 @@ from indexer.text.terms import stems_of
 
 # How fully each way of meeting an interest does so.
 BY_STRENGTH = {Strength.NAME: 1.0, Strength.ALIAS: 1.0, Strength.EVERYDAY: 0.9}
-NEARLY, IN_REVIEWS, IN_NAME = 0.5, 0.45, 0.8
+NEARLY, IN_REVIEWS, IN_DESCRIPTION, IN_NAME = 0.5, 0.45, 0.7, 0.8
 _FILLERS = frozenset(
     ("good", "great", "food", "cuisine", "place", "places", "restaurant", "restaurants")
 )
@@ -35,11 +35,12 @@ class Match(NamedTuple):
 
     by_traits: Floats
     by_reviews: Floats
+    by_description: Floats
     by_name: Floats
 
     @property
     def best(self) -> Floats:
-        return np.maximum(self.by_traits, np.maximum(self.by_reviews, self.by_name))
+        return np.asarray(np.maximum.reduce(self))
 
 
 @lru_cache(maxsize=1_024)
@@ -62,14 +63,27 @@ def traits_meeting(person: Person, tag: str) -> Mapping[Trait, float]:
 
 
 def interest_in(attractions: Attractions, person: Person, tag: str, rows: Rows) -> Match:
-    """A name counts only if no vocabulary knows the tag, as none knows "Picasso"."""
-    by_traits = attractions.traits.best(traits_meeting(person, tag))[rows]
-    in_reviews = _holds(attractions, attractions.fields["positive"], tag, rows)
-    in_reviews[in_reviews.copy()] = attractions.facts["praised"][rows[in_reviews]]
-    in_name = np.zeros(len(rows), np.bool_)
-    if not listed_traits(tag):
-        in_name = _holds(attractions, attractions.fields["kind"], tag, rows)
-    return Match(by_traits, np.float32(IN_REVIEWS) * in_reviews, np.float32(IN_NAME) * in_name)
+    """Names and descriptions are read only for a tag that no vocabulary knows, as "Picasso".
+
+    For the others a build has read them, with more care: one review that calls a dish a work of
+    art says nothing of art. So reviews are read only for such a tag too, or for a kind.
+    """
+    listed = listed_traits(tag)
+
+    def holding(field: str, fact: str = "") -> Floats:
+        holds = _holds(attractions, attractions.fields[field], tag, rows)
+        if fact and holds.any():
+            holds[holds.copy()] = attractions.facts[fact][rows[holds]]
+        return holds.astype(np.float32)
+
+    nowhere = np.zeros(len(rows), np.float32)
+    is_only_kinds = all(trait.startswith("kind:") for trait in listed)
+    return Match(
+        by_traits=attractions.traits.best(traits_meeting(person, tag))[rows],
+        by_reviews=IN_REVIEWS * holding("positive", "praised") if is_only_kinds else nowhere,
+        by_description=nowhere if listed else IN_DESCRIPTION * holding("content", "described"),
+        by_name=nowhere if listed else IN_NAME * holding("kind"),
+    )
 
 
 def _called(phrase: str, languages: tuple[str, ...]) -> dict[Trait, float]:

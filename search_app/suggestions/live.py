@@ -61,6 +61,11 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
     )
     for feature, slot in zip(answer["features"], best, strict=True):
         feature["properties"]["reason"] = reasons[slot]
+    # The first columns are the tags', and the paper's models have none.
+    for tag, serving in zip(dict.fromkeys(request.tags), serves.T, strict=False):
+        if not serving.any():
+            note = f'Nothing on offer matches your interest in "{tag}".'
+            answer["notes"] = [*answer["notes"], note]
     answer["unknown_ids"] = appraisal.unknown_ids
     return answer
 

@@ -19,7 +19,7 @@ from search_app.suggestions.trips import trip_rules
 Stored = Mapping[str, Any]
 
 MEETS, NEARLY_MEETS = "Matches your interest in", "Close to your interest in"
-MENTIONS = "Its good reviews mention"
+DESCRIBED, REVIEWED = "Its description mentions", "Its good reviews mention"
 
 LEAST_TERM = 0.08  # of a score, for it to be given as the reason
 LEAST_TRIP_TERM = 0.1
@@ -61,13 +61,15 @@ class Reasons:
 
     def _by_interests(self, number: int, traits: Mapping[Trait, float]) -> tuple[float, str]:
         """It names the tags that the place meets best, and says how well."""
-        found: dict[str, list[str]] = {MEETS: [], NEARLY_MEETS: [], MENTIONS: []}
+        found: dict[str, list[str]] = {MEETS: [], DESCRIBED: [], NEARLY_MEETS: [], REVIEWED: []}
         for tag, match in self._scoring.interests.items():
-            by_traits, by_reviews, by_name = (float(each[number]) for each in match)
+            by_traits, by_reviews, by_description, by_name = (float(each[number]) for each in match)
             if by_name > by_traits:
                 found[MEETS].append(tag)
+            elif by_description > by_traits:
+                found[DESCRIBED].append(tag)
             elif by_reviews > by_traits:
-                found[MENTIONS].append(tag)
+                found[REVIEWED].append(tag)
             elif by_traits:
                 what = _label(_strongest(traits_meeting(self._person, tag), traits))
                 says_no_more = plain_category(what) == plain_category(tag).removesuffix(" food")

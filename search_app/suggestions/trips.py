@@ -62,7 +62,7 @@ class Trips:
     def is_outing(self) -> Mask:
         """Whether anything says that people go out for it. A bare name may be that of a firm."""
         facts = self._attractions.facts
-        return self.has_pursuit | (facts["category_appeal"] + facts["name_appeal"] > 0)
+        return np.asarray(self.has_pursuit | (facts["category_appeal"] + facts["name_appeal"] > 0))
 
     def _fit(self, piece: Piece) -> Floats:
         """From -1 to 1. An operator's own words for the piece take the place of our table."""

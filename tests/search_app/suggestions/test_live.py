@@ -53,6 +53,11 @@ def suggested(worthwalk, **options):
     return {feature["id"]: feature["properties"] for feature in answer["features"]}
 
 
+def test_an_interest_that_nothing_meets_gets_a_note(worthwalk):
+    notes = worthwalk.suggest(**START, tags=["sushi", "swimming"])["notes"]
+    assert notes == ['Nothing on offer matches your interest in "swimming".']
+
+
 def test_a_like_brings_its_kind_first_with_a_route_and_a_reason(worthwalk):
     found = suggested(worthwalk, like=["sushi1"], dislike=["pub"])
     first = next(iter(found.values()))

@@ -42,13 +42,17 @@ PLACES = [
     spot("crab", "Quayside", "restaurant"),
     spot("vegan1", "Sprout", "restaurant", features=("vegan",)),
     spot("vegan2", "Root", "cafe", features=("vegan",)),
+    spot("villa", "Villa Adler", "museum", description="Kunstmuseum in a baroque former brothel."),
+    spot("mint", "Old Mint", "museum", description="State-of-the-art rooms, einzig in seiner Art."),
+    spot("corner", "Corner", "restaurant", description="We roll sushi by hand."),
+    spot("cures", "Lion", "pharmacy", "attraction"),
     *(spot(f"bar{n}", f"Shaker{n}", "cocktail bar", rating=4.9, rating_count=80) for n in range(8)),
 ]
 ROW = {place.id: row for row, place in enumerate(PLACES)}
 SAID = {
     "hidden": ["A strip club, it turns out.", "Loud.", "Fine."],
     "crab": ["Lovely crab.", "Try the lobster.", "Nice view."],
-    "pizza": ["One prawn, no oyster.", "Good crust.", "Nice."],
+    "pizza": ["One prawn, no oyster.", "The baroque crust is a work of art.", "Nice."],
 }
 FINDINGS = {"green": Findings(said_to_be=["quiet"]), "vegan2": Findings(good_at=["service"])}
 
@@ -104,7 +108,7 @@ def test_with_no_profile_the_cathedral_leads_and_errands_never_show(town):
     found = [id for id in offered(town) if not PLACES[ROW[id]].rating]
     assert found[0] == "dom"
     assert found.index("zoo") < found.index("pier")
-    assert not {"cars", "bank", "gym1", "hotel", "bench"} & {*found}
+    assert not {"cars", "bank", "gym1", "hotel", "bench", "cures"} & {*found}
 
 
 def test_an_errand_comes_to_those_who_ask_for_its_kind(town):
@@ -142,6 +146,20 @@ def test_the_head_of_a_filtered_list_holds_every_wish():
 def test_an_interest_may_be_a_quality_or_an_aspect(town, tag, id):
     found = offered(town, tags=(tag,))
     assert [each for each, why in found.items() if tag in why] == [id]
+
+
+@pytest.mark.parametrize(
+    ("tag", "expected"),
+    [
+        ("art", {"villa": "Matches your interest in art", "mint": "Close to your interest in art"}),
+        ("sushi", {"corner": "Matches your interest in sushi"}),
+        ("baroque", {"villa": "Its description mentions", "pizza": "Its good reviews mention"}),
+    ],
+)
+def test_a_description_says_what_a_place_offers(town, tag, expected):
+    found = {id: why for id, why in offered(town, tags=(tag,)).items() if tag in why}
+    assert list(found) == list(expected)
+    assert all(found[id].startswith(why) for id, why in expected.items())
 
 
 def test_a_trips_reason_names_what_suits_it(town):
