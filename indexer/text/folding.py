@@ -15,8 +15,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 # Most are named for their plain letter, as ø is "LATIN SMALL LETTER O WITH STROKE".
 _PLAIN_LETTER = re.compile(r"LATIN .*?\b([A-Z]|[AO]E)(?: WITH .+| BAR)?")
 _OTHER_LETTERS = {"þ": "th", "ð": "d", "ŋ": "n", "ĸ": "q", "ə": "a"}
-_ANALYSIS = json.loads((files("es_mappings") / "places.json").read_bytes())["settings"]["analysis"]
-_FILTER = _ANALYSIS["char_filter"]["fold"]["mappings"]  # with escapes, as in "_=>\u0020"
+ANALYSIS = json.loads((files("es_mappings") / "places.json").read_bytes())["settings"]["analysis"]
+_FILTER = ANALYSIS["char_filter"]["fold"]["mappings"]  # with escapes, as in "_=>\u0020"
 _RULES: dict[str, str] = dict(json.loads(f'"{rule}"').split("=>") for rule in _FILTER)
 
 

@@ -11,6 +11,7 @@ from indexer.sentiment.hidden import HiddenPhrases
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.model import SentimentModel
 from indexer.suggestions.part import SuggestionsPart
+from indexer.writing.name_starts import NameStartsPart
 from indexer.writing.parts import Part, RevisablePart
 from indexer.writing.recipe import Recipe
 
@@ -77,14 +78,16 @@ def new_parts(recipe: Recipe, scratch: Path, earlier: Generation | None) -> list
             context_dictionary=recipe.context_dictionary,
             previous=earlier.folder(SuggestionsPart.name) if earlier else None,
             scratch=scratch,
-        )
+        ),
+        NameStartsPart(),
     ]
 
 
 def revisable_parts(
     generation: Generation, scratch: Path, vacated_slots: Sequence[int]
 ) -> Iterator[RevisablePart]:
-    for part in (SuggestionsPart(scratch=scratch),):
+    parts: list[RevisablePart] = [SuggestionsPart(scratch=scratch), NameStartsPart()]
+    for part in parts:
         if (folder := generation.folder(part.name)) is not None:
             part.resume(folder, vacated_slots)
             yield part

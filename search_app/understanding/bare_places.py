@@ -8,7 +8,9 @@ from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, fold
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import all_of, any_of, none_of, term
+from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
+from search_app.dataset.vocabulary import Vocabulary
 from search_app.understanding.landmarks import Landmarks
 from search_app.understanding.names import FAMOUS, REMEMBERED, Names
 from search_app.understanding.phrases import phrases
@@ -85,6 +87,9 @@ class BarePlaces:
 
     def _holds_all(self, text: str, called: str | None) -> bool:
         """Whether a place's name and address hold the words and, if given, that is its name."""
+        words = self._snapshot.cached(Vocabulary).words(text)
+        if not may_be_a_name(self._snapshot, words, [], with_address=True):
+            return False
         fields = ("name_variants", "address_variants")
         holding = all_of(any_of({"match": {f: word}} for f in fields) for word in text.split())
         # The name may run on into what seemed to be the place: "Casino Lindau Seestraße".

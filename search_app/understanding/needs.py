@@ -9,6 +9,7 @@ from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import all_of, any_of, term
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.meanings import Meanings, has_meanings, load_meanings
+from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Word
 from search_app.understanding.errands import verb_rows, without_frame
@@ -89,9 +90,12 @@ def _is_a_name(snapshot: Snapshot, words: Sequence[Word]) -> bool:
     """Whether one place's name and address hold all the words."""
     if len(words) > SHORT_NAME_WORDS and not all(word.labelled for word in words):
         return False
+    whole = "".join(word.folded for word in words)
+    if not may_be_a_name(snapshot, words, [whole], with_address=True):
+        return False
     holding = all_of(
         any_of({"match": {field: word.typed}} for field in NAMING_FIELDS) for word in words
     )
-    closed_up = term("whole_names", "".join(word.folded for word in words))
+    closed_up = term("whole_names", whole)
     request = {"query": any_of([holding, closed_up]), "size": 0, "terminate_after": 1}
     return bool(snapshot.search(request)["hits"]["total"]["value"])

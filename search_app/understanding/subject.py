@@ -6,9 +6,12 @@ from dataclasses import dataclass, field, replace
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
+from indexer.text.folding import close_up
 from indexer.text.ordinals import with_tens_joined
+from indexer.text.spellings import respellings
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.kinds import HeldKinds
+from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
 from search_app.understanding.errands import agreeing, is_errand, narrowed
@@ -160,5 +163,8 @@ def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
     if min(word.labelled for word in main) > rare:
         return ()
     if any(word.places and not word.labelled for word in main):  # Only reviews have it.
+        return ()
+    whole = [close_up(subject.text), *respellings(subject.text)]
+    if not may_be_a_name(snapshot, subject.words, whole, with_address=False):
         return ()
     return contenders(snapshot.cached(Names).bearers(subject.text), subject.text)
