@@ -1,5 +1,6 @@
 """What every operation starts with: a connection, and for a writer its lock and scratch folder."""
 
+import gc
 import shutil
 import tempfile
 import time
@@ -20,6 +21,7 @@ from indexer.progress import Progress
 from indexer.settings import Settings
 
 RETRY_S = 0.5
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @dataclass(frozen=True)
@@ -79,5 +81,21 @@ class Session:
 @contextmanager
 def open_session(settings: Settings, progress: Progress) -> Iterator[Session]:
     """Whatever the engine or the disk refuses inside the block becomes a WorthwalkError."""
-    with disk_errors(), engine_errors(), connect(settings, progress=progress) as client:
+    with (
+        _rare_collections(),
+        disk_errors(),
+        engine_errors(),
+        connect(settings, progress=progress) as client,
+    ):
         yield Session(client, settings, progress)
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """At its usual pace, Python's collector goes through all places again for every few batches."""
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
