@@ -3,6 +3,7 @@
     python -m benchmarks.indexing --data FOLDER [--reviews 100000 1000000 7000000]
 
 It builds on Milan's streets if FOLDER is given, with 15 places to 100 reviews, up to 150,000.
+The nightly build has the same files, and a further one with 1% of new reviews.
 """
 
 import argparse
@@ -129,6 +130,12 @@ def measure(reviews: int, streets: Path | None, *, with_bulk_load: bool = True) 
         build = run_worthwalk(settings, "index", *files)
         alone_s = bulk_load_seconds(client, settings, folder) if with_bulk_load else None
 
+        news = generate_reviews(places, reviews // 100, seed=2)
+        sheet = write_csv(
+            folder / "news.csv", (replace(r, id=f"new-{r.id}") for r in news), REVIEW_COLUMNS
+        )
+        nightly = run_worthwalk(settings, "index", *files, "--reviews", sheet)
+
         changed = [replace(each, name=f"New {each.name}") for each in places[:100]]
         changed[::2] = (replace(each, lat=each.lat + 1e-4) for each in changed[::2])
         sheet = write_csv(folder / "changed.csv", changed, PLACE_COLUMNS)
@@ -158,6 +165,9 @@ def measure(reviews: int, streets: Path | None, *, with_bulk_load: bool = True) 
         "Ratio": f"{build.seconds / alone_s:.2f}" if alone_s else "",
         "Indexer CPU, s": f"{build.cpu_s:.1f}",
         "Indexer peak, MB": f"{build.peak_mb:,.0f}",
+        "Nightly `index`, s": f"{nightly.seconds:.1f}",
+        "Nightly ratio": f"{nightly.seconds / alone_s:.2f}" if alone_s else "",
+        "Nightly CPU, s": f"{nightly.cpu_s:.1f}",
         "Update 100 places, s": f"{update.seconds:.1f}",
         "Add 10,000 reviews, s": f"{many.seconds:.1f}",
         "Search for their place before / after, ms": f"{before_ms:.1f} / {after_ms:.1f}",
