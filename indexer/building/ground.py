@@ -8,6 +8,7 @@ from typing import Any
 
 from indexer.addresses.gazetteer import BUNDLE as ADDRESSES
 from indexer.addresses.survey import Survey
+from indexer.building.addresses import maps_in
 from indexer.building.reuse import Reuse
 from indexer.errors import InputError
 from indexer.geometry import longitude_near
@@ -15,9 +16,7 @@ from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Advance, Progress
 from indexer.records import Position
 from indexer.settings import Settings
-from indexer.sources.formats.files import is_osm_file
 from indexer.streets.model import Streets
-from indexer.writing.inputs import paths_in
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def read_ground(
     """A dry run has no `reuse`, and draws nothing."""
     if not streets:
         return None
-    drawn = list(dict.fromkeys(path for path in paths_in(streets + places) if is_osm_file(path)))
+    drawn = maps_in(streets + places) if reuse else []
     taken = reuse.taken if reuse else {}
     if reuse:
         reuse.take("streets", streets)
@@ -61,10 +60,8 @@ def read_ground(
     from indexer.sources.osm.objects import MapObjects
     from indexer.streets.build import build_streets
 
-    drawn = drawn if reuse else []
-    mapped = [path for path in paths_in(places) if is_osm_file(path)]
     surveyed = [] if ADDRESSES in taken else drawn
-    passes = SharedPasses({Drawing: drawn, MapObjects: mapped, Survey: surveyed})
+    passes = SharedPasses({Drawing: drawn, MapObjects: maps_in(places), Survey: surveyed})
     if "streets" in taken:
         return Ground(Streets.load(taken["streets"]), drawn, passes=passes)
     scratch = reuse.scratch if reuse else None

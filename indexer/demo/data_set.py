@@ -28,13 +28,8 @@ def prepare_demo(
                 "alone: run it with another --home or cluster."
             )
         live = inventory.live
-        is_current = live is not None and live.demo == fingerprint
-        if (
-            live
-            and is_current
-            and not rebuild
-            and not missing_from(session.client, DEMO_NAME, live)
-        ):
+        is_current = live is not None and live.demo == fingerprint and not rebuild
+        if live and is_current and not missing_from(session.client, DEMO_NAME, live):
             install_scripts(session.client)
             return settings
     from indexer.building.build import build_index

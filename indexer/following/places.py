@@ -7,15 +7,14 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from indexer.following.claims import SOUGHT, Claim, left_to_the_sought
 from indexer.following.marks import SAME_ADDRESS_M, SAME_SPOT_M, Mark, Names, doubt_m
-from indexer.geometry import EARTH_RADIUS_M, METRES_PER_DEGREE, straight_line_m
+from indexer.following.sightings import remembered
+from indexer.geometry import METRES_PER_DEGREE, on_sphere_m, straight_line_m
 from indexer.records import Place
 
 SAME_CITY_M = 30_000.0
-SIGHTINGS_KEPT = 6
 NEIGHBOURS_KEPT = 8
 
 
@@ -28,9 +27,6 @@ class PlaceTrace:
     def joined(self, later: "PlaceTrace | None") -> "PlaceTrace":
         if later is None:
             return self
-        seen = [*(each for each in self.sightings if each not in later.sightings), *later.sightings]
-        # The first sighting is how files that never change go on describing the place.
-        del seen[1 : max(1, len(seen) - SIGHTINGS_KEPT + 1)]
         # A neighbour that has been seen again is remembered once, as it is now.
         missed = [
             each
@@ -38,7 +34,8 @@ class PlaceTrace:
             if all(doubt_m(each, again, 0) is None for again in later.neighbours)
         ]
         neighbours = (*later.neighbours, *missed)[:NEIGHBOURS_KEPT]
-        return PlaceTrace(tuple(seen), neighbours, min(self.reach_m, later.reach_m))
+        seen = remembered(self.sightings, later.sightings)
+        return PlaceTrace(seen, neighbours, min(self.reach_m, later.reach_m))
 
     def doubt_m(self, mark: Mark) -> float | None:
         # In a crowd, the next holder of an id may be a neighbour that there was no room for.
@@ -140,13 +137,13 @@ class PlaceIndex:
         return self._marks[number]
 
     def _near(self, mark: Mark) -> list[int]:
-        return list(self._tree.query_ball_point(_in_space(mark.lat, mark.lon)[0], SAME_ADDRESS_M))
+        return list(self._tree.query_ball_point(on_sphere_m(mark.lat, mark.lon)[0], SAME_ADDRESS_M))
 
     @cached_property
     def _tree(self) -> Any:
         from scipy.spatial import KDTree
 
-        return KDTree(_in_space([p.lat for p in self.places], [p.lon for p in self.places]))
+        return KDTree(on_sphere_m([p.lat for p in self.places], [p.lon for p in self.places]))
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -165,9 +162,3 @@ def _could_inherit_the_id(mark: Mark, other: Mark) -> bool:
     """Whether the other would pass for this place renamed, if it were given its id."""
     is_near = abs(mark.lat - other.lat) * METRES_PER_DEGREE <= SAME_SPOT_M
     return (is_near and mark.apart_m(other) <= SAME_SPOT_M) or "" != mark.street == other.street
-
-
-def _in_space(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
-    phi, lam = np.radians(lat), np.radians(lon)
-    on_sphere = np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)
-    return np.asarray(np.column_stack(on_sphere) * EARTH_RADIUS_M)

@@ -10,10 +10,10 @@ from typing import Any, Self
 from indexer import values
 from indexer.following.claims import SOUGHT, Claim, left_to_the_sought
 from indexer.following.prints import SAME_ID, Print, doubt, letters_of, opening_of
+from indexer.following.sightings import remembered
 from indexer.records import Review
 from indexer.sources.merging.review_ids import key_of
 
-VERSIONS_KEPT = 6
 LOOK_ALIKES_KEPT = 50
 TWINS_COMPARED = 40
 WITNESSES_EACH_SIDE = 3
@@ -29,11 +29,10 @@ class ReviewTrace:
     def joined(self, later: "ReviewTrace | None") -> "ReviewTrace":
         if later is None:
             return self
-        seen = [*(each for each in self.versions if each not in later.versions), *later.versions]
-        del seen[1 : max(1, len(seen) - VERSIONS_KEPT + 1)]
+        seen = remembered(self.versions, later.versions)
         texts = {each.text for each in later.others}
         missed = [each for each in self.others if each.text not in texts]
-        return ReviewTrace(tuple(seen), (*later.others, *missed)[:LOOK_ALIKES_KEPT])
+        return ReviewTrace(seen, (*later.others, *missed)[:LOOK_ALIKES_KEPT])
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:

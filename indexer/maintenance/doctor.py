@@ -21,6 +21,8 @@ from indexer.generations.secret import LostSecretError, pseudonyms_of
 from indexer.generations.verification import missing_from
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
+from indexer.writing.catch_up import publish_in_turn
+from indexer.writing.erasure import erase_take_downs, expunge_again
 from indexer.writing.session import Session, open_session
 
 Severity = Literal["error", "warning"]
@@ -64,24 +66,19 @@ def _run(check: Check, session: Session, inventory: Inventory) -> list[Finding]:
 
 
 def _repair(session: Session) -> None:
-    from indexer.writing.catch_up import publish_in_turn
-    from indexer.writing.erasure import erase_take_downs, expunge_again
-
     if not take_inventory(session.client, session.name).indices:
         return
     upgrade_if_old(session, replacing=True)
     install_scripts(session.client)
     with session.turn("build", "doctor --repair") as turn:
-        inventory = take_inventory(session.client, session.name)
-        current = inventory.current
-        if current is not None and not missing_from(session.client, session.name, current):
+        if (current := take_inventory(session.client, session.name).current) is not None:
+            if missing_from(session.client, session.name, current):
+                return
             with session.turn("change", "doctor --repair") as change:
                 publish_in_turn(session, change, current.id)
                 erase_take_downs(session, change)
                 expunge_again(session)
-            remove_leftovers(session.client, session.settings, turn.lease)
-        elif current is None:
-            remove_leftovers(session.client, session.settings, turn.lease)
+        remove_leftovers(session.client, session.settings, turn.lease)
 
 
 def _the_aliases(session: Session, inventory: Inventory) -> Iterator[Finding]:

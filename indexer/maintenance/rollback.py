@@ -8,7 +8,7 @@ from indexer.generations.inventory import take_inventory
 from indexer.generations.verification import missing_from
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
-from indexer.writing.catch_up import publish
+from indexer.writing.catch_up import publish_in_turn
 from indexer.writing.session import open_session
 from indexer.writing.summary import RollbackSummary
 
@@ -34,7 +34,8 @@ def rollback_index(settings: Settings, *, progress: Progress = silent) -> Rollba
                     "so build again with `worthwalk index`."
                 )
             install_scripts(client)
-            live, applied = publish(session, target.id, "rollback")
+            with session.turn("change", "rollback") as change:
+                live, applied = publish_in_turn(session, change, target.id)
     return RollbackSummary(
         name=settings.name,
         generation=live.id,

@@ -41,19 +41,13 @@ from indexer.writing.slots import in_slot_order, positions_of
 SERVERS_NOTICE_S = 2.5
 
 
-def publish(session: Session, generation_id: str, purpose: str) -> tuple[Manifest, int]:
-    """Bring a generation up to date with the journal and make it live, with no change between.
-
-    Returns its manifest and the number of entries applied.
-    """
-    with session.turn("change", purpose) as turn:
-        return publish_in_turn(session, turn, generation_id)
-
-
 def publish_in_turn(
     session: Session, turn: Turn, generation_id: str, *, in_place: bool = False
 ) -> tuple[Manifest, int]:
-    """For a caller that holds the `change` lock. `in_place` is as for `make_live`."""
+    """Bring a generation up to date with the journal and make it live. Needs the `change` lock.
+
+    Returns its manifest and the number of entries applied. `in_place` is as for `make_live`.
+    """
     inventory = take_inventory(session.client, session.name)
     manifest = inventory.whole[generation_id]
     entries = read_entries(session.client, session.name, after=manifest.journal_position)
@@ -165,7 +159,7 @@ def _publish_files(
         return folders[-1]
 
     if arrivals or vacated:
-        positions = np.concatenate([generation.positions(), positions_of(arrivals).reshape(-1, 2)])
+        positions = np.concatenate([generation.positions(), positions_of(arrivals)])
         gone = np.union1d(generation.vacated_slots(), np.array(vacated, np.int64))
         save_arrays(new_folder("slots"), positions=positions, vacated=gone)
     if arrivals:
