@@ -32,11 +32,13 @@ def zones_at(
         first, last = lon.searchsorted(west), lon.searchsorted(east, "right")
         rows = first + np.flatnonzero((lat[first:last] >= south) & (lat[first:last] <= north))
         rows = rows[shapely.intersects_xy(shape := shape_of(area), lon[rows], lat[rows])]
+        if not len(rows):
+            continue
         if certainties[area] == GUESSED:
             upwards = (lat[rows] - (south + north) / 2) / (north - south)
             doubt = np.hypot(upwards, (lon[rows] - (west + east) / 2) / (east - west))
         else:
-            doubt = np.full(len(rows), shape.area**0.25 / (1 + shape.area**0.25))
+            doubt = np.full(len(rows), (size := shape.area**0.25) / (1 + size))
         cost, rows, level = certainties[area] + doubt, order[rows], levels[area]
         wins = cost < best[rows, level]
         best[rows[wins], level], zones[rows[wins], level] = cost[wins], area

@@ -26,6 +26,11 @@ def may_be_a_name(
     return any(map(table.may_start_a_name, closed_up)) or table.may_share_a_place(starts, fields)
 
 
+def may_start_a_name(snapshot: Snapshot, closed_up: str) -> bool:
+    table = snapshot.cached(_load)
+    return table is None or table.may_start_a_name(closed_up)
+
+
 def _load(snapshot: Snapshot) -> NameStarts | None:
     folder = snapshot.generation.folder(PART_NAME)
     return NameStarts(folder) if folder else None

@@ -8,6 +8,7 @@ from indexer.addresses.words import spellings_of
 from indexer.records import Position
 from indexer.text.folding import words_of
 from search_app.dataset.clauses import STILL_TRADING, Json, any_of, everything, term, within_box
+from search_app.dataset.name_starts import may_start_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.matches import Scope
 from search_app.geocoding.typed import LONGEST_NAME, MOST_WORDS, Typed
@@ -22,7 +23,19 @@ _PREFERRED = 1
 _WITH_A_TYPO = {"fuzziness": "AUTO:4,99", "max_expansions": 20}
 
 
-def named_like(snapshot: Snapshot, typed: Typed, scope: Scope, *, mistyped: bool) -> list[Json]:
+def holding_every_word(snapshot: Snapshot, typed: Typed, scope: Scope) -> list[Json]:
+    """The few to judge first, where the whole text may be a name. Otherwise none."""
+    words = words_of(typed.text)
+    if scope.unfinished or not may_start_a_name(snapshot, "".join(words)):
+        return []
+    in_name = {"query": " ".join(words[:MOST_WORDS]), "operator": "and"}
+    whole = _scoring(len(words), term("whole_names", "".join(words)))
+    return _best(snapshot, _named([whole, {"match": {"name_variants": in_name}}]), scope, [])
+
+
+def named_like(
+    snapshot: Snapshot, typed: Typed, scope: Scope, *, mistyped: bool = False
+) -> list[Json]:
     words = words_of(typed.text)
     by_length = defaultdict(list, {len(words): ["".join(words)]})
     for start in range(min(len(words), MOST_WORDS)):
@@ -39,8 +52,7 @@ def named_like(snapshot: Snapshot, typed: Typed, scope: Scope, *, mistyped: bool
         clauses.append({"match": {"completion": {"query": text, "operator": "and"}}})
         clauses.append(_scoring(len(words), {"prefix": {"whole_names": "".join(words)}}))
     in_address = {"match": {"address_variants": {"query": text, "boost": 0.3}}}
-    named = {"bool": {"must": any_of(clauses), "must_not": term("unnamed", True)}}
-    return _best(snapshot, named, scope, [in_address])
+    return _best(snapshot, _named(clauses), scope, [in_address])
 
 
 def addressed_like(snapshot: Snapshot, typed: Typed, scope: Scope) -> list[Json]:
@@ -83,6 +95,10 @@ def _best(snapshot: Snapshot, matching: Json, scope: Scope, extras: list[Json]) 
         "filter": [STILL_TRADING, *([within_box(*scope.box)] if scope.box else [])],
     }
     return _sources(snapshot, {"bool": query}, scope.pool)
+
+
+def _named(clauses: list[Json]) -> Json:
+    return {"bool": {"must": any_of(clauses), "must_not": term("unnamed", True)}}
 
 
 def _scoring(score: float, condition: Json) -> Json:

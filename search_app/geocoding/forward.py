@@ -1,16 +1,18 @@
 """From words to matches. Each further source is asked only while no match is sure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import shapely
 
 from indexer.addresses.gazetteer import Gazetteer
 from indexer.addresses.tables import GUESSED
 from indexer.records import Position
+from search_app.dataset.clauses import Json
 from search_app.dataset.snapshot import Snapshot
-from search_app.geocoding.asking import addressed_like, named_like
+from search_app.geocoding.asking import addressed_like, holding_every_word, named_like
 from search_app.geocoding.backward import reverse
 from search_app.geocoding.corners import corners
 from search_app.geocoding.mapped import gazetteer_of
@@ -44,20 +46,20 @@ def geocode(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
     reader = Reader(gazetteer_of(snapshot), typed, scope)
     found = reader.matches()
 
-    def add_places(*, mistyped: bool) -> None:
-        if "place" in scope.kinds:
-            sources = named_like(snapshot, typed, scope, mistyped=mistyped)
-            judged = (
-                c.by_name(typed, reader.context) for c in Candidate.of(snapshot, sources, scope)
-            )
-            found.extend(filter(None, judged))
+    def judged(ask: Callable[[Snapshot, Typed, Scope], list[Json]]) -> list[Match]:
+        sources = ask(snapshot, typed, scope) if "place" in scope.kinds else []
+        candidates = Candidate.of(snapshot, sources, scope) if sources else []
+        return [match for each in candidates if (match := each.by_name(typed, reader.context))]
+
+    def fitting(matches: Sequence[Match], least: float) -> list[Match]:
+        return [m for m in matches if m.confidence >= least and not m.note and scope.allows(m)]
 
     def has(least: float, kind: str | None = None) -> bool:
-        fitting = (m for m in found if m.confidence >= least and not m.note and scope.allows(m))
-        return any(kind in (None, each.kind) for each in fitting)
+        return any(kind in (None, each.kind) for each in fitting(found, least))
 
     if not has(SURE, "house"):
-        add_places(mistyped=False)
+        places = judged(holding_every_word)
+        found += places if fitting(places, SURE) else judged(named_like)
     if not has(SURE):
         found += corners(gazetteer_of(snapshot), text, scope)
     if not has(SURE) and not reader.accounts_for_all:
@@ -67,7 +69,7 @@ def geocode(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
         for each in Candidate.of(snapshot, addressed_like(snapshot, typed, scope), scope):
             found += each.by_address(typed, reader.context)
         if not has(_WHOLE_BUT_FOR_A_TYPO) and not reader.accounts_for_all:
-            add_places(mistyped=True)
+            found += judged(partial(named_like, mistyped=True))
     return scope.best_of(found)
 
 
