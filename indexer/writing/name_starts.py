@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from indexer.arrays import Array, load_array, save_arrays
+from indexer.progress import Advance, unheard
 from indexer.records import Findings, Place, Review
 from indexer.text.spellings import spellings_of
 
@@ -95,7 +96,7 @@ class NameStartsPart:
         if len(self._starts) >= KEYS_AT_ONCE:
             self._close_batch()
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, advance: Advance = unheard) -> None:
         self._close_batch()
         is_replaced = np.isin(self._kept & ((1 << SLOT_BITS) - 1), self._replaced)
         entries = np.concatenate([self._kept[~is_replaced], *self._batches])
