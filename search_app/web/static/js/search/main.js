@@ -9,7 +9,7 @@ import { setUpAreaSearch } from "./area.js";
 import { setUpFilters } from "./filters.js";
 import { setUpLocation } from "./locate.js";
 import { setUpMinutes } from "./minutes.js";
-import { setUpPlan } from "./plan.js";
+import { setUpPlan } from "./plan-form.js";
 import { setUpResults } from "./results.js";
 import { setUpChips, setUpSearchBox } from "./search-box.js";
 import { setUpSharing } from "./share.js";

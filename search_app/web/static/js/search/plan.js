@@ -5,7 +5,7 @@ import { byId } from "../shared/dom.js";
 import { button } from "../shared/widgets.js";
 import { tastes } from "./profile.js";
 import { scene } from "./scene.js";
-import { isPlan, refine, start, state, watch } from "./state.js";
+import { link, refine, start, state } from "./state.js";
 import { toast } from "./toast.js";
 import { toastTrouble } from "./troubles.js";
 
@@ -29,7 +29,9 @@ export function planQuestion() {
 /** The shown plan's time of setting out, since "now" would be another plan a minute later. */
 export const plannedStart = () => (scene.plan ? { start: scene.plan.start.slice(0, 16) } : {});
 
-const stopsOf = (plan) => plan.features.map(({ id }) => id);
+// A stop that was just dropped is still shown until the answer comes.
+const stopsOf = (plan) =>
+  plan.features.flatMap(({ id }) => (idsIn(state.refuse).includes(id) ? [] : id));
 const but = (text, id) => listed(idsIn(text).filter((each) => each !== id));
 const and = (text, id) => listed([...idsIn(but(text, id)), id]);
 
@@ -58,15 +60,15 @@ export function drop({ id, name }) {
 }
 
 export async function swap({ id, name }) {
-  const { plan } = scene;
-  const swapping = { stops: stopsOf(plan), swap: id, must: idsIn(but(state.must, id)) };
+  const asked = link();
+  const swapping = { stops: stopsOf(scene.plan), swap: id, must: idsIn(but(state.must, id)) };
   byId("results").setAttribute("aria-busy", true);
   const next = await post("plan", { ...planQuestion(), ...plannedStart(), ...swapping }).catch(
     toastTrouble,
   );
-  if (scene.plan !== plan) return;
   byId("results").setAttribute("aria-busy", false);
-  if (next) changeUndoably({ ...refusing(id), stops: listed(stopsOf(next)) }, `Swapped: ${name}`);
+  if (next && link() === asked)
+    changeUndoably({ ...refusing(id), stops: listed(stopsOf(next)) }, `Swapped: ${name}`);
 }
 
 export const planRepairs = () => [
@@ -74,10 +76,3 @@ export const planRepairs = () => [
   state.must && button("Release kept stops", () => refine({ must: "" })),
   state.refuse && button("Bring back dropped stops", () => refine({ refuse: "" })),
 ];
-
-export function setUpPlan() {
-  watch(() => {
-    byId("plan").hidden = !isPlan();
-    document.body.classList.toggle("planning", isPlan());
-  });
-}
