@@ -32,7 +32,9 @@ def meanings_of(phrase: str, languages: tuple[str, ...]) -> Meanings:
     found = strongest(_without_false_friends(listed, languages))
     # A plural is often a loose term for one kind, while its singular is the name of another.
     if max(found.values(), default=0) <= Strength.TERM:
-        found = strongest(each.meanings(words) for each in lexicons)
+        # Only a language that lists it may stem it, or "burgers" would be German castles.
+        listing = [each for each, some in zip(lexicons, listed, strict=True) if some]
+        found = strongest(each.meanings(words) for each in listing or lexicons)
     elif not listed[0] and max(found.values()) == Strength.EVERYDAY:
         # An inflected name in the first language is surer than an everyday word of another.
         found = strongest([found, lexicons[0].meanings(words)])

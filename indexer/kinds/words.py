@@ -142,5 +142,6 @@ def _ours(language: str, section: str) -> Iterator[tuple[Kind, str]]:
 
 @cache
 def _our_lists() -> dict[str, list[str]]:
-    words, errands = map(sections_of, ("kinds/data/words.txt", "kinds/data/errands.txt"))
-    return {key: words.get(key, []) + errands.get(key, []) for key in words | errands}
+    lists = [sections_of(f"kinds/data/{name}.txt") for name in ("words", "errands", "goods")]
+    keys = {key for each in lists for key in each}
+    return {key: [entry for each in lists for entry in each.get(key, ())] for key in keys}

@@ -55,7 +55,8 @@ def _asked_for_by_name(subject: Subject) -> Json | None:
         if subject.is_only_kinds and subject.kinds[0].is_as_listed:
             return None
         # "Picnic" and "Bär" only resemble a kind's word.
-        return _unless_a_kind(term("exact_name", whole), whole)
+        called = term("exact_name", whole)
+        return called if subject.is_only_kinds else _unless_a_kind(called, whole)
     # "Tram" is the whole name of the Tram Café only if it is no word for a kind.
     is_kind = not starts and subject.is_only_kinds and subject.kinds[0].is_as_listed
     field = "exact_name" if is_kind else "whole_names"

@@ -9,6 +9,7 @@ import orjson
 
 from indexer.kinds.features import feature_labels
 from indexer.kinds.lexicon import meanings_of
+from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, none_of, term
@@ -20,7 +21,7 @@ from search_app.understanding.reading import When, Wish
 
 # The price levels that fit, and those that do not.
 PRICES = {"cheap": ([1], [3, 4]), "moderate": ([1, 2], [3, 4]), "dear": ([3, 4], [1, 2])}
-CUISINE = "cuisine/"
+CUISINE, RESTAURANT = "cuisine/", "amenity/restaurant"
 _GOOD_LABELS = {"cleanliness": "clean", "waiting": "short waits"}
 
 
@@ -97,8 +98,12 @@ class Conditions:
         return value, any_of([is_of_kind(kinds), houses_kind(kinds)]) if kinds else None, NOTHING
 
     def _refusal(self, words: str, languages: tuple[str, ...]) -> tuple[Json | None, Json]:
-        meanings = meanings_of(words, languages)
-        kinds = [kind for kind, strength in meanings.items() if strength >= Strength.ALIAS]
+        sort, _, last = words.rpartition(" ")
+        if sort and RESTAURANT in meanings_of(last, languages):
+            # "German food" and "Thai restaurants" refuse the cuisine.
+            is_cuisine = any(kind.startswith(CUISINE) for kind in _refused_kinds(sort, languages))
+            words = sort if is_cuisine else words
+        kinds = _refused_kinds(words, languages)
         called = [
             {"match": {field: {"query": words, "operator": "and"}}}
             for field in ("name_variants", "categories.words")
@@ -111,3 +116,11 @@ class Conditions:
         held = self._snapshot.cached(HeldKinds).counts
         cuisines = is_of_kind(kind for kind in held if kind.startswith(CUISINE))
         return all_of([cuisines, none_of([fails])]), fails
+
+
+def _refused_kinds(words: str, languages: tuple[str, ...]) -> list[Kind]:
+    """Those that it names. Failing that, the cuisines whose dish it is."""
+    meanings = meanings_of(words, languages).items()
+    return [kind for kind, strength in meanings if strength >= Strength.ALIAS] or [
+        kind for kind, strength in meanings if strength > Strength.TERM and kind.startswith(CUISINE)
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
+from itertools import count
 from typing import NamedTuple
 
 from indexer.clock_times import MINUTES_PER_DAY
@@ -10,7 +11,7 @@ from indexer.hours import follows_holiday, holiday_offsets, is_open, local_time,
 from indexer.public_holidays import is_holiday
 from search_app.dataset.clauses import Json, all_of, any_of, term
 from search_app.dataset.snapshot import Snapshot
-from search_app.understanding.reading import DAYS, When
+from search_app.understanding.reading import DAYS, MONTHS, When
 
 MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
 EVENING = 18 * 60
@@ -85,20 +86,30 @@ def period_of(when: When, now: datetime) -> Period:
     now = now.replace(tzinfo=None)
     if when.first is None:
         return Period(now, now)
-    days = DAYS.index(when.day) - now.weekday() if when.day in DAYS else when.day == "tomorrow"
-    midnight = datetime.combine(now.date() + timedelta(days=days % 7), time())
+    midnight = datetime.combine(_date_of(when.day, now.date()), time())
     first, last = (midnight + timedelta(minutes=each) for each in (when.first, when.last))
+    comes_again = last < now and when.day in ("", *DAYS)
+    later = timedelta(days=7 if when.day else 1) * comes_again
     if when.throughout:
-        return Period(first, last, throughout=True)
+        return Period(first + later, last + later, throughout=True)
     if last < now and when.first >= EVENING and when.ideally and when.day in ("", "today"):
         return Period(now, now)  # However late it is, "tonight" is not tomorrow.
-    if last < now and when.day != "today":
-        later = timedelta(days=7 if when.day else 1)
+    if comes_again:
         return Period(first + later, last + later)
     if not when.day and last - timedelta(days=1) >= now:  # It is still last night.
         return Period(max(first - timedelta(days=1), now), last - timedelta(days=1))
     # A weekday means all of it, even on that day.
     return Period(first if when.day in DAYS else min(max(first, now), last), last)
+
+
+def _date_of(day: str, today: date) -> date:
+    number, _, month = day.partition(" ")
+    if month:
+        sought = MONTHS.index(month) + 1, int(number)
+        days = (today + timedelta(days=each) for each in count())
+        return next(each for each in days if (each.month, each.day) == sought)
+    ahead = DAYS.index(day) - today.weekday() if day in DAYS else day == "tomorrow"
+    return today + timedelta(days=ahead % 7)
 
 
 def _weekly(period: Period) -> Json:

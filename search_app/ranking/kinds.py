@@ -12,6 +12,8 @@ from search_app.ranking.weights import Weights
 from search_app.understanding.kinds import Mention, covers
 from search_app.understanding.subject import Subject
 
+SHOP = "shop"
+
 
 @dataclass(frozen=True)
 class KindEvidence:
@@ -40,6 +42,18 @@ class KindEvidence:
             if row in mention.rows
             for clause in self._clauses(mention, self.subject.words[row].typed)
         ]
+
+    def everyday(self, row: int) -> Mention | None:
+        """The everyday word for a kind that this word is, or is part of."""
+        mentions = (each for each in self.subject.kinds if each.strength == Strength.EVERYDAY)
+        return next((each for each in mentions if row in each.rows and each.is_as_listed), None)
+
+    def unless_goods(self, row: int, in_category: list[Json]) -> list[Json]:
+        """A word that leads to no shop only says what one sells: "food" in "pet food shop"."""
+        mention = self.everyday(row)
+        if not mention or any(kind.startswith(SHOP) for kind in mention.kinds):
+            return in_category
+        return [{"bool": {"must": each, "must_not": is_of_kind([SHOP])}} for each in in_category]
 
     def _clauses(self, mention: Mention, typed: str) -> list[Json]:
         weights, foremost = self.weights, mention.foremost

@@ -149,8 +149,10 @@ class SubjectMatch:
         evidence = [identity]
         if row in self._main_rows:
             identity += holding("name_variants", weights.name_variant)
-            identity += holding("categories.words", weights.category)
-            identity += holding("kinds", weights.everyday_word)
+            identity += self.kinds.unless_goods(row, holding("categories.words", weights.category))
+            # "Drinks" are a bar's first, and only then a cafe's.
+            is_broader = self.kinds.everyday(row) is not None
+            identity += holding("kinds", weights.kind_term if is_broader else weights.everyday_word)
             identity += self.kinds.clauses(row)
             if not word.findable:  # it may have been cut short
                 identity += holding("completion", weights.name_variant)

@@ -1,19 +1,29 @@
 """Tells an errand, such as "wash my clothes", whose words for kinds are not what is sought."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.words import Strength
+from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
 from search_app.understanding.kinds import Mention
 
 NEARLY_SURE = 0.9
+_OF_FOOD = ("cuisine/", "diet/")
+_DRINK_SHOPS = ("shop/alcohol", "shop/beverages", "shop/wine")
+_SHOPS_INSTEAD = {
+    **dict.fromkeys(("amenity/bar", "amenity/pub", *_DRINK_SHOPS), _DRINK_SHOPS),
+    "cuisine/fish": ("shop/seafood",),
+    "cuisine/seafood": ("shop/seafood",),
+    "cuisine/tea": ("shop/tea",),
+}
 # These are English, since only the sentence model can say what serves an errand.
 _AFTER_A_VERB = ("my", "our")
 _BEFORE_TO_AND_A_VERB = ("place", "places", "somewhere", "spot", "where")
+_BEFORE_A_TOPIC = ("learn", "study")  # "German" is then no cuisine.
 _FRAME = re.compile(rf"\b(?:an? )?(?:{'|'.join(_BEFORE_TO_AND_A_VERB)}) (?=to \w)", re.IGNORECASE)
 
 
@@ -31,6 +41,7 @@ def verb_rows(words: Sequence[Word], mentions: Sequence[Mention]) -> set[int]:
         for row, (first, second) in pairs[:-1]
         if first in _BEFORE_TO_AND_A_VERB and second == "to"
     }
+    rows |= {row + 1 for row, (first, _) in pairs if first in _BEFORE_A_TOPIC}
     return rows - {row for each in mentions if len(each.rows) > 1 for row in each.rows}
 
 
@@ -66,6 +77,20 @@ def agreeing(
             kept.append(each)
         elif each.rows[0] in verbs:
             kept.append(replace(each, kinds=best))
-        elif each.strength >= Strength.ALIAS:
+        elif each.strength >= Strength.ALIAS and not _describes_the_next(each, words):
             kept.append(each)
     return kept
+
+
+def _describes_the_next(mention: Mention, words: Sequence[Word]) -> bool:
+    """As "swimming" does in "swimming trunks", and "car" in "car insurance"."""
+    following = words[mention.rows.stop :]
+    is_last = len(following) == 1 and following[0].typed not in SMALL_WORDS
+    return is_last and not any(kind.startswith(_OF_FOOD) for kind in mention.foremost)
+
+
+def as_goods(mention: Mention, held: Collection[Kind]) -> Mention:
+    """Who wants to buy beer or fish is after a shop, and not a pub or a restaurant."""
+    shops = [shop for kind in mention.foremost for shop in _SHOPS_INSTEAD.get(kind, ())]
+    kinds = {shop: Strength.EVERYDAY for shop in shops if shop in held}
+    return replace(mention, kinds=kinds) if kinds and mention.strength < Strength.NAME else mention

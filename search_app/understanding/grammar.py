@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from search_app.understanding.phrases import languages_shown
+from search_app.understanding.phrases import languages_shown, phrases
 from search_app.understanding.pieces import Piece, Span, pieces_of
 from search_app.understanding.reading import Reading, Wish
 from search_app.understanding.sentence import Sentence
@@ -42,6 +42,7 @@ def read(
 
     sentence = Sentence(text, pieces_of(tokens, languages, names_a_kind, name), names_a_kind)
     sentence.take(sentence.each("filler", "pronoun"))
+    _drop_chatter(sentence)
     _drop_verbs(sentence)
     settings = tuple(settings_in(sentence))
     when = when_in(sentence)
@@ -53,7 +54,18 @@ def read(
     if subjects == ("",) and not (settings or when or wheres or wishes):
         return Reading((text,), languages=languages)
     taken = tuple(piece.span for piece in sentence.pieces if piece.is_taken)
-    return Reading(subjects if taken else (text,), when, wheres, wishes, settings, languages, taken)
+    senses = (sense for token in tokens for sense in phrases().senses.get(token.key, ()))
+    is_shopping = any(each.role == "buy" and each.language in languages for each in senses)
+    subjects = subjects if taken else (text,)
+    return Reading(subjects, when, wheres, wishes, settings, languages, taken, is_shopping)
+
+
+def _drop_chatter(sentence: Sentence) -> None:
+    """Beside a kind, "we just arrived" adds nothing. Elsewhere the sentence model reads it."""
+    if chatter := list(sentence.each("chatter", "buy")):
+        others = (each for each in sentence.pieces if not each.is_taken and each not in chatter)
+        if any(sentence.is_kind(each.key) for each in others):
+            sentence.take(chatter)
 
 
 def _drop_verbs(sentence: Sentence) -> None:

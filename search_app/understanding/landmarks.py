@@ -9,7 +9,7 @@ import shapely
 from indexer.arrays import Array
 from indexer.kinds.lexicon import best_of, meanings_of
 from indexer.kinds.presets import Kind
-from indexer.kinds.words import Strength
+from indexer.kinds.words import Strength, label
 from indexer.records import Position
 from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, any_of, scored_by, times_all
 from search_app.dataset.kinds import HeldKinds, is_of_kind
@@ -112,12 +112,11 @@ class Landmarks:
             return self._of_kind([CHURCHES], phrases().names_of("cathedral"), where, bias)
         if where.landmark:
             held = self._snapshot.cached(HeldKinds).counts
-            return self._of_kind(
-                [TRAINS if held[TRAINS] else STATIONS],
-                phrases().names_of("main_station"),
-                where,
-                bias,
-            )
+            kind = TRAINS if held[TRAINS] else STATIONS
+            match = self._of_kind([kind], phrases().names_of("main_station"), where, bias)
+            if match and match.name == match.locality.city:  # "Near Helsinki" would mislead.
+                return replace(match, name=f"{match.name} ({label(kind)})")
+            return match
         return None
 
     def _of_kind(

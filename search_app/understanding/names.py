@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from rapidfuzz.distance import OSA
 
 from indexer.records import Position
 from indexer.text.folding import close_up, words_of
 from indexer.text.spellings import respellings
-from search_app.dataset.clauses import STILL_TRADING, Json, any_of, term
+from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.kinds import borrows_its_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.understanding.pieces import Span
@@ -80,6 +81,11 @@ class Names:
     def _bearers(self, text: str) -> tuple[Bearer, ...]:
         """Those called just so come first, and then the best known."""
         exact = {"terms": {"whole_names": [close_up(text), *respellings(text)]}}
+        *starts, _ = accumulate(map(close_up, words := words_of(text) or [text]))
+        if starts:  # A name may be followed by its street.
+            held = [any_of([_in_name(each), _in_address(each)]) for each in words[:-1]]
+            held.append(_in_address(words[-1]))
+            exact = any_of([exact, all_of([{"terms": {"exact_name": starts}}, *held])])
         scored = [_scoring(exact, 2), _scoring(_in_name(text), 0)]
         known = {"prominence": {"order": "desc", "missing": "_last"}}
         hits = self._hits(any_of(scored), _FIELDS, sort=["_score", known, "slot"])
@@ -148,3 +154,7 @@ def _scoring(condition: Json, score: float) -> Json:
 
 def _in_name(text: str) -> Json:
     return {"match": {"name_variants": {"query": text, "operator": "and"}}}
+
+
+def _in_address(text: str) -> Json:
+    return {"match": {"address_variants": text}}

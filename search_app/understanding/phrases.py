@@ -16,7 +16,7 @@ EVERY_LANGUAGE = "all"
 # Phrases of other roles are too common in names to show which language a text is in.
 _TELLING_ROLES = frozenset(
     {"filler", "here", "near", "towards", "open", "now", "all_day", "day", "period", "minutes",
-     "walkable", "mode", "order", "stars", "price", "wheelchair", "with", "feature"}
+     "walkable", "mode", "order", "stars", "price", "wheelchair", "with", "not", "feature"}
 )  # fmt: skip
 _TELLING_LETTERS = 4
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})

@@ -107,7 +107,7 @@ class Reader:
 
     def _subjects(self, texts: Sequence[str], reading: Reading) -> list[Subject]:
         said = tuple(w for w in reading.wishes if w.about in _SAID_IN_WORDS and not w.is_refused)
-        return [self._subject(text, said, reading.languages) for text in texts]
+        return [self._subject(text, said, reading.languages, reading.is_shopping) for text in texts]
 
     def _parted(self, typed: str, reading: Reading, named: Sequence[Where]) -> str | None:
         """With a comma where what is sought runs on from the place: "near the station pizza"."""

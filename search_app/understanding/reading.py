@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from indexer.clock_times import MINUTES_PER_DAY
 from indexer.records import Mode
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,7 @@ class When:
     """
 
     text: str
-    day: str = ""  # today, tomorrow or a weekday. Without one, when it next comes round.
+    day: str = ""  # today, tomorrow, a weekday or "3 may". Or else when it next comes round.
     first: int | None = None  # None for now
     last: int = 0
     throughout: bool = False
@@ -26,9 +31,10 @@ class When:
     def label(self) -> str:
         if self.first is None:
             return "now"
-        if self.throughout:
+        if self.throughout and self.last + 1 - self.first == MINUTES_PER_DAY:
             return f"{self.day} 24 hours".strip()
-        clocks = (f"{each // 60 % 24:02}:{each % 60:02}" for each in (self.first, self.last))
+        ends = self.first, self.last + self.throughout
+        clocks = (f"{each // 60 % 24:02}:{each % 60:02}" for each in ends)
         return f"{self.day} {'-'.join(dict.fromkeys(clocks))}".strip()
 
 
@@ -69,3 +75,4 @@ class Reading:
     settings: tuple[Setting, ...] = ()
     languages: tuple[str, ...] = ()
     taken: tuple[tuple[int, int], ...] = ()  # the spans of the text that were read as grammar
+    is_shopping: bool = False  # "where can I buy" leaves no other trace

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
 from indexer.kinds.everyday_words import listed_words
-from indexer.kinds.lexicon import is_listed
+from indexer.kinds.lexicon import is_listed, meanings_of
+from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 from indexer.text.scripts import is_paired_by_cluster
 from indexer.text.word_lists import SMALL_WORDS
@@ -31,7 +32,7 @@ from search_app.understanding.real_words import is_real_word
 
 TELLING_SOUND = 3  # consonants. With fewer, a typo may sound like some name by chance.
 # How unlikely a correction is: each edit counts against it, and the rest speak for it.
-PER_EDIT, FIRST_LETTER = 3.0, 1.0
+PER_EDIT, FIRST_LETTER, TOO_SHORT = 3.0, 1.0, 3.0
 BESIDE_THE_OTHERS, A_KIND, A_NAME, PER_TENFOLD_PLACES, ONLY_IN_REVIEWS = 1.5, 1.5, 1.5, 0.7, 2.0
 
 
@@ -110,7 +111,8 @@ def _likeliest(
             PER_EDIT * edits(typed, meant)
             + FIRST_LETTER * (typed[0] != meant[0])
             - BESIDE_THE_OTHERS * bool(others and beside_others)
-            - A_KIND * (candidate.field == OURS or is_listed(meant, languages))
+            - A_KIND * _is_everyday(candidate, languages)
+            + TOO_SHORT * (len(meant) < SHORTEST_WORD)
             - A_NAME * len(words) * bool(so_named)
             - PER_TENFOLD_PLACES * math.log10(candidate.places) * (candidate.field != OURS)
             + ONLY_IN_REVIEWS * (candidate.field == "text")
@@ -119,6 +121,13 @@ def _likeliest(
     rated = zip(candidates, counts, counts[len(candidates) :], strict=False)
     written = (as_written(snapshot, each) for each, *_ in sorted(rated, key=lambda r: doubt(*r)))
     return next(filter(None, written), None)
+
+
+def _is_everyday(candidate: Candidate, languages: tuple[str, ...]) -> bool:
+    """A connecting word or a word for a kind, but no loose term such as "coin"."""
+    if not is_listed(candidate.text, languages):
+        return candidate.field == OURS
+    return max(meanings_of(candidate.text, languages).values(), default=0) > Strength.TERM
 
 
 def _name_with(words: Sequence[Word], row: int, replacement: str) -> str:

@@ -14,7 +14,7 @@ from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
-from search_app.understanding.errands import agreeing, is_errand, narrowed
+from search_app.understanding.errands import agreeing, as_goods, is_errand, narrowed
 from search_app.understanding.kinds import (
     covers,
     has_english_kinds,
@@ -82,7 +82,11 @@ def literal_subject(snapshot: Snapshot, text: str) -> Subject:
 
 
 def subject_of(
-    snapshot: Snapshot, text: str, wishes: Sequence[Wish], languages: tuple[str, ...]
+    snapshot: Snapshot,
+    text: str,
+    wishes: Sequence[Wish],
+    languages: tuple[str, ...],
+    is_shopping: bool,
 ) -> Subject:
     """The words of `wishes` count too, since reviews and names say what tags do not."""
     subject = Subject(**vars(reworded(snapshot, with_tens_joined(text), languages)))
@@ -97,6 +101,8 @@ def subject_of(
         return replace(subject, kinds=(), ordinary_rows=frozenset(main), is_unknown_name=True)
 
     vocabulary, held, wished = snapshot.cached(Vocabulary), snapshot.cached(HeldKinds).counts, {}
+    if is_shopping:
+        subject = replace(subject, kinds=[as_goods(each, held) for each in subject.kinds])
     for wish in wishes:
         for word in vocabulary.words(wish.text):
             if word.typed not in SMALL_WORDS and all(word.term != each.term for each in words):

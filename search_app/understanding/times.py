@@ -1,14 +1,15 @@
 """Reads when a place should be open."""
 
-import re
 from dataclasses import replace
 
 from indexer.clock_times import MINUTES_PER_DAY
 from search_app.understanding.pieces import Piece
 from search_app.understanding.reading import When
 from search_app.understanding.sentence import Sentence
+from search_app.understanding.time_ranges import CLOCK, TimeRange, date_in, range_in
 
 HOUR = 60
+HALF_DAY, HALVES = 12 * HOUR, ("am", "pm")
 # The first and last minute at which being open will do, and the best one.
 PERIODS: dict[str, tuple[int, int, int | None]] = {
     "early": (7 * HOUR, 7 * HOUR, 6 * HOUR),
@@ -23,12 +24,14 @@ DAYTIME = (7 * HOUR, MINUTES_PER_DAY - 1, None)
 SMALL_HOURS = 6  # Before this hour, a time is in the afternoon or else in the night after the day.
 _SURE = ("day", "period", "all_day")
 _LEADING = ("in", "article", "bound")
-_CLOCK = re.compile(r"(\d\d?)(?:[:.h](\d\d))?")
 
 
 def when_in(sentence: Sentence) -> When | None:
     sure = [*sentence.each(*_SURE), *filter(lambda p: _is_open(sentence, p), sentence.each("open"))]
-    clock = next((p for p in sentence.pieces if _is_clock(sentence, p, bool(sure))), None)
+    date, hours = date_in(sentence), range_in(sentence)
+    sure += [piece for each in (date, hours) if each for piece in each.pieces]
+    numbers = (p for p in sentence.pieces if not (hours or (date and p in date.pieces)))
+    clock = next((p for p in numbers if _is_clock(sentence, p, bool(sure))), None)
     sure += [clock] if clock else []
     nows = [p for p in sentence.each("now") if sure or not sentence.after(p) or len(p.tokens) > 1]
     if not sure and not nows:
@@ -41,8 +44,11 @@ def when_in(sentence: Sentence) -> When | None:
     roles = {role: value for piece in reversed(pieces) for role, value in piece.roles.items()}
     period = roles.get("period") or next((each.roles["vague_period"] for each in vague), "")
     is_evening = any(each.roles.keys() & {"evening_word"} for each in sentence.pieces)
-    when = When(sentence.take(pieces), roles.get("day", ""))
-    if "all_day" in roles:
+    when = When(sentence.take(pieces), date.day if date else roles.get("day", ""))
+    if hours:
+        first, end = _minutes(hours, period or "evening" * is_evening)
+        when = replace(when, first=first, last=end - 1, throughout=True)
+    elif "all_day" in roles:
         when = replace(when, first=0, last=MINUTES_PER_DAY - 1, throughout=True)
     elif clock:
         minute = _minute(clock, period or "evening" * is_evening, roles.get("bound", "at"))
@@ -51,7 +57,8 @@ def when_in(sentence: Sentence) -> When | None:
         first, last, ideally = PERIODS.get(period, DAYTIME)
         when = replace(when, first=first, last=last, ideally=ideally)
     if when.day == "weekend":
-        return replace(when, day="saturday", last=when.last + MINUTES_PER_DAY * (not period))
+        both_days = not (period or hours)
+        return replace(when, day="saturday", last=when.last + MINUTES_PER_DAY * both_days)
     return when
 
 
@@ -73,8 +80,7 @@ def _is_clock(sentence: Sentence, piece: Piece, speaks_of_time: bool) -> bool:
     """A bare number is one after "at" or "until", unless a street follows it."""
     if piece.is_taken or piece.roles.get("clock") in ("noon", "midnight"):
         return not piece.is_taken and (speaks_of_time or bool(sentence.leading(piece, *_LEADING)))
-    read = _CLOCK.fullmatch(piece.number or "")
-    if not read or int(read[1]) > 24 or int(read[2] or 0) >= HOUR:
+    if not (read := CLOCK.fullmatch(piece.number or "")):
         return False
     if piece.may_be("all_day") or piece.may_be("clock"):
         # In German, "am" after a number leads to a day or a place.
@@ -88,13 +94,35 @@ def _is_clock(sentence: Sentence, piece: Piece, speaks_of_time: bool) -> bool:
     return speaks_of_time and (is_led or bool(read[2]))
 
 
+def _minutes(hours: TimeRange, period: str) -> tuple[int, int]:
+    """Each end settles the other's half of the day: "2-4pm", "8am to 6"."""
+    first, end = (_minute(each, period, "at") for each in (hours.first, hours.last))
+    first_key, last_key = hours.first.tokens[0].key, hours.last.tokens[0].key
+    if any(_may_be_24_hour(each) for each in (first_key, last_key)):
+        first, end = (_minute(each, "morning", "at") for each in (hours.first, hours.last))
+    elif hours.first.roles["clock"] not in HALVES and end > first % HALF_DAY:
+        first = end - ((end - first) % HALF_DAY or HALF_DAY)
+    while end <= first:
+        end += MINUTES_PER_DAY if hours.last.roles["clock"] in HALVES else HALF_DAY
+    return (
+        (first % MINUTES_PER_DAY, end - MINUTES_PER_DAY)
+        if first >= MINUTES_PER_DAY
+        else (first, end)
+    )
+
+
+def _may_be_24_hour(number: str) -> bool:
+    read = CLOCK.fullmatch(number)
+    return bool(read and (int(read[1]) > 12 or read[1].startswith("0")))
+
+
 def _minute(clock: Piece, period: str, bound: str) -> int:
     half = clock.roles.get("clock", "")
-    read = _CLOCK.fullmatch(clock.number or ("12" if half == "noon" else "24"))
+    read = CLOCK.fullmatch(clock.number or ("12" if half == "noon" else "24"))
     assert read
     hour, is_padded = int(read[1]), read[1].startswith("0")
     is_nightly = period in ("evening", "late") or bound in ("until", "after")
-    if half in ("am", "pm"):
+    if half in HALVES:
         hour = hour % 12 + 12 * (half == "pm")
     elif hour <= 12 and not is_padded and period not in ("early", "morning"):
         if is_nightly and (hour < SMALL_HOURS - 1 or hour == 12):

@@ -16,11 +16,16 @@ _ONLY_AFTER_WITH = frozenset(
 )  # fmt: skip
 # A word after "not" that has one of these roles is not what is being refused.
 _ENDS_A_REFUSAL = ("with", "not", "in", "near", "here", "towards", "glue", "or", "filler")
+_STILL_PLAIN = {"evening_word", "word", "landmark", "month", "ordinal_ending", "range_to"}
 
 
 def wishes_in(sentence: Sentence) -> Iterator[Wish]:
     for piece in sentence.each("not"):
         yield from _refusals(sentence, [piece])
+    for piece in sentence.pieces[1:]:
+        if not piece.is_taken and piece.key[:1].isalpha() and _follows_a_minus(sentence, piece):
+            words = sentence.take([piece])
+            yield Wish(words, "words", words, is_refused=True)
     for piece in sentence.each(*_WISHES, "vague_feature"):
         leading = sentence.leading(piece, "with", "article", "glue", "praise")
         if (wish := _wish(piece)) and _is_meant(sentence, piece, leading):
@@ -38,11 +43,16 @@ def wishes_in(sentence: Sentence) -> Iterator[Wish]:
                 yield Wish(words, "words", words)
 
 
+def _follows_a_minus(sentence: Sentence, piece: Piece) -> bool:
+    """As in "cafe -starbucks"."""
+    return sentence.text[: piece.span[0]].endswith(" -")
+
+
 def _plain_words(pieces: Sequence[Piece]) -> list[Piece]:
     """Those at the start, up to a comma or any grammar."""
 
     def is_plain(piece: Piece) -> bool:
-        has_role = piece.roles.keys() - {"evening_word", "word", "landmark"}
+        has_role = piece.roles.keys() - _STILL_PLAIN
         return not (piece.is_taken or has_role or piece.tokens[0].follows_break)
 
     return list(takewhile(is_plain, pieces))
@@ -75,12 +85,17 @@ def _is_meant(sentence: Sentence, piece: Piece, leading: list[Piece]) -> bool:
     if "feature" not in piece.roles:
         return is_beside_a_kind
     before = sentence.before(leading[0] if leading else piece)
-    is_listed_on = bool(leading) and before is not None and before.is_taken
+    is_listed_on = bool(leading) and before is not None and _is_a_part(before)
     if is_listed_on or any(each.may_be("with") for each in leading):
         return True
     if piece.roles["feature"] in _ONLY_AFTER_WITH and len(piece.tokens) == 1:
         return False
     return is_beside_a_kind or not sentence.is_kind(piece.key)
+
+
+def _is_a_part(piece: Piece) -> bool:
+    """Of the question, unlike the "I need" of "I need a toilet"."""
+    return piece.is_taken and piece.roles.keys().isdisjoint(("filler", "chatter", "pronoun"))
 
 
 def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
@@ -103,9 +118,14 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
         earlier = sentence.pieces[: sentence.pieces.index(opening[0])]
         # In "non italian restaurant" the last word is what is sought.
         if not any(not each.is_taken and not each.may_be("article") for each in earlier):
-            if not sentence.is_kind(rest[0].key):
+            words = [rest[0], *_plain_words(rest[1:])]
+            following = sentence.after(words[-1])[:1]
+            if any(each.tokens[0].follows_break for each in following):
+                refused = words  # "No Italian food, where else?"
+            elif sentence.is_kind(rest[0].key):
+                _split_last_word(sentence, rest[0])
+            else:
                 return
-            _split_last_word(sentence, rest[0])
         else:
             refused += _plain_words(rest[1:])
         name = sentence.typed(refused)

@@ -22,6 +22,10 @@ from search_app.understanding.reader import is_kind
         ("Wed 23:45", "open late", "Wed 23:45", "Wed 23:45"),
         ("Wed 23:45", "tonight", "Wed 23:45", "Wed 23:45"),
         ("Wed 00:30", "open until 2", "Wed 01:59", "Wed 01:59"),
+        ("Wed 15:00", "9am-1pm", "Thu 09:00", "Thu 12:59"),
+        ("Wed 15:00", "on friday 11pm to 2am", "Fri 23:00", "Sat 01:59"),
+        ("Wed 15:00", "on 18 May at 6 pm", "Sat 18:00", "Sat 18:00"),
+        ("Wed 15:00", "on 14 May at 6 pm", "Wed 18:00", "Wed 18:00"),
     ],
 )
 def test_a_time_is_the_next_of_its_kind(now, text, first, last):

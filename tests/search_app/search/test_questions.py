@@ -56,6 +56,9 @@ PLACES = [
     of_kind("shoe shop", "bear", "Bär", north_m=700),
     of_kind("nightclub", "nuit", "No Wifi", north_m=750, address="Seestraße 4"),
     of_kind("bakery", "baker", "Süßmund", north_m=600),
+    of_kind("liquor store", "bottles", "Corks", north_m=1200),
+    of_kind("pet food shop", "kibble", "Wag", north_m=5),
+    of_kind("tailor", "needle", "Zwirn", north_m=9000, address="Bergweg 2"),
 ]
 
 
@@ -104,6 +107,21 @@ def test_those_known_to_fit_lead_the_unknown_and_the_rest_are_left_out(town, que
 
 def test_cafes_stand_in_for_breakfast_where_none_is_tagged_so(town):
     assert set(found(town, "brunch")) == set(found(town, "cafe"))
+
+
+@pytest.mark.parametrize(
+    ("query", "winner"),
+    [
+        ("where can I buy beer", "bottles"),
+        ("beer", "tonic"),
+        ("order food", "pita"),
+        ("restaurant, no italian food", "sushi"),
+        ("Zwirn Bergweg", "needle"),
+        ("pharmacy on Friday 7pm-9pm", "always"),
+    ],
+)
+def test_the_first_answer(town, query, winner):
+    assert found(town, query)[0] == winner
 
 
 def test_a_cuisine_only_describes_the_shop_after_it(town):
