@@ -28,6 +28,7 @@ from search_app.evaluation.effectiveness import ndcg
 from search_app.evaluation.estimates import estimate
 
 FEWEST_RIGHT = 5
+NO_PRIORS = {"akin_kind": 1, "on_topic": 1}
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,11 @@ def scores_in(folder: Path, settings: Settings) -> tuple[list[Trial], dict[str, 
     return trials, {
         "Best plain BM25": max(plain, key=sum),
         "`tuned` without meaning": judged(
-            tuned_ranking(settings, needed_kind=0, related_words=0, well_reviewed=0), trials
+            tuned_ranking(settings, needed_kind=0, related_words=0, **NO_PRIORS), trials
         ),
-        "`tuned` without `well_reviewed`": judged(tuned_ranking(settings, well_reviewed=0), trials),
+        "`tuned` without `akin_kind` and `on_topic`": judged(
+            tuned_ranking(settings, **NO_PRIORS), trials
+        ),
         "`tuned`": judged(tuned_ranking(settings), trials),
     }
 

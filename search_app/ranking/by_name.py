@@ -39,7 +39,7 @@ def for_name(
         in_name = {"terms": {"id": [each.source["id"] for each in subject.bearers]}}
     holding = {"bool": {"filter": in_name, "must_not": {"match": {"kinds": close_up(typed)}}}}
     functions = [{"filter": named, "weight": weights.whole_name * lead}]
-    if len(subject.own_words) > 1 or not subject.words[0].is_kind:
+    if len(words) > 1 or not words[0].is_kind:
         functions.append({"filter": holding, **scored_by("fame", {"weight": weights.prominence})})
     if kinds.held.hides_minor:  # A stop comes after the place that it is named for.
         functions.append({"filter": all_of([MINOR, named]), "weight": weights.borrowed_name})

@@ -1,6 +1,5 @@
 """What it is worth to serve a need, to be spoken of in other words, and to be vouched for."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +11,13 @@ from search_app.dataset.clauses import Json, matching, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.ranking.ranker import factor
 from search_app.ranking.weights import Weights
+from search_app.understanding.meaning import RINGS
+from search_app.understanding.needs import Need
 from search_app.understanding.subject import Subject
 
 NEEDED_KIND, RELATED_WORDS = "(a kind that serves it)", "(in other words)"
-ERRAND = 0.7  # The part of `well_reviewed` that a sure kind takes away.
+ERRAND = 0.7  # The part of w_pop that a sure kind takes away: an errand needs the nearest shop.
+UNSORTED = 1 / 3  # The part of `related_words` that counts where the data has no akin kind.
 SURE = 0.125  # From this worth a kind counts even where only whole matches do.
 
 
@@ -32,22 +34,30 @@ class MeaningEvidence:
         kinds = need.kinds if need and self.weights.needed_kind else {}
         return {kind: confidence**3 for kind, confidence in kinds.items()}
 
-    def boosts(self) -> dict[str, Json]:
-        """A further function for some of the score's factors."""
+    def boosts(self) -> dict[str, list[Json]]:
+        """Further functions for some of the score's factors."""
         if (need := self.subject.need) is None:
             return {}
-        # More reviews are surer evidence, but an errand needs only the nearest shop.
         sureness = max(self.kinds.values(), default=0)
-        weight = self.weights.well_reviewed * need.share * (1 - ERRAND * sureness)
-        by_count = {"field": "review_count", "factor": weight, "modifier": "ln2p"}
-        well_reviewed = {"field_value_factor": by_count, "weight": 1 / math.log(2)}
-        boosts: dict[str, Json] = {"w_pop": well_reviewed} if weight else {}
+        boosts = {"w_pop": self._for_being_likely(need, need.share * (1 - ERRAND * sureness))}
         if sure := [kind for kind, each in self.kinds.items() if each >= max(SURE, sureness / 2)]:
             # Once "my dog is sick" is a vet, "sick" is a stray word in any other place's reviews.
             # It is a factor, so that the words still order the places that serve the need.
             weight = self.weights.serving ** (need.share * sureness)
-            boosts["w_length"] = {"filter": is_of_kind(sure), "weight": weight}
+            boosts["w_length"] = [{"filter": is_of_kind(sure), "weight": weight}]
         return boosts
+
+    def _for_being_likely(self, need: Need, part: float) -> list[Json]:
+        """Few reviews say "elegant", so it counts to be of such a kind, and reviewed as such."""
+        if not need.akin:  # Only kinds keep the much reviewed, such as an airport, from winning.
+            return []
+        weights = self.weights
+        likely = [(is_of_kind(kinds), weights.akin_kind ** (1 / RINGS)) for kinds in need.akin]
+        likely += [
+            ({"match": {"review_text": word}}, weights.on_topic**share)
+            for word, share in need.topic.items()
+        ]
+        return [{"filter": each, "weight": weight**part} for each, weight in likely]
 
     def vouching(self, row: int) -> list[Json]:
         """For a word that asks for a quality: the evidence that replaces mentions in reviews."""
@@ -68,7 +78,7 @@ class MeaningEvidence:
             *(_said_to_be(quality, boost) for quality, boost in need.qualities.items()),
         ]
         if saying and self.weights.related_words:
-            boost = need.share * self.weights.related_words
+            boost = need.share * self.weights.related_words * (1 if need.akin else UNSORTED)
             clauses[RELATED_WORDS] = {"bool": {"should": saying, "boost": boost}}
         return clauses
 

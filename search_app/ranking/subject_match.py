@@ -180,8 +180,8 @@ class SubjectMatch:
         words = [self.words[row] for row in self._needed_rows]
         by_name = for_name(self.subject, words, self.kinds, self.weights)
         boosts = {"w_length": self._for_every_word(), "w_pop": by_name}
-        for name, function in (self.meaning.boosts()).items():
-            boosts[name].append(function)
+        for name, functions in self.meaning.boosts().items():
+            boosts[name] += functions
         return boosts
 
     def _for_every_word(self) -> list[Json]:

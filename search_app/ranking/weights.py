@@ -39,9 +39,10 @@ class Weights(Query):
     # Meaning, which adds to the words' sum
     vouched: Weight = 1.0
     needed_kind: Weight = 0.4
-    related_words: Weight = 3.0
+    related_words: Weight = 8.0
     serving: float = Field(30, ge=1, le=100)
-    well_reviewed: Weight = 0.07
+    akin_kind: float = Field(8, ge=1, le=100)
+    on_topic: float = Field(3, ge=1, le=100)
     # w_length, w_pop and w_sentiment
     all_words: Weight = 3.0
     whole_name: Weight = 3.0

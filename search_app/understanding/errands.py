@@ -92,5 +92,5 @@ def _describes_the_next(mention: Mention, words: Sequence[Word]) -> bool:
 def as_goods(mention: Mention, held: Collection[Kind]) -> Mention:
     """Who wants to buy beer or fish is after a shop, and not a pub or a restaurant."""
     shops = [shop for kind in mention.foremost for shop in _SHOPS_INSTEAD.get(kind, ())]
-    kinds = {shop: Strength.EVERYDAY for shop in shops if shop in held}
+    kinds = {shop: Strength.ALIAS for shop in shops if shop in held}
     return replace(mention, kinds=kinds) if kinds and mention.strength < Strength.NAME else mention

@@ -1,6 +1,7 @@
 """From a need's vector to the kinds that serve it, and the words that reviews say it in. Pure."""
 
 from collections.abc import Collection, Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -20,14 +21,18 @@ COMMON_WORDS = 30  # are all about as common
 # The whole text is nearest to general words, such as "dining". Its own words find particular ones.
 OWN_WORDS_SHARE = 0.3
 FAR = 0.2  # Most words are further from the text, and are not compared with its words.
+# Kinds are akin to a need in rings, each this much less like it than the one before.
+RINGS, RING_WIDTH, LEAST_AKIN = 3, 0.05, 0.2
+TOPIC_WORDS, AMONG_THE_COMMONEST, OFF_TOPIC = 10, 200, 0.1
 
 
-def kinds_serving(need: Vectors, purposes: Purposes, held: Collection[Kind]) -> dict[Kind, float]:
+def kinds_serving(
+    likeness: Vectors, purposes: Purposes, held: Collection[Kind]
+) -> dict[Kind, float]:
     """Each with a confidence of up to 1.
 
     Those that are not `held` compete too, so a town with no vet sends no sick dog to a doctor.
     """
-    likeness = purposes.likeness(need)
     is_held = np.array([kind in held for kind in purposes.kinds])
     best = max(likeness.max() - RUNNER_UP, likeness.max(where=is_held, initial=0))
     is_served = is_held[likeness >= best].any()
@@ -36,6 +41,20 @@ def kinds_serving(need: Vectors, purposes: Purposes, held: Collection[Kind]) -> 
     confidence = sureness * np.clip(1 - (best - likeness) / RUNNER_UP, 0, 1)
     likely = np.flatnonzero(confidence >= LEAST_CONFIDENCE)
     return {purposes.kinds[row]: float(confidence[row]) for row in likely}
+
+
+def kinds_akin(likeness: Vectors, purposes: Purposes, held: Collection[Kind]) -> list[list[Kind]]:
+    """The few kinds that have most to do with a need, and then ever more with them."""
+    edges = (max(likeness.max() - RING_WIDTH * (ring + 1), LEAST_AKIN) for ring in range(RINGS))
+    rings = (compress(purposes.kinds, likeness >= edge) for edge in edges)
+    return [kinds for ring in rings if (kinds := [kind for kind in ring if kind in held])]
+
+
+def topic_words(need: Vectors, meanings: Meanings) -> dict[str, float]:
+    """Common words that reviews of such places have, with weights that add up to 1."""
+    nearness = meanings.word_vectors[:AMONG_THE_COMMONEST] @ need - OFF_TOPIC
+    near = np.argsort(-nearness)[: min(TOPIC_WORDS, np.count_nonzero(nearness > 0))]
+    return {meanings.words[row]: float(nearness[row] / nearness[near].sum()) for row in near}
 
 
 def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict[str, float]:

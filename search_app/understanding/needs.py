@@ -1,7 +1,7 @@
 """Tells a need, such as "headache tablets", from a query that names a kind or a place."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from indexer.kinds.presets import Kind, taggings
 from indexer.kinds.words import Strength
@@ -14,7 +14,13 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Word
 from search_app.understanding.errands import verb_rows, without_frame
 from search_app.understanding.kinds import mentions_in
-from search_app.understanding.meaning import kinds_serving, on_one_side, related_words
+from search_app.understanding.meaning import (
+    kinds_akin,
+    kinds_serving,
+    on_one_side,
+    related_words,
+    topic_words,
+)
 from search_app.understanding.qualities import qualities_in
 
 SHORT_NAME_WORDS = 3  # Up to here it may be a name cut short or spaced otherwise.
@@ -27,6 +33,8 @@ class Need:
     kinds: Mapping[Kind, float]  # the confidence that each serves it, up to 1
     words: Mapping[str, float]  # that reviews may say it in, with weights
     qualities: Mapping[str, float]  # the same, for those that count only where vouched for
+    akin: Sequence[Sequence[Kind]] = ()  # kinds that have to do with it, in widening rings
+    topic: Mapping[str, float] = field(default_factory=dict)  # common words about it, with weights
 
 
 def need_in(
@@ -75,9 +83,15 @@ def need_of(
     (need,) = meanings.encoder.vectors([without_frame(text)])
     # The words' own vectors are the stored ones, since each run of the model takes a millisecond.
     own = meanings.word_vectors[[meanings.row_of[w] for w in real if w in meanings.row_of]]
-    kinds = kinds_serving(need, meanings.purposes, snapshot.cached(HeldKinds).counts)
-    related = related_words(need, own, meanings) if real else {}
-    return Need(share, kinds, *on_one_side(related, qualities)) if kinds or related else None
+    held, likeness = snapshot.cached(HeldKinds).counts, meanings.purposes.likeness(need)
+    kinds = kinds_serving(likeness, meanings.purposes, held)
+    is_strange = bool(own_words) and not any(_is_real(meanings, word) for word in own_words)
+    if is_strange and max(kinds.values(), default=0) < 1:
+        kinds = {}  # "Dentifrice" is only spelt like "a dent in my car".
+    if not (related := related_words(need, own, meanings) if real else {}):
+        return Need(share, kinds, {}, {}) if kinds else None
+    akin = kinds_akin(likeness, meanings.purposes, held)
+    return Need(share, kinds, *on_one_side(related, qualities), akin, topic_words(need, meanings))
 
 
 def _is_real(meanings: Meanings, word: str) -> bool:
