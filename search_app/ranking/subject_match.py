@@ -25,6 +25,7 @@ from search_app.ranking.ranker import factor
 from search_app.ranking.weights import Weights
 from search_app.understanding.subject import Subject
 
+WISH_IN_A_NAME = 0.4  # of what a word is worth there otherwise
 RESPELT = {"name_variants", "address_variants"}
 OWN_ANALYSIS = {*RESPELT, "completion"}  # other fields share `Word.term`
 CLOSED_UP = {
@@ -145,10 +146,12 @@ class SubjectMatch:
             return clauses
 
         # A pizzeria is no more of one for having "pizza" in its name, so these do not add up.
-        identity = holding("name", weights.name)
+        # A name seldom grants a wish: the Dental Group is not "good for groups".
+        in_name = WISH_IN_A_NAME if row in self.subject.wishes and not word.is_kind else 1
+        identity = holding("name", weights.name * in_name)
         evidence = [identity]
         if row in self._main_rows:
-            identity += holding("name_variants", weights.name_variant)
+            identity += holding("name_variants", weights.name_variant * in_name)
             identity += self.kinds.unless_goods(row, holding("categories.words", weights.category))
             # "Drinks" are a bar's first, and only then a cafe's.
             is_broader = self.kinds.everyday(row) is not None
