@@ -43,8 +43,13 @@ PLACE_PRESETS = re.compile(
     r"(amenity|tourism|leisure|emergency|education|attraction|natural|man_made|railway|aeroway)/"
     r"(?!toilets/disposal|yes$).+|(shop|office|craft|club|historic|healthcare)(/.+)?|building"
     r"|public_transport/(platform|station).*|highway/(bus_stop|services)|landuse/cemetery"
-    r"|place/square"
+    r"|place/square|building/(apartments|cathedral|chapel|church|civic|college|commercial"
+    r"|dormitory|hospital|industrial|office|public|residential|retail|school|train_station"
+    r"|university)|waterway/(canal|river|stream|waterfall)"
+    r"|landuse/(commercial|construction|forest|industrial|quarry|residential|retail)"
 )
+# The schema knows these only as buildings, but they are sought as places of worship.
+WORSHIPPED_IN = {"building/cathedral": "Cathedral", "building/chapel": "Chapel"}
 # The schema's tram stop is where the tram halts, and ours where people wait. Both are one kind.
 NAMED_AS = {"railway/tram_stop": "public_transport/platform/tram_point"}
 # Fields whose options are kinds too, and the tag that each option stands for.
@@ -129,6 +134,9 @@ def write_kinds(schema: Path, folder: Path) -> None:
     }
     members = same_kinds(presets, translations["en"]["presets"])
     tags = {kind: [presets[each]["tags"] for each in ids] for kind, ids in members.items()}
+    for kind, name in WORSHIPPED_IN.items():
+        tags[kind].insert(0, {"amenity": "place_of_worship"} | tags[kind][0])
+        translations["en"]["presets"][kind]["name"] = name
     for kind, (field, option, _) in options(translations["en"]).items():
         tags[kind] = [dict([OPTION_TAGS[field].format(option).split("=")])]
     save(folder / "tags.json", tags)
@@ -152,7 +160,7 @@ def same_kinds(presets: Json, english: Json) -> dict[str, list[str]]:
     """Presets with one English name are one kind, under the id of the most usual of them."""
     by_name = defaultdict(list)
     for id, preset in presets.items():
-        is_line = set(preset["geometry"]) <= {"line", "relation"}
+        is_line = set(preset["geometry"]) <= {"line", "relation"} and "waterway" not in id
         is_local = "include" in preset.get("locationSet", {}) and "-" in id
         if PLACE_PRESETS.fullmatch(id) and not is_line and not is_local:
             named_as = NAMED_AS.get(id) or preset.get("name", id).strip("{}")
@@ -182,6 +190,8 @@ def texts_of_kinds(translation: Json, members: dict[str, list[str]]) -> dict[str
             [bare(text) for each in written for text in re.split(parting, each.get(key, ""))]
             for key, parting in (("name", "\n"), ("aliases", "\n"), ("terms", "[,،、，]"))
         ]
+        if kind.startswith(("building/", "landuse/")) and kind != "landuse/cemetery":
+            texts[kind][2] = []  # These terms are words for what the building or the land holds.
     lists = {kind: [[*filter(None, some)] for some in each] for kind, each in texts.items()}
     return {kind: each for kind, each in lists.items() if any(each)}
 

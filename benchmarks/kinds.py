@@ -3,7 +3,8 @@
 python -m benchmarks.kinds --data FOLDER [--development] [--misses]
 
 The phrases are Nominatim's, each with its tag. The right answer is a place with that tag in the
-map. --development uses another city, and two of the languages.
+map. "Nearby" is counted in two ways: a place of ours has the tag, or anything on the map has it,
+be that a road or a waste basket. --development uses another city, and two of the languages.
 """
 
 import argparse
@@ -15,7 +16,9 @@ import osmium
 
 from benchmarks.harness import print_table, scratch_data_set
 from indexer import build_index
+from indexer.geometry import straight_line_m
 from indexer.osm_files import read_objects
+from indexer.records import Position
 from search_app import Worthwalk
 from search_app.dataset.clauses import STILL_TRADING, all_of
 
@@ -50,8 +53,25 @@ def tags_of_nearby_places(worthwalk: Worthwalk, city: Path) -> dict[str, set[Tag
     return {each[0]: set().union(*map(mapped.__getitem__, each)) for each in ids}
 
 
+def tags_on_the_map(city: Path, centre: Position) -> set[Tag]:
+    """Of every node and way that starts within reach."""
+    tags: set[Tag] = set()
+    for each in (
+        osmium.FileProcessor(city).with_locations().with_filter(osmium.filter.EmptyTagFilter())
+    ):
+        if isinstance(each, osmium.osm.Node | osmium.osm.Way):
+            at = each.location if isinstance(each, osmium.osm.Node) else each.nodes[0].location
+            if at.valid() and straight_line_m(at.lat, at.lon, *centre) <= NEARBY_M:
+                tags.update((tag.k, tag.v) for tag in each.tags)
+    return tags
+
+
 def first_is_right(
-    worthwalk: Worthwalk, tags_by_id: dict[str, set[Tag]], path: Path, show_misses: bool
+    worthwalk: Worthwalk,
+    tags_by_id: dict[str, set[Tag]],
+    mapped: set[Tag],
+    path: Path,
+    show_misses: bool,
 ) -> list[object]:
     nearby = set().union(*tags_by_id.values())
     asked = {phrase: tags for phrase, tags in phrases_in(path).items() if tags & nearby}
@@ -64,7 +84,8 @@ def first_is_right(
         elif show_misses:
             got = [(each["name"], each["kind"]) for each in first]
             print(phrase, *map("=".join, tags), answer["searched_for"] or "", *got, sep=" | ")
-    return [path.stem, len(asked), f"{right / len(asked):.0%}"]
+    on_map = sum(bool(tags & (nearby | mapped)) for tags in phrases_in(path).values())
+    return [path.stem, len(asked), f"{right / len(asked):.0%}", on_map, f"{right / on_map:.0%}"]
 
 
 def main() -> None:
@@ -79,11 +100,14 @@ def main() -> None:
         build_index(settings, places=city)
         with Worthwalk(settings) as worthwalk:
             tags = tags_of_nearby_places(worthwalk, city)
+            mapped = tags_on_the_map(city, worthwalk.snapshot().generation.centre)
             rows = [
-                first_is_right(worthwalk, tags, folder / f"{language}.tsv", options.misses)
+                first_is_right(worthwalk, tags, mapped, folder / f"{language}.tsv", options.misses)
                 for language in languages
             ]
-    print_table(["Language", "Phrases", "Right kind first"], rows)
+    print_table(
+        ["Language", "With a place", "Right kind first", "On the map", "Right kind first"], rows
+    )
 
 
 if __name__ == "__main__":

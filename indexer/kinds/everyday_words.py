@@ -3,18 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from importlib.resources.abc import Traversable
 
-from indexer.errors import InputError
+from indexer.kinds.word_lines import BUILT_IN, lines_of
+from indexer.kinds.words import schema_names
 from indexer.records import Place, Review
 from indexer.text.folding import close_up, fold, words_of
 
 LONGEST_PHRASE_WORDS = 3
 REVIEWS_READ, OPENING_LENGTH, SHARE_OF_REVIEWS = 40, 250, 0.15
 
-_BUILT_IN = files("es_mappings") / "everyday_words.txt"
 _SHOP = re.compile(" (shop|store|office)$")
 _PLURAL = re.compile(r"(?<=\w\w[^s\W])s\b")
 
@@ -24,26 +23,20 @@ def singular(folded: str) -> str:
     return _PLURAL.sub("", folded)
 
 
-@cache
-def listed_words() -> frozenset[str]:
-    """Every word of the built-in list: real words, even where no place has them."""
-    return frozenset(words_of(_BUILT_IN.read_text(encoding="utf-8")))
-
-
-def listed_lines() -> Iterator[tuple[list[str], list[str]]]:
-    """The categories of each built-in line, and the words that people search them by."""
-    return ((categories, same) for categories, same, _ in _lines(_BUILT_IN))
-
-
 class EverydayWords:
-    """The built-in list, extended by an operator's file in the same form."""
+    """The built-in list with the schema's names, extended by an operator's file in that form."""
 
     def __init__(self, extra: Traversable | None = None) -> None:
         self._of_category: dict[str, set[str]] = defaultdict(set)
         self._implied_by: dict[str, set[str]] = defaultdict(set)  # its category and broader words
         self._alike: dict[str, set[str]] = defaultdict(set)  # the rest of its line
-        for file in filter(None, (_BUILT_IN, extra)):
-            self._read(file)
+        lines = list(lines_of(BUILT_IN))
+        heads = {category for categories, _, _ in lines for category in categories}
+        for categories, same, broader in lines:
+            named = (each for each in schema_names(categories) if each not in heads)
+            self._add(categories, [*same, *named], broader)
+        for line in lines_of(extra) if extra else ():
+            self._add(*line)
         self._single_words = {
             phrase + ending: implied
             for phrase, implied in self._implied_by.items()
@@ -113,38 +106,13 @@ class EverydayWords:
                     break
             start += length
 
-    def _read(self, file: Traversable) -> None:
-        for categories, same, broader in _lines(file):
-            words = {close_up(each) for each in (categories[0], *same, *broader)}
-            for category in categories:
-                self._of_category[singular(category)] |= words
-            implied = {
-                word
-                for each in (categories[0], *broader)
-                for word in (*each.split(), close_up(each))
-            }
-            for phrase in (categories[0], *same):
-                self._implied_by[singular(phrase)] |= implied
-                self._alike[singular(phrase)] |= words
-
-
-def _lines(file: Traversable) -> Iterator[tuple[list[str], list[str], list[str]]]:
-    """Each line's categories, the words for the same thing, and the broader words."""
-    try:
-        lines = file.read_bytes().decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{file.name} is not UTF-8 text, so save it as UTF-8.") from None
-    for number, line in enumerate(lines, start=1):
-        if not (entry := line.partition("#")[0].strip()):
-            continue
-        head, _, rest = entry.partition(":")
-        categories, same, broader = map(_phrases, (head, *rest.partition("|")[::2]))
-        if not categories or not (same or broader):
-            raise InputError(
-                f"{file.name}, line {number}: write it as 'category: word, another word'."
-            )
-        yield categories, same, broader
-
-
-def _phrases(text: str) -> list[str]:
-    return [phrase for each in re.split(r"[,;/|\t]", text) if (phrase := fold(each))]
+    def _add(self, categories: list[str], same: list[str], broader: list[str]) -> None:
+        words = {close_up(each) for each in (categories[0], *same, *broader)}
+        for category in categories:
+            self._of_category[singular(category)] |= words
+        implied = {
+            word for each in (categories[0], *broader) for word in (*each.split(), close_up(each))
+        }
+        for phrase in (categories[0], *same):
+            self._implied_by[singular(phrase)] |= implied
+            self._alike[singular(phrase)] |= words

@@ -134,6 +134,12 @@ class Lexicon:
             elif len(kinds) <= MOST_KINDS_OF_A_PART:
                 known.setdefault(kind, Strength.TERM)
 
+    def phrases(self) -> Iterator[tuple[str, Kind, Strength]]:
+        """Each folded, with its spaces."""
+        for key, meanings in self.exact.items():
+            phrase = " ".join(self._words[key])
+            yield from ((phrase, kind, strength) for kind, strength in meanings.items())
+
     def of_keys(self, keys: Iterable[str]) -> Meanings:
         return strongest(self.exact[key] for key in keys)
 

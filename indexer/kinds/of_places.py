@@ -5,16 +5,28 @@ merge that keeps the categories keeps the kinds.
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-import orjson
-
-from indexer.kinds.everyday_words import listed_words
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import best_of, lexicon, meanings_of
-from indexer.kinds.osm_tags import BUILDING, FIXTURES, Tags, categories_of_tags
-from indexer.kinds.presets import VENDOR, Kind, kinds_matching, tags_of, with_broader
+from indexer.kinds.osm_tags import (
+    BUILDING,
+    FIXTURES,
+    MAP_FEATURE,
+    STOLPERSTEIN,
+    Tags,
+    categories_of_tags,
+    feature_key,
+)
+from indexer.kinds.presets import (
+    Kind,
+    kinds_matching,
+    names_in_any_language,
+    tags_of,
+    with_broader,
+)
+from indexer.kinds.word_lines import listed_words
 from indexer.kinds.words import Strength, kind_by_category, label
 from indexer.records import Place
 from indexer.text.folding import words_of
@@ -36,13 +48,24 @@ def kinds_of_place(place: Place, languages: tuple[str, ...] = ()) -> PlaceKinds:
 def is_minor(place: Place) -> bool:
     """Whether it is offered only to those who ask for it, as a bench or a bus stop is."""
     is_fixture = bool(place.categories) and place.categories[0] in FIXTURES
-    return place.unnamed or (is_fixture and place.id.startswith("osm-"))
+    return place.unnamed or is_map_feature(place) or (is_fixture and place.id.startswith("osm-"))
+
+
+def is_map_feature(place: Place) -> bool:
+    """Whether it is a place only because it has a name, as a tree or a block of flats may."""
+    return MAP_FEATURE in place.categories
 
 
 def detailed_categories(tags: Tags) -> list[str]:
     """The plain categories, and the names of any kinds that only further tags show."""
     plain = categories_of_tags(tags)
     pairs = [(key, each.strip()) for key, value in tags.items() for each in value.split(";")]
+    if MAP_FEATURE in plain:
+        key = feature_key(tags)
+        own = [kind for kind in kinds_matching(pairs) if tags_of(kind).get(key or "", "*") != "*"]
+        if own and STOLPERSTEIN not in plain:
+            plain[0] = label(min(own, key=lambda kind: (-len(tags_of(kind)), kind))).lower()
+        return plain
     implied = set(_kinds(tuple(";".join(plain).replace("_", " ").split(";")), (), ()).is_a)
     finer = (kind for kind in kinds_matching(pairs) - implied if _refines(kind, implied))
     return plain + sorted(label(kind).lower() for kind in finer)
@@ -69,7 +92,7 @@ def kinds_of_category(category: str, languages: tuple[str, ...] = ()) -> tuple[K
     words = words_of(category)
     if named := _named(words, languages):
         return named
-    if not _is_english(words) and (kind := _names_in_any_language().get(category)):
+    if not _is_english(words) and (kind := names_in_any_language().get(category)):
         return (kind,)
     if "and" in words[1:-1]:
         # A place in "hotels & travel" may be neither, but one in "coffee & tea" serves both.
@@ -94,15 +117,27 @@ def kinds_of_category(category: str, languages: tuple[str, ...] = ()) -> tuple[K
 def _kinds(
     categories: tuple[str, ...], facilities: tuple[str, ...], languages: tuple[str, ...]
 ) -> PlaceKinds:
+    if categories[-1:] == (MAP_FEATURE,):
+        return _kinds_of_feature(categories[0])
     own = [kind for each in categories for kind in kinds_of_category(each, languages)]
     housed = [kind for each in facilities for kind in kinds_of_category(each, languages)]
     if _COFFEE in own and not any(kind.startswith(("amenity/", "shop")) for kind in own):
         own.insert(0, "amenity/cafe")  # The map calls a cuisine what others call the place.
     main = _main_kind(own)
     if categories[-1:] == (BUILDING,):  # It was built as a school, say, and may still be one.
-        own, housed = own[-1:], own[:-1] + housed
+        built_as = (kind_by_category().get(f"{each} {BUILDING}") for each in categories)
+        own += filter(None, built_as)
+        housed += (kind for kind in own if not kind.startswith(BUILDING))
+        own = [kind for kind in own if kind.startswith(BUILDING)]
     is_a = with_broader(own)
     return PlaceKinds(main, tuple(sorted(is_a)), tuple(sorted(with_broader(housed) - is_a)))
+
+
+def _kinds_of_feature(category: str) -> PlaceKinds:
+    """Only the kind that it is labelled with: a named house is not what "building" asks for."""
+    named = _named(words_of(category), ())[:1]
+    own = tuple(kind for kind in named if label(kind).lower().startswith(category))
+    return PlaceKinds(own[0] if own else None, own, ())
 
 
 def _main_kind(kinds: Sequence[Kind]) -> Kind | None:
@@ -133,9 +168,3 @@ def _named(words: Sequence[str], languages: tuple[str, ...]) -> tuple[Kind, ...]
 def _is_english(words: Sequence[str]) -> bool:
     """Such a category is not read in other languages, where "arts" is a doctor."""
     return all(word in listed_words() or word in lexicon(ENGLISH).exact for word in words)
-
-
-@cache
-def _names_in_any_language() -> dict[str, Kind]:
-    names: dict[str, Kind] = orjson.loads((VENDOR / "names.json").read_bytes())
-    return names

@@ -7,6 +7,9 @@ from indexer.text.word_lists import sections_of
 Tags = Mapping[str, str]
 
 BUILDING = "building"
+# The last category of whatever else has a name: a tree, a bridge, a block of flats, a signboard.
+MAP_FEATURE = "map feature"
+STOLPERSTEIN = "stolperstein"
 
 _LISTS = sections_of("kinds/data/osm_tags.txt")
 # For each key that makes places: whether its listed values are the only places, or the only others.
@@ -28,14 +31,21 @@ def categories_of_tags(tags: Tags) -> list[str]:
     """The most telling first, and none if the object is no place. One may hold several: "a;b"."""
     kinds = _kinds(tags) or _former_kinds(tags)
     if not kinds:
-        return _building(tags)
+        return _building(tags) or _map_feature(tags)
     return kinds + _details(tags)
+
+
+def feature_key(tags: Tags) -> str | None:
+    """The key that says what sort of map feature it is. Streets and stops are read elsewhere."""
+    if "highway" in tags or "route" in tags or "public_transport" in tags:
+        return None
+    return next((key for key in _LISTS["map features"] if tags.get(key, "no") != "no"), None)
 
 
 def plain_categories(tags: Tags) -> list[str]:
     """The category that a kind's own tags give, whether or not they would make a place."""
     tags = {key: "yes" if value == "*" else value for key, value in tags.items()}
-    found = _kinds(tags) or _details(tags) or [key for key in tags if key == BUILDING]
+    found = _kinds(tags) or _details(tags) or _sort_of_building(tags)
     return [each for first in found[:1] for each in first.replace("_", " ").split(";") if each]
 
 
@@ -97,8 +107,8 @@ def _kinds(tags: Tags, prefix: str = "") -> list[str]:
     is_staffed = tags.get("information") in ("office", "visitor_centre")
     if is_staffed and tags.get("tourism") == "information":
         kinds.append("tourist information office")
-    if tags.get("memorial", tags.get("memorial:type")) == "stolperstein":
-        return []  # paving stones with the names of private people
+    if _is_paving_stone(tags):
+        return []
     # "Attraction" says less than whatever else the place is.
     return sorted(kinds, key=lambda kind: kind in ("attraction", "station"))
 
@@ -126,5 +136,29 @@ def _building(tags: Tags) -> list[str]:
     kind = tags.get(BUILDING, "no")
     if kind in _LISTS["buildings not visited"] or len(tags.get("name", "")) < 4:
         return []
-    is_telling = kind not in ("yes", "commercial", "retail", "office", "public", "civic")
-    return [kind, BUILDING] if is_telling else [BUILDING]
+    if kind == "yes":
+        return [BUILDING]
+    is_telling = kind not in ("commercial", "retail", "office", "public", "civic")
+    return [kind if is_telling else f"{kind} {BUILDING}", BUILDING]
+
+
+def _sort_of_building(tags: Tags) -> list[str]:
+    if BUILDING not in tags:
+        return []
+    return [BUILDING if tags[BUILDING] == "yes" else f"{tags[BUILDING]} {BUILDING}"]
+
+
+def _map_feature(tags: Tags) -> list[str]:
+    """A name such as "12" or "B" is only a code."""
+    key = feature_key(tags)
+    name = tags.get("name", "")
+    if not key or not any(map(str.isalpha, name)) or (len(name) < 3 and name.isascii()):
+        return []
+    if _is_paving_stone(tags):
+        return [STOLPERSTEIN, MAP_FEATURE]
+    return [key if tags[key] == "yes" else tags[key], MAP_FEATURE]
+
+
+def _is_paving_stone(tags: Tags) -> bool:
+    """A city has hundreds of these memorials, which would hide all its others."""
+    return tags.get("memorial", tags.get("memorial:type")) == STOLPERSTEIN

@@ -24,6 +24,12 @@ def taggings() -> Mapping[Kind, list[dict[str, str]]]:
     return found
 
 
+@cache
+def names_in_any_language() -> dict[str, Kind]:
+    names: dict[str, Kind] = orjson.loads((VENDOR / "names.json").read_bytes())
+    return names
+
+
 def tags_of(kind: Kind) -> dict[str, str]:
     return taggings()[kind][0]
 

@@ -13,6 +13,7 @@ Stems = Callable[[Sequence[str]], list[str]]
 # A shorter stem is shared by too many words: "bar" and "baron" are not one kind.
 SHORTEST_STEM = 4
 LONGEST_ENDING = 3  # letters by which two forms of one word may differ
+LONGEST_PILE = 5
 _LAST_VOWEL = re.compile(rf"(?<=\w{{{SHORTEST_STEM}}})[aeiouyаеиіоуыяює]$")
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
 _ENGLISH_ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y|(?<=[hxs])es|(?<=[hx])e|(?<!s)s)$")
@@ -42,8 +43,10 @@ def stemmer_for(language: str) -> Stems:
 def are_forms_of_one_word(one: str, other: str) -> bool:
     """Whether they differ only in a short ending, as "przystanek" and "przystanki" do."""
     shared = Prefix.similarity(one, other)
-    longest = max(len(one), len(other))
-    return one == other or shared >= max(SHORTEST_STEM, longest - LONGEST_ENDING)
+    shortest, longest = sorted((len(one), len(other)))
+    # Some languages pile up endings on a stem that stays whole, as in Turkish "alan-lar-ı".
+    ending = LONGEST_PILE if shared >= shortest - 1 else LONGEST_ENDING
+    return one == other or shared >= max(SHORTEST_STEM, longest - ending)
 
 
 def _without_last_vowel(words: Sequence[str]) -> list[str]:

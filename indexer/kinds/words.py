@@ -2,17 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any
 
 import orjson
 
-from indexer.kinds.everyday_words import listed_lines
 from indexer.kinds.languages import ENGLISH, known_languages, language_of
 from indexer.kinds.osm_tags import plain_categories
 from indexer.kinds.presets import VENDOR, Kind, taggings
+from indexer.kinds.word_lines import listed_lines
+from indexer.text.folding import fold
 from indexer.text.word_lists import sections_of
 
 
@@ -30,6 +31,8 @@ Entry = tuple[Kind, str, Strength]
 _OUR_STRENGTHS = {"labels": Strength.NAME, "names": Strength.NAME, "needs": Strength.EVERYDAY}
 # Where two kinds have one plain category, as amenity=school and building=school would.
 _KEYS_BY_PRECEDENCE = ("amenity", "shop", "tourism", "leisure")
+# Many languages call a school's building by the word for a school.
+_ONLY_ALIASED = ("cuisine/", "sport/", "diet/", "building/", "landuse/")
 _ALTERNATIVES = re.compile(r"\s*[/,・]\s*")
 
 
@@ -96,16 +99,30 @@ def _sharing_a_category() -> Mapping[Kind, Kind]:
 
 def _naming(kind: Kind) -> Strength:
     """Coffee is a cuisine, but the word does not rule out the cafés that lack the tag."""
-    return Strength.ALIAS if kind.startswith(("cuisine/", "sport/", "diet/")) else Strength.NAME
+    return Strength.ALIAS if kind.startswith(_ONLY_ALIASED) else Strength.NAME
 
 
 def _english_entries() -> Iterator[Entry]:
     kinds = kind_by_category()
     yield from ((kind, category, _naming(kind)) for category, kind in kinds.items())
     for categories, words in listed_lines():
-        spellings = (each for name in categories for each in (name, f"{name} shop"))
-        if kind := next(filter(None, map(kinds.get, spellings)), None):
+        if kind := _kind_of_line(categories):
             yield from ((kind, word, Strength.EVERYDAY) for word in (*categories, *words))
+
+
+def schema_names(categories: Sequence[str]) -> list[str]:
+    """The English names and aliases, folded, of the kind that a line of everyday words is for."""
+    names, aliases, _ = _schema(ENGLISH)["words"].get(_kind_of_line(categories), ((), (), ()))
+    return [fold(each) for each in (*names, *aliases) if not _ALTERNATIVES.search(each)]
+
+
+def _kind_of_line(categories: Sequence[str]) -> Kind | None:
+    spellings = (
+        each
+        for name in categories
+        for each in (name, f"{name} shop", f"{name} store", f"{name.removesuffix('s')} shop")
+    )
+    return next(filter(None, map(kind_by_category().get, spellings)), None)
 
 
 @cache

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from indexer.kinds.languages import ENGLISH, language_named, languages_in, understood
+from indexer.kinds.osm_tags import MAP_FEATURE
 from indexer.kinds.presets import Kind, taggings, with_broader
 from search_app.dataset.clauses import Json, term
 from search_app.dataset.snapshot import Snapshot
@@ -13,6 +14,7 @@ MOST_LOCAL_LANGUAGES = 4
 LEAST_SHARE = 0.02  # of the places, for a time zone to bring its languages
 MINOR: Json = term("minor", True)  # unnamed things, stops and the like
 NOT_MINOR: Json = {"bool": {"must_not": MINOR}}
+IS_MAP_FEATURE: Json = term("categories", MAP_FEATURE)
 # Like stops, these are mostly called after what they stand beside.
 NAME_BORROWERS = frozenset({
     "amenity/parking", "amenity/bicycle_rental", "amenity/car_sharing", "amenity/charging_station",

@@ -16,15 +16,13 @@ from search_app.geocoding.asking import addressed_like, holding_every_word, name
 from search_app.geocoding.backward import reverse
 from search_app.geocoding.corners import corners
 from search_app.geocoding.mapped import gazetteer_of
-from search_app.geocoding.matches import NEARNESS_WEIGHT, SURE, Match, Scope
+from search_app.geocoding.matches import CENTRE_WEIGHT, SURE, Match, Scope
 from search_app.geocoding.places import Candidate
 from search_app.geocoding.reading import Reader
 from search_app.geocoding.typed import ONE_TYPO, Typed
 
 # Below this a match is worth listing, but not worth acting on unseen.
 LEAST_TO_LOCATE = 0.55
-# The middle of the data says less than a position that the asker gave.
-CENTRE_WEIGHT = NEARNESS_WEIGHT / 5
 _WHOLE_BUT_FOR_A_TYPO = 0.9 * ONE_TYPO
 # As maps copy them. Without decimals, "12, 14" is likelier two house numbers.
 _LAT_LON = re.compile(r"[\s(]*(-?\d{1,2}\.\d+)(?:\s*[,;]\s*|\s+)(-?\d{1,3}\.\d+)[\s)]*")
@@ -70,7 +68,9 @@ def geocode(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
             found += each.by_address(typed, reader.context)
         if not has(_WHOLE_BUT_FOR_A_TYPO) and not reader.accounts_for_all:
             found += judged(partial(named_like, mistyped=True))
-    return scope.best_of(found)
+    # Beside a given position, the nearest branch matters more than its capitals and accents.
+    is_unplaced = scope.bias == snapshot.generation.centre
+    return (replace(scope, spelling=text.strip()) if is_unplaced else scope).best_of(found)
 
 
 def _at_position(snapshot: Snapshot, position: Position, scope: Scope) -> list[Match]:

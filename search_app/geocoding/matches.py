@@ -20,6 +20,8 @@ LEAST_CONFIDENCE = 0.4
 LEAST_SHARE_OF_BEST = 0.7
 # What being the most prominent, and being right here, add to a score of 1.
 PROMINENCE_WEIGHT, NEARNESS_WEIGHT = 0.06, 0.05
+# The middle of the data says less than a position that the asker gave.
+CENTRE_WEIGHT = NEARNESS_WEIGHT / 5
 # Two matches of one kind and name are one thing if they are this near.
 SAME_WITHIN_M = {"house": 150, "street": 1_000, "town": 10_000, "postcode": 10_000}
 
@@ -50,6 +52,7 @@ class Scope:
     bias: Position
     bias_weight: float = NEARNESS_WEIGHT
     bias_radius_m: float = 2_000  # where half of the weight is left
+    spelling: str | None = None  # A name that is written just so gains more than the middle gives.
     limit: int = 10
     language: str | None = None
     kinds: Collection[LocationKind] = EVERY_KIND
@@ -70,9 +73,8 @@ class Scope:
 
     def score(self, match: Match) -> float:
         nearness = 1 / (1 + apart_m(self.bias, match.position) / self.bias_radius_m)
-        return match.confidence * (
-            1 + PROMINENCE_WEIGHT * match.prominence + self.bias_weight * nearness
-        )
+        lead = PROMINENCE_WEIGHT * match.prominence + self.bias_weight * nearness
+        return match.confidence * (1 + lead + CENTRE_WEIGHT * (match.name == self.spelling))
 
     def best_of(self, matches: Iterable[Match]) -> list[Match]:
         """In order. Of two that are the same thing, the better or else the earlier is kept."""

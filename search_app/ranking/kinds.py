@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
-from indexer.text.folding import close_up
-from search_app.dataset.clauses import Json, term
-from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
+from indexer.text.folding import close_up, words_of
+from search_app.dataset.clauses import Json, all_of, any_of, term
+from search_app.dataset.kinds import IS_MAP_FEATURE, HeldKinds, houses_kind, is_of_kind
 from search_app.ranking.weights import Weights
 from search_app.understanding.kinds import Mention, covers
 from search_app.understanding.subject import Subject
@@ -73,9 +73,17 @@ class KindEvidence:
         return [{"constant_score": {"filter": each, "boost": boost}} for each, boost in worth]
 
 
-def unnamed_only_if_meant(text: str, mentions: Sequence[Mention], needed: Collection[Kind]) -> Json:
-    """A thing with no name is not found by one word of its label: "post" is no post box."""
+def minor_only_if_meant(text: str, mentions: Sequence[Mention], needed: Collection[Kind]) -> Json:
+    """One word of its label does not find a thing with no name: "post" is no post box.
+
+    Nor does one word of its name find a map feature: "rosa" is no memorial to Rosa Klein.
+    """
     meant = [is_of_kind(each.foremost) for each in mentions]
     meant += [is_of_kind(needed)] if needed else []
     meant.append({"match": {"kinds": close_up(text)}})  # An operator's synonyms are there.
-    return {"bool": {"must_not": {"bool": {"filter": term("unnamed", True), "must_not": meant}}}}
+    meant.append(term("whole_names", close_up(text)))
+    if len(words_of(text)) > 1:
+        in_name = {"match": {"name_variants": {"query": text, "operator": "and"}}}
+        meant.append(all_of([IS_MAP_FEATURE, in_name]))
+    hidden = any_of([term("unnamed", True), IS_MAP_FEATURE])
+    return {"bool": {"must_not": {"bool": {"filter": hidden, "must_not": meant}}}}

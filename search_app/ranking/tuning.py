@@ -13,7 +13,7 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.queries import SearchQuery
 from search_app.ranking.conditions import CUISINE, Condition
-from search_app.ranking.kinds import KindEvidence, unnamed_only_if_meant
+from search_app.ranking.kinds import KindEvidence, minor_only_if_meant
 from search_app.ranking.meaning import MeaningEvidence
 from search_app.ranking.subject_match import SubjectMatch
 from search_app.ranking.tuned import TunedRanker
@@ -55,7 +55,7 @@ class Tuning:
         subjects, filters = self._smooth.subjects, []
         if subjects[0].subject.own_words and self._held.hides_minor and not has_categories:
             meant = (
-                unnamed_only_if_meant(each.text, each.subject.kinds, each.meaning.kinds)
+                minor_only_if_meant(each.text, each.subject.kinds, each.meaning.kinds)
                 for each in subjects
             )
             filters.append(any_of(meant))

@@ -21,6 +21,7 @@ from search_app.ranking.weights import Weights
 from search_app.search.extras import add_explanations, add_passages
 from search_app.search.locating import Located, locate
 from search_app.search.nothing import why_nothing
+from search_app.understanding.kinds import language_of_kind
 from search_app.understanding.reader import understand
 from search_app.understanding.report import understood_in
 
@@ -34,7 +35,9 @@ def search(
     ranking = Ranking.of(snapshot, located.query, question, weights, far_place)
     around = _measure(snapshot, ranking, located, algorithm)
     ranking, found = _score(snapshot, ranking, around)
-    answer = _present(snapshot, ranking, around, found)
+    if not query.lang and (own := language_of_kind(question.subjects[0].text, question.languages)):
+        query = query.model_copy(update={"lang": own})  # "Spielplatz" is answered in German.
+    answer = _present(snapshot, ranking, around, found, query.lang)
     answer["searched_for"] = question.correction
     answer["understood"] = understood_in(question, snapshot.cached(HeldKinds), query)
     answer["notes"] = [*located.notes, *answer["notes"]]
@@ -78,12 +81,12 @@ def _score(snapshot: Snapshot, ranking: Ranking, around: Surroundings) -> tuple[
 
 
 def _present(
-    snapshot: Snapshot, ranking: Ranking, around: Surroundings, found: Json
+    snapshot: Snapshot, ranking: Ranking, around: Surroundings, found: Json, lang: str | None
 ) -> SearchAnswer:
     query, hits, total = ranking.query, found["hits"]["hits"], found["hits"]["total"]["value"]
     sources, scores = [hit["_source"] for hit in hits], [hit["_score"] for hit in hits]
     answer = found_places(
-        snapshot, around, sources, scores, total=total, ranker=query.ranker, lang=query.lang
+        snapshot, around, sources, scores, total=total, ranker=query.ranker, lang=lang
     )
     for place, hit in zip(answer["features"], hits, strict=True):
         place["properties"]["unconfirmed"] = ranking.unconfirmed(hit)
@@ -92,10 +95,10 @@ def _present(
     if query.facets:
         buckets = found["aggregations"]["categories"]["buckets"]
         counts = {each["key"]: each["doc_count"] for each in buckets}
-        answer["categories"] = category_counts(snapshot, counts, query.lang)
+        answer["categories"] = category_counts(snapshot, counts, lang)
         buckets = found["aggregations"]["kept"]["features"]["buckets"]
         counts = {each["key"]: each["doc_count"] for each in buckets}
-        answer["feature_counts"] = feature_counts(counts, query.lang)
+        answer["feature_counts"] = feature_counts(counts, lang)
     if query.show_query:
         answer["engine_query"] = (
             f"GET {snapshot.generation.places_index}/_search?search_type={snapshot.search_type}\n"

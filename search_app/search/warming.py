@@ -3,9 +3,9 @@
 import importlib
 from itertools import islice
 
-from indexer.kinds.everyday_words import listed_words
 from indexer.kinds.features import LANGUAGES
 from indexer.kinds.lexicon import lexicon
+from indexer.kinds.word_lines import listed_words
 from indexer.kinds.words import label
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.meanings import load_meanings

@@ -8,12 +8,14 @@ from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import (
     LONGEST_PHRASE_WORDS,
     Meanings,
+    best_of,
     has_stray_accents,
     is_listed,
     meanings_of,
+    strongest,
 )
 from indexer.kinds.presets import Kind, with_broader
-from indexer.kinds.words import Strength
+from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
 
@@ -87,6 +89,15 @@ def has_english_kinds(text: str, words: Sequence[Word], held: Collection[Kind]) 
     return covers([*known, *guessed_mentions(words, known, (ENGLISH,), held, loosely=False)], words)
 
 
+def language_of_kind(text: str, languages: tuple[str, ...]) -> str | None:
+    """The language in which the text names a kind, unless English does so too."""
+
+    def names_a_kind(language: str) -> bool:
+        return max(meanings_of(text, (language,)).values(), default=0) > Strength.TERM
+
+    return None if names_a_kind(ENGLISH) else next(filter(names_a_kind, languages), None)
+
+
 def covers(mentions: Sequence[Mention], words: Sequence[Word]) -> bool:
     """Whether the query says nothing else but small words."""
     taken = {row for mention in mentions for row in mention.rows}
@@ -120,12 +131,21 @@ def _mention(
         return None
     # Loose terms count only where nothing surer is to be had. After them comes the broader kind,
     # since a multi-storey car park is often mapped as just a car park.
-    kinds = {kind: strength for kind, strength in kept.items() if strength > Strength.TERM} or kept
+    kinds = {kind: strength for kind, strength in kept.items() if strength > Strength.TERM}
+    # A term of both "shop" and one sort of shop means that sort.
+    kinds = kinds or {kind: kept[kind] for kind in kept if "/" in kind} or kept
     if not kinds:
         broader = (kind for kind in with_broader(named) if kind in held and "/" in kind)
-        kinds = dict.fromkeys(broader, Strength.TERM)
+        kinds = dict.fromkeys(broader, Strength.TERM) or _near_twins(named, held)
     if _SERVED_IN_CAFES.intersection(named) and _CAFE in held:
         served = dict.fromkeys(_SERVED_IN_CAFES.intersection(kinds), Strength.ALIAS)
         kinds = {_CAFE: Strength.TERM} | kinds | served
     is_as_listed = is_listed(phrase, languages) and not has_stray_accents(phrase, languages)
     return Mention(rows, kinds, is_as_listed)
+
+
+def _near_twins(absent: Sequence[Kind], held: Collection[Kind]) -> dict[Kind, Strength]:
+    """What else their English names mean, since English has the most words for each kind."""
+    names = (label(kind).removesuffix(" Building") for kind in absent)
+    meanings = strongest(meanings_of(name, (ENGLISH,)) for name in names)
+    return dict.fromkeys(best_of(meanings, held), Strength.TERM)

@@ -4,8 +4,8 @@ import math
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
-from indexer.kinds.everyday_words import listed_words
 from indexer.kinds.lexicon import is_listed, meanings_of
+from indexer.kinds.word_lines import listed_words
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 from indexer.text.scripts import is_paired_by_cluster

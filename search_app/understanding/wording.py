@@ -18,6 +18,7 @@ from search_app.understanding.kinds import (
     guessed_mentions,
     mentions_in,
 )
+from search_app.understanding.likeness import by_likeness
 from search_app.understanding.names import Names
 from search_app.understanding.real_words import is_real_word
 from search_app.understanding.spelling import corrections, is_doubtful, respelt
@@ -42,7 +43,7 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
     mentions = mentions_in(text, words, languages, held)
     fixes = _fixes(snapshot, text, words, mentions, languages)
     last, ending = words[-1].typed, [each for each in mentions if len(words) - 1 in each.rows]
-    is_read = any(each.is_as_listed or each.strength > Strength.TERM for each in ending)
+    is_read = any(m.is_as_listed or m.strength > Strength.TERM or len(m.rows) > 1 for m in ending)
     is_mended = fixes.get(last, "").startswith(last)
     if begun := None if is_read or is_mended else _begun(snapshot, words, languages):
         fixes.pop(last, None)
@@ -59,6 +60,8 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
     loose = guessed_mentions(words, mentions, languages, held, loosely=True)
     mentions += [m for m in loose if len(words) == 1 or len(words[m.rows[0]].folded) >= COMPOUND]
     mentions = [each for each in mentions if each.kinds]
+    if not begun and (alike := by_likeness(text, words, mentions, languages, held)):
+        mentions = alike
     # Such a word finds places, so it is neither rare nor cut short.
     for mention in (each for each in mentions if each.strength >= Strength.ALIAS):
         places = sum(held[kind] for kind in mention.foremost)

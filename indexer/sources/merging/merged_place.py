@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from indexer import values
 from indexer.kinds.feature_rules import as_fields, known_of
+from indexer.kinds.osm_tags import MAP_FEATURE
 from indexer.records import PLAIN_FIELDS, Place, first_given
 from indexer.sources.rows.categories import categories_of
 
@@ -28,12 +29,15 @@ def combined(places: Sequence[Place]) -> Place:
     }
     other_ids = (id for place in places for id in (place.id, *place.other_ids))
     plain["unnamed"] = own_name is None
+    categories = [each for place in places for each in place.categories]
+    if not all(MAP_FEATURE in place.categories for place in places):
+        categories = [each for each in categories if each != MAP_FEATURE]
     return replace(
         first,
         other_ids=tuple(sorted(set(other_ids) - {first.id})),
         name=name,
         other_names=tuple(each for each in names if each.casefold() != name.casefold()),
-        categories=categories_of([each for place in places for each in place.categories]),
+        categories=categories_of(categories),
         rating=best_rated.rating,
         rating_count=best_rated.rating_count,
         entrances=first_given([place.entrances for place in places]),

@@ -10,8 +10,8 @@ import shapely
 
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.kinds.groups import groups_of
-from indexer.kinds.of_places import is_minor
-from indexer.kinds.osm_tags import BUILDING
+from indexer.kinds.of_places import is_map_feature, is_minor
+from indexer.kinds.osm_tags import BUILDING, MAP_FEATURE, categories_of_tags
 from indexer.records import Place, Position
 from indexer.sources.formats.shapes import centre_of
 from indexer.sources.merging.merged_place import combined
@@ -20,6 +20,7 @@ from indexer.sources.osm.tags import place_from_tags
 from indexer.sources.report import FileReport
 from indexer.sources.rows import names
 from indexer.sources.rows.positions import NO_POSITION
+from indexer.text.folding import close_up
 
 # A point is often put at the door or on the pavement, just outside its outline.
 TOUCHING_M = 20.0
@@ -31,6 +32,8 @@ def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Pl
     for found in objects:
         shape = found.shape
         if shape is None:
+            if MAP_FEATURE in categories_of_tags(found.tags):
+                continue  # An extract names many a far sea or forest, which nobody will miss.
             report.places.read += 1
             name = found.tags.get("name", "")
             report.reject(0, "place", NO_POSITION, found.id, name, "outside the extract")
@@ -48,7 +51,8 @@ def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Pl
         for group in _mapped_twice(namesakes):
             report.places.read += len(group) - 1
             report.places.merged += len(group) - 1
-            yield combined(group)
+            # A signboard or a plot of land says nothing of the place that it is named for.
+            yield combined([each for each in group if not is_map_feature(each)] or group[:1])
 
 
 def _with_area(place: Place, shape: shapely.Geometry) -> Place:
@@ -81,10 +85,10 @@ def _leader(leaders: list[int], number: int) -> int:
     return number
 
 
-def _precedence(place: Place) -> tuple[bool, bool, int, int]:
+def _precedence(place: Place) -> tuple[bool, bool, bool, int, int]:
     """The point keeps its id when someone later draws the outline, and the oldest point first."""
     kind, number = place.id[4], int(place.id[5:])
-    return place.closed, _is_bare_building(place), "nrw".index(kind), number
+    return is_map_feature(place), place.closed, _is_bare_building(place), "nrw".index(kind), number
 
 
 def _is_bare_building(place: Place) -> bool:
@@ -98,6 +102,9 @@ def _is_shell(place: Place) -> bool:
 
 
 def _is_one_place(ours: Place, theirs: Place) -> bool:
+    if is_map_feature(theirs):
+        is_host = is_map_feature(ours) or not (ours.closed or is_minor(ours))
+        return is_host and close_up(ours.name) == close_up(theirs.name)
     if (
         ours.closed != theirs.closed
         or is_minor(ours) != is_minor(theirs)  # A stop is named after what it stands beside.

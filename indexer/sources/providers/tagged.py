@@ -6,7 +6,14 @@ from typing import Any
 
 from indexer import values
 from indexer.kinds.feature_rules import features_of_tags, is_feature_key
-from indexer.kinds.osm_tags import BUILDING, KIND_KEYS, Tags, categories_of_tags, is_closed
+from indexer.kinds.osm_tags import (
+    BUILDING,
+    KIND_KEYS,
+    MAP_FEATURE,
+    Tags,
+    categories_of_tags,
+    is_closed,
+)
 from indexer.records import PLAIN_FIELDS, Position
 from indexer.sources.formats.files import Record
 from indexer.sources.osm.tags import NAME_KEYS, address_of_tags, other_names_of_tags
@@ -101,6 +108,7 @@ def _kinds(tags: Tags, found: Cells) -> list[str]:
     coded = {key: value for key, value in tags.items() if _TAG_VALUE.fullmatch(value)}
     own = categories_of(found.get("categories"))
     mapped = categories_of_tags(coded | {"name": values.label(found.get("name"))})
+    mapped = [each for each in mapped if each != MAP_FEATURE]
     kinds = categories_of(";".join(mapped) or tags.get("amenity") or tags.get("fclass"))
     return [*(each for each in own if each not in ("node", "way", "relation")), *kinds]
 

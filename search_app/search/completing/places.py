@@ -7,8 +7,8 @@ from indexer.text.folding import close_up, words_of
 from indexer.text.sounds import sounds_to_seek
 from indexer.text.spellings import typed_spellings
 from search_app.answers import Completion
-from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, all_of, any_of, term
-from search_app.dataset.kinds import MINOR, NAME_BORROWERS, is_of_kind
+from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, all_of, any_of, none_of, term
+from search_app.dataset.kinds import IS_MAP_FEATURE, MINOR, NAME_BORROWERS, is_of_kind
 from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import MAX_WORDS
@@ -99,12 +99,15 @@ def _best(snapshot: Snapshot, typing: Typing, fits: list[Json]) -> list[Json]:
         "pivot": f"{offers.HALF_NEAR_M}m",
         "boost": offers.NEARNESS,
     }
-    matching = {
+    matching: Json = {
         "must": [{"dis_max": {"queries": fits}}, {"distance_feature": near}],
         "should": _fit(-offers.BORROWED_NAME, _HAS_ITS_OWN_NAME),
         "filter": STILL_TRADING,
         "must_not": term("unnamed", True),
     }
+    if len(typing.text.split()) == 1:  # A first name is not yet a memorial stone's.
+        is_whole = term("exact_name", close_up(typing.text))
+        matching["filter"] = [STILL_TRADING, any_of([none_of([IS_MAP_FEATURE]), is_whole])]
     known = {"field": "prominence", "factor": offers.PROMINENCE, "missing": 0}
     functions = [{"field_value_factor": known}]
     query = {"query": {"bool": matching}, "functions": functions, "boost_mode": "sum"}

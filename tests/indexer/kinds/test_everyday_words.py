@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from indexer.errors import InputError
 from indexer.kinds.everyday_words import EverydayWords
+from indexer.kinds.word_lines import listed_lines, listed_words
+from indexer.kinds.words import schema_names
 from indexer.text.folding import fold
 from tests.support.worlds import place, reviews_of
 
@@ -15,6 +17,15 @@ def test_a_known_category_brings_its_words_and_stops_all_guessing():
     assert "movietheater" in WORDS.kinds(cinema)
     assert WORDS.guessed_kinds(cinema) == []
     assert WORDS.discussed_kinds(cinema, reviews_of("x", "Tacos!", "Tacos!")) == []
+
+
+def test_the_list_leaves_names_and_aliases_to_the_schema():
+    heads = {category for categories, _ in listed_lines() for category in categories}
+    for categories, words in listed_lines():
+        assert not set(words) & set(schema_names(categories)) - heads, categories
+    assert "restroom" not in listed_words()
+    assert "restroom" in WORDS.kinds(place("x", categories=("public toilets",)))
+    assert "bank" in WORDS.guessed_kinds(place("x", "Elm Credit Union"))
 
 
 def test_the_longest_phrase_in_a_name_wins():

@@ -5,6 +5,7 @@ import pytest
 from indexer.kinds.guesses import guessed_meanings_of
 from indexer.kinds.languages import known_languages, language_named, languages_in, understood
 from indexer.kinds.lexicon import best_of, kinds_starting, meanings_of
+from indexer.kinds.likeness import likeness_to_kinds
 from indexer.kinds.of_places import detailed_categories, kinds_of_place, label_of_category
 from indexer.kinds.presets import taggings
 from indexer.kinds.words import Strength, label, words_of_kind
@@ -71,6 +72,33 @@ def test_the_first_language_that_names_a_kind_decides():
 def test_an_unlisted_word_is_read_by_its_parts(word, kinds):
     held = {"shop", "shop/shoes", "shop/florist", "amenity/library", "amenity/cafe"}
     assert list(guessed_meanings_of(word, ("de", "en"), held)) == kinds
+
+
+@pytest.mark.parametrize(
+    ("language", "phrase", "kind"),
+    [
+        ("fr", "cabines téléphoniques", "amenity/telephone"),
+        ("da", "møbelforretning", "shop/furniture"),
+        ("hu", "virágüzletek", "shop/florist"),
+        ("en", "boulangerias", "shop/bakery"),
+    ],
+)
+def test_an_unlisted_phrase_is_most_like_its_kind(language, phrase, kind):
+    held = {"amenity/telephone", "amenity/cafe", "shop/furniture", "shop/florist", "shop/bakery"}
+    assert likeness_to_kinds(phrase, (language,), held).most_common(1)[0][0] == kind
+    assert not likeness_to_kinds(phrase * 9, (language,), held)
+
+
+def test_a_building_is_of_the_kind_that_it_was_built_as():
+    def kinds(**tags):
+        categories = detailed_categories(tags | {"name": "Saint Ann"})
+        return kinds_of_place(place("a", categories=tuple(categories)))
+
+    assert kinds(building="office").is_a == ("building", "building/office")
+    school = kinds(building="school")
+    assert (school.is_a, school.has_a) == (("building", "building/school"), ("amenity/school",))
+    chapel = kinds(building="chapel", amenity="place_of_worship", religion="christian")
+    assert {"building/chapel", "amenity/place_of_worship/christian"} <= set(chapel.is_a)
 
 
 def test_a_kind_is_completed_from_any_word_of_its_name_but_not_from_a_term():

@@ -17,7 +17,7 @@ from indexer.text.word_lists import sections_of
         ({"shop": "gift;bakery"}, ["gift shop", "bakery"]),
         ({"amenity": "cafe", "diet:vegan": "only"}, ["cafe", "vegan"]),
         ({"amenity": "place_of_worship", "religion": "shinto"}, ["shrine", "place of worship"]),
-        ({"building": "entrance", "name": "North Door"}, []),
+        ({"building": "entrance", "name": "North Door"}, ["entrance", "map feature"]),
         ({"building": "chapel", "name": "St Anne"}, ["chapel", "building"]),
     ],
 )

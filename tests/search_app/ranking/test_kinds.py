@@ -19,10 +19,13 @@ NAMED = {
     (30, 0): {"name": "Brät", "shop": "butcher"},
     (300, 0): {"name": "Tankhof", "amenity": "fuel", "atm": "yes", "toilets": "yes"},
     (40, 0): {"name": "Rad und Tat", "shop": "bicycle"},
+    (700, 0): {"name": "Rosa Mode", "shop": "clothes"},
+    (800, 0): {"name": "Flitzer", "shop": "mobile_phone"},
     (400, 0): {"name": "Stadttor", "name:fr": "Porte de la ville", "historic": "city_gate"},
 }
 MINOR = {
     (390, 0): {"name": "Stadttor", "highway": "bus_stop"},
+    (0, 50): {"name": "Rosa Klein", "historic": "memorial", "memorial": "stolperstein"},
     (0, 200): {"amenity": "toilets"},
     (0, 205): {"amenity": "toilets"},
     (0, 10): {"amenity": "bicycle_parking"},
@@ -65,7 +68,12 @@ def names(worthwalk, q="", **options):
         ("boulangerie", "fr", ["Krume", "Bäckerei Laib"]),
         ("Alte Bäckerei", None, ["Alte Bäckerei"]),
         ("Bäckerei Laib", None, ["Bäckerei Laib"]),
-        ("Spielplatz", None, ["Playground"]),
+        ("Spielplatz", None, ["Spielplatz"]),
+        ("Spielplatz", "en", ["Playground"]),
+        ("playground", None, ["Playground"]),
+        ("téléphonie portable", "fr", ["Flitzer"]),
+        ("общественные туалеты", "ru", ["Туалет"]),
+        ("oyun alanları", "tr", ["Çocuk Parkı"]),
         ("Spielplatz", "de-AT", ["Spielplatz"]),
         ("toilet", None, ["Toilets", "Toilets", "Tankhof"]),
         ("Geldautomat", None, ["Tankhof"]),
@@ -80,7 +88,7 @@ def test_a_kind_finds_its_places_nearest_first(town, q, lang, first):
 
 
 def test_a_misspelt_name_is_not_taken_for_a_kind(town):
-    assert names(town, "Spielplatt")[0] == "Playground"
+    assert names(town, "Spielplatt")[0] == "Spielplatz"
     assert names(town, "Bäckerhol")[0] == "Bäckerhof"
 
 
@@ -91,6 +99,19 @@ def test_a_foreign_word_needs_its_language_unless_a_dictionary_tells_it(town):
 
 def test_one_word_of_a_label_does_not_find_a_thing_with_no_name(town):
     assert names(town, "bicycle") == ["Rad und Tat"]
+
+
+def test_a_map_feature_is_found_by_its_whole_name_or_its_kind_alone(town):
+    assert names(town, "Rosa Klein")[0] == names(town, "Stolperstein")[0] == "Rosa Klein"
+    assert facts(town.geocode("Rosa Klein"))[0]["name"] == "Rosa Klein"
+    assert facts(town.autocomplete("rosa kl"))[0]["name"] == "Rosa Klein"
+    assert names(town, "Rosa") == [each["name"] for each in facts(town.autocomplete("rosa"))]
+    assert names(town, "Rosa") == ["Rosa Mode"]
+
+
+@pytest.mark.parametrize("q", ["Quillfeder", "Tierparkanlage", "Hugendorfer"])
+def test_a_word_that_resembles_no_kind_here_finds_nothing(town, q):
+    assert names(town, q) == []
 
 
 def test_a_stop_comes_after_what_it_is_named_for(town):

@@ -2,6 +2,7 @@ import pytest
 
 from indexer.errors import InputError
 from indexer.geometry import straight_line_m
+from indexer.kinds.of_places import is_minor, kinds_of_place
 from indexer.sources.osm.tags import other_names_of_tags
 from tests.support.catalogs import read, write
 from tests.support.streets import at, way, write_osm
@@ -35,21 +36,41 @@ def test_a_point_gives_all_its_fields(tmp_path, name):
     assert "owner" not in repr(place)
 
 
-def test_street_furniture_and_streets_are_not_places(tmp_path):
-    clutter = [
-        {"amenity": "waste_basket"},
-        {"public_transport": "stop_position", "bus": "yes"},
-        {"amenity": "shelter"},
-        {"tourism": "information", "information": "board"},
-        {"place": "suburb"},
-        {"shop": "books"},
-    ]
-    nodes = {(n, 500): tags | {"name": f"Thing {n}"} for n, tags in enumerate(clutter)}
+def test_whatever_has_a_name_is_a_minor_place_but_for_streets_areas_and_codes(tmp_path):
+    things = {
+        "Old Oak": {"natural": "tree"},
+        "Our Town": {"tourism": "information", "information": "board"},
+        "Rosa Klein": {"historic": "memorial", "memorial:type": "stolperstein"},
+        "Halt": {"public_transport": "stop_position", "bus": "yes"},
+        "Northside": {"place": "suburb"},
+        "17": {"amenity": "parking_space"},
+        "Pages": {"shop": "books"},
+    }
+    nodes = {(n, 500): things[name] | {"name": name} for n, name in enumerate(things)}
+    nodes[0, 600] = {"natural": "tree"}
+    nodes[9, 505] = {"name": "Pages", "tourism": "information"}
     ways = [
         way((0, 0), (9, 0), name="Old Road", historic="yes"),
         outline(name="Flats", building="apartments"),
     ]
-    assert world(tmp_path, ways, nodes=nodes).only.categories == ("bookshop",)
+    places = world(tmp_path, ways, nodes=nodes).places.values()
+    assert sorted((each.name, kinds_of_place(each).main, is_minor(each)) for each in places) == [
+        ("Flats", "building/apartments", True),
+        ("Old Oak", "natural/tree", True),
+        ("Our Town", "tourism/information/board", True),
+        ("Pages", "shop/books", False),
+        ("Rosa Klein", None, True),
+    ]
+
+
+def test_a_map_feature_that_the_operator_lists_too_is_no_longer_minor(tmp_path):
+    mapped = write_osm(
+        tmp_path / "a.osm", [], nodes={(0, 0): {"name": "Keep", "man_made": "tower"}}
+    )
+    lat, lon = at(0, 0)
+    own = [{"name": "Keep", "categories": "tower", "lat": lat, "lon": lon}]
+    assert is_minor(read([mapped]).only)
+    assert not is_minor(read([mapped, own]).only)
 
 
 def test_a_point_and_its_outline_are_one_place_with_the_outlines_main_door(tmp_path):
