@@ -106,9 +106,15 @@ def _largest_requests(visitor: Visitor, copies: int) -> Iterator[tuple[str, Call
     yield "Day plan across", partial(visitor.post, "/api/plan", **taste | across, **day)
 
     generation = orjson.loads(visitor.get("/api/status"))["generation"]
-    for zoom in range(MAX_ZOOM + 1):
-        x, y = to_world(np.array([[lon, lat]]))[0].astype(int) // (WORLD >> zoom)
-        yield f"Tile, zoom {zoom}", partial(visitor.get, f"/tiles/{generation}/{zoom}/{x}/{y}.mvt")
+
+    def tiles(layer: str, zooms: range) -> None:
+        for zoom in zooms:
+            x, y = to_world(np.array([[lon, lat]]))[0].astype(int) // (WORLD >> zoom)
+            visitor.get(f"/tiles/{layer}/{zoom}/{x}/{y}.mvt")
+
+    yield "Tiles, zooms 0 to 9", partial(tiles, generation, range(10))
+    yield "Tiles, zooms 10 to 15", partial(tiles, generation, range(10, MAX_ZOOM + 1))
+    yield "Tiles of places", partial(tiles, "places", range(10, 20))
 
     address = f"Via Padova 7, {town_of(copies - 1)}"
     for text in (address, "Via Padova 7", "via"):
@@ -116,5 +122,9 @@ def _largest_requests(visitor: Visitor, copies: int) -> Iterator[tuple[str, Call
     yield "Reverse", get("reverse", **here)
     for text in ("v", "via pa"):
         yield f"Complete {text}", get("autocomplete", q=text, limit=MAX_LIMIT)
-    for report in ("map", "ranking", "trend", "places"):
-        yield f"Sentiment {report}", get(f"sentiment-{report}")
+    yield "Search in a town", get("search", q=f"pizza in {town_of(copies - 1)}")
+    yield "Sentiment map", get("sentiment-map")
+    # The reports refuse more than 100,000 places, so they are asked about three cities.
+    box = ",".join(map(str, (west - 0.2, south - 0.2, west + 0.27, south + 0.52)))
+    for report in ("ranking", "trend", "places"):
+        yield f"Sentiment {report}", get(f"sentiment-{report}", bbox=box)

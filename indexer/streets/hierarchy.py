@@ -12,7 +12,7 @@ import numpy as np
 from numba.cpython.unsafe import numbers
 
 from indexer.arrays import Array, ranges, starts_of
-from indexer.compiling import helper
+from indexer.compiling import helper, kernel
 from indexer.progress import Advance
 from indexer.streets.contraction import Removed, Shortcuts
 from indexer.streets.model import BACKWARD, FORWARD, Arcs, Hierarchy, Lanes
@@ -37,15 +37,17 @@ class Scratch(NamedTuple):
     @classmethod
     def for_nodes(cls, count: int) -> Self:
         words = count // 64 + 2
-        label, parent, visited = (_sparse_zeros(3, 64 * words) for _ in range(3))
+        label, parent, visited = (
+            _sparse_zeros((3, 64 * words), kind) for kind in ("i8", "i8", "i4")
+        )
         marks, summary = np.zeros(words, np.int64), np.zeros(words // 64 + 1, np.int64)
         return cls(label, parent, visited, marks, summary)
 
 
-def _sparse_zeros(*shape: int) -> Array:
+def _sparse_zeros(shape: tuple[int, int], kind: str) -> Array:
     """Only the pages that are written take memory. numpy would ask for pages of 2 MB."""
-    pages = mmap.mmap(-1, 8 * math.prod(shape), access=mmap.ACCESS_COPY)
-    return np.frombuffer(pages, np.int64).reshape(shape)
+    size = np.dtype(kind).itemsize * math.prod(shape)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), kind).reshape(shape)
 
 
 def build_hierarchy(
@@ -164,7 +166,7 @@ def climb(hierarchy: Hierarchy, scratch: Scratch, direction: int, bound: int) ->
     return count
 
 
-@helper
+@kernel
 def forget(scratch: Scratch, direction: int, count: int) -> None:
     for i in range(count):
         scratch.label[direction, scratch.visited[direction, i]] = 0

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import load_array, load_facts, owners_of, save_arrays, save_facts, starts_of
+from indexer.arrays import load_array, load_facts, save_arrays, save_facts, starts_of
 from indexer.suggestions.vectors.field import Field, Rows, TextModel
 from indexer.suggestions.vectors.kernels import TOPICS, Floats, TermRows
 
@@ -22,6 +22,8 @@ RARE_BELOW_PLACES = 5  # Below this a trait grows no more telling.
 class TraitTable:
     names: list[str]
     field: Field
+    holders: Rows  # the rows that have each trait, one trait after another
+    first_holder: NDArray[np.int64]  # by trait
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -30,7 +32,8 @@ class TraitTable:
         idf = load_array(folder, "trait_idf")
         model = TextModel(idf, np.zeros(0, np.int64), no_topics, no_topics)
         field = Field(model, rows, no_topics.astype(np.int8), no_topics.astype(np.int8))
-        return cls(load_facts(folder / "traits.json")["names"], field)
+        holders = (load_array(folder, f"trait_{name}") for name in ("holders", "first_holder"))
+        return cls(load_facts(folder / "traits.json")["names"], field, *holders)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -52,18 +55,15 @@ class TraitTable:
 
     def having(self, traits: Iterable[str]) -> NDArray[np.bool_]:
         """For every row, whether it has any of them."""
-        return self.best(dict.fromkeys(traits, 1)) > 0
+        found = np.zeros(len(self.field.texts.norms), bool)
+        for trait in traits:
+            found[self._holders(trait)] = True
+        return found
 
     def _holders(self, trait: str) -> Rows:
-        starts, rows = self._rows_by_trait
+        starts, rows = self.first_holder, self.holders
         number = self.numbers.get(trait)
         return rows[:0] if number is None else rows[starts[number] : starts[number + 1]]
-
-    @cached_property
-    def _rows_by_trait(self) -> tuple[NDArray[np.int64], Rows]:
-        starts, terms, _, _ = self.field.texts
-        rows = owners_of(starts)[np.argsort(terms, kind="stable")].astype(np.int32)
-        return starts_of(np.bincount(terms, minlength=len(self.names))), rows
 
 
 class TraitWriter:
@@ -106,4 +106,6 @@ class TraitWriter:
             trait_counts=counts,
             trait_norms=np.sqrt(np.bincount(rows, (counts * idf[terms]) ** 2, count), dtype="f4"),
             trait_idf=idf,
+            trait_holders=rows[np.argsort(terms, kind="stable")].astype(np.int32),
+            trait_first_holder=starts_of(np.bincount(terms, minlength=len(kept))),
         )

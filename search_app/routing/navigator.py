@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -30,29 +31,45 @@ LIKELY_CM_PER_M = 125
 LIKELY_MS_PER_M = {"walk": 900, "bike": 360, "drive": 200}
 
 
+# A page of a scratch takes memory from when it is first written. So on a large map, a scratch is
+# dropped once it has held this many labels. A climb counts for more, since its nodes are scattered.
+LABELS_OF_A_LIFE, LABELS_OF_A_CLIMB = 500_000, 5_000
+
+
+@dataclass(slots=True)
+class Memory:
+    scratch: Scratch
+    tolls: Array  # by edge
+    labels: int = 0  # that it has held so far
+
+
 class Navigator:
     def __init__(self, streets: Streets, mode: Mode) -> None:
         self.streets, self.mode, self.network = streets, mode, streets.networks[mode]
         # A list's pop and append are atomic. A scratch that saw a failure is not put back.
-        self._idle: list[tuple[Scratch, Array]] = []
+        self._idle: list[Memory] = []
 
-    def borrow(self) -> tuple[Scratch, Array]:
+    def borrow(self) -> Memory:
         try:
             return self._idle.pop()
         except IndexError:
             tolls = np.zeros(len(self.streets.labels.length_cm), np.uint8)
-            return Scratch.for_nodes(len(self.network.graph.point)), tolls
+            return Memory(Scratch.for_nodes(len(self.network.graph.point)), tolls)
 
-    def give_back(self, memory: tuple[Scratch, Array]) -> None:
-        self._idle.append(memory)
+    def give_back(self, memory: Memory, labels: int = 0) -> None:
+        memory.labels += LABELS_OF_A_CLIMB + labels
+        if min(memory.labels, len(self.network.graph.point)) < LABELS_OF_A_LIFE:
+            self._idle.append(memory)
 
     @contextmanager
     def trip(self, start: Spot, end: Spot | None, algorithm: Algorithm) -> Iterator[PathSearch]:
         memory = self.borrow()
-        trip = PathSearch(self.streets, self.mode, *memory, start, end, algorithm)
+        trip = PathSearch(
+            self.streets, self.mode, memory.scratch, memory.tolls, start, end, algorithm
+        )
         yield trip
         trip.close()
-        self.give_back(memory)
+        self.give_back(memory, trip.most_labels)
 
     def snap(self, position: Position, preference: SnapRule, what: str) -> Spot:
         """Raises InputError, naming the position as `what`, when no street is near."""
@@ -84,7 +101,7 @@ class Navigator:
         """Best paths and their lines, to rows of (edge, share, bound). No way weighs FAR."""
         ends, network, memory = np.asarray(ends, np.int64), self.network, self.borrow()
         lanes, first, weights = hierarchy_paths(
-            network.lanes, network.hierarchy, memory[0], edge, share, ends
+            network.lanes, network.hierarchy, memory.scratch, edge, share, ends
         )
         self.give_back(memory)
         line, starts = trace(self.streets.shapes, lanes, first, share, ends)
@@ -102,7 +119,7 @@ class Navigator:
         if algorithm is None:
             network, memory = self.network, self.borrow()
             weight, lanes, line = hierarchy_path(
-                network.lanes, network.hierarchy, self.streets.shapes, memory[0],
+                network.lanes, network.hierarchy, self.streets.shapes, memory.scratch,
                 start.edge, start.share, end.edge, end.share, self._likely_bound(start, end),
             )  # fmt: skip
             self.give_back(memory)

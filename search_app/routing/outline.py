@@ -5,18 +5,19 @@ become a polygon. The grid's size is capped, so the work follows the streets rea
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 import shapely
 from scipy import ndimage
 
-from indexer.arrays import Array, ranges
+from indexer.arrays import Array
+from indexer.compiling import helper, kernel, signed
 from indexer.streets.boxes import METRES_PER_UNIT
-from indexer.streets.model import FERRY, FORWARD
+from indexer.streets.model import FERRY, FORWARD, Graph, Lanes, Shapes
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, unpack
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE
 from search_app.routing.navigator import Navigator
 
 SMALLEST_CELL_M, MOST_CELLS_ACROSS = 12.0, 320
@@ -24,16 +25,46 @@ FRONTAGE_M = 25.0  # beside a street counts as reached
 BLOCK_M = 90.0  # and so does ground this close to streets on all sides
 
 
+class Canvas(NamedTuple):
+    """Where streets are painted. Positions are metres north and east of the start."""
+
+    centre: Array  # the start, in units
+    scale: Array  # metres in a unit of lat, and of lon
+    extent: Array  # the least and the greatest position met so far
+    blank: Array  # by cell. While it has no cells, only the extent is found.
+    corner: Array
+    cell_m: float
+
+
 def outline(navigator: Navigator, start: Spot, max_s: float) -> dict[str, Any]:
-    edge, low, high = _stretches(navigator, start, max_s)
-    on_land = navigator.streets.labels.kind[edge] & FERRY == 0
+    network, streets = navigator.network, navigator.streets
     squeeze = math.cos(math.radians(start.lat / UNITS_PER_DEGREE))
     centre, scale = np.array([start.lat, start.lon]), np.array([1, squeeze]) * METRES_PER_UNIT
-    starts, ends = (
-        np.r_[(points - centre) * scale, [[0, 0]]]
-        for points in _segments(navigator, edge[on_land], low[on_land], high[on_land])
-    )
-    painted, corner, cell_m = _paint(starts, ends)
+    most_ms = min(int(max_s * 1000), (FAR >> 32) - 1)
+    bounds = (FAR, most_ms) if network.by_length else (most_ms << 32 | LOW_HALF, LOW_HALF)
+    with navigator.trip(start, None, "dijkstra") as trip:
+        nodes = trip.explore(*bounds)
+        nodes.sort()  # Neighbours' streets lie together in memory.
+
+        def paint(canvas: Canvas) -> Canvas:
+            _paint_reached(
+                canvas, streets.shapes, streets.labels.kind, network.lanes, network.graph, nodes,
+                trip.scratch.label[FORWARD], 0 if network.by_length else 32,
+                start.edge, start.share, max_s * 1000.0,
+            )  # fmt: skip
+            return canvas
+
+        empty = Canvas(centre, scale, np.zeros((2, 2)), np.ones((0, 0), bool), np.zeros(2), 1.0)
+        low, high = paint(empty).extent
+        cell_m = max(SMALLEST_CELL_M, float((high - low).max()) / MOST_CELLS_ACROSS)
+        frontage, block = max(FRONTAGE_M / cell_m, 1.5), max(BLOCK_M / cell_m, 4.0)
+        margin = math.ceil(frontage + block) + 2
+        corner = low - margin * cell_m
+        blank = np.ones(((high - corner) / cell_m).astype(int) + margin + 1, bool)
+        blank[tuple((-corner / cell_m).astype(int))] = False
+        paint(empty._replace(blank=blank, corner=corner, cell_m=cell_m))
+    swollen = ndimage.distance_transform_edt(blank) <= frontage + block
+    painted = ndimage.distance_transform_edt(swollen) > block
 
     def to_degrees(cells: Array) -> Array:
         return np.asarray((centre + (corner + cells[:, ::-1] * cell_m) / scale) / UNITS_PER_DEGREE)
@@ -43,60 +74,55 @@ def outline(navigator: Navigator, start: Spot, max_s: float) -> dict[str, Any]:
     return geometry
 
 
-def _stretches(navigator: Navigator, start: Spot, max_s: float) -> tuple[Array, Array, Array]:
-    """Edges, with the lowest and highest share of each that is reached."""
-    network = navigator.network
-    by_length, graph, lanes = network.by_length, network.graph, network.lanes
-    most_ms = min(int(max_s * 1000), (FAR >> 32) - 1)
-    bounds = (FAR, most_ms) if by_length else (most_ms << 32 | LOW_HALF, LOW_HALF)
-    with navigator.trip(start, None, "dijkstra") as trip:
-        nodes = trip.explore(*bounds)
-        spent_s = unpack(by_length, trip.scratch.label[FORWARD, nodes] + FAR)[1]
-    first, last = (graph.first_arc[nodes + i].astype(np.int64) for i in (0, 1))
-    lane, left_s = graph.lane[ranges(first, last - first)], np.repeat(max_s - spent_s, last - first)
-    joins = np.r_[(lane & 1) * float(WHOLE), start.share, start.share]
-    lane, left_s = np.r_[lane, 2 * start.edge, 2 * start.edge + 1], np.r_[left_s, max_s, max_s]
-    kept = (lane >= 0) & (left_s >= 0) & (lanes.weight[lane] < FAR)
-    lane, joins = lane[kept], joins[kept]
-    covered = left_s[kept] / unpack(by_length, lanes.weight[lane])[1] * WHOLE
-    stops = np.clip(joins + covered * (1 - 2 * (lane & 1)), 0, WHOLE)
-    return lane >> 1, np.minimum(joins, stops), np.maximum(joins, stops)
+@kernel
+def _paint_reached(
+    canvas: Canvas, shapes: Shapes, kind: Array, lanes: Lanes, graph: Graph, nodes: Array,
+    label: Array, time_shift: int, edge: int, share: int, most_ms: float,
+) -> None:  # fmt: skip
+    """Follow each lane from the start, and from the labelled nodes, for the time that is left."""
+    for lane in range(2 * edge, 2 * edge + 2):
+        _paint_lane(canvas, shapes, kind, lanes, time_shift, lane, share, most_ms)
+    for node in nodes:
+        left_ms = most_ms - (label[node] + FAR >> time_shift & LOW_HALF)
+        for lane in graph.lane[graph.first_arc[node] : graph.first_arc[node + 1]]:
+            if lane >= 0 and left_ms >= 0:
+                joins = (lane & 1) * WHOLE
+                _paint_lane(canvas, shapes, kind, lanes, time_shift, signed(lane), joins, left_ms)
 
 
-def _segments(navigator: Navigator, edge: Array, low: Array, high: Array) -> list[Array]:
-    """The start and end points of the straight pieces of those stretches."""
-    first_point, point, share = navigator.streets.shapes
-    counts = first_point[edge + 1] - first_point[edge] - 1
-    i, low, high = (
-        ranges(first_point[edge], counts),
-        np.repeat(low, counts),
-        np.repeat(high, counts),
-    )
-    kept = (share[i] <= high) & (share[i + 1] >= low)
-    i, span = i[kept], np.maximum(share[i + 1] - share[i], 1)[kept]
-    return [
-        point[i]
-        + np.clip((limit[kept] - share[i]) / span, 0, 1)[:, None] * (point[i + 1] - point[i])
-        for limit in (low, high)
-    ]
+@helper
+def _paint_lane(
+    canvas: Canvas, shapes: Shapes, kind: Array, lanes: Lanes, time_shift: int,
+    lane: int, joins: int, left_ms: float,
+) -> None:  # fmt: skip
+    if lanes.weight[lane] == FAR or kind[lane >> 1] & FERRY:
+        return
+    first_point, point, share = shapes
+    covered = left_ms / max(lanes.weight[lane] >> time_shift & LOW_HALF, 1) * WHOLE
+    low, high = (joins - covered, joins * 1.0) if lane & 1 else (joins * 1.0, joins + covered)
+    for i in range(first_point[lane >> 1], first_point[(lane >> 1) + 1] - 1):
+        if share[i] <= high and share[i + 1] >= low:
+            span = max(share[i + 1] - share[i], 1)
+            begin, end = max((low - share[i]) / span, 0.0), min((high - share[i]) / span, 1.0)
+            north = (point[i, 0] - canvas.centre[0]) * canvas.scale[0]
+            east = (point[i, 1] - canvas.centre[1]) * canvas.scale[1]
+            rise = (point[i + 1, 0] - point[i, 0]) * canvas.scale[0]
+            run = (point[i + 1, 1] - point[i, 1]) * canvas.scale[1]
+            longest_m = max(abs(rise), abs(run)) * (end - begin)
+            steps = 1 + int(longest_m / canvas.cell_m) if canvas.blank.size else 1
+            for step in range(steps + 1):
+                t = begin + (end - begin) * step / steps
+                _dot(canvas, north + t * rise, east + t * run)
 
 
-def _paint(starts: Array, ends: Array) -> tuple[Array, Array, float]:
-    """The grid, its south-west corner in metres, and the size of a cell."""
-    points = np.r_[starts, ends]
-    cell_m = max(SMALLEST_CELL_M, float(np.ptp(points, axis=0).max()) / MOST_CELLS_ACROSS)
-    frontage, block = max(FRONTAGE_M / cell_m, 1.5), max(BLOCK_M / cell_m, 4.0)
-    margin = math.ceil(frontage + block) + 2
-    corner = points.min(axis=0) - margin * cell_m
-
-    counts = (np.abs(ends - starts).max(axis=1) // cell_m).astype(int) + 2
-    t = ranges(np.zeros_like(counts), counts) / np.repeat(counts - 1, counts)
-    dots = np.repeat(starts, counts, axis=0) + t[:, None] * np.repeat(ends - starts, counts, axis=0)
-    cells = ((dots - corner) / cell_m).astype(int)
-    blank = np.ones(cells.max(axis=0) + margin + 1, bool)
-    blank[cells[:, 0], cells[:, 1]] = False
-    swollen = ndimage.distance_transform_edt(blank) <= frontage + block
-    return ndimage.distance_transform_edt(swollen) > block, corner, cell_m
+@helper
+def _dot(canvas: Canvas, north: float, east: float) -> None:
+    _, _, extent, blank, corner, cell_m = canvas
+    if blank.size:
+        blank[int((north - corner[0]) / cell_m), int((east - corner[1]) / cell_m)] = False
+    else:
+        extent[0, 0], extent[0, 1] = min(extent[0, 0], north), min(extent[0, 1], east)
+        extent[1, 0], extent[1, 1] = max(extent[1, 0], north), max(extent[1, 1], east)
 
 
 def _polygon(painted: Array) -> Any:

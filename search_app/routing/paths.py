@@ -1,11 +1,12 @@
 """Best paths through the hierarchy, and the line that a path draws."""
 
+import heapq
 from typing import NamedTuple
 
 import numpy as np
 
 from indexer.arrays import Array
-from indexer.compiling import helper, kernel
+from indexer.compiling import helper, kernel, signed
 from indexer.streets.hierarchy import SPARE, Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes, Shapes, Streets
 from indexer.streets.weights import FAR, LOW_HALF, WHOLE, along_edge
@@ -50,7 +51,7 @@ def hierarchy_paths(
         best = along_edge(lanes.weight, edge, share, end_share) if edge == end_edge else FAR
         summit = -1
         for i in range(visited):
-            node = scratch.visited[BACKWARD, i]
+            node = signed(scratch.visited[BACKWARD, i])
             through = label[FORWARD, node] + FAR + label[BACKWARD, node]
             if through < best - FAR:
                 best, summit = through + FAR, node
@@ -84,11 +85,41 @@ def hierarchy_path(
     return weights[0], found, trace(shapes, found, first, share, ends)[0]
 
 
+@kernel
+def summit_paths(
+    lanes: Lanes, hierarchy: Hierarchy, scratch: Scratch,
+    edge: int, share: int, end_edge: int, end_share: int, bound: int, most: int,
+) -> tuple[Array, Array, Array]:  # fmt: skip
+    """Up to `most` paths of different weights within a bound, as `hierarchy_paths` gives them.
+
+    Each node that the climbs from both ends reach is the summit of one. The best come first.
+    """
+    seed_spot(lanes, scratch, signed(FORWARD), edge, share)
+    climbed = climb(hierarchy, scratch, signed(FORWARD), bound)
+    seed_spot(lanes, scratch, signed(BACKWARD), end_edge, end_share)
+    visited = climb(hierarchy, scratch, signed(BACKWARD), bound)
+    summits = [(0, 0)][:0]
+    for node in scratch.visited[BACKWARD, :visited]:
+        through = scratch.label[FORWARD, node] + FAR + scratch.label[BACKWARD, node]
+        if through <= bound - FAR:
+            heapq.heappush(summits, (through + FAR, signed(node)))
+    found, first, weights = [0][:0], [0], [0][:0]
+    while summits and len(weights) < most:
+        weight, summit = heapq.heappop(summits)
+        if not weights or weight > weights[-1]:
+            _unpack(hierarchy, scratch, summit, found)
+            first.append(len(found))
+            weights.append(weight)
+    forget(scratch, signed(BACKWARD), visited)
+    forget(scratch, signed(FORWARD), climbed)
+    return np.array(found), np.array(first), np.array(weights)
+
+
 @helper
 def _unpack(hierarchy: Hierarchy, scratch: Scratch, summit: int, found: list[int]) -> None:
     """Append the lanes of the path that both climbs found to a summit."""
     parent, halves = scratch.parent, hierarchy.halves
-    arcs, expanded, count = scratch.visited[SPARE], parent[SPARE], 0
+    arcs, expanded, count = scratch.visited[SPARE], parent[SPARE].view(np.int32), 0
     for direction in (FORWARD, BACKWARD):
         node = summit
         while parent[direction, node] >= 0:
@@ -112,7 +143,7 @@ def _unpack(hierarchy: Hierarchy, scratch: Scratch, summit: int, found: list[int
         arcs, expanded = expanded, arcs
     for i in range(count):
         if arcs[i] < -1:
-            found.append(-2 - arcs[i])
+            found.append(-2 - signed(arcs[i]))
 
 
 def draw(streets: Streets, path: Path) -> Array:

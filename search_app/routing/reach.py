@@ -1,17 +1,17 @@
 """The places in range of a position, or within a detour of the way between two."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from indexer.arrays import Array, ranges
+from indexer.arrays import Array, batches, ranges
 from indexer.errors import NotFoundError
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Algorithm
-from indexer.streets.anchors import Blocks, Doors
+from indexer.streets.anchors import BLOCK_SLOTS, Blocks, Doors
 from indexer.streets.model import BACKWARD, FORWARD
 from indexer.streets.snapping import Spot
 from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, unpack
@@ -23,6 +23,7 @@ from search_app.routing.route import Route
 
 MOST_HALF = (FAR >> 32) - 1
 NOTABLE_GAP_M = 100
+BLOCKS_AT_ONCE = 2_048
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +34,12 @@ class Reach:
     origin_gap_m: float
     _search: "ReachSearch" = field(repr=False)
     _doors: Array = field(repr=False)
-    _rows: Array = field(repr=False)
-    _weights: Array = field(repr=False)  # by row
+    _weights: Array = field(repr=False)
 
     @cached_property
     def duration_s(self) -> Array:
         by_length = self._search.navigator.network.by_length
-        return np.asarray(unpack(by_length, self._weights[self._rows])[1])
+        return np.asarray(unpack(by_length, self._weights)[1])
 
     @property
     def notes(self) -> list[str]:
@@ -70,7 +70,7 @@ class Reach:
         navigator, doors, chosen, end = search.navigator, search.doors, self._doors[at], search.end
         ends = np.empty((len(at), 3), np.int64)
         ends[:, 0], ends[:, 1] = doors.edge[chosen], doors.share[chosen]
-        ends[:, 2] = self._weights[self._rows[at]]
+        ends[:, 2] = self._weights[at]
         there = navigator.paths(search.start.edge, search.start.share, ends)
         if end is None:
             return [
@@ -114,20 +114,27 @@ class ReachSearch:
         bound = min(most_cm if by_length else most_ms, MOST_HALF) << 32 | LOW_HALF
         chosen = self._blocks_near(most_cm / 100, most_ms / 1000)
 
-        weights = totals = self._weights(chosen, FORWARD, self.start, bound, slots)
-        if self.end is not None:
-            onward = self._weights(chosen, BACKWARD, self.end, bound if by_length else FAR, slots)
-            totals = np.minimum(weights - FAR + onward, 0) + FAR
-        found, doors, rows, distance_m = sweep.best_doors(
-            self.doors.first, self.blocks.first_slot, chosen, weights, totals,
-            32 * by_length, most_cm, most_ms,
-        )  # fmt: skip
-        detour_m = None
-        if self.end is not None:
+        def within(some: Array) -> list[Array]:
+            weights = totals = self._weights(some, FORWARD, self.start, bound, slots)
+            if self.end is not None:
+                onward = self._weights(some, BACKWARD, self.end, bound if by_length else FAR, slots)
+                totals = np.minimum(weights - FAR + onward, 0) + FAR
+            found, doors, rows, metres = sweep.best_doors(
+                self.doors.first, self.blocks.first_slot, some, weights, totals,
+                32 * by_length, most_cm, most_ms,
+            )  # fmt: skip
+            columns = [found, metres, doors, weights.take(rows)]
+            if self.end is None:
+                return columns
             # The quickest way through a place can be shorter than the quickest way of all.
-            detour_m = np.maximum(np.round(unpack(by_length, totals[rows])[0] - direct_m, 2), 0)
-        gap_m = round(self.start.gap_m, 1)
-        return Reach(found, distance_m, detour_m, gap_m, self, doors, rows, weights)
+            detour_m = np.round(unpack(by_length, totals[rows])[0] - direct_m, 2)
+            return [*columns, np.maximum(detour_m, 0)]
+
+        is_one_search = len(chosen) <= BLOCKS_AT_ONCE or self.algorithm is not None
+        columns = within(chosen) if is_one_search else _in_turns(within, chosen)
+        found, distance_m, doors, weights = columns[:4]
+        detour_m = None if self.end is None else columns[4]
+        return Reach(found, distance_m, detour_m, round(self.start.gap_m, 1), self, doors, weights)
 
     def _blocks_near(self, most_m: float, most_s: float) -> Array:
         pace, start, end = self.navigator.network.pace, self.start, self.end or self.start
@@ -149,10 +156,10 @@ class ReachSearch:
         if self.algorithm is None:
             memory = navigator.borrow()
             weights = sweep.sweep(
-                network.lanes, network.hierarchy, self.doors, self.blocks, memory[0],
+                network.lanes, network.hierarchy, self.doors, self.blocks, memory.scratch,
                 chosen, direction, spot.edge, spot.share, bound,
             )  # fmt: skip
-            navigator.give_back(memory)
+            navigator.give_back(memory, len(weights))
         elif self.algorithm == "dijkstra" and direction == FORWARD:
             with navigator.trip(spot, None, "dijkstra") as trip:
                 trip.explore(bound)
@@ -182,6 +189,20 @@ class ReachSearch:
             if found := self.navigator.best_path(start, end, self.algorithm):
                 weights[row] = found[0].weight
         return weights
+
+
+def _in_turns(within: Callable[[Array], list[Array]], blocks: Array) -> list[Array]:
+    """A trip across a country passes millions of places. Only what is found is ever held whole."""
+    columns: list[Array] = []
+    count = 0
+    for turn in batches(len(blocks), BLOCKS_AT_ONCE):
+        found = within(blocks[turn])
+        # Rows that are never written take no memory.
+        columns = columns or [np.empty(len(blocks) * BLOCK_SLOTS, each.dtype) for each in found]
+        for column, part in zip(columns, found, strict=True):
+            column[count : count + len(part)] = part
+        count += len(found[0])
+    return [column[:count] for column in columns]
 
 
 def door_spot(navigator: Navigator, doors: Doors, door: int) -> Spot:

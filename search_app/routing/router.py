@@ -1,6 +1,5 @@
 """Routes, places in range and outlines. One Router serves any number of threads."""
 
-import importlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -140,7 +139,10 @@ class Router:
         self.route(here, here, mode=mode, alternatives=1, max_overlap=1)
         spot_point(shapes, int(edge), 0)
         navigator.paths(int(edge), 0, [(edge, 0, FAR - 1)])
-        importlib.import_module("search_app.routing.outline")
+        self.outline(here, mode=mode, max_s=1)
+        spot = navigator.snap(here, NEAREST, "position")
+        with navigator.trip(spot, spot, "dijkstra") as trip:
+            list(trip.over_other_summits(0))
         if self.anchors is not None:
             for algorithm in (None, "dijkstra"):
                 self.reach(here, mode=mode, max_m=1, max_s=1, algorithm=algorithm)

@@ -12,7 +12,7 @@ from indexer.streets.hierarchy import Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes
 from indexer.streets.snapping import SnapRule
 from indexer.streets.weights import FAR, along_edge, unpack
-from search_app.routing.navigator import ARRIVING, LEAVING, NEAREST, Navigator
+from search_app.routing.navigator import ARRIVING, LABELS_OF_A_CLIMB, LEAVING, NEAREST, Navigator
 
 NOWHERE = (-1, 0)  # in place of an edge and a share, where no street is near
 
@@ -56,8 +56,8 @@ def _spots(navigator: Navigator, positions: Sequence[Position], rule: SnapRule) 
 
 def _weights(navigator: Navigator, starts: Array, ends: Array) -> Array:
     network, memory = navigator.network, navigator.borrow()
-    weights = _many_to_many(network.lanes, network.hierarchy, memory[0], starts, ends)
-    navigator.give_back(memory)
+    weights = _many_to_many(network.lanes, network.hierarchy, memory.scratch, starts, ends)
+    navigator.give_back(memory, (len(starts) + len(ends)) * LABELS_OF_A_CLIMB)
     return weights
 
 

@@ -10,12 +10,12 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.records import Algorithm, Mode
-from indexer.streets.hierarchy import Scratch
+from indexer.streets.hierarchy import Scratch, forget
 from indexer.streets.model import BACKWARD, FORWARD, Network, Streets
 from indexer.streets.snapping import Spot
-from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE
+from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, WHOLE, unpack
 from search_app.routing import search
-from search_app.routing.paths import Path, draw
+from search_app.routing.paths import Path, draw, summit_paths
 from search_app.routing.search import BLIND, INFORMED, LANE, STRAIGHT_LINE, WEIGHT, Goal
 
 # Centimetres used of each (tail, head, length), so that two ways drawn on one line count as one.
@@ -27,6 +27,8 @@ NO_ARCS = np.zeros(0, np.int64)
 ALTERNATIVE_SLACK, ALTERNATIVE_ALLOWANCE = 0.5, 40_000
 YEN_PATHS_TRIED = 20
 TOLL_ROUNDS = 16
+# Beyond this length, a search with tolls would cover much of a country.
+LONG_TRIP_M, SUMMITS_TRIED = 50_000, 300
 # The two pavements of a street share no edge, yet nobody would call them two routes.
 STREET_WIDTH_M, MOST_ALONGSIDE = 25.0, 0.8
 POINTS_COMPARED = 150
@@ -52,7 +54,7 @@ class PathSearch:
         lanes, graph, pace = self.network.lanes, self.network.graph, self.network.pace
         self.source = len(graph.point)
         self.extra = search.extra_arcs(lanes, self.source, *start[:2], *self.end[:2])
-        self.counts = np.zeros(3, np.int64)
+        self.counts, self.most_labels = np.zeros(3, np.int64), 0
         if algorithm == "yen":
             hierarchy = self.network.hierarchy
             self.counts[BACKWARD] = search.inform(lanes, hierarchy, scratch, *self.end[:2])
@@ -69,8 +71,7 @@ class PathSearch:
     def explore(self, bound: int, low_bound: int = LOW_HALF) -> Array:
         """Label the nodes within a weight, and give them."""
         search.best_first(*self.setting, self.source, 0, NO_ARCS, self.tolls, bound, low_bound)
-        nodes = self.scratch.visited[FORWARD, : self.counts[FORWARD]]
-        return np.asarray(nodes[nodes < self.source])
+        return self.scratch.visited[FORWARD, 1 : self.counts[FORWARD]]  # The first is the source.
 
     def best(self) -> Path | None:
         weight, arcs = self._search()
@@ -102,9 +103,10 @@ class PathSearch:
         most = min(int(best.weight * (1 + ALTERNATIVE_SLACK)) + (ALTERNATIVE_ALLOWANCE << 32), FAR)
         kept = [(best, self._edge_cm(best), self._points_m(best))]
         most_alongside = max(max_overlap, MOST_ALONGSIDE)
-        tolled = self._ever_more_tolled(best)
-        runners_up = self.shortest_paths(YEN_PATHS_TRIED, most) if yen else []
-        for path in itertools.chain(runners_up, tolled):
+        is_long = unpack(self.network.by_length, best.weight)[0] > LONG_TRIP_M
+        others = self.over_other_summits(most) if is_long else self._ever_more_tolled(best)
+        runners_up = self.shortest_paths(YEN_PATHS_TRIED, most) if yen and not is_long else []
+        for path in itertools.chain(runners_up, others):
             own = self._edge_cm(path)
             if path.weight <= most and all(_overlap(own, each[1]) <= max_overlap for each in kept):
                 points_m = self._points_m(path)
@@ -112,7 +114,7 @@ class PathSearch:
                     kept.append((path, own, points_m))
             if len(kept) > count:
                 break
-        tolled.close()
+        others.close()
         return sorted((path for path, _, _ in kept), key=lambda path: path.weight)
 
     def _own_edge(self, spot: Spot, arriving: int) -> int:
@@ -132,7 +134,8 @@ class PathSearch:
         return found
 
     def _forget(self, row: int) -> None:
-        self.scratch.label[row, self.scratch.visited[row, : self.counts[row]]] = 0
+        self.most_labels = max(self.most_labels, self.counts[row])
+        forget(self.scratch, row, self.counts[row])
         self.counts[row] = 0
 
     def _yen(self, weight: int, arcs: Array, bound: int) -> Iterator[tuple[int, Array]]:
@@ -166,6 +169,20 @@ class PathSearch:
         finally:
             for edges in charged:
                 self.tolls[edges] = 0
+
+    def over_other_summits(self, most: int) -> Generator[Path, None, None]:
+        """The hierarchy's other paths, but for those that pass a junction twice."""
+        network, start, end = self.network, self.start, self.end
+        self.close()
+        lanes, first, weights = summit_paths(
+            network.lanes, network.hierarchy, self.scratch,
+            start.edge, start.share, end.edge, end.share, most, SUMMITS_TRIED,
+        )  # fmt: skip
+        for own, weight in zip(np.split(lanes, first[1:-1]), weights.tolist(), strict=False):
+            # A junction may be several nodes, so its position tells it.
+            passed = network.graph.point[network.lanes.node[own[:-1], 1]].view(np.int64)
+            if len(np.unique(passed)) == len(passed):
+                yield Path(own, start.share, end.share, weight)
 
     def _column(self, arcs: Array, column: int) -> Array:
         """The arcs' WEIGHT or LANE. The first and the last are extra arcs."""

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from indexer.arrays import Array
+from indexer.geometry import within_bounds
 from indexer.kinds.lexicon import best_of, meanings_of
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength, label
@@ -145,5 +146,7 @@ class Landmarks:
     def _slots_inside(self, outline: shapely.Geometry) -> tuple[Array, Array]:
         positions = self._snapshot.generation.positions()
         shapely.prepare(outline)
-        slots = np.flatnonzero(shapely.contains_xy(outline, *positions.T[::-1]))
+        west, south, east, north = outline.bounds
+        slots = np.flatnonzero(within_bounds(positions, (south, west, north, east)))
+        slots = slots[shapely.contains_xy(outline, *positions[slots].T[::-1])]
         return slots, positions[slots]

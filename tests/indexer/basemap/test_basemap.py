@@ -167,3 +167,17 @@ def test_no_polygon_crosses_itself_once_it_is_clipped_simplified_and_rounded(tmp
     found = read_tile(cut_tile(Basemap.load(tmp_path / "map"), *tile), tile, tmp_path, clip=False)
     assert found["water", ""].contains(mercator_m(at(0, 0)))
     assert shapely.is_valid(shapely.get_parts(found["water", ""])).all()
+
+
+def test_a_map_drawn_in_parts_is_the_same_map(tmp_path, monkeypatch):
+    ways = [way((x, 0), (x + 50, 0), name="Long Road") for x in range(0, 300, 50)]
+    ways += [ring(x, 20, x + 30, 50, building="yes") for x in range(0, 300, 50)]
+    ways += [ring(0, 100, 200, 300, leisure="park", name="Linden Park"), *FRAME]
+    ways += [way((-500, -100), (500, -100), highway=None, natural="coastline")]
+    whole = draw(tmp_path, ways)
+    tile, count = whole.tile(), len(whole.basemap.features)
+    monkeypatch.setattr("indexer.basemap.osm.SHAPES_AT_ONCE", 4)
+    parts = draw(tmp_path, ways, "again.osm.pbf")
+    assert len(parts.basemap.features) == count
+    assert parts.tile().keys() == tile.keys() >= {("street", "Long Road"), ("building", "")}
+    assert all(shape.equals(tile[key]) for key, shape in parts.tile().items())

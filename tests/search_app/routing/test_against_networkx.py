@@ -1,6 +1,7 @@
 """Every algorithm gives networkx's lengths on seeded random graphs."""
 
 import itertools
+import mmap
 import random
 
 import networkx as nx
@@ -9,6 +10,7 @@ import pytest
 from indexer.errors import NotFoundError
 from indexer.streets.anchors import snap_places
 from indexer.streets.build import build_streets
+from indexer.streets.weights import WHOLE
 from search_app.routing.router import Router
 from tests.support.routing import place_at
 from tests.support.streets import at
@@ -51,6 +53,32 @@ def test_a_few_one_way_edges_among_two_way_ones():
         expected = nx.single_source_dijkstra_path_length(graph, source, weight="length")
         found = router.reach(position(graph, source), max_m=1e6).distance_m
         assert found.tolist() == pytest.approx([expected[node] for node in sorted(expected)])
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_graph_contracted_in_regions_and_kept_on_disk(directed, monkeypatch, tmp_path):
+    monkeypatch.setattr("indexer.streets.regions.REGION_NODES", 40)
+    monkeypatch.setattr("indexer.spilling.LEAST_BYTES", 1)
+    rng, graph = random.Random(7), nx.grid_2d_graph(24, 24)
+    graph = nx.convert_node_labels_to_integers(graph, label_attribute="cell")
+    graph = graph.to_directed() if directed else graph
+    for facts in graph.nodes.values():
+        facts["metres"] = [100 * each for each in facts.pop("cell")]
+        facts["y"], facts["x"] = at(*facts["metres"])
+    for facts in graph.edges.values():
+        facts["length"] = rng.randrange(100, 300)
+    streets = build_streets([graph], modes=["walk"], scratch=tmp_path)
+    assert isinstance(streets.networks["walk"].hierarchy.upper.base, mmap.mmap)
+    places = [place_at(*graph.nodes[node]["metres"]) for node in graph]
+    router = Router(streets, snap_places(streets, places))
+    for source in range(0, len(graph), 37):
+        expected = nx.single_source_dijkstra_path_length(graph, source, weight="length")
+        reach = router.reach(position(graph, source), max_m=1e6)
+        assert reach.distance_m.tolist() == [expected[node] for node in graph]
+        for target, route in zip(graph, reach.routes(graph), strict=True):
+            (leg,) = route.legs
+            unpacked_cm = streets.labels.length_cm[leg.lanes >> 1] @ (leg.shares() / WHOLE)
+            assert unpacked_cm == 100 * expected[target]
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -8,6 +8,7 @@ from indexer.errors import InputError, NotFoundError
 from indexer.geometry import straight_line_m
 from indexer.streets.anchors import snap_places
 from indexer.streets.model import MODES
+from search_app.routing.navigator import Navigator
 from search_app.routing.router import Router
 from tests.support.routing import place_at, router_for
 from tests.support.streets import at, grid_town, restriction, way
@@ -174,3 +175,25 @@ def test_a_place_is_not_entered_from_the_motorway_beside_it(tmp_path):
     ]
     router = router_for(tmp_path, ways, [place_at(500, 20)])
     assert router.reach(at(0, 0), mode="drive", max_m=5000).gaps_m([0]) == [60]
+
+
+@pytest.mark.parametrize("destination", [None, ORIGINS[1]])
+def test_blocks_swept_in_turns_give_the_same_places(town, destination, monkeypatch):
+    whole = town.reach(ORIGINS[0], mode="bike", max_m=900, destination=destination)
+    monkeypatch.setattr("search_app.routing.reach.BLOCKS_AT_ONCE", 1)
+    turns = town.reach(ORIGINS[0], mode="bike", max_m=900, destination=destination)
+    assert len(whole.slots) > 128
+    assert found(turns) == found(whole)
+    assert np.array_equal(turns.detour_m, whole.detour_m)
+    assert turns.gaps_m(turns.slots) == whole.gaps_m(whole.slots)
+
+
+def test_a_large_maps_working_memory_is_dropped_after_some_use(town, monkeypatch):
+    monkeypatch.setattr("search_app.routing.navigator.LABELS_OF_A_LIFE", 100)
+    monkeypatch.setattr("search_app.routing.navigator.LABELS_OF_A_CLIMB", 10)
+    navigator = Navigator(town.streets, "walk")
+    first = navigator.borrow()
+    navigator.give_back(first)
+    assert navigator.borrow() is first
+    navigator.give_back(first, labels=80)
+    assert navigator.borrow() is not first

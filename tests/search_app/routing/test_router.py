@@ -1,4 +1,5 @@
 import itertools
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
@@ -189,3 +190,18 @@ def test_the_outline_holds_what_is_in_time_and_little_else(tmp_path, mode, max_s
     times_s = router.reach(at(720, 700), mode=mode, max_m=1e5).duration_s
     assert shape.is_valid and 20 < inside.sum() < len(spots)
     assert inside[times_s <= max_s].all() and not inside[times_s > 1.25 * max_s].any()
+
+
+@pytest.mark.parametrize("algorithm", [None, "yen"])
+def test_a_long_trip_has_alternatives_that_keep_apart(tmp_path, algorithm):
+    town = grid_town(10, seed=1, jitter_m=25)
+    ways = [way(*((70 * east, 70 * north) for east, north in each.points)) for each in town]
+    router = router_for(tmp_path, ways)
+    ends = at(*ways[0].points[0]), at(*ways[-1].points[-1])
+    routes = router.route(*ends, alternatives=2, algorithm=algorithm)
+    assert len(routes) == 3
+    assert routes[0].distance_m == router.route(*ends)[0].distance_m > 100_000
+    assert routes[-1].distance_m < 1.5 * routes[0].distance_m
+    lines = [shapely.LineString(route.coordinates) for route in routes]
+    assert all(line.is_simple and line.boundary == lines[0].boundary for line in lines)
+    assert all(a.intersection(b).length < 0.75 * a.length for a, b in combinations(lines, 2))
