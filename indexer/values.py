@@ -4,12 +4,14 @@ import hashlib
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 import orjson
+
+Cell = Callable[[str], Any]  # a field's value in one row, None if the file lacks the field
 
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _SPREADSHEET_ERRORS = frozenset(

@@ -7,12 +7,12 @@ from typing import Any, TypeVar, cast, get_origin
 
 import numpy as np
 
-from indexer.clock_times import MINUTES_PER_DAY
-from indexer.hours import is_open, local_time
+from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.open_times import is_open, local_time
+from indexer.hours.week import week_from
 from indexer.kinds.features import feature_labels
 from indexer.kinds.of_places import label_of_category
 from indexer.kinds.words import label
-from indexer.opening_week import week_from
 from search_app.answers import (
     CategoryCount,
     Feature,

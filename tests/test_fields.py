@@ -8,7 +8,8 @@ from typing import Annotated
 import pytest
 
 from indexer import build_index, export_index, reindex, update_index
-from indexer.records import PARSERS, PLACE_FIELDS, PLAIN_FIELDS, Place, Position
+from indexer.fields import PARSERS, PLAIN_FIELDS
+from indexer.records import PLACE_FIELDS, Place, Position
 from indexer.sources.merging.merged_place import combined
 from indexer.sources.osm.tags import place_from_tags
 from indexer.sources.usual_names import IN_PLACES, IN_REVIEWS

@@ -30,7 +30,7 @@ from indexer.osm_files import SharedPasses
 from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import Catalog, read_catalog
-from indexer.sources.rows.columns import by_field
+from indexer.sources.rows.column_option import by_field
 from indexer.writing.inputs import (
     FilePath,
     Sources,

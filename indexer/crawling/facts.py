@@ -7,7 +7,7 @@ described. So they never overwrite a given value, and no text is ever parted fro
 from dataclasses import dataclass, replace
 from typing import Any
 
-from indexer.hour_rules import is_readable
+from indexer.hours.rules import is_readable
 from indexer.kinds.feature_rules import as_fields, known_of
 from indexer.kinds.features import all_features, with_consequences
 from indexer.page_facts import PageFact

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from indexer.following.marks import SAME_STREET_M, Mark, Names
 from indexer.following.places import SAME_CITY_M, PlaceIndex
 from indexer.following.prints import EDITED_BITS, Print
-from indexer.hour_rules import is_readable
+from indexer.hours.rules import is_readable
 from indexer.kinds.groups import could_be_one_place
 from indexer.records import PLACE_FIELDS, Place, Review
 from indexer.sources.rows.names import addresses_differ

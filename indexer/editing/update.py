@@ -19,7 +19,7 @@ from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import Catalog, read_catalog
 from indexer.sources.intake.references import UNKNOWN_PLACE
-from indexer.sources.rows.columns import by_field
+from indexer.sources.rows.column_option import by_field
 from indexer.sources.rows.extra import check_extra_count
 from indexer.writing.inputs import (
     FilePath,

@@ -9,14 +9,15 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
+from indexer.fields import PLAIN_FIELDS
 from indexer.generations.name_fields import name_fields
-from indexer.hour_rules import varies_by_date
-from indexer.hours import has_doubtful_week, holiday_offsets, weekly_minutes
+from indexer.hours.open_times import has_doubtful_week, holiday_offsets, weekly_minutes
+from indexer.hours.rules import varies_by_date
 from indexer.kinds.everyday_words import EverydayWords
 from indexer.kinds.languages import languages_in
 from indexer.kinds.of_places import is_minor, kinds_of_place
 from indexer.kinds.prominence import prominence_of
-from indexer.records import PLAIN_FIELDS, Place, Review, place_from_json
+from indexer.records import Place, Review, place_from_json
 
 if TYPE_CHECKING:
     from indexer.addresses.gazetteer import Locality

@@ -20,7 +20,8 @@ from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.sentiment.label_values import Reading, classes_of
 from indexer.sources.formats.files import bounded_lines, check_encoding, format_of, open_text
-from indexer.sources.formats.tables import column_key, read_table
+from indexer.sources.formats.headings import column_key
+from indexer.sources.formats.tables import read_table
 
 STANDARD_INPUT = Path("-")
 _TEXT_NAMES = """text reviewtext reviewstext review reviewbody reviewcontent sentence comment

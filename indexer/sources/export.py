@@ -9,7 +9,8 @@ from typing import IO, Any, NamedTuple
 import orjson
 
 from indexer.errors import InputError
-from indexer.records import PLAIN_FIELDS, Place, Review
+from indexer.fields import PLAIN_FIELDS
+from indexer.records import Place, Review
 from indexer.sources.formats.files import Record, format_of
 from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_whole
 from indexer.sources.providers.own import PLACE_FINDINGS, REVIEW_FINDINGS, VERSION, VERSION_FIELD

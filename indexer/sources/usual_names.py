@@ -4,7 +4,7 @@ A nested value goes by its path, so {"location": {"lat": 1}} is "locationlat".
 A name that only one provider uses belongs in its reader, in providers/.
 """
 
-from indexer.records import PLAIN_FIELDS
+from indexer.fields import PLAIN_FIELDS
 
 _ANYWHERE = {
     "place_id": """placeid businessid venueid restaurantid poiid locationid storeid shopid hotelid

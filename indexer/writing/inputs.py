@@ -11,7 +11,7 @@ from indexer.generations.local import data_set_folder
 from indexer.records import Place, Review
 from indexer.settings import Settings
 from indexer.sources import Catalog
-from indexer.sources.reading import Source
+from indexer.sources.source_reader import Source
 
 # A path, a DataFrame, a networkx graph or a collection of records; or a list of those.
 Sources = Source | None

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.sources.formats.files import bounded_lines, open_text
-from indexer.sources.formats.grids import HEADER_SEARCH_ROWS, SEPARATORS
-from indexer.sources.formats.tables import Row, column_key, is_separated_text, read_table
+from indexer.sources.formats.grids import HEADER_SEARCH_ROWS
+from indexer.sources.formats.headings import column_key
+from indexer.sources.formats.separated import SEPARATORS
+from indexer.sources.formats.tables import Row, is_separated_text, read_table
 from indexer.sources.rows.positions import NO_POSITION, UNREADABLE_POSITION, position_of
 from indexer.values import keyword
 from search_app.evaluation.trec_files import identifier

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from indexer.arrays import Array
-from indexer.clock_times import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_DAY
 from indexer.kinds.presets import Kind
 from indexer.records import Position
 from search_app.dataset.clauses import (

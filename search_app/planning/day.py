@@ -13,8 +13,8 @@ from zoneinfo import ZoneInfo
 
 from opening_hours import OpeningHours, State
 
-from indexer.clock_times import MINUTES_PER_DAY
-from indexer.hours import DayMinutes, minutes_on
+from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.open_times import DayMinutes, minutes_on
 from indexer.records import Position
 from search_app.dataset.clauses import Json
 

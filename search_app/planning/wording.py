@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from indexer.clock_times import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_DAY
 from search_app.planning.day import Day
 from search_app.planning.themes import MEALS, Meal
 from search_app.understanding.reading import When

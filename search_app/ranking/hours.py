@@ -6,9 +6,15 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
 
-from indexer.clock_times import MINUTES_PER_DAY
-from indexer.hours import follows_holiday, holiday_offsets, is_open, local_time, minute_of_week
-from indexer.public_holidays import is_holiday
+from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.open_times import (
+    follows_holiday,
+    holiday_offsets,
+    is_open,
+    local_time,
+    minute_of_week,
+)
+from indexer.hours.public_holidays import is_holiday
 from search_app.dataset.clauses import Json, all_of, any_of, term
 from search_app.dataset.snapshot import Snapshot
 from search_app.understanding.reading import DAYS, MONTHS, When

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from indexer.clock_times import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_DAY
 from indexer.records import Mode
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

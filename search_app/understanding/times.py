@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from indexer.clock_times import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_DAY
 from search_app.understanding.pieces import Piece
 from search_app.understanding.reading import When
 from search_app.understanding.sentence import Sentence

@@ -7,12 +7,12 @@ from functools import cache
 from babel.dates import get_day_names
 
 from indexer import values
-from indexer.clock_times import MINUTES_PER_DAY, Span
 from indexer.crawling.learning.words import folded_list, holds_any
 from indexer.crawling.markup import Thing, as_list, last_part
 from indexer.crawling.wikimedia import object_of
-from indexer.hour_rules import DAYS, is_readable
-from indexer.hours import weekly_minutes
+from indexer.hours.clock import MINUTES_PER_DAY, Span
+from indexer.hours.open_times import weekly_minutes
+from indexer.hours.rules import DAYS, is_readable
 from indexer.kinds.features import LANGUAGES
 from indexer.sources.rows.schedules import clock_minutes, from_periods, opening_hours_of
 from indexer.text.folding import fold

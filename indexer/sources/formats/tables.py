@@ -1,16 +1,14 @@
-"""The one reader of tables: separated text, workbooks, JSON, JSON Lines, Parquet and DataFrames."""
+"""The one way to open a table, whatever its format."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from indexer.errors import InputError
-from indexer.sources.formats import grids
 from indexer.sources.formats.files import (
-    Records,
     Sheet,
     Unreadable,
     check_encoding,
@@ -18,21 +16,18 @@ from indexer.sources.formats.files import (
     format_of,
     open_text,
 )
+from indexer.sources.formats.grids import HeaderScore, grid_records
+from indexer.sources.formats.headings import column_key, match_columns, no_column
 from indexer.sources.formats.json_records import json_records
-from indexer.text.folding import unaccented
+from indexer.sources.formats.separated import separated_grid
+from indexer.sources.formats.workbooks import workbook_sheets
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".geoparquet", ".pq")
 JSON = (".json", ".geojson", ".jsonl", ".ndjson", ".geojsonl", ".geojsons", ".geojsonseq")
-BATCH_ROWS = 2048
 _GIS = (".shp", ".zip", ".gpkg", ".kml", ".kmz", ".gpx")
 _SHAPEFILE_PARTS = (".dbf", ".shx", ".prj", ".cpg")
 _NOT_READ = (".tar", ".tgz", ".numbers", ".pdf", ".vrt")
-
-# "Latitude (°N)", "Rating 1-5", "Score /10"; but "Name (owner)" is not a name.
-_UNIT_WORDS = "wgs|degrees|deg|decimal|dd|mm|yy|out of|to|stars|required|optional|n|e"
-_UNIT = re.compile(rf"(?<=.)([(\[]([^a-z]|{_UNIT_WORDS})*[)\]]|(/|out of|[01] ?[-–]) ?\d+)$")
-NOT_A_HEADING = re.compile(r"\w@\w|^-?\d{1,3}([.,]\d+)?$")
 
 
 class Row(NamedTuple):
@@ -87,36 +82,9 @@ def read_table(
         raise InputError(f"{path} has no rows.")
 
 
-@lru_cache(maxsize=4096)
-def column_key(name: str) -> str:
-    """What is left of a column's name without case, accents, punctuation and a unit or scale."""
-    return "".join(filter(str.isalnum, _UNIT.sub("", unaccented(name[:200]).strip())))
-
-
-def match_columns(names: Iterable[str], spellings: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """Their name for each of ours that they have. A column serves the first that asks for it."""
-    by_key: dict[str, str] = {}
-    for name in names:
-        by_key.setdefault(column_key(name), name)
-    found = {}
-    for ours, keys in spellings.items():
-        if key := next((key for key in keys if key in by_key), None):
-            found[ours] = by_key.pop(key)
-    return found
-
-
-def no_column(label: str, missing: Sequence[str], names: Iterable[str]) -> str:
-    shown = [" ".join(name.split())[:40] for name in names]
-    if any(NOT_A_HEADING.search(name) for name in shown):
-        # The row is data, which may be someone's name and address.
-        return f"{label} has no header row with a column for {' and '.join(missing)}"
-    listed = ", ".join(shown[:20]) + (", …" if len(shown) > 20 else "")
-    return f"{label} has no column for {' and '.join(missing)} (it has {listed or 'none'})"
-
-
 def open_sheets(
     path: Path,
-    score: grids.HeaderScore,
+    score: HeaderScore,
     headerless: Sequence[str] = (),
     encoding: str | None = None,
 ) -> list[Sheet]:
@@ -136,28 +104,11 @@ def open_sheets(
 
         return [Sheet(label, parquet_records(path))]
     if ending in WORKBOOKS:
-        book = grids.workbook_grids(path)
-        scores = [grids.best_header(rows, score)[1] for _, rows in book]
-        sheets = []
-        for (name, rows), fit in zip(book, scores, strict=True):
-            if rows and (2 * fit > max(scores) or fit == max(scores)):
-                title = f"{label} [{name}]" if len(book) > 1 else label
-                records = grids.grid_records(enumerate(rows, 1), title, score, headerless)
-                sheets.append(Sheet(title, records))
-        return sheets
+        return workbook_sheets(path, score, headerless)
     if not is_separated_text(path, encoding):
         return [Sheet(label, json_records(path, encoding))]
-    return [
-        Sheet(
-            label,
-            grids.grid_records(
-                grids.separated_grid(path, score, len(headerless), encoding),
-                label,
-                score,
-                headerless,
-            ),
-        )
-    ]
+    grid = separated_grid(path, score, len(headerless), encoding)
+    return [Sheet(label, grid_records(grid, label, score, headerless))]
 
 
 def is_separated_text(path: Path, encoding: str | None) -> bool:
@@ -170,32 +121,3 @@ def is_separated_text(path: Path, encoding: str | None) -> bool:
     with open_text(path, encoding) as stream:
         start = stream.read(4096).lstrip()
     return ending not in JSON and not re.match(r'[\[\s]*\{\s*"', start)
-
-
-def dict_records(rows: Iterable[Any]) -> Records:
-    for number, row in enumerate(rows, 1):
-        is_dict = isinstance(row, dict)
-        yield number, {str(key): row[key] for key in row} if is_dict else Unreadable("not a dict")
-
-
-def is_frame(source: object) -> bool:
-    return hasattr(source, "columns") and (hasattr(source, "iloc") or hasattr(source, "iter_rows"))
-
-
-def frame_records(frame: Any) -> Records:
-    """The rows of a pandas, GeoPandas or Polars frame, numbered from 1."""
-    if not hasattr(frame, "iloc"):
-        yield from enumerate(frame.iter_rows(named=True), 1)
-        return
-    if getattr(frame, "crs", None) is not None and hasattr(frame, "to_crs"):
-        frame = frame.to_crs("EPSG:4326")
-    if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
-        frame = frame.reset_index()
-    names = [str(name) for name in frame.columns]
-    for start in range(0, len(frame), BATCH_ROWS):
-        batch = frame.iloc[start : start + BATCH_ROWS]
-        cells = batch.to_numpy(dtype=object, copy=True)
-        cells[batch.isna().to_numpy()] = None
-        for number, row in enumerate(cells.tolist(), start + 1):
-            plain = (cell.tolist() if hasattr(cell, "tolist") else cell for cell in row)
-            yield number, dict(zip(names, plain, strict=True))

@@ -9,13 +9,13 @@ from indexer.errors import InputError
 from indexer.records import Place
 from indexer.sources.intake.collector import Collector, Origin
 from indexer.sources.rows.closures import closure_from
-from indexer.sources.rows.columns import Layout
 from indexer.sources.rows.dates import DateOrder
 from indexer.sources.rows.features import has_unread_features
+from indexer.sources.rows.layout import Layout
 from indexer.sources.rows.mangled_ids import IdColumn, is_abbreviated
-from indexer.sources.rows.places import Cell
 from indexer.sources.rows.ratings import Rating, RatingScale, stars
 from indexer.sources.rows.schedules import are_hours_unreadable
+from indexer.values import Cell
 
 # Even from the usual source, so many marks and none above 5 suggest that it has changed its scale.
 LOW_MARKS_TO_DOUBT = 6

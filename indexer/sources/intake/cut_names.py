@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from indexer.sources.formats.files import Records
-from indexer.sources.formats.tables import column_key
+from indexer.sources.formats.headings import column_key
 from indexer.sources.providers import tagged
 from indexer.sources.usual_names import IN_PLACES
 

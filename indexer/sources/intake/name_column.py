@@ -5,9 +5,9 @@ It may just as well be the reviewer's name or the review's title, which says not
 
 from collections.abc import Callable
 
-from indexer.sources.formats.tables import column_key
+from indexer.sources.formats.headings import column_key
 from indexer.sources.intake.collector import Collector, Reference
-from indexer.sources.rows.columns import Layout
+from indexer.sources.rows.layout import Layout
 from indexer.sources.usual_names import ANYONES_NAME
 
 NAMES_TO_TELL_PEOPLE = 1000

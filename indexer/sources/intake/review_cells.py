@@ -11,9 +11,10 @@ from indexer.sources.intake.references import PLACE_REJECTED
 from indexer.sources.intake.spool import Draft
 from indexer.sources.merging.review_ids import derived_key
 from indexer.sources.providers import flattened
-from indexer.sources.rows.columns import Layout, Role
-from indexer.sources.rows.places import Cell, address_from
+from indexer.sources.rows.layout import Layout, Role
+from indexer.sources.rows.places import address_from
 from indexer.sources.rows.positions import position_of
+from indexer.values import Cell
 
 
 def reference_in(cell: Cell, given_id: str) -> Reference | str | None:

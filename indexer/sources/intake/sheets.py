@@ -10,7 +10,7 @@ from indexer.errors import InputError
 from indexer.progress import Advance
 from indexer.records import Place
 from indexer.sources.formats.files import Record, Sheet, Unreadable
-from indexer.sources.formats.tables import no_column
+from indexer.sources.formats.headings import no_column
 from indexer.sources.intake.collector import Collector, Reference
 from indexer.sources.intake.conventions import Conventions
 from indexer.sources.intake.cut_names import with_whole_names
@@ -21,8 +21,10 @@ from indexer.sources.intake.unused_columns import UnusedColumns
 from indexer.sources.merging.duplicates import IdKind, Listing
 from indexer.sources.providers import dialect_of, is_plain, plain_rows
 from indexer.sources.rows.closures import fields_stated, is_said_to_trade
-from indexer.sources.rows.columns import REVIEW_FIELDS, ColumnChoices, Layout, Role
-from indexer.sources.rows.places import Cell, address_from, place_from
+from indexer.sources.rows.columns import ColumnChoices
+from indexer.sources.rows.layout import REVIEW_FIELDS, Layout, Role
+from indexer.sources.rows.places import address_from, place_from
+from indexer.values import Cell
 
 # A JSON record may lack a field that the next one has; this many in a row lack it for good.
 ROWS_TO_FIND_COLUMNS = 1000

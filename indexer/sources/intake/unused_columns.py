@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from indexer import values
-from indexer.sources.formats.tables import NOT_A_HEADING
+from indexer.sources.formats.headings import NOT_A_HEADING
 from indexer.sources.rows.dialects import path_of
 
 # JSON may have new keys in every record.

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer import values
+from indexer.fields import PLAIN_FIELDS, first_given
 from indexer.kinds.feature_rules import as_fields, known_of
 from indexer.kinds.osm_tags import MAP_FEATURE
-from indexer.records import PLAIN_FIELDS, Place, first_given
+from indexer.records import Place
 from indexer.sources.rows.categories import categories_of
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from indexer import values
 from indexer.countries import country_of, writes_number_first
+from indexer.fields import PARSERS, PLAIN_FIELDS, translations_of
 from indexer.kinds.feature_rules import as_fields, features_of_tags
 from indexer.kinds.of_places import detailed_categories, label_of_categories
 from indexer.kinds.osm_tags import (
@@ -16,7 +17,7 @@ from indexer.kinds.osm_tags import (
     is_closed,
     is_public_thing,
 )
-from indexer.records import PARSERS, PLAIN_FIELDS, Place, Position, translations_of
+from indexer.records import Place, Position
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.closures import FOR_A_WHILE, FOR_GOOD, NOT_YET, TRADING, Closure, dated
 from indexer.sources.rows.schedules import opening_hours_of

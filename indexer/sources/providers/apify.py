@@ -8,7 +8,7 @@ from typing import Any
 
 from indexer import values
 from indexer.sources.formats.files import Record
-from indexer.sources.formats.tables import column_key
+from indexer.sources.formats.headings import column_key
 from indexer.sources.providers import maps_listing
 from indexer.sources.providers.nested import elements, feature_columns, leaves, objects
 from indexer.sources.rows.dialects import Derived, Dialect, Header, path_of

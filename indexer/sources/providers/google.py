@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from indexer import values
-from indexer.clock_times import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_DAY
 from indexer.sources.formats.files import Record
 from indexer.sources.providers import maps_listing
 from indexer.sources.providers.nested import dig, elements, feature_columns, features_in, objects

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from indexer import values
-from indexer.clock_times import MINUTES_PER_DAY
-from indexer.hour_rules import MAX_HOURS_LENGTH
+from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.rules import MAX_HOURS_LENGTH
 from indexer.sources.rows import schedules
 
 _LANGUAGES = """af ar bg bn ca cs da de el es et fa fi fil fr he hi hr hu id is it ja ko lt lv ms nb

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from indexer import values
+from indexer.fields import PLAIN_FIELDS
 from indexer.kinds.feature_rules import features_of_tags, is_feature_key
 from indexer.kinds.osm_tags import (
     BUILDING,
@@ -14,7 +15,7 @@ from indexer.kinds.osm_tags import (
     categories_of_tags,
     is_closed,
 )
-from indexer.records import PLAIN_FIELDS, Position
+from indexer.records import Position
 from indexer.sources.formats.files import Record
 from indexer.sources.osm.tags import NAME_KEYS, address_of_tags, other_names_of_tags
 from indexer.sources.rows.categories import categories_of

@@ -1,16 +1,16 @@
 """Whether a row's place has closed for good, will do so, or is closed for a while."""
 
 import re
-from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from indexer import values
 from indexer.records import TemporaryClosure
 from indexer.sources.rows.dates import possible_dates
 from indexer.text.folding import words_of
 from indexer.text.word_lists import sections_of
+from indexer.values import Cell
 
 
 class Closure(NamedTuple):
@@ -52,7 +52,7 @@ _ROUGH_DATE = re.compile(
 _NO_DATES = ("0000", "0001", "1899", "1900", "1970-01-01", "9999")
 
 
-def closure_from(cell: Callable[[str], Any]) -> Verdict:
+def closure_from(cell: Cell) -> Verdict:
     for field in CLOSURE_FIELDS:
         if cell(field) is not None:
             break
@@ -63,11 +63,11 @@ def closure_from(cell: Callable[[str], Any]) -> Verdict:
     return _verdict(tuple(values.optional(each)[:200] for each in cells), has_hours, date.today())
 
 
-def is_said_to_trade(cell: Callable[[str], Any]) -> bool:
+def is_said_to_trade(cell: Cell) -> bool:
     return cell("status") is not None and closure_from(cell) == (TRADING, ())
 
 
-def fields_stated(by_columns: frozenset[str], cell: Callable[[str], Any]) -> frozenset[str]:
+def fields_stated(by_columns: frozenset[str], cell: Cell) -> frozenset[str]:
     """What an update sets from this row. A cell that is not understood reopens nothing."""
     closure, doubts = closure_from(cell)
     if closure == TRADING and not doubts:

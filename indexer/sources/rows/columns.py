@@ -2,94 +2,20 @@
 
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
 
 from indexer.errors import InputError
-from indexer.records import PARSERS, PLACE_FIELDS
-from indexer.sources.formats.tables import column_key, match_columns
-from indexer.sources.rows.dialects import PLAIN, Derived, Dialect
+from indexer.fields import PARSERS
+from indexer.sources.formats.headings import column_key, match_columns
+from indexer.sources.rows.column_option import FIELDS, by_field
+from indexer.sources.rows.dialects import PLAIN, Dialect
 from indexer.sources.rows.extra import check_extra_count
-from indexer.sources.rows.features import KNOWN
-from indexer.sources.rows.member_columns import feature_columns_in, member_field
+from indexer.sources.rows.features import KNOWN, feature_columns_in
+from indexer.sources.rows.layout import Layout, Role, place_fields_of
 from indexer.sources.rows.personal import maybe_personal
 from indexer.sources.usual_names import ANYONES_NAME, IN_PLACES, IN_REVIEWS
 
-Role = Literal["places", "reviews", "nested"]  # "nested": a review in its place's record
-
-FIELDS = ("name", *(field for field in IN_PLACES if field != "name"))
-REVIEW_FIELDS = frozenset({"review_id", "text", "stars", "user_id", "date"})
-
-_OTHER_WORDS_FOR_FIELDS = {
-    "latitude": "lat", "longitude": "lon", "lng": "lon", "category": "categories",
-    "hours": "opening_hours", "review": "text", "reviewer": "user_id", "geometry": "position",
-}  # fmt: skip
 _READING_HINT = re.compile(r"(.+)/(dmy|mdy|[1-9]\d{0,2})")
-# The fields of a Place that a column sets, where that is not just its own.
-_SETS = {
-    "position": ("lat", "lon"), "cuisine": ("categories",), "place_id": ("id",),
-    "closed": ("closed", "closing_date"), "closing_date": ("closed", "closing_date"),
-    "status": ("closed", "temporary_closure"), "is_open": ("closed",), "open": ("closed",),
-}  # fmt: skip
-
-
-@dataclass(frozen=True, slots=True)
-class Layout:
-    columns: dict[str, str]  # their column for each of our fields that the record has
-    hints: dict[str, str]  # how the user says a field is written: "dmy", or "10" for out of ten
-    nested: tuple[str, ...]  # the fields that may hold lists of reviews
-    place_fields: frozenset[str]
-    may_name_people: bool  # a review would find or add its place by a bare "Name"
-    provider: str  # whose ids the table has, if its columns tell
-    found: dict[str, str]  # of `columns`, those whose cells are read as they are
-    derived: dict[str, Derived]
-    members: tuple[str, ...]  # of `found`, such as "features.wifi"
-    parsed: tuple[str, ...]  # of `columns`, those that have a parser of their own
-
-    def cells(self, row: dict[str, Any]) -> dict[str, Any]:
-        cells = {field: row[column] for field, column in self.found.items()}
-        for field, derived in self.derived.items():
-            cells[field] = derived.read(row, cells)
-        for name in self.members:
-            field, _, member = name.partition(".")
-            cells.setdefault(f"{field}.", {})[member] = cells[name]
-        return cells
-
-    def given_fields(self, cell: Callable[[str], Any]) -> frozenset[str]:
-        """The fields that a row speaks of. One that is worked out counts only if it has a value."""
-        if not self.derived:
-            return self.place_fields
-        return _place_fields((*self.found, *filter(cell, self.derived)))
-
-    def used_columns(self, role: Role) -> list[str]:
-        has_reviews = role != "places" or "text" in self.columns or self.nested
-        idle = () if has_reviews else {*REVIEW_FIELDS, "id"}
-        used = [column for field, column in self.found.items() if field not in idle]
-        return used + [column for each in self.derived.values() for column in each.columns]
-
-    def missing(self, role: Role) -> list[str]:
-        if role == "places":
-            needed = ["name"] if "position" in self.columns else ["name", "lat", "lon"]
-        else:
-            needed = [] if "name" in self.columns else ["place_id"]
-            needed += [] if self.nested else ["text"]
-        return [field for field in needed if field not in self.columns]
-
-
-def by_field(chosen: Mapping[str, str] | None) -> dict[str, str]:
-    """The user's choice of columns, under our own names for the fields."""
-    columns = {}
-    for written, column in (chosen or {}).items():
-        field = "_".join(written.lower().replace("-", " ").split())
-        field = member_field(field) or _OTHER_WORDS_FOR_FIELDS.get(field, field)
-        if field not in FIELDS and not member_field(field):
-            raise InputError(
-                f"--column takes OUR_FIELD=YOUR_COLUMN, and “{written}” is not one of our "
-                f"fields ({', '.join(FIELDS)}, features.NAME, extra.NAME)."
-            )
-        columns[field] = column
-    return columns
 
 
 class ColumnChoices:
@@ -194,7 +120,7 @@ class ColumnChoices:
             columns,
             hints={field: hinted[column] for field, column in columns.items() if column in hinted},
             nested=tuple(field for field in ("reviews", "tips") if field in columns),
-            place_fields=_place_fields(tuple(columns)),
+            place_fields=place_fields_of(tuple(columns)),
             may_name_people=role == "reviews"
             and "name" not in chosen
             and "text" in columns
@@ -262,13 +188,6 @@ class ColumnChoices:
 def _without_features(columns: dict[str, str]) -> dict[str, str]:
     hidden = ("features", "lacks", KNOWN)
     return {field: name for field, name in columns.items() if field.split(".")[0] not in hidden}
-
-
-@lru_cache(maxsize=4096)
-def _place_fields(fields: tuple[str, ...]) -> frozenset[str]:
-    members = {field for field in fields if "." in field}
-    members |= {re.sub("^features", "lacks", each) for each in members}
-    return PLACE_FIELDS & {each for field in fields for each in _SETS.get(field, [field])} | members
 
 
 def _settle_shared_names(columns: dict[str, str], role: Role, chosen: Container[str]) -> None:

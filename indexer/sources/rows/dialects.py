@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from indexer.sources.formats.files import Record
-from indexer.sources.formats.tables import column_key
+from indexer.sources.formats.headings import column_key
 
 
 class Derived(NamedTuple):

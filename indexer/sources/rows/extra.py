@@ -1,7 +1,7 @@
 """Further columns, which are read only where the operator names them."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +9,7 @@ import orjson
 
 from indexer import values
 from indexer.errors import InputError
+from indexer.values import Cell
 
 # Each becomes a field of the index, and the engine limits those.
 MAX_EXTRA_COLUMNS = 50
@@ -16,7 +17,7 @@ MAX_EXTRA_LENGTH = 1000
 EXTRA_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
 
 
-def extra_from(cell: Callable[[str], Any]) -> tuple[tuple[str, str], ...]:
+def extra_from(cell: Cell) -> tuple[tuple[str, str], ...]:
     """From an export's one cell for them all, and from the columns that were named."""
     whole, named = cell("extra"), cell("extra.")
     if not whole and not named:

@@ -1,13 +1,15 @@
 """A row's features: from a list of those it has, a list of those it lacks, and a column each."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
 from indexer import values
 from indexer.kinds.feature_rules import features_of_attributes
 from indexer.kinds.features import feature_called, phrases, with_consequences
+from indexer.sources.formats.headings import column_key
+from indexer.values import Cell
 
 # The cell in which a reader hands over what it has worked out: whether the place has each feature.
 KNOWN = "known_features"
@@ -15,7 +17,7 @@ _WITHOUT = re.compile("(?:no|not|without|keine?|ohne|sans|pas de|sin|senza|sem|g
 _ASKING = re.compile("^(has|is|offers|serves|allows|accepts)|(available|offered)$")
 
 
-def features_from(cell: Callable[[str], Any]) -> dict[str, bool]:
+def features_from(cell: Cell) -> dict[str, bool]:
     worked_out, answers = cell(KNOWN), cell("features.")
     if not _says_any(cell):
         return {}
@@ -29,7 +31,7 @@ def features_from(cell: Callable[[str], Any]) -> dict[str, bool]:
     return with_consequences(known) if known else known
 
 
-def has_unread_features(cell: Callable[[str], Any]) -> bool:
+def has_unread_features(cell: Cell) -> bool:
     if not _says_any(cell):
         return False
     if cell("features.") is cell("features") is cell("lacks") is None:
@@ -40,13 +42,22 @@ def has_unread_features(cell: Callable[[str], Any]) -> bool:
     )
 
 
+def feature_columns_in(names: Iterable[str], taken: Container[str]) -> dict[str, str]:
+    """The columns that are headed by a feature, such as "Wi-Fi" or "has_terrace"."""
+    found: dict[str, str] = {}
+    for name in names:
+        if name not in taken and (feature := _feature_of_column(column_key(name))):
+            found.setdefault(f"features.{feature}", name)
+    return found
+
+
 @lru_cache(maxsize=4096)
-def feature_of_column(key: str) -> str | None:
+def _feature_of_column(key: str) -> str | None:
     """The feature that a column with this key would say yes or no to."""
     return phrases().get(key) or phrases().get(_ASKING.sub("", key))
 
 
-def _says_any(cell: Callable[[str], Any]) -> bool:
+def _says_any(cell: Cell) -> bool:
     """The quick answer for most tables, which have none of these columns."""
     return not (cell(KNOWN) is cell("features.") is cell("features") is cell("lacks") is None)
 
@@ -59,7 +70,7 @@ def _answer(name: str, cell: Any) -> bool | None:
     return answer
 
 
-def _listed(cell: Callable[[str], Any]) -> Iterator[tuple[str | None, bool]]:
+def _listed(cell: Cell) -> Iterator[tuple[str | None, bool]]:
     for field, has in (("lacks", False), ("features", True)):
         for phrase in values.listed(cell(field), r"[;,|\n]"):
             name = feature_called(phrase[:100])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from indexer.sources.formats.tables import column_key
+from indexer.sources.formats.headings import column_key
 
 _A_PERSON = re.compile(
     "owner|proprietor|manager|reviewer|author|autor|customer(?!s)|guest(?!s)|^user|member|applicant"

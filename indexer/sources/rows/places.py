@@ -1,12 +1,13 @@
 """A plain row's cells, made into a place."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from indexer import values
+from indexer.fields import PARSERS, postcode_of
 from indexer.kinds.feature_rules import as_fields
 from indexer.kinds.features import all_features
-from indexer.records import PARSERS, Place, Position, postcode_of
+from indexer.records import Place, Position
 from indexer.sources.rows import extra
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.closures import closure_from
@@ -15,13 +16,12 @@ from indexer.sources.rows.features import features_from
 from indexer.sources.rows.id_spelling import id_spelling
 from indexer.sources.rows.positions import position_of
 from indexer.sources.rows.schedules import opening_hours_of
+from indexer.values import Cell
 
 MAX_ID_BYTES = 400  # the engine takes 512, and an id may gain a suffix
 MAX_NAME_LENGTH = 500
 MAX_TEXT_LENGTH = 100_000
 MAX_LIST_LENGTH = 100
-
-Cell = Callable[[str], Any]  # a field's value in one row, None if the file lacks the field
 
 
 def place_from(

@@ -8,8 +8,8 @@ from itertools import groupby
 from typing import Any
 
 from indexer import values
-from indexer.clock_times import MINUTES_PER_DAY, NOON, TYPED_SPAN, shows_24_hour_clock, typed_span
-from indexer.hour_rules import DAYS, MAX_HOURS_LENGTH, is_readable
+from indexer.hours.clock import MINUTES_PER_DAY, NOON, TYPED_SPAN, shows_24_hour_clock, typed_span
+from indexer.hours.rules import DAYS, MAX_HOURS_LENGTH, is_readable
 
 MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
 

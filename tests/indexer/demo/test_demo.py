@@ -5,7 +5,7 @@ import pytest
 
 from indexer.demo import demo_sources
 from indexer.geometry import straight_line_m
-from indexer.hours import weekly_minutes
+from indexer.hours.open_times import weekly_minutes
 from indexer.sources.rows.names import name_key
 from tests.support.catalogs import read
 

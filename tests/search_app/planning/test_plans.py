@@ -7,7 +7,7 @@ import pytest
 from icalendar import Calendar
 
 from indexer.errors import InputError, NotFoundError
-from indexer.hours import is_open
+from indexer.hours.open_times import is_open
 from search_app.web.app import create_app
 from tests.support.commands import run_worthwalk
 from tests.support.outings import spot, town_places

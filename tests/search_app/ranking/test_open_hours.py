@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from indexer import build_index
-from indexer.hours import is_open
+from indexer.hours.open_times import is_open
 from indexer.records import Place
 from search_app import Worthwalk
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from indexer.sources.formats.files import Sheet
-from indexer.sources.formats.grids import HeaderScore
-
-MAX_NAMED = 20
+from indexer.sources.formats.grids import HeaderScore, is_among_best
+from indexer.sources.formats.headings import first_few
 
 
 class Layer(NamedTuple):
@@ -21,13 +20,12 @@ def fitting_sheets(layers: Sequence[Layer], score: HeaderScore) -> list[Sheet]:
         return [layers[0].open()]
     has_others = not all(layer.is_lines for layer in layers)
     fits = [-1 if layer.is_lines and has_others else _fit(layer, score) for layer in layers]
-    best = max(fits)
-    is_read = [2 * fit > best or fit == best for fit in fits]
+    is_read = [is_among_best(fit, fits) for fit in fits]
     sheets = [layer.open() for layer, read in zip(layers, is_read, strict=True) if read]
     others = [layer.name for layer, read in zip(layers, is_read, strict=True) if not read]
     if others:
-        listed = ", ".join(others[:MAX_NAMED]) + (", …" if len(others) > MAX_NAMED else "")
-        sheets[0].notes.append(f"No places were read from the file’s other layers: {listed}.")
+        note = f"No places were read from the file’s other layers: {first_few(others)}."
+        sheets[0].notes.append(note)
     return sheets
 
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer import values
-from indexer.clock_times import MINUTES_PER_DAY
 from indexer.errors import InputError
-from indexer.hours import weekly_minutes
+from indexer.fields import price_of
+from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.open_times import weekly_minutes
 from indexer.links import website_of
-from indexer.records import price_of
 from indexer.sources.rows import positions
 from indexer.sources.rows.categories import categories_of
 from indexer.sources.rows.dates import DateOrder, chosen_date

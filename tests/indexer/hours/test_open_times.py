@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.countries import time_zone_of
-from indexer.hour_rules import varies_by_date
-from indexer.hours import is_open, weekly_minutes
+from indexer.hours.open_times import is_open, weekly_minutes
+from indexer.hours.rules import varies_by_date
 
 MONDAY = datetime(2027, 1, 4)
 

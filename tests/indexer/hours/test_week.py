@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from indexer.opening_week import week_from
+from indexer.hours.week import week_from
 
 MONDAY = date(2030, 5, 13)
 ALL_DAY = [(0, 1440)]

@@ -13,9 +13,9 @@ from zoneinfo import ZoneInfo
 
 from opening_hours import OpeningHours, State, validate
 
-from indexer.clock_times import MINUTES_PER_DAY, Span
-from indexer.hour_rules import DAYS, HOLIDAY, Rules, rules_of
-from indexer.public_holidays import is_holiday
+from indexer.hours.clock import MINUTES_PER_DAY, Span
+from indexer.hours.public_holidays import is_holiday
+from indexer.hours.rules import DAYS, HOLIDAY, Rules, rules_of
 
 Calendar = Callable[[date], bool | None]  # whether a day is a public holiday
 

@@ -1,6 +1,6 @@
 import pytest
 
-from indexer.hour_rules import is_readable
+from indexer.hours.rules import is_readable
 from indexer.sources.rows.schedules import opening_hours_of
 from tests.support.catalogs import read
 

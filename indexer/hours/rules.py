@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from opening_hours import OpeningHours, validate
 
-from indexer.clock_times import MINUTES_PER_DAY, shows_24_hour_clock
+from indexer.hours.clock import MINUTES_PER_DAY, shows_24_hour_clock
 
 DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 MAX_HOURS_LENGTH = 1000

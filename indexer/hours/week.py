@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from indexer.clock_times import MINUTES_PER_DAY, Span
-from indexer.hours import minutes_on
+from indexer.hours.clock import MINUTES_PER_DAY, Span
+from indexer.hours.open_times import minutes_on
 
 
 @dataclass(frozen=True)
