@@ -11,7 +11,7 @@ import orjson
 
 from indexer.kinds.languages import ENGLISH, known_languages, language_of
 from indexer.kinds.osm_tags import plain_categories
-from indexer.kinds.presets import VENDOR, Kind, taggings
+from indexer.kinds.presets import VENDOR, Kind, taggings, tags_of
 from indexer.kinds.word_lines import listed_lines
 from indexer.text.folding import fold
 from indexer.text.word_lists import sections_of
@@ -99,7 +99,8 @@ def _sharing_a_category() -> Mapping[Kind, Kind]:
 
 def _naming(kind: Kind) -> Strength:
     """Coffee is a cuisine, but the word does not rule out the cafés that lack the tag."""
-    return Strength.ALIAS if kind.startswith(_ONLY_ALIASED) else Strength.NAME
+    is_aliased = kind.startswith(_ONLY_ALIASED) and "amenity" not in tags_of(kind)
+    return Strength.ALIAS if is_aliased else Strength.NAME
 
 
 def _english_entries() -> Iterator[Entry]:

@@ -98,6 +98,7 @@ def test_a_building_is_of_the_kind_that_it_was_built_as():
     school = kinds(building="school")
     assert (school.is_a, school.has_a) == (("building", "building/school"), ("amenity/school",))
     chapel = kinds(building="chapel", amenity="place_of_worship", religion="christian")
+    assert meanings_of("chapel", ("en",))["building/chapel"] == Strength.NAME
     assert {"building/chapel", "amenity/place_of_worship/christian"} <= set(chapel.is_a)
 
 
