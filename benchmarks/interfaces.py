@@ -1,4 +1,4 @@
-"""Every kind of request through Python, HTTP and the command line; load; and start-up.
+"""Every kind of request through Python, HTTP and the command line, and start-up.
 
 python -m benchmarks.interfaces --data FOLDER [--places N --reviews N]
 """
@@ -9,25 +9,22 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any
 
-import numpy as np
-
 from benchmarks.city import add_city_options, generated_city, starts
-from benchmarks.generated import TOPICS, generate_queries, vocabulary
+from benchmarks.generated import CUISINES, TOPICS, generate_queries, vocabulary
 from benchmarks.harness import WORTHWALK, Visitor, flags_for, print_table, race, serving
 from indexer.errors import NotFoundError
-from indexer.records import Position
+from indexer.records import ASPECTS, Position
 from indexer.settings import Settings
 from search_app import Worthwalk
 
 Options = dict[str, Any]
 PATHS = {"place": "/api/places/{id}"}
-WITH_A_COMMAND = ("search", "route", "suggest")
-COMMAND_RUNS = 3
-CLIENTS = (1, 16)
+WITH_A_COMMAND = ("search", "route", "suggest", "geocode", "reverse", "plan")
+POSTED = ("suggest", "plan")
+NEEDS = ("somewhere to take the children", "my tooth hurts", "a present for", "quiet spot with")
 
 
 def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[str, list[Options]]]:
@@ -61,12 +58,19 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
         ends = [{"from_lat": s.lat, "from_lon": s.lon, **to(n)} for n, s in enumerate(where)]
         return "route", [one | options for one in ends if _is_possible(worthwalk, one | options)]
 
+    def address_near(start: Position) -> str:
+        found = worthwalk.reverse(**start._asdict())["features"]
+        return found[0]["properties"]["label"] if found else "Via Roma 1"
+
+    selections = [{"aspect": aspect} for aspect in ("overall", *ASPECTS)][seed % 2 :: 2]
     return {
         "Common word": words(lambda: rng.choice(TOPICS[:8])),
         "Rare word, never asked before": words(lambda: rng.choice(vocabulary()[500:5_000])),
         "Two words": search(),
         "Ten words": words(lambda: " ".join(rng.sample(TOPICS, 10))),
         "Typo": words(typo),
+        "Sentence": words(lambda: f"cheap {rng.choice(CUISINES)} within {rng.randint(9, 30)} min"),
+        "Need, never asked before": words(lambda: f"{rng.choice(NEEDS)} {rng.choice(TOPICS)}"),
         "Browse": words(str),
         "Filters and open at": search(min_rating=4, max_price=2, open_at="2030-05-17T19:30"),
         "Nearest first": search(sort="nearest"),
@@ -80,6 +84,12 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
         "Route with two alternatives": routes(alternatives=2),
         "Outline of 15 minutes": ("reach", each(lambda n: {"max_minutes": 15})),
         "Suggestions": ("suggest", each(lambda n: {"like": some_ids(5), "season": "summer"})),
+        "Plan of four hours": ("plan", each(lambda n: {"start": "2030-05-17T10:00"})),
+        "Address": ("geocode", [{"q": address_near(start)} for start in where]),
+        "Reverse": ("reverse", each(lambda n: {})),
+        "Kinds by sentiment": ("sentiment_ranking", selections),
+        "Trend by year": ("sentiment_trend", selections),
+        "Sentiment map": ("sentiment_map", selections),
     }
 
 
@@ -95,9 +105,9 @@ def _is_possible(worthwalk: Worthwalk, options: Options) -> bool:
 
 
 def over_http(visitor: Visitor, method: str, options: Options) -> bytes:
-    if method == "suggest":
-        return visitor.post("/api/suggest", **options)
-    path = PATHS.get(method, f"/api/{method}").format(**options)
+    path = PATHS.get(method, f"/api/{method.replace('_', '-')}").format(**options)
+    if method in POSTED:
+        return visitor.post(path, **options)
     return visitor.get(path, **{name: value for name, value in options.items() if name != "id"})
 
 
@@ -122,6 +132,7 @@ def by_feature(settings: Settings, worthwalk: Worthwalk, port: int, rounds: int)
         for method, calls in requests(worthwalk, rounds, seed=1).values():
             for options in calls:  # other requests than those timed
                 over_http(visitor, method, options)
+                getattr(worthwalk, method)(**options)
         for name, (method, calls) in requests(worthwalk, rounds, seed=2).items():
             ms = race(
                 {
@@ -130,33 +141,10 @@ def by_feature(settings: Settings, worthwalk: Worthwalk, port: int, rounds: int)
                 },
                 calls,
             )
-            runs = calls[:COMMAND_RUNS] if method in WITH_A_COMMAND else []
-            seconds = [command_s(method, *as_flags(each), *flags_for(settings)) for each in runs]
-            command = f"{statistics.median(seconds):.2f}" if seconds else ""
+            flags = [*as_flags(calls[0]), *flags_for(settings)]
+            command = f"{command_s(method, *flags):.2f}" if method in WITH_A_COMMAND else ""
             rows.append([name, *(f"{p50:.1f} / {p95:.1f}" for p50, p95 in ms.values()), command])
     print_table(["Request", "Python, ms", "HTTP, ms", "Command, s"], rows)
-
-
-def under_load(worthwalk: Worthwalk, port: int, rounds: int) -> None:
-    _, calls = requests(worthwalk, rounds, seed=3)["Two words"]
-
-    def visit(times: int) -> list[float]:
-        times_ms = []
-        with closing(Visitor(port)) as visitor:
-            for options in random.choices(calls, k=times):
-                started = time.perf_counter()
-                over_http(visitor, "search", options)
-                times_ms.append((time.perf_counter() - started) * 1000)
-        return times_ms
-
-    rows = []
-    for clients in CLIENTS:
-        started = time.perf_counter()
-        with ThreadPoolExecutor(clients) as pool:
-            times_ms = np.concatenate(list(pool.map(visit, [16 * rounds // clients] * clients)))
-        rate = len(times_ms) / (time.perf_counter() - started)
-        rows.append([clients, f"{rate:.0f}", *np.percentile(times_ms, [50, 95]).round(1)])
-    print_table(["Clients", "Searches a second", "p50 ms", "p95 ms"], rows)
 
 
 def start_up(settings: Settings, worthwalk: Worthwalk) -> None:
@@ -174,6 +162,8 @@ def start_up(settings: Settings, worthwalk: Worthwalk) -> None:
             "Route with two alternatives",
             "Outline of 15 minutes",
             "Suggestions",
+            "Need, never asked before",
+            "Plan of four hours",
         ):
             method, calls = firsts[name]
             ms = race({name: lambda options, m=method: over_http(visitor, m, options)}, calls[:1])
@@ -192,7 +182,6 @@ def main() -> None:
         print(f"{status['places']:,} places, {status['reviews']:,} reviews. Cells are p50 / p95.\n")
         with serving(settings, workers=2) as port:
             by_feature(settings, worthwalk, port, options.rounds)
-            under_load(worthwalk, port, options.rounds)
         start_up(settings, worthwalk)
 
 
