@@ -109,7 +109,8 @@ class Wishes:
         has_conditions = question.wishes or question.settings or question.start
         is_plain = not has_conditions and not any(each.qualities for each in question.subjects)
 
-        hits = search(self._snapshot, query, self._weights)["features"]
+        is_empty = not (query.q or pursued)  # "At noon" asks for no place.
+        hits = [] if is_empty else search(self._snapshot, query, self._weights)["features"]
         found = {each["id"]: each["properties"] for each in hits}
         stored = by_id(self._snapshot, found)
         places = [stored[name] for name in found if name in stored]

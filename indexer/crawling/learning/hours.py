@@ -25,25 +25,15 @@ _ENGLISH = {
     "und": "and", "täglich": "daily", "geschlossen": "closed", "ruhetag": "closed", "à": "to",
     "au": "to", "fermé": "closed", "cerrado": "closed", "chiuso": "closed", "fechado": "closed",
     "gesloten": "closed", "tot": "to", "uur": "", "thru": "to", "feiertage": "holidays",
+    "ab": "",
 }  # fmt: skip
 _DAY_WORD = re.compile(
     r"(?:(?:mon?|tue?s?|wed?(?:nes)?|thu?r?s?|fri?|sat?(?:ur)?|sun?)(?:days?)?"
     r"|daily|weekdays|weekends?|holidays)\b"
 )
 _OTHER_WORDS = {
-    "am",
-    "pm",
-    "a",
-    "p",
-    "m",
-    "h",
-    "to",
-    "and",
-    "closed",
-    "noon",
-    "midnight",
-    "through",
-}
+    "am", "pm", "a", "p", "m", "h", "to", "and", "closed", "noon", "midnight", "through",
+}  # fmt: skip
 _BEFORE_A_DAY = re.compile(
     rf"(?:(?<=[\dm.])(?<![a-z]{{2}}\.)|(?<=closed)),? (?={_DAY_WORD.pattern})"
 )

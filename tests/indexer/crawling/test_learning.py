@@ -146,6 +146,8 @@ def test_markup_gives_features_and_hours(learn):
     [
         ("Öffnungszeiten|Di. bis Fr.|9 – 18 Uhr|Samstag 10.00 - 14.00 Uhr|0241 123456",
          "Tu-Fr 09:00-18:00; Sa 10:00-14:00"),
+        ("Öffnungszeiten|Di–Sa ab 18 Uhr bis 1 Uhr", "Tu-Sa 18:00-01:00"),
+        ("Öffnungszeiten|Mo-Fr 9-17 Uhr|Sa ab 10:00", None),
         ("Hours: Daily 7am-3pm|We love coffee", "Mo-Su 07:00-15:00"),
         ("Hours|Monday|Closed|Tuesday - Sunday|11am - 9pm", "Mo closed; Tu-Su 11:00-21:00"),
         ("Hours|Mon-Sat 9am-5pm|Closed Sundays", "Mo-Sa 09:00-17:00; Su closed"),

@@ -122,7 +122,13 @@ def test_each_wish_gets_a_stop(town):
 
 @pytest.mark.parametrize(
     ("wish", "why"),
-    [("a zoo", "no place within reach"), ("dinner", "outside the plan"), ("ice cream", "is open")],
+    [
+        ("a zoo", "no place within reach"),
+        ("dinner", "outside the plan"),
+        ("at 9am", "no place"),
+        ("a cafe at 3pm", "its time"),
+        ("ice cream", "is open"),
+    ],
 )
 def test_an_impossible_wish_is_named_and_the_rest_is_planned(town, wish, why):
     plan = town.plan(**START, start="2030-05-17T08:00", minutes=110, wishes=[wish, "a park"])
