@@ -55,6 +55,11 @@ class Meal:
     usual_place: str  # what to search for, if a wish names only the meal
     words: tuple[str, ...]
 
+    @property
+    def begins_minutes(self) -> list[int]:
+        """The first and the last, from midnight."""
+        return [int(each[:2]) * 60 + int(each[3:]) for each in self.begins.split("-")]
+
 
 MEALTIME_MINUTES = 90
 MEALS = (

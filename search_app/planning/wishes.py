@@ -1,33 +1,33 @@
 """Wishes in words. The ordinary search finds the places that would grant each."""
 
-from collections.abc import Set
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from indexer.kinds.lexicon import best_of, meanings_of
-from indexer.kinds.presets import Kind, with_broader
-from indexer.kinds.pursuits import pursuit_called
-from indexer.kinds.words import Strength
 from search_app.dataset.snapshot import Snapshot
 from search_app.planning.candidates import Candidate, by_id
 from search_app.planning.day import Day
+from search_app.planning.meanings import (
+    KindsWanted,
+    is_food,
+    is_one_of,
+    kinds_hinted,
+    kinds_pursued,
+    kinds_wanted,
+    slots_named,
+)
 from search_app.planning.requests import PlanRequest
-from search_app.planning.themes import Theme, themes_of
+from search_app.planning.themes import Theme
 from search_app.planning.wording import Wording, hours_of, wordings_of
 from search_app.queries import MAX_QUERY_CHARACTERS, SearchQuery
 from search_app.ranking.weights import Weights
 from search_app.search.steps import search
 from search_app.suggestions.appraisal import Appraisal
 from search_app.understanding.question import Question
-from search_app.understanding.reader import is_kind, understand
+from search_app.understanding.reader import understand
 
 MOST_MATCHES = 25
-MOST_CATEGORIES = 20  # that a search takes
 LEAST_SHARE = 0.25  # of the best match's score
-
-# One way to grant a wish for kinds: a place is one of each set. "Pizza restaurant" has two sets.
-KindsWanted = list[Set[Kind]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,7 +42,7 @@ class Wish(Wording):
 
     def share_of(self, place: Candidate) -> float:
         """0 if the place is not meant."""
-        is_meant = self.is_plain and _is_one_of(place.kinds, self.kinds)
+        is_meant = self.is_plain and is_one_of(place.kinds, self.kinds)
         return 1.0 if is_meant else self.shares.get(place.slot, 0)
 
     def themes_at(self, place: Candidate) -> list[Theme]:
@@ -71,10 +71,11 @@ class Wishes:
         shared |= {"to_lat", "to_lon"} if request.end != request.origin else set()
         self._options = request.model_dump(include=shared, exclude_none=True)
         self._options |= {"limit": MOST_MATCHES, "radius_m": way_m}
-        wishes = [self._resolve(each) for each in wordings_of(request.each_wish)]
+        wishes = [self._resolve(self._settled(each)) for each in wordings_of(request.each_wish)]
         self.refusals = [each for each in wishes if each.is_refusal]
+        # Each copy of a wish is granted by a stop of its own.
         self.for_stops = [
-            replace(each)  # Each copy is granted by a stop of its own.
+            replace(each, places=[place for place in each.places if not self.refuse(place)])
             for each in wishes
             if not each.is_refusal
             for _ in range(each.count)
@@ -89,21 +90,25 @@ class Wishes:
     def _read(self, words: str) -> Question:
         return understand(self._snapshot, self._query(words))
 
+    def _settled(self, wording: Wording) -> Wording:
+        """With what only the search's own reading can tell."""
+        is_changed = wording.words != wording.text and not wording.meal
+        if is_changed and slots_named(self._read(wording.text)):
+            # "Three Brothers" and "No Name Bar" may be what places are called.
+            return Wording(wording.text, wording.text, wording.turns)
+        words, begins, question = wording.words, wording.begins, self._read(wording.words)
+        if question.when:  # A search would take the time to be today's.
+            words = words.replace(question.when.text, "").strip()
+            begins = hours_of(question.when, self._day) or begins
+        says_how = question.wishes or any(each.qualities for each in question.subjects)
+        if wording.meal and (not words or (says_how and not kinds_wanted(question))):
+            words = f"{wording.meal.usual_place} {words}".strip()  # "A cheap lunch".
+        return replace(wording, words=words, begins=begins)
+
     def _resolve(self, wording: Wording) -> Wish:
-        # "Three Brothers" and "No Name Bar" may be what places are called.
-        if wording.words != wording.text and not wording.meal and _named(self._read(wording.text)):
-            wording = Wording(wording.text, wording.text, wording.turns)
         question = self._read(wording.words)
-        if when := question.when:
-            # A search would take the time to be today's.
-            words = wording.words.replace(when.text, "").strip()
-            words = words or (wording.meal.usual_place if wording.meal else "")
-            wording = replace(
-                wording, words=words, begins=hours_of(when, self._day) or wording.begins
-            )
-            question = self._read(words)
-        query, kinds = self._query(wording.words), _kinds_wanted(question)
-        if pursued := _kinds_pursued(question):
+        query, kinds = self._query(wording.words), kinds_wanted(question)
+        if pursued := kinds_pursued(question):
             words = wording.words.replace(question.subjects[0].text, "")
             query, kinds = self._query(words, category=sorted(pursued)), [[pursued]]
         has_conditions = question.wishes or question.settings or question.start
@@ -116,7 +121,7 @@ class Wishes:
         places = [stored[name] for name in found if name in stored]
         wish = partial(Wish, **vars(wording), kinds=kinds, is_plain=is_plain)
         if wording.is_refusal:
-            places = [each for each in places if each.slot in _named(question)]
+            places = [each for each in places if each.slot in slots_named(question)]
             return wish(places=places, shares={each.slot: 1.0 for each in places})
         places = self._meant(question, kinds, places)
         places = [each for each in places if self._refused_ids.isdisjoint(each.ids)]
@@ -138,61 +143,23 @@ class Wishes:
         places = [each for each in places if not is_unfit(each.slot, is_asked_for=True)]
         suitable = [each for each in places if not is_unfit(each.slot, is_asked_for=False)]
         if not kinds:
-            return [each for each in places if each.slot in _named(question)] or suitable
+            # An office whose name happens to hold a word of the wish does not grant it.
+            hinted = kinds_hinted(question)
+            return [each for each in places if each.slot in slots_named(question)] or [
+                each
+                for each in suitable
+                if each.themes[0].stays or not each.kinds or each.kinds & hinted
+            ]
         is_said = all(word.findable for each in question.subjects for word in each.own_words)
-        is_food = any(_is_food(each.text, question.languages) for each in question.subjects)
+        is_a_dish = any(is_food(each.text, question.languages) for each in question.subjects)
         return (
-            [each for each in suitable if _is_one_of(each.kinds, kinds)]
-            or [each for each in places if _is_one_of(each.kinds, kinds)]
-            or [each for each in suitable if _is_one_of(each.kinds | each.housed_kinds, kinds)]
+            [each for each in suitable if is_one_of(each.kinds, kinds)]
+            or [each for each in places if is_one_of(each.kinds, kinds)]
+            or [each for each in suitable if is_one_of(each.kinds | each.housed_kinds, kinds)]
             # Where data gives no kind or no cuisine, names and reviews are all there is.
             or [
                 each
                 for each in suitable
-                if is_said and (not each.kinds or (is_food and each.serves_meals))
+                if is_said and (not each.kinds or (is_a_dish and each.serves_meals))
             ]
         )
-
-
-def _named(question: Question) -> set[int]:
-    """The slots of the places that are called just that."""
-    bearers = (each for subject in question.subjects for each in subject.bearers)
-    return {each.source["slot"] for each in bearers if each.is_exact}
-
-
-def _kinds_called(text: str, languages: tuple[str, ...]) -> Set[Kind]:
-    """Whether or not the data set has any."""
-    return with_broader(best_of(meanings_of(text, languages)))
-
-
-def _is_food(text: str, languages: tuple[str, ...]) -> bool:
-    kinds = _kinds_called(text, languages)
-    is_cuisine = any(each.startswith(("cuisine/", "diet/")) for each in kinds)
-    return not kinds or is_cuisine or themes_of(kinds)[0].family == "table"
-
-
-def _kinds_pursued(question: Question) -> Set[Kind]:
-    """On a day out "a drink" is had at a bar, though a search would find a vending machine."""
-    text = question.subjects[0].text
-    pursuit = pursuit_called(text) if len(question.subjects) == 1 else None
-    if pursuit is None or pursuit.kinds & _kinds_called(text, question.languages):
-        return set()
-    return pursuit.kinds if len(pursuit.kinds) <= MOST_CATEGORIES else set()
-
-
-def _kinds_wanted(question: Question) -> list[KindsWanted]:
-    """For each alternative, unless one of them says more than kinds."""
-    wanted: list[KindsWanted] = []
-    for subject in question.subjects:
-        sure = [each for each in subject.kinds if each.strength > Strength.TERM]
-        if sure and subject.is_only_kinds:
-            wanted.append([set(each.foremost) for each in sure])
-        elif is_kind(subject.text, question.languages):
-            wanted.append([set()])  # The data set has no place of this kind.
-        else:
-            return []
-    return wanted
-
-
-def _is_one_of(kinds: Set[Kind], alternatives: list[KindsWanted]) -> bool:
-    return any(all(kinds & each for each in wanted) for wanted in alternatives)

@@ -16,6 +16,7 @@ FIRST_TURN, ANY_TURN, LAST_TURN = (0, 0), (1, 998), (999, 999)
 
 # A stay that is wished for at a time may begin this many minutes before it, or after it.
 EARLY_MINUTES, LATE_MINUTES = 10, 20
+BESIDE_A_MEAL_MINUTES = 120
 NOON = MINUTES_PER_DAY // 2
 
 _COUNTS = {"two": 2, "zwei": 2, "2": 2, "three": 3, "drei": 3, "3": 3, "four": 4, "vier": 4, "4": 4}
@@ -42,11 +43,14 @@ _LAST = re.compile(
 )
 _REFUSAL = re.compile(rf"(?i)^{_NO} (?:any |more |to (?:see|visit) )?")
 _OPENING = re.compile(
-    r"(?i)^(?:(?:i|we)(?:['’]d like| would like| want) (?:to )?)?(?:(?:see|visit|have) )?"
+    r"(?i)^(?:(?:i|we)(?:['’]d like| would like| want) (?:to )?)?"
+    r"(?:(?:see|visit|have|go for|go to|go) )?"
     rf"(?:{_ARTICLE} |({'|'.join(_COUNTS)}) )?"
+    r"(?:(?:nice|lovely|quick|light|little|short|proper) (?=[a-z]))?"
 )
 _BESIDE_A_MEAL = re.compile(rf"(?i)\b(?:(after|nach dem)|before|vor dem) ({_MEAL})\b")
 _FOR_A_MEAL = re.compile(rf"(?i)(?:\b(?:for|zum|pour le|para|per|a) )?(?<![\w-])({_MEAL})(?![\w-])")
+_EARLY_OR_LATE = re.compile(r"(?i)^(?:(early)|late)\b ?")
 _AT = re.compile(r"(?i)^(?:at|in|beim|im) (?:(?:an?|einem|einer) )?(?!\d)")
 _UNTIL = re.compile(r"(?i)(?:before|by|until|till|vor|bis)\b")
 _FROM = re.compile(r"(?i)(?:after|from|nach|ab)\b")
@@ -118,14 +122,18 @@ def _wording(text: str, turns: Turns) -> Wording:
     begins, meal = "", None
     if beside := _BESIDE_A_MEAL.search(words):
         # These hours hold wherever in its own the meal falls.
-        earliest, latest = _meal_called(beside[2]).begins.split("-")
-        begins = f"{latest}-24:00" if beside[1] else f"00:00-{earliest}"
+        earliest, latest = _meal_called(beside[2]).begins_minutes
+        first = latest if beside[1] else earliest - BESIDE_A_MEAL_MINUTES
+        begins = _hours("", first, first + BESIDE_A_MEAL_MINUTES)
         words = _without(beside)
     opening = _OPENING.match(words)
     count = _COUNTS.get(((opening and opening[1]) or "").lower(), 1)
     words = _OPENING.sub("", words) or text
     if named := _FOR_A_MEAL.search(words):
         meal, words = _meal_called(named[1]), _AT.sub("", _without(named))
+        if early := _EARLY_OR_LATE.match(words):
+            minute = meal.begins_minutes[0 if early[1] else 1]
+            words, begins = words[early.end() :], _hours("", minute, minute)
         if not words or _CONDITION.match(words):
             words = f"{meal.usual_place} {words}".strip()
     return Wording(text, words, turns, 1 if meal else count, meal=meal, begins=begins)
