@@ -1,8 +1,12 @@
-"""Every journey runs at a phone's width and a desktop's, against `worthwalk serve`."""
+"""Browsers and sites. By default a test runs in Chromium, on a phone and on a desktop."""
+
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import chromium
+from benchmarks.browser import launch_chromium, launch_firefox
 from benchmarks.harness import serving
 from tests.conftest import fresh_data_set
 from tests.support.town import index_town
@@ -11,9 +15,11 @@ from tests.support.visits import Visit
 
 # Not for the session: Playwright's event loop would be in the way of other tests' own.
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+def browsers():
+    """Gives a browser by its name, and starts it the first time."""
+    launchers = {"chromium": launch_chromium, "firefox": launch_firefox}
+    with sync_playwright() as playwright, ExitStack() as running:
+        yield cache(lambda name: running.enter_context(launchers[name](playwright)))
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +33,16 @@ def town(client, engine_url, tmp_path_factory):
 def site(town):
     with serving(town) as port:
         yield f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def browser_name():
+    return "chromium"
+
+
+@pytest.fixture
+def browser(browsers, browser_name):
+    return browsers(browser_name)
 
 
 @pytest.fixture(params=[390, 1440])

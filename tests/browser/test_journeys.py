@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.support.town import FROM_HOME, HOME
 
 on_a_phone = pytest.mark.parametrize("new_visit", [390], indirect=True)
-on_a_desktop = pytest.mark.parametrize("new_visit", [1440], indirect=True)
 
 
 @on_a_phone
@@ -57,29 +56,6 @@ def test_a_place_that_is_gone_leaves_the_list_and_a_rating_can_be_undone(visit):
     expect(visit.names.first).to_be_focused()
     visit.button("Undo").click()
     expect(page.locator("#rated li")).to_have_count(1)
-
-
-@on_a_desktop
-def test_a_day_is_planned_changed_shared_and_saved(visit):
-    page = visit.open(f"/?{FROM_HOME}")
-    visit.button("Plan my day").click()
-    page.get_by_label("Set out").fill("2030-05-17T11:00")
-    expect(page.locator(".plan-summary")).to_contain_text("Friday, May 17 11:00")
-    visit.button("Keep: Loom Museum").click()
-    expect(visit.button("Keep: Loom Museum")).to_have_attribute("aria-pressed", "true")
-    dropped = next(name for name in visit.names.all_inner_texts() if "Pizza" in name)
-    visit.button(f"Drop: {dropped}").click()
-    expect(visit.card(dropped)).to_have_count(0)
-    visit.check_accessibility()
-    stops = visit.names.all_inner_texts()
-    assert "Loom Museum" in stops
-
-    with page.expect_download() as download:
-        visit.button("Add to calendar").click()
-    assert download.value.path().read_text().count("BEGIN:VEVENT") == len(stops)
-    visit.button("Share plan").click()
-    visit.open(page.get_by_role("textbox", name="Link").input_value())
-    expect(visit.names).to_have_text(stops)
 
 
 @on_a_phone

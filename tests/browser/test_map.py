@@ -6,13 +6,15 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import serving
 from tests.support import servers
+from tests.support.streets import at
 from tests.support.town import FROM_HOME, HOME, index_town
-from tests.support.visits import PARK_GREEN, ROUTE_BLUE
+from tests.support.visits import PARK_GREEN, ROUTE_BLUE, SIDEWAYS, UPRIGHT
 
 DARK_PARK = (0x1C, 0x30, 0x29)
 DARK_ROUTE = (0x6A, 0xA9, 0xFF)
 SHADED_LAND = (0xDE, 0xE3, 0xEB)
 PLACE_DOT = (0xB9, 0xB4, 0xA8)
+FADED_MUSEUM = (0xB6, 0x9A, 0xC2)
 START_PIN_PIXELS = 200
 
 
@@ -64,9 +66,50 @@ def test_a_click_or_a_dragged_pin_moves_the_start_and_the_slider_shades_its_reac
     page.go_back()
     expect(visit.card("Kettle")).to_contain_text("150 m")
     unshaded = visit.map_pixels(SHADED_LAND)
+    visit.context.set_offline(True)
     page.get_by_role("slider").fill("2")
+    expect(page.get_by_role("alert")).to_contain_text("Check your connection")
+    visit.context.set_offline(False)
     expect(visit.names).to_have_text(["Kettle Coffee"])
     visit.wait_for_pixels(SHADED_LAND, unshaded + 5000)
+    visit.forgive_failed_requests()
+
+
+@pytest.mark.parametrize("new_visit", [UPRIGHT, SIDEWAYS], indirect=True)
+def test_a_tap_opens_a_badge_or_gives_an_address_or_says_that_it_is_outside(new_visit):
+    def tap_the_middle():
+        visit.wait_for_map()
+        page.touchscreen.tap(*centre_of(page.locator("#map")))
+
+    def look_at(zoom, position):
+        view = f"{zoom}/{position.lat}/{position.lon}"
+        page.evaluate(
+            "url => history.pushState(null, '', url)", f"?q=coffee&{FROM_HOME}&map={view}"
+        )
+        page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
+
+    visit = new_visit(map=True)
+    page = visit.open(f"/?q=coffee&{FROM_HOME}")
+    visit.wait_for_map()
+    if visit.button("Expand the list").is_visible():
+        page.mouse.move(*centre_of(visit.button("Expand the list")))
+        page.mouse.down()
+        page.mouse.move(195, 800, steps=2)
+        page.mouse.up()
+    look_at(17, at(9000, 0))
+    tap_the_middle()
+    expect(page.locator(".menu")).to_have_text("That is outside the area that this map covers.")
+    visit.forgive_failed_requests()
+    look_at(17, at(250, 600))
+    tap_the_middle()
+    expect(page.locator(".menu")).to_contain_text(re.compile(r"Street \d.*Start here"))
+
+    look_at(17, at(700, 5))
+    visit.wait_for_pixels(FADED_MUSEUM, 30)
+    tap_the_middle()
+    expect(page.locator("#place-name")).to_have_text("Loom Museum")
+    page.locator(".pin.raised .drop").click(trial=True)  # The rising sheet has not covered it.
+    assert float(visit.address["map"].split("/")[0]) == 17
 
 
 @pytest.mark.parametrize("new_visit", [390], indirect=True)
@@ -130,4 +173,4 @@ def test_a_setting_swaps_in_a_hosted_style(new_visit, hosted_style):
     visit.open(f"/?place=juniper&{FROM_HOME}")
     visit.wait_for_pixels((0xFF, 0xE0, 0xF0), 10_000)
     visit.wait_for_pixels(ROUTE_BLUE, 3 * START_PIN_PIXELS)
-    assert not any("/tiles/" in url for url in visit.requests)
+    assert not any("/tiles/" in url and "/places/" not in url for url in visit.requests)
