@@ -62,7 +62,9 @@ class Editing:
             write_entries(client, name, [*edit.revised, *edit.entries], dropping=edit.dropping)
             try:
                 with disk_errors(), engine_errors():
-                    return apply_changes(self.session, self.turn, self.live, edit.entries)
+                    return apply_changes(
+                        self.session, self.turn, self.live, edit.entries, stored=self.stored
+                    )
             except HostDiskError as error:
                 # The disk is used before anything goes live, so the journal can be put back.
                 keys = {each.key for each in (*edit.entries, *edit.revised, *edit.dropping)}

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
-from indexer.following.marks import Mark
+from indexer.following.marks import SAME_ADDRESS_M, Mark
 from indexer.following.places import PlaceIndex
 from indexer.following.reviews import ReviewIndex
 from indexer.generations.history import Step
 from indexer.generations.journal import Entry
 from indexer.generations.review_overlay import reviews_in
 from indexer.generations.stored import StoredCatalog
+from indexer.geometry import on_sphere_m
 from indexer.records import Place
 
 
@@ -40,12 +42,13 @@ class Scene:
     def __init__(
         self,
         stored: StoredCatalog,
-        entries: Iterable[Entry],
+        entries: Sequence[Entry],
         about: Sequence[Place | Mark],
         new: Sequence[Place] = (),
     ) -> None:
         """`new` are places that the command is about to add."""
-        self.index = PlaceIndex([*stored.around([*about, *new]), *new])
+        concerned = [*about, *new]
+        self.index = PlaceIndex([*stored.around([*concerned, *_rivals(entries, concerned)]), *new])
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         for entry in entries:
             if (entry.kind, entry.action) != ("place", "delete"):
@@ -68,3 +71,15 @@ class Scene:
             if (entry.kind, entry.action) == ("review", "update")
             for review in reviews_in(entry, reviews)[:1]
         }
+
+
+def _rivals(entries: Sequence[Entry], concerned: Sequence[Place | Mark]) -> list[Mark]:
+    """The sightings of entries that could mean one of these places, or else one further on."""
+    marks = list({mark for e in entries if e.place_trace for mark in e.place_trace.sightings})
+    if not marks or not concerned:
+        return []
+    from scipy.spatial import KDTree
+
+    tree = KDTree(on_sphere_m([p.lat for p in concerned], [p.lon for p in concerned]))
+    apart_m, _ = tree.query(on_sphere_m([m.lat for m in marks], [m.lon for m in marks]))
+    return list(compress(marks, apart_m <= 2 * SAME_ADDRESS_M))

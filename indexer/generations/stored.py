@@ -22,7 +22,7 @@ from elasticsearch.dsl.query import (
 from elasticsearch.helpers import scan
 
 from indexer.errors import EngineError
-from indexer.following.marks import SAME_ADDRESS_M, Mark
+from indexer.following.marks import SAME_ADDRESS_M, SAME_SPOT_M, Mark
 from indexer.generations.documents import Document, place_of, review_of
 from indexer.generations.manifest import Manifest
 from indexer.generations.names import Kind, index_name
@@ -46,6 +46,8 @@ class StoredCatalog:
         self._most_to_ask_about = max(20, manifest.place_count // 200)
         self._outlines: list[Place] | None = None
         self._has: dict[object, bool] = {}
+        self._searched: set[tuple[float, float]] = set()  # the positions that `around` has met
+        self._near: list[Place] = []
 
     @cached_property
     def places(self) -> list[Place]:
@@ -124,8 +126,12 @@ class StoredCatalog:
         ids = {id for each in places if isinstance(each, Mark) for id in each.ids}
         ids |= {id for each in whole for id in (each.id, *each.other_ids)}
         names = {each.name for each in whole if len(each.name) <= LONGEST_NAME}
+        fresh = [each for each in places if (each.lat, each.lon) not in self._searched]
+        self._searched |= {(each.lat, each.lon) for each in fresh}
+        # The margin is for the engine, which rounds positions.
+        self._near += self.places_near(fresh, SAME_ADDRESS_M + SAME_SPOT_M)
         found = [
-            *self.places_near(places, 2 * SAME_ADDRESS_M),
+            *self._near,
             *self._any_of(
                 [Match(name={"query": each, "operator": "and"}) for each in names], NAMES_AT_ONCE
             ),

@@ -67,14 +67,16 @@ def apply_changes(
     entries: Sequence[Entry],
     *,
     is_live: bool = True,
+    stored: StoredCatalog | None = None,
 ) -> Manifest:
+    """`stored` is the caller's view of the generation, whose places need not be read again."""
     if not entries:
         return manifest
     client = session.client
     generation = open_generation(client, session.settings, manifest)
     both = [generation.places_index, generation.reviews_index]
     client.indices.refresh(index=both)
-    stored = StoredCatalog(client, session.name, manifest)
+    stored = stored or StoredCatalog(client, session.name, manifest)
     overlay = overlay_on(stored, entries, manifest.journal_position)
     touched = overlay.touched
     before = {

@@ -13,6 +13,7 @@ from indexer import (
 )
 from indexer.errors import InputError, NotFoundError, RefusedError
 from indexer.generations import live_generation
+from indexer.generations.stored import StoredCatalog
 from indexer.records import Review
 from tests.support.streets import grid_town, write_osm
 from tests.support.versions import live_version
@@ -173,3 +174,16 @@ def test_the_first_build_has_nothing_to_roll_back_to(settings):
     index_world(settings, [A])
     with pytest.raises(RefusedError, match="no earlier generation"):
         rollback_index(settings)
+
+
+def test_an_update_reads_the_places_round_it_once_and_no_others(client, settings, monkeypatch):
+    index_world(settings, [A, place("near", east_m=190), place("far", north_m=300)])
+    read, places_near = [], StoredCatalog.places_near
+
+    def noting(*arguments):
+        read.extend(found := places_near(*arguments))
+        return found
+
+    monkeypatch.setattr(StoredCatalog, "places_near", noting)
+    update_index(settings, places=[replace(A, rating=3.0)])
+    assert sorted(each.id for each in read) == ["a", "near"]
