@@ -8,12 +8,17 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.compiling import helper, kernel
 from indexer.records import ASPECTS, Aspect, AspectLabel
-from indexer.sentiment.clauses import CONTRAST, IS_NEGATED, JOINT, STOP
+from indexer.sentiment.clauses import CONTRAST, IS_NEGATED, JOINT, NEGATION, STOP
 from indexer.sentiment.cues import (
     ANY_ASPECT,
+    ARTICLE,
     ASPECT_COUNT,
+    DEGREE,
     HINT,
+    LINK,
     MIDDLING,
+    NARRATION,
+    PREPOSITION,
     QUALITY,
     TOPIC,
     VERDICT,
@@ -30,30 +35,38 @@ OPINION_BITS = 1.0  # a word with less only tips the balance
 OVERRULING_BITS = 1.2  # as those of "not too salty" overrule the rating of "salty"
 IMPLYING = 2  # how much a quality counts that can only be of this aspect
 MILD_BITS = 1.2  # "okay" is neutral unless a word with more than this goes with it
-FAINT_BITS = 0.25  # an aspect with less is neutral
-MIXED_BITS, MIXED_SHARE = 2.0, 0.65  # the weaker side needs this much, and this share of the other
-# How much a word counts for an aspect when it stands nearer to another one.
-IN_ITS_CLAUSE, IN_ITS_SENTENCE = 0.3, 0.1
+FAINT_BITS, TOLD_BITS = 0.15, 0.8  # an aspect with less is neutral; the second is for "I had the"
+MIXED_BITS, MIXED_SHARE = 2.0, 0.7  # the weaker side needs this much, and this share of the other
+# How much a word counts for an aspect when it stands nearer to another one, or in a following
+# sentence that names none: first beside opinions of the aspect's own, and then in place of them.
+IN_ITS_CLAUSE, IN_ITS_SENTENCE, IN_THE_NEXT = (0.3, 0.6), (0.1, 0.3), (0.3, 0.6)
+FAINT_WORDS = (0.5, 1.0)
 # Distances are in words, and these lie between two words as so many more.
 ACROSS_JOINT, ACROSS_CLAUSE, ACROSS_CONTRAST = 2, 8, 8
+LISTED_TERMS = 2  # a clause this short is one of a list: "The food, staff and room were lovely"
 # With no plain word, people mostly bring up food and rooms to praise them, and the rest to grumble.
-_USUAL_BITS = np.array([0.2 if each in ("food", "atmosphere") else -0.2 for each in ASPECTS])
+_USUAL_BITS = np.array([0.25 if each in ("food", "atmosphere") else -0.1 for each in ASPECTS])
 _FOOD = ASPECTS.index("food")
+Span = tuple[int, int]  # a sentence's first term, and the one after its last
 _FAR = 1 << 40
-_PRAISE, _BLAME, _REST, _MIDDLING, _MENTIONS = range(5)
+_PRAISE, _BLAME, _FAINT, _CLAUSE, _SENTENCE, _NEXT, _MIDDLING, _TOLD, _MENTIONS = range(9)
 
 
 def label_aspects(terms: Terms, cues: Cues, clause_weights: Array, text_count: int) -> Array:
     """A row for each text and a column for each aspect, as positions in LABELS."""
     sums = np.zeros((text_count, ASPECT_COUNT, _MENTIONS + 1))
     _add_up(terms, cues.ratings, clause_weights, np.empty((4, len(terms.cues)), np.int64), sums)
-    praise, blame, rest, middling, mentions = np.moveaxis(sums, 2, 0)
+    praise, blame, *_, middling, told, mentions = np.moveaxis(sums, 2, 0)
     weaker, stronger = np.minimum(praise, blame), np.maximum(praise, blame)
-    bits = praise - blame + np.where(stronger > 0, rest / 2, rest + _USUAL_BITS)
+    shares = np.array([FAINT_WORDS, IN_ITS_CLAUSE, IN_ITS_SENTENCE, IN_THE_NEXT])
+    beside, instead = np.moveaxis(sums[:, :, _FAINT:_MIDDLING] @ shares, 2, 0)
+    bits = np.where(stronger > 0, praise - blame + beside, instead + _USUAL_BITS)
+    is_only_told = (told > 0) & (stronger == 0) & (np.abs(bits) < TOLD_BITS)
+    is_middling = (middling > 0) & (stronger < MILD_BITS)
     choices = {
         UNMENTIONED: mentions == 0,
         MIXED: weaker >= np.maximum(MIXED_BITS, MIXED_SHARE * stronger),
-        NEUTRAL: (np.abs(bits) < FAINT_BITS) | ((middling > 0) & (stronger < MILD_BITS)),
+        NEUTRAL: (np.abs(bits) < FAINT_BITS) | is_only_told | is_middling,
         POSITIVE: bits > 0,
     }
     return np.select(list(choices.values()), list(choices), NEGATIVE).astype(np.int8)
@@ -79,7 +92,8 @@ def _find_subjects(terms: Terms, start: int, end: int, scratch: Array) -> int:
     last = -1
     for at in range(start, end):
         own[at] = 0 if outright and terms.tags[at] & HINT else terms.tags[at] & ANY_ASPECT
-        position += 1 + ACROSS_JOINT * (terms.flags[at] & JOINT > 0)
+        position += terms.tags[at] & (LINK | DEGREE | ARTICLE) == 0
+        position += ACROSS_JOINT * (terms.flags[at] & JOINT > 0 or terms.tags[at] & PREPOSITION > 0)
         position += ACROSS_CONTRAST * (terms.flags[at] & CONTRAST > 0)
         position += ACROSS_CLAUSE * (at > start and terms.clauses[at] != terms.clauses[at - 1])
         positions[at], last = position, at if own[at] else last
@@ -102,53 +116,92 @@ def rated_lean(terms: Terms, ratings: Array, at: int, aspect: int) -> float:
 
 
 @helper
-def _bits_about(terms: Terms, ratings: Array, at: int, aspect: int) -> float:
+def _bits_about(terms: Terms, ratings: Array, at: int, end: int, aspect: int) -> float:
     lean, tags = rated_lean(terms, ratings, at, aspect), terms.tags[at]
     bits = terms.bits[at] if lean == terms.leans[at] else lean
     if tags & TOPIC and abs(bits) < OPINION_BITS:
+        return 0.0
+    if terms.flags[at] & NEGATION and _denies_a_fault(terms, ratings, at, end, aspect):
         return 0.0
     # "Pricey" is about the value for certain, and "worth it" only perhaps.
     return float(bits * IMPLYING if tags & QUALITY and tags >> aspect & 1 else bits)
 
 
+@helper
+def _denies_a_fault(terms: Terms, ratings: Array, negation: int, end: int, aspect: int) -> bool:
+    """A negation alone is a bad sign, but not in "never greasy"."""
+    denied, at = 0.0, negation + 1
+    while at < end and terms.clauses[at] == terms.clauses[negation]:
+        if terms.flags[at] & IS_NEGATED:
+            denied += rated_lean(terms, ratings, at, aspect)
+        elif terms.flags[at] & (NEGATION | JOINT):
+            break
+        at += 1
+    return denied >= FAINT_BITS
+
+
+@helper
+def _weigh_sentence(
+    terms: Terms,
+    ratings: Array,
+    weights: Array,
+    scratch: Array,
+    span: Span,
+    aspect: int,
+    sums: Array,
+) -> bool:
+    """Put what a sentence says of an aspect in `sums`. Returns whether it judges that."""
+    own, nearest, bit = scratch[0], scratch[1], 1 << aspect
+    start, end = span
+    is_judged = is_beside = is_listed = False
+    for at in range(start, end):
+        clause, tags = terms.clauses[at], terms.tags[at]
+        if at == start or clause != terms.clauses[at - 1]:
+            ahead, is_beside = at, is_listed
+            while ahead < end and terms.clauses[ahead] == clause:
+                is_beside |= own[ahead] & bit > 0
+                ahead += 1
+            is_listed = (
+                is_beside and ahead - at <= LISTED_TERMS and terms.tags[ahead - 1] & TOPIC > 0
+            )
+        sums[_TOLD] += is_beside and tags & NARRATION > 0
+        if own[nearest[at]] & bit:
+            bits = _bits_about(terms, ratings, at, end, aspect) * weights[clause]
+            is_judged |= tags & (QUALITY | VERDICT | MIDDLING) > 0
+            sums[_MIDDLING] += tags & MIDDLING > 0
+            if abs(bits) < OPINION_BITS * weights[clause]:
+                sums[_FAINT] += bits / 2 if terms.flags[at] & STOP else bits
+            else:
+                sums[_PRAISE if bits > 0 else _BLAME] += abs(bits)
+                is_judged |= bits > 0 or is_beside
+        elif not own[at]:
+            # In "food and service were great", the last word is for both.
+            sums[_CLAUSE if is_beside else _SENTENCE] += terms.bits[at]
+            is_judged |= is_beside and tags & VERDICT > 0
+    return is_judged
+
+
 @kernel
 def _add_up(terms: Terms, ratings: Array, weights: Array, scratch: Array, sums: Array) -> None:
-    own, nearest = scratch[0], scratch[1]
-    for sentence in range(len(terms.sentence_texts)):
+    said, last_text, open_aspects = np.empty(_MENTIONS + 1), -1, 0
+    for sentence, text in enumerate(terms.sentence_texts):
         start, end = terms.sentence_starts[sentence], terms.sentence_starts[sentence + 1]
         spoken_of = _find_subjects(terms, start, end, scratch)
+        # In "I had the soup. It was lovely", the second sentence goes on about the first.
+        goes_on = open_aspects if text == last_text and not spoken_of else 0
+        last_text, open_aspects = text, 0
         for aspect in range(ASPECT_COUNT):
             bit = 1 << aspect
+            if goes_on & bit:
+                sums[text, aspect, _NEXT] += terms.bits[start:end].sum()
             if not spoken_of & bit:
                 continue
-            praise = blame = rest = middling = 0.0
-            is_judged, clause_with_it = False, -1
-            for at in range(start, end):
-                if at == start or terms.clauses[at] != terms.clauses[at - 1]:
-                    ahead = at
-                    while ahead < end and terms.clauses[ahead] == terms.clauses[at]:
-                        clause_with_it = terms.clauses[at] if own[ahead] & bit else clause_with_it
-                        ahead += 1
-                is_beside = clause_with_it == terms.clauses[at]
-                describes = terms.tags[at] & (QUALITY | VERDICT) > 0
-                if own[nearest[at]] & bit:
-                    bits = _bits_about(terms, ratings, at, aspect) * weights[terms.clauses[at]]
-                    is_judged |= describes or terms.tags[at] & MIDDLING > 0
-                    middling += terms.tags[at] & MIDDLING > 0
-                    if abs(bits) < OPINION_BITS * weights[terms.clauses[at]]:
-                        rest += bits / 2 if terms.flags[at] & STOP else bits
-                    else:
-                        praise, blame = praise + max(bits, 0), blame + max(-bits, 0)
-                        is_judged |= bits > 0 or is_beside
-                elif not own[at]:
-                    # In "food and service were great", the last word is for both.
-                    rest += terms.bits[at] * (IN_ITS_CLAUSE if is_beside else IN_ITS_SENTENCE)
-                    is_judged |= is_beside and terms.tags[at] & VERDICT > 0
+            said[:_MENTIONS], said[_MENTIONS] = 0, 1
+            is_judged = _weigh_sentence(
+                terms, ratings, weights, scratch, (start, end), aspect, said
+            )
             # In "we waited an hour for our soup", nothing is said of the soup.
             if aspect != _FOOD or is_judged or spoken_of == bit:
-                total = sums[terms.sentence_texts[sentence], aspect]
-                total[_PRAISE] += praise
-                total[_BLAME] += blame
-                total[_REST] += rest
-                total[_MIDDLING] += middling
-                total[_MENTIONS] += 1
+                for column in range(len(said)):
+                    sums[text, aspect, column] += said[column]
+                open_aspects |= bit

@@ -21,15 +21,18 @@ from indexer.text.tokens import FULL_STOP, KEY_STEP, keys_of
 _TAGS = (
     *(*ASPECTS, "hint", "topic", "general", "part", "quality", "verdict", "alone", "grave"),
     *("middling", "link", "degree", "article", "preposition", "liking", "doubt", "denial"),
-    "nothing",
+    *("narration", "nothing"),
 )
 ASPECT_COUNT = len(ASPECTS)
 ANY_ASPECT = (1 << ASPECT_COUNT) - 1
 HINT, TOPIC, GENERAL, PART, QUALITY, VERDICT, ALONE, GRAVE = (
     1 << bit for bit in range(ASPECT_COUNT, ASPECT_COUNT + 8)
 )
-MIDDLING, LINK, DEGREE, ARTICLE, PREPOSITION, LIKING, DOUBT, DENIAL, NOTHING, LISTED, BEGINS_ONE = (
-    1 << bit for bit in range(ASPECT_COUNT + 8, len(_TAGS) + 2)
+MIDDLING, LINK, DEGREE, ARTICLE, PREPOSITION, LIKING, DOUBT, DENIAL = (
+    1 << bit for bit in range(ASPECT_COUNT + 8, ASPECT_COUNT + 16)
+)
+NARRATION, NOTHING, LISTED, BEGINS_ONE = (
+    1 << bit for bit in range(ASPECT_COUNT + 16, len(_TAGS) + 2)
 )
 
 
