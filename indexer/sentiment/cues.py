@@ -21,17 +21,20 @@ from indexer.text.tokens import FULL_STOP, KEY_STEP, keys_of
 _TAGS = (
     *(*ASPECTS, "hint", "topic", "general", "part", "quality", "verdict", "alone", "grave"),
     *("middling", "link", "degree", "article", "preposition", "liking", "doubt", "denial"),
-    *("narration", "nothing"),
+    *("narration", "everyone", "nothing"),
 )
 ASPECT_COUNT = len(ASPECTS)
 ANY_ASPECT = (1 << ASPECT_COUNT) - 1
+OF_FOOD, OF_SERVICE, OF_VALUE, OF_CLEANLINESS = (
+    1 << ASPECTS.index(each) for each in ("food", "service", "value", "cleanliness")
+)
 HINT, TOPIC, GENERAL, PART, QUALITY, VERDICT, ALONE, GRAVE = (
     1 << bit for bit in range(ASPECT_COUNT, ASPECT_COUNT + 8)
 )
 MIDDLING, LINK, DEGREE, ARTICLE, PREPOSITION, LIKING, DOUBT, DENIAL = (
     1 << bit for bit in range(ASPECT_COUNT + 8, ASPECT_COUNT + 16)
 )
-NARRATION, NOTHING, LISTED, BEGINS_ONE = (
+NARRATION, EVERYONE, NOTHING, LISTED, BEGINS_ONE = (
     1 << bit for bit in range(ASPECT_COUNT + 16, len(_TAGS) + 2)
 )
 

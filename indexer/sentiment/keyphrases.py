@@ -10,7 +10,6 @@ import numpy as np
 
 from indexer.arrays import Array, owners_of
 from indexer.compiling import helper, kernel, signed
-from indexer.records import ASPECTS
 from indexer.sentiment.aspects import OPINION_BITS, rated_lean
 from indexer.sentiment.clauses import (
     ASIDE,
@@ -35,6 +34,9 @@ from indexer.sentiment.cues import (
     HINT,
     LIKING,
     LINK,
+    OF_CLEANLINESS,
+    OF_SERVICE,
+    OF_VALUE,
     PART,
     PREPOSITION,
     QUALITY,
@@ -50,7 +52,7 @@ MAX_TOPIC_TERMS, MAX_TERMS_BETWEEN = 3, 8
 NO_QUALITY, LIKED = -1, -2  # in place of a quality: only named in a kind clause; "I love the"
 _ROLES = STOP | NEGATION | ASIDE | JOINT | VAGUE | FILLER
 # Anything can be dear or dirty, but only staff are rude and only food is stale.
-_OF_ANYTHING = 1 << ASPECTS.index("value") | 1 << ASPECTS.index("cleanliness")
+_OF_ANYTHING = OF_VALUE | OF_CLEANLINESS
 
 
 class Setting(NamedTuple):
@@ -60,7 +62,10 @@ class Setting(NamedTuple):
     is_denied: Array  # a negation comes before it in its clause
     is_strange: Array  # a word in lower case that no list has
     is_near_a_name: Array  # its sentence has a word with a capital that no list has
+    may_be_a_name: Array  # it has a capital, in mid-sentence and with no article or quality before
     clause_bits: Array
+    sentence_bits: Array
+    is_praised_next: Array  # its clause is followed by one like "it was lovely"
     clause_has_blame: Array
     sentence_terms: Array
 
@@ -85,13 +90,25 @@ def setting_of(terms: Terms, clauses: Clauses) -> Setting:
     is_usable &= is_grave | ~anywhere_in(sentences, is_grave)
     last_denial = np.maximum.accumulate(np.where(terms.tags & DENIAL, own_clauses, 0))
     is_capital = (initials >= ord("A")) & (initials <= ord("Z"))
+    is_introduced = np.roll(terms.tags & (ARTICLE | QUALITY | VERDICT) > 0, 1)
+    is_introduced[terms.sentence_starts[:-1]] = True
+    clause_bits = np.bincount(own_clauses, terms.bits)[own_clauses]
+    has_blame = anywhere_in(own_clauses, terms.leans <= -OPINION_BITS)
+    goes_on = (terms.tags & (QUALITY | VERDICT) > 0) & is_usable & (clause_bits >= MIN_CLAUSE_BITS)
+    goes_on &= ~has_blame & ~anywhere_in(own_clauses, terms.tags & (TOPIC | OF_SERVICE) > 0)
+    text_starts = clauses.text_starts[clauses.texts[terms.clauses]]
+    is_praised_next = np.zeros(len(clauses.weights), bool)
+    is_praised_next[terms.clauses[goes_on & (terms.clauses > text_starts)] - 1] = True
     return Setting(
         is_usable,
         last_denial == own_clauses,
         is_unlisted & (initials >= ord("a")) & ~is_capital,
         anywhere_in(sentences, is_unlisted & is_capital),
-        np.bincount(own_clauses, terms.bits)[own_clauses],
-        anywhere_in(own_clauses, terms.leans <= -OPINION_BITS),
+        is_capital & ~is_introduced,
+        clause_bits,
+        np.bincount(sentences, terms.bits)[sentences],
+        is_praised_next[terms.clauses],
+        has_blame,
         np.diff(terms.sentence_starts)[sentences],
     )
 
@@ -131,7 +148,8 @@ def _topic_start(terms: Terms, is_strange: Array, head: int, start: int, end: in
 def _side(terms: Terms, ratings: Array, head: int, quality: int) -> int:
     """1 if the quality praises this topic, -1 if it faults it, and 0 if it does not apply."""
     of_topic, tags = terms.tags[head] & ANY_ASPECT, terms.tags[quality]
-    implied = 0 if tags & (HINT | _OF_ANYTHING) else tags & ANY_ASPECT
+    # A hint ties a word down only if it is of service: a "quick drink" is no praise of the drink.
+    implied = 0 if tags & _OF_ANYTHING else tags & (OF_SERVICE if tags & HINT else ANY_ASPECT)
     if of_topic and implied and not of_topic & implied:
         return 0
     aspect = 0
@@ -165,7 +183,9 @@ def _next_quality(terms: Terms, is_strange: Array, last: int, head: int, end: in
             break
         if tags[at] & (QUALITY | VERDICT):
             is_followed = at + 1 < end and terms.clauses[at + 1] == terms.clauses[at]
-            has_its_own = is_followed and (tags[at + 1] & (TOPIC | PART) > 0 or is_strange[at + 1])
+            has_its_own = is_followed and (
+                tags[at + 1] & (TOPIC | PART | ARTICLE) > 0 or is_strange[at + 1]
+            )
             return -1 if has_its_own else at
         if not (tags[at] & (LINK | DEGREE | DENIAL) or (terms.flags[at] & JOINT and last > head)):
             break
@@ -180,7 +200,7 @@ def _find(terms: Terms, setting: Setting, ratings: Array, found: Array) -> int:
         for head in range(start, end):
             if not setting.is_usable[head] or setting.is_denied[head]:
                 continue
-            if tags[head] & ALONE:
+            if tags[head] & ALONE or (tags[head] & QUALITY and tags[head] & OF_SERVICE):
                 count = _note(found, count, head, head, head, _side(terms, ratings, head, head))
             if not (tags[head] & TOPIC or setting.is_strange[head]):
                 continue
@@ -194,14 +214,19 @@ def _find(terms: Terms, setting: Setting, ratings: Array, found: Array) -> int:
             while at >= start and tags[at] & (ARTICLE | DEGREE):
                 at -= 1
             lead = tags[at] if at >= start and clauses[at] == clauses[head] else 0
+            if lead & LIKING and count > earlier and found[count - 1, 3] < 0:
+                count = earlier  # "I love the tiny rooms" is no complaint.
             # In "the sauce on the ribs was bland", the ribs were not.
             at = _next_quality(terms, setting.is_strange, head, head, end)
             while at >= 0 and setting.is_usable[at] and not lead & PREPOSITION:
                 side = _side(terms, ratings, head, at)
-                if not setting.is_denied[at] or (side < 0 and terms.flags[at] & IS_NEGATED):
+                # "Not fresh" is a complaint, and "not huge" hardly one.
+                is_lacking = terms.flags[at] & IS_NEGATED and terms.leans[at] <= -MIN_CLAUSE_BITS
+                if not setting.is_denied[at] or (side < 0 and is_lacking):
                     count = _note(found, count, first, head, at, side)
                 at = _next_quality(terms, setting.is_strange, at, head, end)
             is_kind = setting.clause_bits[head] >= MIN_CLAUSE_BITS or lead & LIKING > 0
+            is_kind |= setting.is_praised_next[head]
             if count == earlier and is_kind and not setting.clause_has_blame[head]:
                 quality = LIKED if lead & LIKING else NO_QUALITY
                 count = _note(found, count, first, head, quality, signed(1))

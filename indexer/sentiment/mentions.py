@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.arrays import Array, owners_of
-from indexer.records import ASPECTS
-from indexer.sentiment.clauses import Clauses
-from indexer.sentiment.cues import GENERAL, HINT, VERDICT, Cues, Terms
+from indexer.sentiment.clauses import JOINT, Clauses
+from indexer.sentiment.cues import ALONE, DEGREE, GENERAL, HINT, LINK, OF_FOOD, VERDICT, Cues, Terms
 from indexer.sentiment.keyphrases import (
     MIN_CLAUSE_BITS,
     NO_QUALITY,
@@ -22,7 +21,6 @@ from indexer.text.tokens import UNSPACED, WORD
 ANY_VERDICT = "*"  # "great", "awful" and the like all count as this one quality
 MAX_PLAIN_WORDS, MAX_UNSPACED_CHARACTERS, MIN_CHARACTERS, MAX_CHARACTERS = 3, 8, 3, 40
 QUOTABLE_TERMS = 10  # a sentence of about this length makes the best quotation
-_OF_FOOD = 1 << ASPECTS.index("food")
 _ONLY_WORDS = re.compile(r"\w+(?:(?: +|['’-]| & )\w+)*")
 
 
@@ -53,9 +51,13 @@ def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iter
     firsts, heads, qualities, sides = found.T
     said = np.where(qualities < 0, heads, qualities)
     clarities = -np.abs(np.log(setting.sentence_terms[heads] / QUOTABLE_TERMS))
-    clarities += (qualities != NO_QUALITY) + (sides * setting.clause_bits[heads]).clip(-3, 3) / 3
+    clarities += (qualities != NO_QUALITY) + (sides * setting.sentence_bits[heads]).clip(-3, 3) / 3
+    # Dr Bacon is no dish. German gives every noun a capital.
+    is_judged = (qualities != NO_QUALITY) & ~(
+        setting.may_be_a_name[firsts] & (cues.language != "german")
+    )
     columns = (
-        *(term_rows[heads], sides, terms.cues[heads], terms.tags[heads], qualities != NO_QUALITY),
+        *(term_rows[heads], sides, terms.cues[heads], terms.tags[heads], is_judged),
         *(setting.is_near_a_name[heads], clarities, begins[firsts], begins[heads], ends[heads]),
         *(np.where(said == heads, -1, terms.cues[said]), terms.tags[said], setting.is_denied[said]),
         *(begins[said], ends[said]),
@@ -97,9 +99,13 @@ def _are_misread(found: Array, terms: Terms, language: str) -> Array:
     goes_on = (following > heads) & (terms.clauses[following] == terms.clauses[heads])
     # "A romantic story" is not about the place.
     misread = (qualities == heads) & goes_on & (terms.cues[following] < 0)
-    misread &= terms.flags[following] == 0
+    misread &= (terms.flags[following] == 0) & (terms.tags[heads] & ALONE > 0)
+    # "It fills up fast" is not about the service.
+    is_predicate = terms.tags[heads - 1] & (LINK | DEGREE) | terms.flags[heads - 1] & JOINT > 0
+    is_predicate |= (heads == 0) | (terms.clauses[heads - 1] != terms.clauses[heads])
+    misread |= (qualities == heads) & (terms.tags[heads] & HINT > 0) & ~is_predicate
     # "Fatty beef" is on the menu, where "the beef was fatty" is a complaint.
-    is_mild = (terms.tags[qualities] & _OF_FOOD > 0) & (terms.leans[qualities] > -MIN_CLAUSE_BITS)
+    is_mild = (terms.tags[qualities] & OF_FOOD > 0) & (terms.leans[qualities] > -MIN_CLAUSE_BITS)
     # So is "a tiny hot chocolate", though a tiny room is a fault.
     is_mild |= (terms.tags[qualities] & HINT > 0) & (terms.tags[heads] & GENERAL == 0)
     misread |= (sides < 0) & (qualities >= 0) & (qualities < heads) & is_mild

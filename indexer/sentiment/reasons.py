@@ -6,8 +6,19 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from indexer.records import ASPECTS, Place, Review
-from indexer.sentiment.cues import ALONE, ANY_ASPECT, GENERAL, GRAVE, TOPIC
+from indexer.records import Place, Review
+from indexer.sentiment.cues import (
+    ALONE,
+    ANY_ASPECT,
+    EVERYONE,
+    GENERAL,
+    GRAVE,
+    HINT,
+    OF_SERVICE,
+    OF_VALUE,
+    QUALITY,
+    TOPIC,
+)
 from indexer.sentiment.mentions import ANY_VERDICT, Mention
 from indexer.sentiment.quotations import quotation_of
 from indexer.sentiment.training import class_of_stars
@@ -19,9 +30,10 @@ MAX_LONE_REASONS = 2  # that rest on the same single review
 BUSY_REVIEWS = (12, 150)
 # What every place of the kind has counts for less: its staff, or a pizzeria's pizza.
 USUAL_WEIGHT, VERDICT_WEIGHT = 0.45, 0.5
+BARE_WEIGHT = 0.9  # "friendly staff" reads better than "friendly"
+AGAINST_ITS_STARS = 2  # Praise from a one-star review may be sarcasm, and is the last to be quoted.
 # "Green curry" heads what is said of curry if this share of it is about that, and so for "spicy".
 MAIN_SORT_SHARE, MAIN_QUALITY_SHARE = 0.5, 0.6
-_OF_STAFF = 1 << ASPECTS.index("service")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +50,12 @@ class Claim(NamedTuple):
     has_quality: bool  # whether its heading shows one
 
 
+class Ranked(NamedTuple):
+    weight: float
+    reviews: int
+    claim: Claim
+
+
 Reasons = tuple[list[Reason], list[Reason]]
 
 
@@ -48,46 +66,82 @@ def reasons_of(
     hidden: Container[str] = (),
 ) -> Reasons:
     """Its praise and complaints, the weightiest first. `mentions` are by review."""
-    by_topic: dict[tuple[str, int], list[Mention]] = defaultdict(list)
-    rows: dict[int, int] = {}  # from a mention's row to its review's position
-    for position, said in enumerate(mentions):
-        for mention in said:
-            by_topic[mention.topic, mention.side].append(mention)
-            rows[mention.row] = position
-    if not by_topic:
+    if not any(mentions):
         return [], []
+    by_topic: dict[tuple[str, int], list[Mention]] = defaultdict(list)
+    by_theme: dict[tuple[str, int], set[int]] = defaultdict(set)
+    for position, (review, said) in enumerate(zip(reviews, mentions, strict=True)):
+        for mention in _taken_from(review, position, said, place.name):
+            by_topic[mention.topic, mention.side].append(mention)
+            by_theme[_theme(mention), mention.side].add(position)
     needed, recency = 1 + sum(len(reviews) >= each for each in BUSY_REVIEWS), Panel(reviews).weights
     own_kind = " ".join(place.categories)
-    ranked: dict[int, list[tuple[float, int, Claim]]] = {1: [], -1: []}
+    ranked: dict[int, list[Ranked]] = {1: [], -1: []}
     for (topic, side), said in by_topic.items():
-        if len(said) < needed or not any(each.is_stated for each in said):
+        if not any(each.is_stated for each in said):
             continue
-        against = by_topic.get((topic, -side))
-        opposed = _count(each for each in against if each.is_stated) if against else 0
+        opposed = _count(each for each in by_topic.get((topic, -side), ()) if each.is_stated)
         for claim in _claims(said):
-            if len(claim.mentions) < needed:
-                continue
-            positions = {rows[each.row] for each in claim.mentions}
-            if _is_borne_out(claim, [reviews[each] for each in positions], needed, opposed):
-                first = claim.mentions[0]
-                weight = sum(recency[each] for each in positions)
-                if first.tags & (GENERAL | ALONE) or (topic in own_kind and not first.sort):
-                    weight *= USUAL_WEIGHT
-                if claim.has_quality and first.quality == ANY_VERDICT:
-                    weight *= VERDICT_WEIGHT
-                ranked[side].append((weight, len(positions), claim))
+            first, rows = claim.mentions[0], {each.row for each in claim.mentions}
+            is_broad = first.tags & (EVERYONE | OF_VALUE) or _is_bare_quality(first)
+            if is_broad and (theme := _theme(first)):
+                rows |= by_theme[theme, side]
+            voices = [reviews[each] for each in rows]
+            if len(rows) >= needed and _is_borne_out(claim, voices, needed, opposed):
+                weight = sum(recency[each] for each in sorted(rows)) * _distinctness(
+                    claim, own_kind
+                )
+                ranked[side].append(Ranked(weight, len(rows), claim))
     return _chosen(ranked[1], hidden), _chosen(ranked[-1], hidden)
+
+
+def _taken_from(
+    review: Review, position: int, mentions: Iterable[Mention], place_name: str
+) -> Iterator[Mention]:
+    """With the review's position as their row, and without those that are the place's name."""
+    stars_side, name = class_of_stars(review.stars), place_name.lower()
+    for each in mentions:
+        around = each.text[max(each.end - len(name), 0) : each.begin + len(name)]
+        if not (len(name) > len(each.name) + 1 and name in around.lower()):
+            doubt = AGAINST_ITS_STARS * (each.side == -stars_side)
+            yield each._replace(row=position, clarity=each.clarity - doubt)
+
+
+def _is_bare_quality(mention: Mention) -> bool:
+    """As in "they were friendly", which names no topic."""
+    return mention.tags & (QUALITY | TOPIC | ALONE) == QUALITY
+
+
+def _distinctness(claim: Claim, own_kind: str) -> float:
+    first = claim.mentions[0]
+    if _is_bare_quality(first):
+        return USUAL_WEIGHT * BARE_WEIGHT
+    is_usual = first.tags & (GENERAL | ALONE) or (first.topic in own_kind and not first.sort)
+    is_verdict = claim.has_quality and first.quality == ANY_VERDICT
+    return (USUAL_WEIGHT if is_usual else 1) * (VERDICT_WEIGHT if is_verdict else 1)
+
+
+def _theme(mention: Mention) -> str:
+    """What many wordings share: "pricey" with "high prices", "rude staff" with "he was rude"."""
+    if mention.tags & OF_VALUE:
+        return "value"
+    if not mention.tags & (OF_SERVICE | EVERYONE) or ANY_VERDICT in mention.quality:
+        return ""
+    return mention.topic if _is_bare_quality(mention) else mention.quality
 
 
 def _claims(said: Sequence[Mention]) -> Iterator[Claim]:
     """What is said on one side about one topic, as the headings that it could have."""
     tags, side = said[0].tags, said[0].side
-    if tags & ALONE or not (tags or any(each.quality for each in said)):
+    if _is_bare_quality(said[0]):
+        # A bare "rude" is too often said of someone by name, and "fast" of anything.
+        yield from [Claim(said, False)] if side > 0 and not tags & HINT else []
+    elif tags & ALONE or not (tags or any(each.quality for each in said)):
         yield Claim(said, False)
     elif tags & GENERAL or side < 0:
         for quality, alike in _grouped(said, attrgetter("quality")).items():
             # "Great service" tells nothing, but "poor service" is a warning.
-            is_bare = ANY_VERDICT in quality and (side > 0 or not tags & _OF_STAFF)
+            is_bare = ANY_VERDICT in quality and (side > 0 or not tags & OF_SERVICE)
             if quality and not (is_bare and tags & GENERAL):
                 yield Claim(alike, True)
     elif len(said) == 1:
@@ -120,15 +174,17 @@ def _is_borne_out(claim: Claim, reviews: Sequence[Review], needed: int, opposed:
     return not is_outvoted and any(each.is_stated for each in claim.mentions)
 
 
-def _chosen(ranked: list[tuple[float, int, Claim]], hidden: Container[str]) -> list[Reason]:
+def _chosen(ranked: list[Ranked], hidden: Container[str]) -> list[Reason]:
     reasons: list[Reason] = []
     taken: set[str] = set()
     lone: Counter[int] = Counter()
-    for _, count, claim in sorted(ranked, key=lambda each: -each[0]):
+    # The wordings of one theme weigh the same, and then the most used comes first.
+    for _, count, claim in sorted(ranked, key=lambda r: (-r.weight, -len(r.claim.mentions))):
         first = claim.mentions[0]
         roots = set(first.topic.split()) - {"and"}
         if claim.has_quality and first.tags & GENERAL and first.quality != ANY_VERDICT:
             roots.add(first.quality)  # "Friendly service" adds nothing to "friendly staff".
+        roots |= {_theme(first)} - {""}
         if not taken.isdisjoint(roots) or (count == 1 and lone[first.row] >= MAX_LONE_REASONS):
             continue
         if (reason := _worded(claim, count, taken)) and reason.phrase not in hidden:
@@ -144,7 +200,7 @@ def _worded(claim: Claim, count: int, quoted: Container[str]) -> Reason | None:
     """In its most usual words, with the clearest sentence that has them and is not yet quoted."""
     words = attrgetter("phrase" if claim.has_quality else "name")
     usable = [each for each in claim.mentions if each.is_stated]
-    if usable[0].side < 0 and usable[0].tags & _OF_STAFF:
+    if usable[0].side < 0 and usable[0].tags & OF_SERVICE:
         usable = [each for each in usable if not each.is_near_a_name]  # Nobody is to be shamed.
     if len(usable) > 1:
         uses = Counter(map(words, claim.mentions))

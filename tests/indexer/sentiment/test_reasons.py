@@ -54,6 +54,30 @@ def test_a_count_for_every_curry_is_not_put_under_one():
     assert phrases(said)[0] == [("curry", 3)]
 
 
+def test_every_wording_of_a_theme_is_counted():
+    said = ["Friendly staff.", "Such friendly staff!", "Everyone is so friendly."]
+    said += ["Friendly owner.", "Overpriced.", "The prices are steep.", "A bit pricey."]
+    assert phrases(reviews(*said)) == [[("friendly staff", 4)], [("overpriced", 3)]]
+
+
+def test_praise_in_the_next_clause_is_counted():
+    said = ["Lovely laksa.", "I had the laksa. It was superb.", "We got laksa, which was tasty."]
+    assert phrases(reviews(*said, "I had the laksa.", "Superb!"))[0] == [("laksa", 3)]
+
+
+def test_a_trade_with_no_listed_topic_is_praised_for_its_manner():
+    said = reviews("Very professional.", "Fixed our roof, and so professional.")
+    assert phrases(said)[0] == [("professional", 2)]
+
+
+@pytest.mark.parametrize("text", ["The best Waffle Barn in town.", "Dr Bacon is wonderful."])
+def test_a_name_is_no_dish(text):
+    place = Place(id="", name="Waffle Barn", lat=0, lon=0)
+    mentions = read_opinions(MODEL, [text], phrases=True).mentions
+    assert any(mentions)
+    assert reasons_of(place, reviews(text), mentions) == ([], [])
+
+
 def test_an_unlisted_dish_needs_two_people():
     assert phrases(reviews("The khao soi was superb.")) == [[], []]
     assert phrases(reviews("The khao soi was superb.", "Try the khao soi!"))[0] == [("khao soi", 2)]
@@ -72,6 +96,7 @@ def test_an_unlisted_dish_needs_two_people():
         "The glaze on the ribs was a surprise.",
         "We had a small pizza and cold noodles.",
         "We ordered the fatty brisket.",
+        "I love the limited menu.",
         "There are less crowded bars.",
         "An expensive divorce brought me here.",
         "They made a tiny pancake for our toddler.",
