@@ -14,7 +14,10 @@ FIELDS_OF_THE_PLACE = ("kind", "brand", "district", "location")
 
 
 def shared_with_reviews(place: Document) -> Document:
-    return {field: place[field] for field in FIELDS_OF_THE_PLACE if field in place}
+    shared = {field: place[field] for field in FIELDS_OF_THE_PLACE if field in place}
+    # Most sources give no brand, and then a chain is known by its name.
+    chain = place.get("brand") or (None if place.get("unnamed") else place["name"])
+    return shared | ({"chain": chain} if chain else {})
 
 
 def review_document(

@@ -22,6 +22,7 @@ from indexer.sentiment.cues import (
     QUALITY,
     TOPIC,
     VERDICT,
+    WISHING,
     Cues,
     Terms,
 )
@@ -101,7 +102,9 @@ def _find_subjects(terms: Terms, start: int, end: int, scratch: Array) -> int:
     last = -1
     for at in range(end - 1, start - 1, -1):
         last = at if own[at] else last
-        if last >= 0 and positions[last] - positions[at] <= gaps[at]:
+        # At equal distances a word is about what follows, unless "is" ties it to what went before.
+        is_tied_back = at > start and terms.tags[at - 1] & LINK > 0
+        if last >= 0 and positions[last] - positions[at] + is_tied_back <= gaps[at]:
             nearest[at] = last
     return int(outright or hinted)
 
@@ -153,20 +156,23 @@ def _weigh_sentence(
     """Put what a sentence says of an aspect in `sums`. Returns whether it judges that."""
     own, nearest, bit = scratch[0], scratch[1], 1 << aspect
     start, end = span
-    is_judged = is_beside = is_listed = False
+    is_judged = is_beside = is_listed = is_wished = False
     for at in range(start, end):
         clause, tags = terms.clauses[at], terms.tags[at]
         if at == start or clause != terms.clauses[at - 1]:
-            ahead, is_beside = at, is_listed
+            ahead, is_beside, is_wished = at, is_listed, False
             while ahead < end and terms.clauses[ahead] == clause:
                 is_beside |= own[ahead] & bit > 0
                 ahead += 1
             is_listed = (
                 is_beside and ahead - at <= LISTED_TERMS and terms.tags[ahead - 1] & TOPIC > 0
             )
+        is_wished |= tags & WISHING > 0
         sums[_TOLD] += is_beside and tags & NARRATION > 0
         if own[nearest[at]] & bit:
             bits = _bits_about(terms, ratings, at, end, aspect) * weights[clause]
+            if is_wished:  # "I wish the staff were friendlier" says that they are not.
+                bits = -max(abs(bits), OPINION_BITS * (tags & WISHING > 0))
             is_judged |= tags & (QUALITY | VERDICT | MIDDLING) > 0
             sums[_MIDDLING] += tags & MIDDLING > 0
             if abs(bits) < OPINION_BITS * weights[clause]:

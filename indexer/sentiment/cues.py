@@ -21,7 +21,7 @@ from indexer.text.tokens import FULL_STOP, KEY_STEP, keys_of
 _TAGS = (
     *(*ASPECTS, "hint", "topic", "general", "part", "quality", "verdict", "alone", "grave"),
     *("middling", "link", "degree", "article", "preposition", "liking", "doubt", "denial"),
-    *("narration", "everyone", "nothing"),
+    *("narration", "wishing", "everyone", "nothing"),
 )
 ASPECT_COUNT = len(ASPECTS)
 ANY_ASPECT = (1 << ASPECT_COUNT) - 1
@@ -34,7 +34,7 @@ HINT, TOPIC, GENERAL, PART, QUALITY, VERDICT, ALONE, GRAVE = (
 MIDDLING, LINK, DEGREE, ARTICLE, PREPOSITION, LIKING, DOUBT, DENIAL = (
     1 << bit for bit in range(ASPECT_COUNT + 8, ASPECT_COUNT + 16)
 )
-NARRATION, EVERYONE, NOTHING, LISTED, BEGINS_ONE = (
+NARRATION, WISHING, EVERYONE, NOTHING, LISTED, BEGINS_ONE = (
     1 << bit for bit in range(ASPECT_COUNT + 16, len(_TAGS) + 2)
 )
 

@@ -72,9 +72,14 @@ def test_the_kinds_with_the_worst_service_come_first(client, town):
 
 
 def test_a_chain_is_followed_over_the_years(client, town):
-    years = {each["key_as_string"]: each for each in answer_to(client, town, '"brand"')}
+    years = {each["key_as_string"]: each for each in answer_to(client, town, '"chain"')}
     assert [each["service"]["value"] for each in years.values()] == [-1, None, 1]
     assert years["2021"]["overall"]["value"] == pytest.approx(0.7)
+
+
+def test_a_chain_with_no_brand_goes_by_its_name(client, town):
+    (example,) = [each for each in EXAMPLES if '"chain"' in each]
+    assert paste(client, town, example.replace("Forno", "The Cup"))["hits"]["total"]["value"] == 5
 
 
 def test_the_curl_example(client, town):

@@ -26,6 +26,11 @@ PRAISE = [
     "I can't say I didn't love it.",
     "Terribly good scones.",
     "It won't break the bank.",
+    "Nobody does it better.",
+    "We wouldn't eat anywhere else.",
+    "Didn't book no problem",
+    "Not unpleasant.",
+    "⭐⭐⭐⭐⭐",
     "💞💞",
     "🫶🏽",
 ]
