@@ -119,12 +119,10 @@ def rated_lean(terms: Terms, ratings: Array, at: int, aspect: int) -> float:
 
 
 @helper
-def _bits_about(terms: Terms, ratings: Array, at: int, end: int, aspect: int) -> float:
+def _bits_about(terms: Terms, ratings: Array, at: int, aspect: int) -> float:
     lean, tags = rated_lean(terms, ratings, at, aspect), terms.tags[at]
     bits = terms.bits[at] if lean == terms.leans[at] else lean
     if tags & TOPIC and abs(bits) < OPINION_BITS:
-        return 0.0
-    if terms.flags[at] & NEGATION and _denies_a_fault(terms, ratings, at, end, aspect):
         return 0.0
     # "Pricey" is about the value for certain, and "worth it" only perhaps.
     return float(bits * IMPLYING if tags & QUALITY and tags >> aspect & 1 else bits)
@@ -170,7 +168,9 @@ def _weigh_sentence(
         is_wished |= tags & WISHING > 0
         sums[_TOLD] += is_beside and tags & NARRATION > 0
         if own[nearest[at]] & bit:
-            bits = _bits_about(terms, ratings, at, end, aspect) * weights[clause]
+            bits = _bits_about(terms, ratings, at, aspect) * weights[clause]
+            if terms.flags[at] & NEGATION and _denies_a_fault(terms, ratings, at, end, aspect):
+                bits = 0.0
             if is_wished:  # "I wish the staff were friendlier" says that they are not.
                 bits = -max(abs(bits), OPINION_BITS * (tags & WISHING > 0))
             is_judged |= tags & (QUALITY | VERDICT | MIDDLING) > 0
