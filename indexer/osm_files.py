@@ -19,6 +19,7 @@ from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 from indexer.arrays import Array, batches
 from indexer.errors import InputError
 from indexer.progress import Advance, counted, unheard
+from indexer.spilling import release, spilled
 
 Tags = dict[str, str]
 WKB = osmium.geom.WKBFactory()
@@ -29,7 +30,8 @@ class ShapeList:
     """Shapes that wait while the rest is built. There may be millions, so they lie end to end."""
 
     def __init__(self) -> None:
-        self._wkb, self._ends = bytearray(), array("q", [0])
+        self._wkb: Any = bytearray()
+        self._ends = array("q", [0])
 
     def __len__(self) -> int:
         return len(self._ends) - 1
@@ -38,9 +40,14 @@ class ShapeList:
         self._wkb += wkb
         self._ends.append(len(self._wkb))
 
+    def close(self) -> None:
+        """No more will be added, so they may wait on disk."""
+        self._wkb = spilled(np.frombuffer(self._wkb, np.uint8), None)
+
     def at(self, rows: Iterable[int]) -> Array:
-        wkb, ends = self._wkb, self._ends
+        wkb, ends = memoryview(self._wkb), self._ends
         each = np.array([bytes(wkb[ends[row] : ends[row + 1]]) for row in rows], object)
+        release(self._wkb)
         return np.asarray(shapely.from_wkb(each))
 
     def in_batches(self) -> Iterator[tuple[slice, Array]]:

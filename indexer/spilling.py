@@ -29,9 +29,9 @@ def spilled(held: Held, scratch: Path | None) -> Held:
     parts = {name: spilled(each, scratch) for name, each in _parts_of(value).items()}
     if not parts:
         return held
-    return cast(
-        Held, type(value)(**parts) if isinstance(value, tuple | dict) else replace(value, **parts)
-    )
+    if isinstance(value, dict):
+        return cast(Held, parts)
+    return cast(Held, replace(value, **parts) if is_dataclass(value) else value._replace(**parts))
 
 
 def release(held: Any) -> None:

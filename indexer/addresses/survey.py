@@ -137,6 +137,8 @@ class Survey(Consumer):
 
         self._associate(rows_of)
         self._interpolate(rows_of)
+        self.house_shapes.close()
+        self.streets.lines.close()
 
     def _note_main_tag(self, osm: int, tags: Tags) -> None:
         key = next((key for key in MAIN_KEYS if key in tags), None)

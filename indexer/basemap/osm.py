@@ -50,6 +50,7 @@ class Drawing(Consumer):
         for kind, name, way_ids in self._areas:
             if outline := [piece for id in way_ids for piece in outlines.get(id, ())]:
                 self._add(kind, name, _area(outline))
+        self._shapes.close()
 
     def shapes(self) -> Iterator[Figures]:
         """In degrees, a part at a time. Shapes with one name stay together, to be joined."""

@@ -31,6 +31,7 @@ from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import Catalog, read_catalog
 from indexer.sources.rows.column_option import by_field
+from indexer.spilling import spilled
 from indexer.writing.inputs import (
     FilePath,
     Sources,
@@ -163,7 +164,7 @@ def build_index(
         if gazetteer:
             addresses = Gazetteer.load(gazetteer)
         else:
-            addresses = read_addresses(maps, passes, graph, progress)
+            addresses = spilled(read_addresses(maps, passes, graph, progress), scratch)
         plan = make_plan(catalog, before.journal, ground, progress, addresses, saved_pages)
         _drop_untrue_notes(catalog, plan)
         scales = {**reading.scales, **catalog.report.scales}

@@ -71,6 +71,7 @@ def _assemble(
             if mode == "drive":
                 summary["turn_restrictions"] = restrictions
             release(networks[mode])
+        release(edges)
     return Streets(edges.shapes, edges.labels, networks, bounds, summary) if networks else None
 
 

@@ -12,7 +12,7 @@ from search_app.answers import Feature, Location
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.surroundings import DEFAULT_RADIUS_M, WAY_ROUND
-from search_app.understanding.names import FAMOUS, Bearer, likeliest
+from search_app.understanding.names import FAMOUS, MOST_BEARERS, Bearer, likeliest
 from search_app.understanding.question import Question
 
 FAR_FROM_PLACES_M = 300
@@ -80,6 +80,8 @@ def _far_bearer(query: SearchQuery, question: Question) -> Bearer | None:
     famous = [each for each in subject.bearers if each.prominence >= FAMOUS]
     if subject.is_only_kinds:
         famous = exact = [each for each in exact if each in famous]
+    if len(exact) >= MOST_BEARERS:
+        exact = []  # A chain has more branches than were fetched, so the nearest is not known.
     nearest = min(
         exact, key=lambda each: float(straight_line_m(*origin, *each.position)), default=None
     )
