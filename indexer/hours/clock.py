@@ -3,6 +3,7 @@
 import re
 
 MINUTES_PER_DAY = 24 * 60
+MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
 NOON = MINUTES_PER_DAY // 2
 
 Span = tuple[int, int]

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
 
-from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_WEEK
 from indexer.hours.open_times import (
     follows_holiday,
     holiday_offsets,
@@ -19,7 +19,6 @@ from search_app.dataset.clauses import Json, all_of, any_of, term
 from search_app.dataset.snapshot import Snapshot
 from search_app.understanding.reading import DAYS, MONTHS, When
 
-MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
 EVENING = 18 * 60
 STEP = timedelta(minutes=30)  # at which hours that are not in the index are tried
 _HOURS_FIELDS = ("open_minutes", "irregular_hours", "doubtful_hours", "temporary_closure")

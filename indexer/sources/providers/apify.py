@@ -10,7 +10,7 @@ from indexer import values
 from indexer.sources.formats.files import Record
 from indexer.sources.formats.headings import column_key
 from indexer.sources.providers import maps_listing
-from indexer.sources.providers.nested import elements, feature_columns, leaves, objects
+from indexer.sources.providers.nested import elements, feature_columns, objects
 from indexer.sources.rows.dialects import Derived, Dialect, Header, path_of
 from indexer.sources.rows.features import KNOWN
 
@@ -38,12 +38,7 @@ def dialect(header: Header) -> Dialect | None:
         "categories": Derived(categories, lambda row, _: _texts(row, categories)),
         "opening_hours": Derived(hours, lambda row, found: _hours(row, hours, found)),
         "reviews": Derived(reviews, lambda row, found: _list(row, reviews) or found.get("reviews")),
-        "wheelchair": Derived(
-            features,
-            lambda row, found: (
-                found.get("wheelchair") or maps_listing.step_free_entrance(leaves(row, features))
-            ),
-        ),
+        "wheelchair": maps_listing.wheelchair_columns(features),
         KNOWN: feature_columns(features),
         "stars": Derived(marks, lambda row, _: next(filter(None, map(row.get, marks)), None)),
     }

@@ -39,7 +39,7 @@ def place(record: Record) -> Record | None:
         "rating": _of_ten(record.get("rating")),
         "rating_count": dig(record, "stats", "total_ratings"),
         "price": record.get("price"),
-        "opening_hours": schedules.from_periods(schedules.clock_periods(entries, monday=1)),
+        "opening_hours": schedules.from_clock_times(entries, monday=1),
         "website": record.get("website"),
         "phone": record.get("tel"),
         "photo": _photo(next(iter(objects(record.get("photos"))), None)),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from indexer import values
-from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_DAY, MINUTES_PER_WEEK
 from indexer.sources.formats.files import Record
 from indexer.sources.providers import maps_listing
 from indexer.sources.providers.nested import dig, elements, feature_columns, features_in, objects
@@ -36,11 +36,11 @@ def dialect(header: Header) -> Dialect | None:
         pairs = [pair for pair in map(elements, elements(row[hours[0]])) if len(pair) == 2]
         return maps_listing.weekly_hours(map(tuple, pairs)) if pairs else row[hours[0]]
 
-    # "url" is the listing on Maps.
     derived = {
         "opening_hours": Derived(hours, weekly_hours),
         KNOWN: feature_columns([*header.under("misc"), *_attributes(header.names)]),
     }
+    # "url" is the listing on Maps.
     return Dialect(spellings=spellings, derived=derived, misleading=header.named("url"))
 
 
@@ -171,7 +171,7 @@ def _hours(hours: Any) -> Any:
         if closes is None:  # how both APIs say "always open"
             return "24/7" if len(hours["periods"]) == 1 else None
         day, start = divmod(opens, MINUTES_PER_DAY)
-        length = (closes - opens) % schedules.MINUTES_PER_WEEK or schedules.MINUTES_PER_WEEK
+        length = (closes - opens) % MINUTES_PER_WEEK or MINUTES_PER_WEEK
         periods.append((day, start, start + length))
     return (
         schedules.from_periods(periods)
@@ -188,4 +188,4 @@ def _minute_of_week(point: Any) -> int | None:
     clock = schedules.clock_minutes(point["time"]) if "time" in point else hour * 60 + minute
     if clock is None:
         return None
-    return ((day - 1) * MINUTES_PER_DAY + clock) % schedules.MINUTES_PER_WEEK
+    return ((day - 1) * MINUTES_PER_DAY + clock) % MINUTES_PER_WEEK

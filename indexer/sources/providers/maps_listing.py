@@ -1,18 +1,19 @@
 """What a listing on Google Maps shows, in the words of the language that it was scraped in."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from indexer import values
-from indexer.hours.clock import MINUTES_PER_DAY
+from indexer.hours.clock import MINUTES_PER_DAY, NOON
 from indexer.hours.rules import MAX_HOURS_LENGTH
+from indexer.sources.formats.files import Record
+from indexer.sources.providers.nested import leaves
 from indexer.sources.rows import schedules
+from indexer.sources.rows.dialects import Derived
+from indexer.sources.rows.weekdays import squeezed, weekday_named
 
-_LANGUAGES = """af ar bg bn ca cs da de el es et fa fi fil fr he hi hr hu id is it ja ko lt lv ms nb
-    nl pl pt ro ru sk sl sr sr_Latn sv sw th tr uk vi zh"""
 _CLOSED = re.compile(
     "closed|geschlossen|fermé|cerrado|fechado|encerrado|chiuso|gesloten|tancat|suljettu|stängt"
     "|stengt|lukket|zamknięte|zavřeno|zatvorené|zárva|închis|zatvoreno|kapalı|tutup|đóngcửa"
@@ -31,7 +32,6 @@ _STEP_FREE_ENTRANCE = re.compile(
     "|entrée accessible en fauteuil roulant",
     re.IGNORECASE,
 )
-_NOON = MINUTES_PER_DAY // 2
 
 
 def weekly_hours(days: Iterable[tuple[Any, Any]]) -> str | None:
@@ -44,10 +44,14 @@ def weekly_hours(days: Iterable[tuple[Any, Any]]) -> str | None:
     return _from_week(tuple(pair for pair in written if pair[1]))
 
 
-def step_free_entrance(features: Iterable[tuple[str, Any]]) -> Any:
-    """From the listing's features, each with whether the place has it."""
-    answers = (has for name, has in features if _STEP_FREE_ENTRANCE.search(name))
-    return next(filter(values.optional, answers), None)
+def wheelchair_columns(features: Sequence[str]) -> Derived:
+    """Where the table has no answer of its own, the listing's features tell of the entrance."""
+
+    def read(row: Record, found: Mapping[str, Any]) -> Any:
+        answers = (has for name, has in leaves(row, features) if _STEP_FREE_ENTRANCE.search(name))
+        return found.get("wheelchair") or next(filter(values.optional, answers), None)
+
+    return Derived(features, read)
 
 
 @lru_cache(maxsize=16_384)
@@ -55,7 +59,7 @@ def _from_week(week: Sequence[tuple[str, str]]) -> str | None:
     periods: list[schedules.Period] = []
     understood, doubtful = set(), set()
     for name, text in week:
-        day, spans = _weekday(name), _spans(text[:MAX_HOURS_LENGTH])
+        day, spans = weekday_named(name), _spans(text[:MAX_HOURS_LENGTH])
         if day is not None and spans is not None:
             understood.add(day)
             periods += ((day, *span) for span in spans)
@@ -66,30 +70,9 @@ def _from_week(week: Sequence[tuple[str, str]]) -> str | None:
     return schedules.from_periods(periods, unknown_days) or as_written or None
 
 
-def _squeezed(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).lower().split())
-
-
-def _weekday(name: str) -> int | None:
-    key = _squeezed(name)
-    return _weekdays("en" if key in _weekdays("en") else _LANGUAGES).get(key)
-
-
-@cache
-def _weekdays(languages: str) -> dict[str, int]:
-    """Unicode's names for the days, but for any that two languages give to different days."""
-    from babel.dates import get_day_names
-
-    meanings: dict[str, set[int]] = {}
-    for language in languages.split():
-        for day, name in get_day_names("wide", "stand-alone", language).items():
-            meanings.setdefault(_squeezed(name), set()).add(day)
-    return {name: min(days) for name, days in meanings.items() if len(days) == 1}
-
-
 def _spans(text: str) -> list[tuple[int, int]] | None:
     """The minutes of opening and closing: none for a closed day, and None if not understood."""
-    text = _squeezed(text)
+    text = squeezed(text)
     if _CLOSED.fullmatch(text):
         return []
     if _ALL_DAY.fullmatch(text):
@@ -103,14 +86,14 @@ def _span(text: str) -> tuple[int, int] | None:
         return None
     opens, closes = (int(found[at]) * 60 + int(found[at + 1] or 0) for at in (1, 4))
     if found[6]:
-        if max(opens, closes) >= _NOON + 60:
+        if max(opens, closes) >= NOON + 60:
             return None
         # Maps leaves out the first "PM" of "5 to 10 PM" only where both times have the same.
-        opens = opens % _NOON + _NOON * ((found[3] or found[6]) == "p")
-        closes = closes % _NOON + _NOON * (found[6] == "p")
+        opens = opens % NOON + NOON * ((found[3] or found[6]) == "p")
+        closes = closes % NOON + NOON * (found[6] == "p")
         is_sure = bool(found[3]) or opens < closes
     else:
         latest = max(opens, closes)
-        is_24_hour_clock = bool(found[2] and found[5]) or latest >= _NOON + 60
+        is_24_hour_clock = bool(found[2] and found[5]) or latest >= NOON + 60
         is_sure = not found[3] and is_24_hour_clock and latest <= MINUTES_PER_DAY
     return (opens % MINUTES_PER_DAY, closes or MINUTES_PER_DAY) if is_sure else None

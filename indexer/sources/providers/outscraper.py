@@ -44,12 +44,7 @@ def dialect(header: Header) -> Dialect | None:
             kinds, lambda row, _: [each for kind in kinds for each in values.listed(row[kind], ",")]
         ),
         "opening_hours": Derived([*table, *lines], lambda row, _: _hours(row, table, lines)),
-        "wheelchair": Derived(
-            about,
-            lambda row, found: (
-                found.get("wheelchair") or maps_listing.step_free_entrance(leaves(row, about))
-            ),
-        ),
+        "wheelchair": maps_listing.wheelchair_columns(about),
         KNOWN: feature_columns(about),
         "text": Derived(text, lambda row, _: re.sub("<br ?/?>", "\n", values.prose(row[text[0]]))),
     }

@@ -100,7 +100,7 @@ def business(record: Record) -> Record | None:
         "rating": record.get("rating"),
         "rating_count": record.get("review_count"),
         "price": record.get("price"),
-        "opening_hours": schedules.from_periods(schedules.clock_periods(entries, monday=0)),
+        "opening_hours": schedules.from_clock_times(entries, monday=0),
         "website": dig(record, "attributes", "business_url"),
         "phone": record.get("display_phone") or record.get("phone"),
         "photo": record.get("image_url"),

@@ -11,8 +11,9 @@ from dateutil import parser
 from indexer import values
 from indexer.errors import InputError
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+# A month and a day are either parted or have two digits each, so 2019-12 is no 2 January.
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.]?(\d\d|\d(?=[-/.]))[-/.]?((?<!\d)\d|\d\d)(?!\d)")
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _SPREADSHEET_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 
 
@@ -73,26 +74,37 @@ def possible_dates(text: str) -> set[str]:
 
 @lru_cache(maxsize=16_384)
 def _readings(text: str) -> tuple[str | None, str | None]:
+    """The day if the day comes first, and the day if the month does."""
     text = unicodedata.normalize("NFKC", text).strip()
     if found := _YEAR_LAST.match(text):
-        first, second, year = int(found[1]), int(found[3]), int(found[4])
-        year += 0 if year > 99 else 2000 if year < 70 else 1900
-        day_first = _iso(year, second, first)
-        return day_first, day_first if found[2] == "." else _iso(year, first, second)
-    day = _unambiguous(text)
+        return _in_both_orders(found)
+    day = _one_reading(text)
+    # In "Sat 03/04/2021", dateutil has taken the month to come first.
+    if day and (found := _YEAR_LAST.search(text)) and day in (both := _in_both_orders(found)):
+        return both
     return day, day
 
 
-def _unambiguous(text: str) -> str | None:
+def _in_both_orders(found: re.Match[str]) -> tuple[str | None, str | None]:
+    first, second, year = int(found[1]), int(found[3]), int(found[4])
+    year += 0 if year > 99 else 2000 if year < 70 else 1900
+    day_first = _iso(year, second, first)
+    return day_first, day_first if found[2] == "." else _iso(year, first, second)
+
+
+def _from_number(amount: float) -> str | None:
+    """A spreadsheet's count of days, or Unix time in seconds, milliseconds or microseconds."""
+    if 20_000 < amount < 80_000:
+        return (_SPREADSHEET_EPOCH + timedelta(days=amount)).date().isoformat()
+    for seconds in (amount, amount / 1e3, amount / 1e6):
+        if 3e8 < seconds < 5e9:
+            return (_UNIX_EPOCH + timedelta(seconds=seconds)).date().isoformat()
+    return None
+
+
+def _one_reading(text: str) -> str | None:
     if (amount := values.number(text)) is not None and not 1e7 < amount < 1e8:  # not 20240131
-        if 20_000 < amount < 80_000:
-            return (_SPREADSHEET_EPOCH + timedelta(days=amount)).date().isoformat()
-        seconds = next((amount / unit for unit in (1, 1e3, 1e6) if 3e8 < amount / unit < 5e9), None)
-        return (
-            None
-            if seconds is None
-            else (_UNIX_EPOCH + timedelta(seconds=seconds)).date().isoformat()
-        )
+        return _from_number(amount)
     if found := _YEAR_FIRST.match(text):
         return _iso(*map(int, found.groups()))
     try:

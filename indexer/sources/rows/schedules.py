@@ -10,8 +10,7 @@ from typing import Any
 from indexer import values
 from indexer.hours.clock import MINUTES_PER_DAY, NOON, TYPED_SPAN, shows_24_hour_clock, typed_span
 from indexer.hours.rules import DAYS, MAX_HOURS_LENGTH, is_readable
-
-MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY
+from indexer.sources.rows.weekdays import weekday_named
 
 # The weekday (0 is Monday), and the minutes after its midnight of opening and of closing.
 Period = tuple[int, int, int]
@@ -66,7 +65,7 @@ def _clock_span(span: tuple[int, int]) -> str:
     return f"{opens // 60:02}:{opens % 60:02}-{closes // 60:02}:{closes % 60:02}"
 
 
-def clock_periods(entries: Iterable[tuple[Any, Any, Any]], monday: int) -> list[Period]:
+def from_clock_times(entries: Iterable[tuple[Any, Any, Any]], monday: int) -> str | None:
     """From days numbered with `monday` first, and times like "0930" or "+0200" (the next day)."""
     periods = []
     for day, *clocks in entries:
@@ -75,7 +74,7 @@ def clock_periods(entries: Iterable[tuple[Any, Any, Any]], monday: int) -> list[
             days_later, opens = divmod(opens, MINUTES_PER_DAY)
             closes -= MINUTES_PER_DAY * (days_later and closes >= MINUTES_PER_DAY)
             periods.append(((number - monday + days_later) % 7, opens, closes))
-    return periods
+    return from_periods(periods)
 
 
 def clock_minutes(clock: Any) -> int | None:
@@ -108,13 +107,17 @@ def are_hours_unreadable(given: Any, made: str | None) -> bool:
 
 @lru_cache(maxsize=16_384)
 def _from_days(days: tuple[tuple[str, str], ...]) -> str | None:
+    """A day that has no times in the table is closed."""
+    plain = [(name, _plainly(text[:MAX_HOURS_LENGTH])) for name, text in days]
+    timed = [(name, text) for name, text in plain if TYPED_SPAN.search(text)]
+    is_24 = any(shows_24_hour_clock(text) for _, text in timed)
     periods, midnight_to_midnight = [], []
-    is_24 = any(shows_24_hour_clock(_plainly(text[:MAX_HOURS_LENGTH])) for _, text in days)
-    for name, text in days:
-        if name[:2].title() not in DAYS:
-            continue
-        day = DAYS.index(name[:2].title())
-        for found in TYPED_SPAN.finditer(_plainly(text[:MAX_HOURS_LENGTH])):
+    for name, text in timed:
+        if (day := _one_day(name[:MAX_HOURS_LENGTH])) is None:  # such as "Mon-Fri"
+            closed = [each for each in plain if each[1] in ("closed", "off")]
+            typed = _from_text("\n".join(map(": ".join, timed + closed))[:MAX_HOURS_LENGTH])
+            return typed if typed and is_readable(typed) else None
+        for found in TYPED_SPAN.finditer(text):
             if (span := typed_span(found, on_24_hour_clock=is_24)) is None:
                 return None
             periods.append((day, *span))
@@ -124,6 +127,12 @@ def _from_days(days: tuple[tuple[str, str], ...]) -> str | None:
     # collected its data. Beside ordinary hours, nobody can tell which.
     unknown_days = midnight_to_midnight if len(midnight_to_midnight) < len(periods) else []
     return from_periods(periods, unknown_days)
+
+
+def _one_day(key: str) -> int | None:
+    """The weekday of a key such as "Dienstag", "tue" or "tuesday_hours"."""
+    name = key.strip().lower().removesuffix("hours").rstrip("_ ")
+    return DAYS.index(name[:2].title()) if _TYPED_DAY.fullmatch(name) else weekday_named(name)
 
 
 @lru_cache(maxsize=16_384)
@@ -139,6 +148,7 @@ def _from_text(text: str) -> str | None:
         return written
     rules = TYPED_SPAN.sub(lambda found: _clock_span(span_of(found) or (0, 0)), plain)
     rules = _TYPED_DAY.sub(lambda day: day[1][:2].title(), rules)
+    # In turn: "Fr, Sa" closes up, days move before "closed" and before times, and rules part.
     rules = re.sub(r"(?<=[a-z]), (?=[A-Z])", ",", rules.replace("closed,", "closed;"))
     rules = re.sub(r"(^|[;,] ?)closed (?:on )?([A-Z][\w,-]*)", r"\1\2 closed", rules)
     rules = re.sub(r"^([\d:,-]+) ([A-Z][\w,-]*)", r"\2 \1", rules)

@@ -75,7 +75,7 @@ def test_what_a_row_says_of_closing(cells, expected):
 @pytest.mark.parametrize(
     "cells",
     [
-        *rows("closed", "Mondays", "until 2019", 7, "2098"),
+        *rows("closed", "Mondays", "until 2019", 7, "2098", "2098-12"),
         *rows("status", "B", "not closed", "2020-01-31", 0),
         *rows("open", False, "no", "Closed"),
         {"is_open": False, "hours": "Mo-Fr 09:00-17:00"},

@@ -83,11 +83,16 @@ def test_dates_in_every_spelling(written):
 
 
 def test_the_order_of_day_and_month_is_never_guessed():
-    assert dates("03/04/2021", "25/12/21") == ["2021-04-03", "2021-12-25"]
     assert dates("03/04/2021", "12/25/21") == ["2021-03-04", "2021-12-25"]
-    assert dates("March 2021", "a month ago", "2021-13-45") == [None] * 3
-    with pytest.raises(InputError, match="line 2: the date 03/04/2021"):
-        dates("03/04/2021", "2021-12-25")
+    assert dates("March 2021", "2021-12", "2021/11", "a month ago", "2021-13-45") == [None] * 5
+
+
+@pytest.mark.parametrize("form", ["{}/{}/2021", "{} {} 2021", "Sat {}/{}/2021", "10:30 {}-{}-21"])
+def test_a_date_of_two_readings_follows_the_others_or_is_asked_about(form):
+    doubtful = form.format("03", "04")
+    assert dates(doubtful, form.format(25, 12)) == ["2021-04-03", "2021-12-25"]
+    with pytest.raises(InputError, match=f"line 2: the date {doubtful}"):
+        dates(doubtful, "2021-12-25")
 
 
 @pytest.mark.parametrize(
@@ -105,6 +110,12 @@ def test_the_order_of_day_and_month_is_never_guessed():
         ({"Friday": "20:0-3:0", "Saturday": "20:0-0:0"}, "Fr 20:00-03:00; Sa 20:00-24:00"),
         ({"Monday": "0:0-0:0", "Tuesday": "9:30-17:0"}, "Mo unknown; Tu 09:30-17:00"),
         ({"Monday": "0:0-0:0", "Tuesday": "0:0-0:0"}, "Mo-Tu 00:00-24:00"),
+        ({"Montag": "9-17", "Dienstag": "9-17", "Sonntag": "zu"}, "Mo-Tu 09:00-17:00"),
+        ({"Salı": "9-17", "sat_hours": "10-14"}, "Tu 09:00-17:00; Sa 10:00-14:00"),
+        ({"Mon-Fri": "9am-5pm", "Sat": "10am-2pm"}, "Mo-Fr 09:00-17:00; Sa 10:00-14:00"),
+        ({"weekdays": "9-17", "holidays": "10-14"}, "Mo-Fr 09:00-17:00; PH 10:00-14:00"),
+        ({"Mon-Sun": "9-17", "Tue": "Closed"}, "Mo-Su 09:00-17:00; Tu closed"),
+        ({"summer": "9-17"}, None),
         ("n/a", None),
     ],
 )
