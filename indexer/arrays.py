@@ -72,7 +72,10 @@ def load_table(folder: Path, name: str, kind: Any) -> Any:
 
 
 def save_facts(path: Path, facts: Mapping[str, Any], version_key: str = "version") -> None:
-    """What a folder holds besides arrays, as JSON with the format's version."""
+    """What a folder holds besides arrays, as JSON with the format's version.
+
+    The streets' released files call the version "format", which is why its key can be chosen.
+    """
     with writing(path) as file:
         file.write(orjson.dumps({version_key: FORMAT_VERSION, **facts}, default=list))
 

@@ -54,8 +54,7 @@ def bounds_of(
 def within_bounds(positions: ArrayLike, bounds: tuple[float, ...]) -> NDArray[np.bool_]:
     """For rows of lat, lon, and bounds as `bounds_of` gives them."""
     (lat, lon), (south, west, north, east) = np.transpose(positions), bounds
-    between = (west <= lon) & (lon <= east) if west <= east else (west <= lon) | (lon <= east)
-    return np.asarray((south <= lat) & (lat <= north) & between)
+    return np.asarray(Box(west, south, east, north).overlaps(lat, lon, lat, lon))
 
 
 class Box(NamedTuple):

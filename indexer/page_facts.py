@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, Self
 from indexer import values
 
 MOST_FACTS, LONGEST_FACT = 8, 5000
-
-_LINE = re.compile(
-    r"(description|opening_hours|features|lacks) from (https?://\S+|a saved page)"
-    r"(?: \((CC BY-SA 4\.0)\))?: (.+)"
-)
 WIKIPEDIA_LICENCE = "CC BY-SA 4.0"
 NO_URL = "a saved page"
+
+_LINE = re.compile(
+    rf"(description|opening_hours|features|lacks) from (https?://\S+|{NO_URL})"
+    rf"(?: \(({re.escape(WIKIPEDIA_LICENCE)})\))?: (.+)"
+)
 
 
 class PageFact(NamedTuple):

@@ -60,8 +60,7 @@ def weekly_minutes(opening_hours: str | None, week_of: date | None = None) -> li
     """
     if not opening_hours:
         return None
-    day = week_of or date.today()
-    spans = _week(opening_hours, day - timedelta(days=day.weekday()))
+    spans = _week(opening_hours, _monday_of(week_of or date.today()))
     return None if spans is None else list(spans)
 
 
@@ -73,7 +72,7 @@ def has_doubtful_week(opening_hours: str | None) -> bool:
     rules = rules_of(opening_hours) if opening_hours else None
     if rules is None:
         return False
-    days = _ordinary_week(rules, date.today() - timedelta(days=date.today().weekday()))
+    days = _ordinary_week(rules, _monday_of(date.today()))
     return any(day.sure != day.possible for day in days) or not any(day.sure for day in days)
 
 
@@ -94,16 +93,24 @@ def minutes_on(zone: str, opening_hours: str, day: date) -> DayMinutes | None:
     return rules and _day(rules, day, partial(is_holiday, zone))
 
 
+def sure_spans(days: Iterable[DayMinutes]) -> tuple[Span, ...]:
+    """The runs of sure minutes through days that follow each other, from the first's midnight."""
+    sure = sum(day.sure << number * MINUTES_PER_DAY for number, day in enumerate(days))
+    return tuple(run.span() for run in re.finditer("1+", f"{sure:b}"[::-1]))
+
+
+def _monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
 @lru_cache(maxsize=65_536)
 def _week(opening_hours: str, monday: date) -> tuple[Span, ...] | None:
     rules = rules_of(opening_hours)
     if rules is None:
         return None
     days = _ordinary_week(rules, monday)
-    sure = sum(day.sure << number * MINUTES_PER_DAY for number, day in enumerate(days))
-    if not sure and any(day.possible for day in days):
-        return None
-    return tuple(run.span() for run in re.finditer("1+", f"{sure:b}"[::-1]))
+    spans = sure_spans(days)
+    return None if not spans and any(day.possible for day in days) else spans
 
 
 @lru_cache(maxsize=65_536)

@@ -1,11 +1,10 @@
 """A place's coming week, as a sign on its door would give it."""
 
-import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from indexer.hours.clock import MINUTES_PER_DAY, Span
-from indexer.hours.open_times import minutes_on
+from indexer.hours.open_times import minutes_on, sure_spans
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,9 @@ def week_from(first: date, opening_hours: str, zone: str) -> list[OpenDay]:
     days = [minutes for each in dates if (minutes := minutes_on(zone, opening_hours, each))]
     if not days:
         return []
-    sure = sum(day.sure << number * MINUTES_PER_DAY for number, day in enumerate(days))
     spans: list[list[Span]] = [[] for _ in days]
-    for run in re.finditer("1+", f"{sure:b}"[::-1]):
-        for start, end in _by_day(*run.span()):
+    for span in sure_spans(days):
+        for start, end in _by_day(*span):
             number, minute = divmod(start, MINUTES_PER_DAY)
             spans[number].append((minute, minute + end - start))
     return [OpenDay(dates[n], spans[n], days[n].sure == days[n].possible) for n in range(1, 8)]

@@ -17,6 +17,7 @@ from indexer.sources.intake.catalog import Catalog
 from indexer.sources.intake.collector import Collector
 from indexer.sources.merging.pseudonyms import Pseudonyms
 from indexer.sources.rows.columns import ColumnChoices
+from indexer.sources.rows.layout import Role
 from indexer.sources.source_reader import Source, SourceReader
 
 
@@ -66,12 +67,11 @@ def read_catalog(
         reader = SourceReader(
             collector, choices, indexed, known_place_ids, completing, passes, encoding_of
         )
-        for role, sources in (("places", places), ("reviews", reviews)):
+        by_role: dict[Role, Sequence[Source]] = {"places": places, "reviews": reviews}
+        for role, sources in by_role.items():
             with progress(f"Reading {role}") as advance:
                 for number, source in enumerate(_each_of(sources), 1):
-                    reader.read(
-                        source, "places" if role == "places" else "reviews", number, advance
-                    )
+                    reader.read(source, role, number, advance)
                 if role == "reviews":
                     reader.read_other_sheets(advance)
         reader.check(near)

@@ -12,7 +12,7 @@ import orjson
 
 from indexer.sources.formats.output import csv_rows, spreadsheet_safe, written_whole
 
-Kind = Literal["place", "review"]
+Subject = Literal["place", "review"]
 
 _REJECTS_PER_BLOCK = 10_000
 UNUSED_COLUMNS_IN_TEXT, UNUSED_COLUMNS_IN_JSON = 30, 500
@@ -21,7 +21,7 @@ UNUSED_COLUMNS_IN_TEXT, UNUSED_COLUMNS_IN_JSON = 30, 500
 class Reject(NamedTuple):
     file: str
     line: int  # the row or record's number where a format has no lines; 0 in OpenStreetMap
-    kind: Kind
+    kind: Subject
     cause: str
     id: str
     name: str
@@ -68,7 +68,7 @@ class FileReport:
     _recent: list[tuple[Any, ...]] = field(default_factory=list, repr=False)
 
     def reject(
-        self, line: int, kind: Kind, cause: str, id: str = "", name: str = "", detail: str = ""
+        self, line: int, kind: Subject, cause: str, id: str = "", name: str = "", detail: str = ""
     ) -> None:
         (self.places if kind == "place" else self.reviews).rejected[cause] += 1
         self._recent.append((line, kind, cause, id[:200], name[:200], detail[:500]))

@@ -43,9 +43,10 @@ class SourceReader:
         self._completing, self._passes, self._encoding_of = completing, passes, encoding_of
         self._collector, self._choices = collector, choices
         self._known_places, self._known_ids = known_places, known_ids
+        # Those whose columns may be swapped, each with the numbers of its entries.
         self._tables: list[tuple[Origin, range]] = []
         self._empty_maps: list[Path] = []
-        self._read_whole: set[tuple[Path, str]] = set()
+        self._read_with_reviews: set[tuple[Path, str]] = set()
         self._read: set[tuple[Path, str]] = set()
         self._workbooks: dict[Path, Origin] = {}  # those that were given as places
 
@@ -66,25 +67,28 @@ class SourceReader:
 
     def _read_file(self, path: Path, role: Role, advance: Advance) -> None:
         if not is_osm_file(path):
-            sheets = open_sheets(
-                path, self._choices.header_score(role), encoding=self._encoding_of(path)
-            )
-            if role == "reviews":
-                # Beside a sheet of reviews, the "Comments" in the sheet of places are not reviews.
-                sheets = [each for each in sheets if _key(path, each) not in self._read] or sheets
-            for sheet in sheets:
-                # A file of places with their reviews may well be given as both.
-                if (key := _key(path, sheet)) not in self._read_whole:
-                    origin = self._read_sheet(sheet, role, advance)
-                    self._read.add(key)
-                    if role == "places" and origin.report.reviews.read:
-                        self._read_whole.add(key)
-                    if role == "places" and sheet.label != str(path):
-                        self._workbooks[path] = origin
+            self._read_tables(path, role, advance)
         elif role == "reviews":
             raise InputError(f"{path} is a map and holds no reviews; give it as --places.")
         elif not collect_osm(self._collector, path, self._passes, advance):
             self._empty_maps.append(path)
+
+    def _read_tables(self, path: Path, role: Role, advance: Advance) -> None:
+        score = self._choices.header_score(role)
+        sheets = open_sheets(path, score, encoding=self._encoding_of(path))
+        if role == "reviews":
+            # Beside a sheet of reviews, the "Comments" in the sheet of places are not reviews.
+            sheets = [each for each in sheets if _key(path, each) not in self._read] or sheets
+        for sheet in sheets:
+            # A file of places with their reviews may well be given as both.
+            if (key := _key(path, sheet)) in self._read_with_reviews:
+                continue
+            origin = self._read_sheet(sheet, role, advance)
+            self._read.add(key)
+            if role == "places" and origin.report.reviews.read:
+                self._read_with_reviews.add(key)
+            if role == "places" and sheet.label != str(path):
+                self._workbooks[path] = origin
 
     def read_other_sheets(self, advance: Advance) -> None:
         """The reviews in a workbook of places. Comments with no stars could be private notes."""
@@ -121,6 +125,7 @@ class SourceReader:
 
     def _read_sheet(self, sheet: Sheet, role: Role, advance: Advance) -> Origin:
         collector = self._collector
+        # The lambda leaves the indexed places unread until a row needs one.
         indexed = (lambda id: self._indexed(id)) if self._completing else None
         reader = SheetReader(collector, self._choices, sheet, role, self._unknown_test(), indexed)
         reader.read(advance)
@@ -183,6 +188,7 @@ class SourceReader:
 
 
 def _key(path: Path, sheet: Sheet) -> tuple[Path, str]:
+    """The file, and the sheet's title in it."""
     return path.resolve(), sheet.label.removeprefix(str(path))
 
 

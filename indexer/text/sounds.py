@@ -7,7 +7,7 @@ gives "masala". A sound says which side it came from, since two Latin words neve
 import re
 from functools import lru_cache
 
-from indexer.text.folding import words_of
+from indexer.text.folding import close_up
 from indexer.text.romanisation import romanised
 from indexer.text.scripts import UNSPACED, without_articles
 
@@ -30,7 +30,7 @@ def sounds_to_store(word: str) -> tuple[str, ...]:
 
 
 def sounds_to_seek(typed: str) -> tuple[str, ...]:
-    word = "".join(words_of(typed))
+    word = close_up(typed)
     sounds = tuple(map(str.lower, sounds_to_store(word)))
     return sounds if word.isascii() else (*sounds, *map(str.upper, sounds))
 

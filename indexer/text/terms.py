@@ -40,12 +40,12 @@ def _plain(text: str) -> bytes:
     if "&" in text:
         text = html.unescape(text)
     if not text.isascii():
-        text = _BEYOND_ASCII.sub(lambda run: "".join(map(_folded, run[0])), text)
+        text = _BEYOND_ASCII.sub(lambda run: "".join(map(_plain_character, run[0])), text)
     return text.encode()
 
 
 @lru_cache(maxsize=20_000)
-def _folded(character: str) -> str:
+def _plain_character(character: str) -> str:
     if character in "’ʼ":
         return ""
     if character == "。":

@@ -2,8 +2,6 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 FILES = {
     "__init__": "",
     "constants": "SCALE = 2",
@@ -27,20 +25,16 @@ def total(x):
 """,
 }
 RUN = "from sums.kernels import total; print(total(10), len(total.stats.cache_hits))"
+# One after the other, each with the result and how many kernels then came from the cache.
+EDITS = [
+    ("constants", "SCALE = 2", "SCALE = 2\nUNUSED = 5", "22 1"),
+    ("constants", "2", "3", "33 0"),
+    ("helpers", "x +", "x -", "27 0"),
+    ("offsets", "[1]", "[5]", "15 0"),
+]
 
 
-@pytest.mark.parametrize(
-    ("module", "old", "new", "expected"),
-    [
-        ("constants", "SCALE = 2", "SCALE = 2\nUNUSED = 5", "22 1"),
-        ("constants", "2", "3", "33 0"),
-        ("helpers", "x +", "x -", "18 0"),
-        ("offsets", "[1]", "[5]", "30 0"),
-    ],
-)
-def test_a_stored_kernel_is_used_until_something_compiled_into_it_changes(
-    tmp_path, module, old, new, expected
-):
+def test_a_stored_kernel_is_used_until_something_compiled_into_it_changes(tmp_path):
     def run():
         paths = {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
         command = [sys.executable, "-B", "-c", RUN]
@@ -50,5 +44,7 @@ def test_a_stored_kernel_is_used_until_something_compiled_into_it_changes(
     for name, text in FILES.items():
         (tmp_path / "sums" / f"{name}.py").write_text(text)
     assert run() == "22 0"
-    (tmp_path / "sums" / f"{module}.py").write_text(FILES[module].replace(old, new))
-    assert run() == expected
+    for module, old, new, expected in EDITS:
+        file = tmp_path / "sums" / f"{module}.py"
+        file.write_text(file.read_text().replace(old, new))
+        assert run() == expected, module

@@ -117,27 +117,23 @@ def open_text(
         yield stream
 
 
-def is_utf_8(path: Path) -> bool:
+def is_utf_8(path: Path, *, beyond_ascii: bool = False) -> bool:
+    """`beyond_ascii` also asks for a character, or a byte-order mark, that ASCII lacks."""
+    is_ascii = True
     try:
-        with open_text(path) as stream:
-            # UTF-16 with no byte-order mark decodes too, with every other character a NUL.
-            return not any("\0" in part for part in iter(lambda: stream.read(1 << 20), ""))
+        with read_errors(path), io.TextIOWrapper(open_bytes(path), "utf-8") as stream:
+            while part := stream.read(1 << 20):
+                if "\0" in part:  # UTF-16 with no byte-order mark decodes too, with NULs.
+                    return False
+                is_ascii &= part.isascii()
     except InputError:
         return False
+    return not (beyond_ascii and is_ascii)
 
 
 def check_encoding(path: Path, encoding: str | None) -> None:
     """Refuses a UTF-8 file under another encoding, which would turn its “é” into “Ã©”."""
-    if codecs.lookup(codec_of(encoding)).name == _UTF_8:
-        return
-    try:
-        # A byte-order mark is kept here, and counts as a sign of UTF-8.
-        with read_errors(path), io.TextIOWrapper(open_bytes(path), "utf-8") as stream:
-            parts = iter(lambda: stream.read(1 << 20), "")
-            parts_beyond_ascii = sum(not part.isascii() for part in parts)
-    except InputError:
-        return
-    if parts_beyond_ascii:
+    if codecs.lookup(codec_of(encoding)).name != _UTF_8 and is_utf_8(path, beyond_ascii=True):
         raise InputError(
             f"{path} is UTF-8 text, not {encoding}; give --encoding utf-8, and save all the files "
             "of one command in one encoding."

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-import orjson
-
 from indexer.errors import InputError
 from indexer.sources.formats.files import (
     MAX_RECORD_CHARS,
@@ -35,23 +33,27 @@ CHUNK_CHARS = 1 << 20
 
 _SPACE = re.compile(r"[\s\x1e]*")  # GeoJSON text sequences put \x1e before each record
 _TEXTS = re.compile(r'\[\s*"')
+# Unlike orjson, it takes the NaN that Python writes, and keeps an id of over 64 bits whole.
 _DECODER = json.JSONDecoder(strict=False)
 
 
 def json_records(path: Path, encoding: str | None = None) -> Records:
     with open_text(path, encoding) as stream:
-        top = [text for _ in range(20) if (text := stream.readline(CHUNK_CHARS)).strip()]
+        by_line = _has_a_record_a_line(stream)
         stream.seek(0)
-        by_line = sum(line.startswith("{") and line.rstrip().endswith("}") for line in top) > 1
-        by_line = (
-            by_line and top[0].startswith("{") and not top[0].rstrip().endswith(("[", "{", ","))
-        )
         for line, value in _lines(stream, path) if by_line else _Document(stream, path).values():
             if isinstance(value, dict | Unreadable):
                 yield line, value
             else:
                 for item in value if isinstance(value, list) else [value]:
                     yield line, item if isinstance(item, dict) else Unreadable("not a JSON object")
+
+
+def _has_a_record_a_line(stream: IO[str]) -> bool:
+    """Such a file can be read on past a broken line. Its name is no guide: Yelp's end in .json."""
+    top = [text.rstrip() for _ in range(20) if (text := stream.readline(CHUNK_CHARS)).strip()]
+    whole_objects = sum(line.startswith("{") and line.endswith("}") for line in top)
+    return whole_objects > 1 and top[0].startswith("{") and not top[0].endswith(("[", "{", ","))
 
 
 def _holds_records(key: str, members: dict[str, Any]) -> bool:
@@ -66,7 +68,7 @@ def _lines(stream: IO[str], path: Path) -> Iterator[tuple[int, Any]]:
         if line.isspace():
             continue
         try:
-            value = _decoded(line)
+            value = _DECODER.decode(line)
         except (ValueError, RecursionError):
             if not line.endswith("\n") and line.lstrip().startswith(("{", "\0")):
                 raise cut_short(path, number) from None
@@ -74,19 +76,11 @@ def _lines(stream: IO[str], path: Path) -> Iterator[tuple[int, Any]]:
         yield number, value
 
 
-def _decoded(line: str) -> Any:
-    """orjson is the quicker, but refuses Python's NaN and rounds ids of over 64 bits."""
-    try:
-        value = orjson.loads(line)
-    except orjson.JSONDecodeError:
-        return _DECODER.decode(line)
-    members = value.values() if isinstance(value, dict) else ()
-    is_rounded = any(type(each) is float and abs(each) >= 2**63 for each in members)
-    return _DECODER.decode(line) if is_rounded else value
-
-
 class _Document:
-    """Steps through the outermost array or object, and decodes each value in it whole."""
+    """Steps through the outermost array or object, and decodes each value in it whole.
+
+    `json.load` would hold a file of any size in memory, and tell no record's line.
+    """
 
     def __init__(self, stream: IO[str], path: Path) -> None:
         self._stream, self._path = stream, path

@@ -1,4 +1,7 @@
-"""Records from GeoJSON and from data providers, each made into plain rows with our names."""
+"""Records from GeoJSON and from data providers, each made into plain rows with our names.
+
+A provider's nested record has a reader, which builds the row. Its flat table has a `Dialect`.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -43,7 +46,7 @@ _DIALECTS = (
     google.dialect,
     tagged.dialect,
 )
-# An envelope has none of these.
+# An API may wrap its records in an envelope, which has none of these keys.
 _OF_A_ROW = frozenset({"text", "lat", "latitude", "geometry", "location", "coordinates"})
 _MAYBE_A_ROW = frozenset({"id", "name", "reviews", "tips", "categories"})
 _BESIDE_REVIEWS = frozenset(

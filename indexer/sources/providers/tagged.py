@@ -33,7 +33,9 @@ SPELLINGS = {
     "country": "addrcountry",
     "website": "website contactwebsite",
 }
-_SURELY_THE_MAPS = " ".join(SPELLINGS.values()).replace(" website", "") + " osmid fclass"
+# Columns that no other table has.
+_SURELY_THE_MAPS = """addrfull addrstreetaddress addrstreet addrhousenumber addrcity addrpostcode
+    addrcountry contactwebsite osmid fclass"""
 # Words that also head the columns of other tables, where they hold names or anything else.
 _EVERYDAY_KEYS = frozenset({"office", "club", "place", "natural", "historic", BUILDING})
 _KINDS = (*KIND_KEYS, BUILDING)

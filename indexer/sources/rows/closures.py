@@ -53,6 +53,7 @@ _NO_DATES = ("0000", "0001", "1899", "1900", "1970-01-01", "9999")
 
 
 def closure_from(cell: Cell) -> Verdict:
+    # Most rows say nothing of it, and a plain loop finds that out soonest.
     for field in CLOSURE_FIELDS:
         if cell(field) is not None:
             break

@@ -33,6 +33,7 @@ class ColumnChoices:
             if field in ("date", "rating", "stars") and (hinted := _READING_HINT.fullmatch(column)):
                 column, self._hints[field] = hinted.groups()
             self._chosen[field] = column
+        # Layouts are cached by the columns that could matter, since JSON may vary in the rest.
         self._known_keys = {key for keys in IN_REVIEWS.values() for key in keys}
         self._known_keys.update(map(column_key, self._chosen.values()))
         self._known_keys.add(column_key(KNOWN))
@@ -82,15 +83,8 @@ class ColumnChoices:
     def _lay_out(
         self, names: tuple[str, ...], role: Role, is_providers: bool, dialect: Dialect = PLAIN
     ) -> Layout:
-        wanted = {
-            field: [column_key(column)]
-            for field, column in self._chosen.items()
-            if column and not is_providers
-        }
-        chosen = match_columns(names, wanted)
-        chosen |= {field: self._chosen[field] for field in wanted if self._chosen[field] in names}
-        if is_providers:
-            chosen |= {field: field for field in (*self.chosen_members, KNOWN) if field in names}
+        """The user's choices go first, then the usual names, then what the dialect works out."""
+        chosen = self._chosen_in(names, is_providers)
         self._found.update(chosen)
         rest = [name for name in names if name not in (*chosen.values(), *dialect.misleading)]
         usual = IN_PLACES if role == "places" else IN_REVIEWS
@@ -132,6 +126,13 @@ class ColumnChoices:
             members=tuple(field for field in columns if "." in field),
             parsed=tuple(field for field in PARSERS if field in columns),
         )
+
+    def _chosen_in(self, names: Sequence[str], is_providers: bool) -> dict[str, str]:
+        if is_providers:
+            return {field: field for field in (*self.chosen_members, KNOWN) if field in names}
+        given = {field: column for field, column in self._chosen.items() if column}
+        alike = match_columns(names, {field: [column_key(given[field])] for field in given})
+        return alike | {field: column for field, column in given.items() if column in names}
 
     def _usual_columns(
         self,

@@ -18,11 +18,9 @@ _ASKING = re.compile("^(has|is|offers|serves|allows|accepts)|(available|offered)
 
 
 def features_from(cell: Cell) -> dict[str, bool]:
-    worked_out, answers = cell(KNOWN), cell("features.")
     if not _says_any(cell):
         return {}
-    if worked_out is answers is cell("features") is cell("lacks") is None:
-        return {}
+    worked_out, answers = cell(KNOWN), cell("features.")
     known = dict(worked_out) if isinstance(worked_out, Mapping) else {}
     known |= {name: has for name, has in _listed(cell) if name}
     for name, answer in (answers or {}).items():
@@ -33,8 +31,6 @@ def features_from(cell: Cell) -> dict[str, bool]:
 
 def has_unread_features(cell: Cell) -> bool:
     if not _says_any(cell):
-        return False
-    if cell("features.") is cell("features") is cell("lacks") is None:
         return False
     answers = (cell("features.") or {}).items()
     return any(name is None for name, _ in _listed(cell)) or any(

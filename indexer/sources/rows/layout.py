@@ -35,6 +35,7 @@ class Layout:
     parsed: tuple[str, ...]  # of `columns`, those that have a parser of their own
 
     def cells(self, row: dict[str, Any]) -> dict[str, Any]:
+        """The row's values by our field. "features." and "extra." hold those fields' members."""
         cells = {field: row[column] for field, column in self.found.items()}
         for field, derived in self.derived.items():
             cells[field] = derived.read(row, cells)

@@ -63,16 +63,14 @@ def place_from(
 
 
 def past_limits(place: Place) -> str | None:
+    """Why the place cannot be stored, or None if it can."""
     if is_too_long(place.id):
         return "id too long"
     if max(len(place.name), len(place.address)) > MAX_NAME_LENGTH:
         return "name or address too long"
     if place.closing_date and possible_dates(str(place.closing_date)) != {place.closing_date}:
         return "closing date not YYYY-MM-DD"
-    if (place.features or place.lacks) and not all_features().keys() >= {
-        *place.features,
-        *place.lacks,
-    }:
+    if (named := {*place.features, *place.lacks}) and not named <= all_features().keys():
         return "unknown feature"
     if place.extra and (fault := extra.fault_of(place.extra)):
         return fault

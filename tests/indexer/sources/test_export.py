@@ -25,6 +25,7 @@ REVIEWS = [
 ]  # fmt: skip
 TWINS = [Place(id=id, name="Twin", lat=-33.8, lon=-70.5) for id in "ab"]
 CATALOG = [(FULL, REVIEWS), *((twin, []) for twin in TWINS)]
+AWKWARD_TEXT = st.text("'=+-@\",;\n\t[{é😀a1 ", min_size=1).map(values.prose).filter(bool)
 
 
 def read_back(path):
@@ -39,11 +40,16 @@ def test_an_export_imports_again_whole(tmp_path, ending):
     assert read_back(tmp_path / f"out.{ending}") == CATALOG
 
 
-@settings(max_examples=40)
-@given(st.text("'=+-@\",;\n\t[{é😀a1 ", min_size=1).map(values.prose).filter(bool))
-def test_any_text_survives_and_none_is_a_formula(tmp_path_factory, text):
-    place = Place(id="a", name=values.label(text), lat=60.1, lon=24.9)
-    catalog = [(place, [Review(id="r", place_id="a", text=text)])]
+@settings(max_examples=10)
+@given(st.lists(AWKWARD_TEXT, min_size=10, max_size=10))
+def test_any_text_survives_and_none_is_a_formula(tmp_path_factory, texts):
+    catalog = [
+        (
+            Place(id=id, name=values.label(text), lat=60.1, lon=24.9),
+            [Review(id=f"r{id}", place_id=id, text=text)],
+        )
+        for id, text in zip("abcdefghij", texts, strict=True)
+    ]
     for ending in ENDINGS:
         write_catalog(path := tmp_path_factory.getbasetemp() / f"fuzz.{ending}", catalog)
         assert read_back(path) == catalog

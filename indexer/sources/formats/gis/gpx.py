@@ -1,4 +1,8 @@
-"""The waypoints of a GPX file. GDAL gets a copy that holds nothing else."""
+"""The waypoints of a GPX file.
+
+GDAL gets a copy that holds nothing else. Making it finds a broken line, counts the tracks for the
+summary, and mends positions that GDAL would misread.
+"""
 
 import tempfile
 from collections import Counter
