@@ -10,7 +10,7 @@ from importlib.resources import files
 
 # The only zones that reach into a country which the tz database does not list them under.
 _ALSO_IN = {"Europe/Belgrade": ("XK",), "Europe/Simferopol": ("RU",)}
-# A country that has one of these zones writes "10 High Street". Zones name whole continents briefly.
+# A country that has one of these zones writes "10 High Street".
 _NUMBER_FIRST_ZONES = re.compile(
     r"Europe/(London|Dublin|Paris|Malta|Luxembourg|Monaco)|Australia/|Pacific/(?!Easter|Galapagos)"
     r"|Africa/(?!Ceuta)|America/(New_York|Toronto)"
