@@ -21,18 +21,21 @@ USUAL = {
     "relevance": ["relevance"],
     "questions": ["questions"],
     "needs": ["needs"],
+    "kinds": ["kinds"],
+    "completion": ["completion"],
     "indexing": ["indexing", "--reviews", "100000", "1000000"],
 }
 LARGE = {
     "interfaces-large": ["interfaces", "--places", "1500000", "--rounds", "30"],
     "indexing-large": ["indexing", "--reviews", "7000000", "--no-bulk-load"],
+    "country": ["country"],
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="see docs/benchmarks.md")
-    parser.add_argument("--large", action="store_true", help="add " + " and ".join(LARGE))
+    parser.add_argument("--large", action="store_true", help="add " + ", ".join(LARGE))
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(USUAL | LARGE))
     options = parser.parse_args()
     if unknown := set(options.names) - (USUAL | LARGE).keys():

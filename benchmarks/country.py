@@ -139,6 +139,7 @@ def main() -> None:
             for suffix in ("-city", "")
         )
         if options.only != "requests":
+            build(city, options, 1)  # Compiling the kernels would count against the city alone.
             costs = build(city, options, 1), build(country, options, options.copies)
             report_building(*costs, options.copies)
         if options.only != "build":

@@ -19,21 +19,18 @@ def may_be_a_name(
     snapshot: Snapshot, words: Sequence[Word], closed_up: Sequence[str], *, with_address: bool
 ) -> bool:
     """False only if no place's names hold all the words, and none is one of `closed_up`."""
-    if (table := snapshot.cached(_load)) is None:
-        return True
+    table = snapshot.cached(_load)
     starts = [start for word in words if len(start := _start_of(word)) >= SHORTEST_START]
     fields = (NAME, ADDRESS) if with_address else (NAME,)
     return any(map(table.may_start_a_name, closed_up)) or table.may_share_a_place(starts, fields)
 
 
 def may_start_a_name(snapshot: Snapshot, closed_up: str) -> bool:
-    table = snapshot.cached(_load)
-    return table is None or table.may_start_a_name(closed_up)
+    return snapshot.cached(_load).may_start_a_name(closed_up)
 
 
-def _load(snapshot: Snapshot) -> NameStarts | None:
-    folder = snapshot.generation.folder(PART_NAME)
-    return NameStarts(folder) if folder else None
+def _load(snapshot: Snapshot) -> NameStarts:
+    return NameStarts(snapshot.generation.file(PART_NAME, "entries.npy").parent)
 
 
 def _start_of(word: Word) -> bytes:
