@@ -51,6 +51,16 @@ def writes_number_first(country: str | None) -> bool:
     return any(map(_NUMBER_FIRST_ZONES.match, zones))
 
 
+def house_name(street: str, number: str, country: str | None) -> str:
+    return f"{number} {street}" if writes_number_first(country) else f"{street} {number}"
+
+
+def town_line(town: str | None, postcode: str | None, country: str | None) -> str:
+    """The two in the order that the country writes them: "Ely CB7 4AA", "75010 Paris"."""
+    is_town_first = writes_number_first(country) and country not in ("FR", "LU", "MC")
+    return " ".join(filter(None, (town, postcode) if is_town_first else (postcode, town)))
+
+
 @cache
 def _country_by_zone() -> dict[str, str]:
     table = files("tzdata").joinpath("zoneinfo", "zone.tab").read_text(encoding="utf-8")

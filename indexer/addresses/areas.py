@@ -16,7 +16,7 @@ from indexer.addresses.area_list import Area, AreaList
 from indexer.addresses.clipped import inside_of, is_whole, polygons_of
 from indexer.addresses.country_areas import add_countries
 from indexer.addresses.grid import metres_per_degree
-from indexer.addresses.nations import town_level
+from indexer.addresses.nations import state_names, town_level
 from indexer.addresses.said import NAMED_LEVELS, said_by
 from indexer.addresses.survey import Outlined, Postal, names_in
 from indexer.addresses.tables import (
@@ -46,6 +46,8 @@ SETTLEMENT = {
     "quarter": (NEIGHBOURHOOD, 700), "neighbourhood": (NEIGHBOURHOOD, 400),
 }  # fmt: skip
 MARGIN_DEGREES = 0.001
+# Few houses name their state, and it reaches far beyond those that do.
+STATE_MARGIN_DEGREES = 0.2
 
 
 class Areas(AreaList):
@@ -155,10 +157,13 @@ class Areas(AreaList):
                 hull = shapely.linestrings(self._houses[np.r_[rows, rows[0]], ::-1]).convex_hull
                 levels = NAMED_LEVELS[part]
                 if (row := self.namesake(name, levels, hull)) is None:
-                    entry = Entry(levels[0], {"name": name}, tag=("place", _PLACE_OF[part]))
+                    country = country_of(*self._houses[rows[0]])
+                    codes = tuple(state_names(name, country) if part == "state" else ())
+                    entry = Entry(levels[0], {"name": name}, "", ("place", _PLACE_OF[part]), codes)
                     row = self.add(Area(entry, UNKNOWN, shapely.Polygon()))
                 if (area := self.found[row]).certainty == UNKNOWN:
-                    area.shape, area.certainty = hull.buffer(MARGIN_DEGREES, 2), GUESSED
+                    margin = STATE_MARGIN_DEGREES if part == "state" else MARGIN_DEGREES
+                    area.shape, area.certainty = hull.buffer(margin, 2), GUESSED
                     area.centre = shapely.Point(np.median(self._houses[rows, ::-1], axis=0))
                 zones[rows, area.entry.level] = row
         return zones

@@ -1,8 +1,6 @@
-"""What depends on the country: its names, which boundaries are towns, and how to write a house."""
+"""What depends on the country: its names and those of its states, and which areas are towns."""
 
 from functools import cache
-
-from indexer.countries import writes_number_first
 
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl")
 _OTHER_NAMES = {
@@ -19,8 +17,17 @@ def town_level(country: str | None) -> int:
     return 7 if country in _TOWNS_AT_LEVEL_7 else 8
 
 
-def house_name(street: str, number: str, country: str | None) -> str:
-    return f"{number} {street}" if writes_number_first(country) else f"{street} {number}"
+def state_names(state: str, country: str | None) -> list[str]:
+    """Its postal code and its full names, from any of them: "OR" and "Oregon"."""
+    from holidays import country_holidays
+
+    try:
+        codes = country_holidays(country or "").subdivisions_aliases
+    except NotImplementedError:
+        return []
+    code = codes.get(state, state.upper())
+    names = [name for name in codes if codes[name] == code]
+    return [code, *names] if names else []
 
 
 @cache

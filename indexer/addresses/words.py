@@ -18,6 +18,7 @@ Words = tuple[str, ...]
 
 # How well a text matches a name that it meets under each sort of key.
 AS_WRITTEN, ABBREVIATED, REORDERED, UNTITLED, UNTYPED, SHORTENED = 1.0, 0.98, 0.94, 0.9, 0.8, 0.72
+DIRECTED = 0.9  # with its direction but not its type, as "SW 5th" is
 MOST_READINGS = 8
 SHORTEST_STEM = 3
 
@@ -98,7 +99,7 @@ def keys_of(words: Words) -> dict[str, float]:
 
 
 def street_keys(words: Words) -> dict[str, float]:
-    """Also "Market" for Market Street, "Main St" for North Main Street, and "Via Verdi"."""
+    """Also "Market" for Market Street, "Main St" and "N Main" for North Main Street."""
     keys: dict[str, float] = {}
     for reading in _readings(words):
         own = [word for word in reading if word not in _TYPES and word not in _DIRECTIONS]
@@ -108,6 +109,9 @@ def street_keys(words: Words) -> dict[str, float]:
             if not closed_up(own).isdecimal():
                 keys[_unordered(own)] = UNTYPED
             keys[_unordered([word for word in reading if word not in _DIRECTIONS])] = UNTYPED
+            if not _DIRECTIONS.isdisjoint(reading):
+                directed = closed_up([word for word in reading if word not in _TYPES])
+                keys[without_umlauts(directed)] = DIRECTED
     return keys | keys_of(words)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from shapely.geometry import mapping
 
+from indexer.countries import town_line
 from search_app.answers import Collection, Feature, Location, collection, feature, point
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.backward import reverse
@@ -68,4 +69,4 @@ def whereabouts_of(match: Match) -> str:
         return str(match.place["address"])
     postcode = locality.postcode if match.kind in ("house", "place") else None
     town = None if match.kind == "town" else locality.city
-    return " ".join(filter(None, (postcode, town)))
+    return town_line(town, postcode, locality.country_code)

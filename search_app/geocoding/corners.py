@@ -16,7 +16,7 @@ from search_app.answers import LocationKind
 from search_app.geocoding.mapped import segments_of
 from search_app.geocoding.matches import Match, Scope
 from search_app.geocoding.reading import Reader
-from search_app.geocoding.typed import Typed
+from search_app.geocoding.typed import ENGLISH_ORDINAL, Typed
 
 # Streets that meet at a roundabout or a square do not quite touch.
 WIDEST_GAP_M = 30
@@ -25,9 +25,12 @@ _ONLY_STREETS: tuple[LocationKind, ...] = ("street",)
 _BETWEEN = re.compile(
     r"[&/@+]|\s(?:and|at|und|ecke|et|y|e|con|esquina|angolo|hoek)\s", re.IGNORECASE
 )
+_CORNER_OF = re.compile(r"^\s*(?:(?:the )?(?:corner|intersection) of|ecke|esquina)\s", re.I)
+_BARE_ORDINAL = re.compile(rf"\s*{ENGLISH_ORDINAL.pattern}(?=\s*(?:,|$))", re.IGNORECASE)
 
 
 def corners(gazetteer: Gazetteer, text: str, scope: Scope) -> Iterator[Match]:
+    text = _CORNER_OF.sub("", text)
     for cut in islice(_BETWEEN.finditer(text), MOST_CUTS):
         if not (firsts := _streets(gazetteer, text[: cut.start()], scope)):
             continue
@@ -46,6 +49,9 @@ def corners(gazetteer: Gazetteer, text: str, scope: Scope) -> Iterator[Match]:
 
 def _streets(gazetteer: Gazetteer, text: str, scope: Scope) -> list[Match]:
     """Those that account for the whole text."""
+    if ordinal := _BARE_ORDINAL.match(text):  # Only at a corner is "5th" surely a street.
+        typed_out = (f"{ordinal[0]} {each}{text[ordinal.end() :]}" for each in ("Street", "Avenue"))
+        return [match for each in typed_out for match in _streets(gazetteer, each, scope)]
     if not (typed := Typed(text)).words:
         return []
     scope = replace(scope, kinds=_ONLY_STREETS, limit=MOST_NAMESAKES, box=None, keeps=None)

@@ -5,8 +5,8 @@ from typing import Any
 
 from indexer.addresses import tables
 from indexer.addresses.gazetteer import BUNDLE, Gazetteer, Locality
-from indexer.addresses.nations import house_name
 from indexer.arrays import Array
+from indexer.countries import house_name
 from indexer.geometry import Box
 from indexer.records import Position
 from indexer.streets.weights import UNITS_PER_DEGREE

@@ -17,6 +17,8 @@ SHORTEST_NAME_WITH_TYPO = 5
 # A word counts by its length, within these bounds.
 _LIGHTEST, _HEAVIEST = 2, 6
 _SPACED_SIGN = re.compile(r"(?<=\d)\s*([-–/])\s*(?=\d)")
+_ZIP_PLUS_FOUR, _HASH_NUMBER = re.compile(r"\d{5}-\d{4}"), re.compile(r"#\w{1,5}")
+ENGLISH_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)\b", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -101,18 +103,32 @@ class Typed:
     @cached_property
     def fillers(self) -> int:
         """Words that say nothing of where a house is: "No." before a number, and "Flat 3"."""
-        bits = 0
+        bits = self._in_chunks(_ZIP_PLUS_FOUR)
+        bits &= bits << 1  # its second word
+        if self.text.lstrip()[:1].isdecimal():  # Otherwise "#" may mark the house's own number.
+            bits |= self._in_chunks(_HASH_NUMBER)
         for at, (word, following) in enumerate(zip(self.words, self.words[1:], strict=False)):
             if word in vocabulary.BEFORE_A_NUMBER and following.isdecimal():
                 bits |= 1 << at
             elif word in vocabulary.UNITS and (following.isdecimal() or len(following) == 1):
                 bits |= Span(at, self._number_at(at + 1, 0).end).bits
+            elif following in vocabulary.UNITS and self._ordinals >> at & 1:
+                bits |= Span(at, at + 2).bits
         return bits
+
+    @cached_property
+    def _ordinals(self) -> int:
+        """Such as "5th", which may be a street or a floor but is never a house."""
+        return self._in_chunks(ENGLISH_ORDINAL)
+
+    def _in_chunks(self, pattern: re.Pattern[str]) -> int:
+        fits = [pattern.fullmatch(chunk.rstrip(",")) for chunk in self._chunks]
+        return sum(1 << at for at, chunk in enumerate(self._chunk_of) if fits[chunk])
 
     def numbers(self, street: Span, *, number_first: bool) -> list[Span]:
         """What may be the house number, the likeliest first."""
         found: list[Span] = []
-        taken = street.bits | self.fillers
+        taken = street.bits | self.fillers | self._ordinals
         for at, word in enumerate(self.words):
             if word.isdecimal() and not taken >> at & 1:
                 found.append(self._number_at(at, taken))

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from indexer import values
-from indexer.countries import country_of, writes_number_first
+from indexer.countries import country_of, house_name, town_line
 from indexer.fields import PARSERS, PLAIN_FIELDS, translations_of
 from indexer.kinds.feature_rules import as_fields, features_of_tags
 from indexer.kinds.of_places import detailed_categories, label_of_categories
@@ -144,6 +144,6 @@ def address_of_tags(tags: Tags, position: Position) -> str:
     number, city, postcode = (
         tags.get(f"addr:{part}", "") for part in ("housenumber", "city", "postcode")
     )
-    if writes_number_first(country_of(*position)):
-        return values.label(f"{number} {street}, {city} {postcode}").strip(", ")
-    return values.label(f"{f'{street} {number}'.strip()}, {postcode} {city}").strip(", ")
+    country = country_of(*position)
+    house = house_name(street, number, country).strip()
+    return values.label(f"{house}, {town_line(city, postcode, country)}").strip(", ")
