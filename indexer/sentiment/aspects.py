@@ -44,6 +44,7 @@ IN_ITS_CLAUSE, IN_ITS_SENTENCE, IN_THE_NEXT = (0.3, 0.6), (0.1, 0.3), (0.3, 0.6)
 FAINT_WORDS = (0.5, 1.0)
 # Distances are in words, and these lie between two words as so many more.
 ACROSS_JOINT, ACROSS_CLAUSE, ACROSS_CONTRAST = 2, 8, 8
+REACH = 18  # further off, as in "oily, but we had a good night", a word is only in its sentence
 LISTED_TERMS = 2  # a clause this short is one of a list: "The food, staff and room were lovely"
 # With no plain word, people mostly bring up food and rooms to praise them, and the rest to grumble.
 _USUAL_BITS = np.array([0.25 if each in ("food", "atmosphere") else -0.1 for each in ASPECTS])
@@ -152,7 +153,7 @@ def _weigh_sentence(
     sums: Array,
 ) -> bool:
     """Put what a sentence says of an aspect in `sums`. Returns whether it judges that."""
-    own, nearest, bit = scratch[0], scratch[1], 1 << aspect
+    own, nearest, positions, bit = scratch[0], scratch[1], scratch[2], 1 << aspect
     start, end = span
     is_judged = is_beside = is_listed = is_wished = False
     for at in range(start, end):
@@ -167,7 +168,10 @@ def _weigh_sentence(
             )
         is_wished |= tags & WISHING > 0
         sums[_TOLD] += is_beside and tags & NARRATION > 0
-        if own[nearest[at]] & bit:
+        is_far = abs(positions[at] - positions[nearest[at]]) >= REACH and not tags & bit
+        if own[nearest[at]] & bit and is_far:
+            sums[_CLAUSE] += terms.bits[at] * weights[clause]
+        elif own[nearest[at]] & bit:
             bits = _bits_about(terms, ratings, at, aspect) * weights[clause]
             if terms.flags[at] & NEGATION and _denies_a_fault(terms, ratings, at, end, aspect):
                 bits = 0.0

@@ -21,6 +21,8 @@ def aspects_of(text, model=MODEL):
         ("Both food and service were excellent.", "+food +service"),
         ("The prices are high.", "-value"),
         ("The prices are not high.", "+value"),
+        ("It isn't cheap.", "-value"),
+        ("The noodles were oily, but we all had a really good evening.", "-food"),
         ("Small portions.", "-food"),
         ("The broth was not too salty.", "+food"),
         ("A little pricey, but worth it.", "~value"),
