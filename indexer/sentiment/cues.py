@@ -21,7 +21,7 @@ from indexer.text.tokens import FULL_STOP, KEY_STEP, keys_of
 _TAGS = (
     *(*ASPECTS, "hint", "topic", "general", "part", "quality", "verdict", "alone", "grave"),
     *("middling", "link", "degree", "article", "preposition", "liking", "doubt", "denial"),
-    *("narration", "wishing", "everyone", "nothing"),
+    *("narration", "wishing", "everyone", "unsafe", "nothing"),
 )
 ASPECT_COUNT = len(ASPECTS)
 ANY_ASPECT = (1 << ASPECT_COUNT) - 1
@@ -34,7 +34,7 @@ HINT, TOPIC, GENERAL, PART, QUALITY, VERDICT, ALONE, GRAVE = (
 MIDDLING, LINK, DEGREE, ARTICLE, PREPOSITION, LIKING, DOUBT, DENIAL = (
     1 << bit for bit in range(ASPECT_COUNT + 8, ASPECT_COUNT + 16)
 )
-NARRATION, WISHING, EVERYONE, NOTHING, LISTED, BEGINS_ONE = (
+NARRATION, WISHING, EVERYONE, UNSAFE, NOTHING, LISTED, BEGINS_ONE = (
     1 << bit for bit in range(ASPECT_COUNT + 16, len(_TAGS) + 2)
 )
 
@@ -63,6 +63,7 @@ class Cues:
     tags: Array
     ratings: Array  # a column for each aspect and one for none; 0 leaves it to the code tables
     table: Array
+    pairs: frozenset[str]  # the roots of a quality and of a general topic that it suits
 
     def terms_in(self, clauses: Clauses, item_bits: Array) -> Terms:
         room = len(clauses.tokens.keys) + 1
@@ -88,7 +89,9 @@ def cues_of(language: str) -> Cues:
     synonyms: dict[str, str] = {}
     rated = []
     denials = [each for each in lexicon_of(language).roles["negation"] if " " not in each]
-    for heading, entries in (cue_sections(language) | {"denial": denials}).items():
+    sections = cue_sections(language) | {"denial": denials}
+    pairs = frozenset(sections.pop("pairs", ()))
+    for heading, entries in sections.items():
         words = heading.split()
         if words[0] == "same":
             groups = [entry.split(" = ") for entry in entries]
@@ -117,9 +120,8 @@ def cues_of(language: str) -> Cues:
     if language != "english" and language in LANGUAGES:
         singulars = dict(zip(names, Stemmer.Stemmer(language).stemWords(names), strict=True))
     roots = [synonyms.get(root := singulars.get(name, name), root) for name in names]
-    return Cues(
-        language, names, roots, np.array([*tags.values(), 0]), ratings, key_table(keys_of(names))
-    )
+    all_tags = np.array([*tags.values(), 0])
+    return Cues(language, names, roots, all_tags, ratings, key_table(keys_of(names)), pairs)
 
 
 def _plurals(noun: str) -> Iterator[str]:

@@ -7,9 +7,26 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.arrays import Array, owners_of
+from indexer.sentiment.aspects import OPINION_BITS
 from indexer.sentiment.clauses import JOINT, Clauses
-from indexer.sentiment.cues import ALONE, DEGREE, GENERAL, HINT, LINK, OF_FOOD, VERDICT, Cues, Terms
+from indexer.sentiment.cues import (
+    ALONE,
+    ANY_ASPECT,
+    DEGREE,
+    GENERAL,
+    GRAVE,
+    HINT,
+    LIKING,
+    LINK,
+    OF_FOOD,
+    OF_VALUE,
+    UNSAFE,
+    VERDICT,
+    Cues,
+    Terms,
+)
 from indexer.sentiment.keyphrases import (
+    LIKED,
     MIN_CLAUSE_BITS,
     NO_QUALITY,
     Setting,
@@ -33,6 +50,7 @@ class Mention(NamedTuple):
     tags: int  # of the topic's cue; 0 for a word that no list has
     is_stated: bool  # the topic is itself judged, and not just named in a kind clause
     is_near_a_name: bool
+    is_conceded: bool  # it comes before a "but", and its sentence takes the other side
     clarity: float  # how well its sentence would do as a quotation
     name: str  # the topic as written
     phrase: str  # the same with its quality
@@ -50,21 +68,24 @@ def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iter
     found = found[~_are_misread(found, terms, cues.language)]
     firsts, heads, qualities, sides = found.T
     said = np.where(qualities < 0, heads, qualities)
-    clarities = -np.abs(np.log(setting.sentence_terms[heads] / QUOTABLE_TERMS))
-    clarities += (qualities != NO_QUALITY) + (sides * setting.sentence_bits[heads]).clip(-3, 3) / 3
+    clarities = _clarities(found, terms, setting)
+    is_conceded = sides * setting.sentence_bits[heads] < 0
+    is_conceded &= clauses.weights[terms.clauses[heads]] < 1
     # Dr Bacon is no dish. German gives every noun a capital.
     is_judged = (qualities != NO_QUALITY) & ~(
         setting.may_be_a_name[firsts] & (cues.language != "german")
     )
+    # "I love buffets" is about the reviewer, where "I love the buffet" is about the place.
+    is_judged &= (qualities != LIKED) | (terms.tags[firsts - 1] & LIKING == 0)
     columns = (
         *(term_rows[heads], sides, terms.cues[heads], terms.tags[heads], is_judged),
         *(setting.is_near_a_name[heads], clarities, begins[firsts], begins[heads], ends[heads]),
         *(np.where(said == heads, -1, terms.cues[said]), terms.tags[said], setting.is_denied[said]),
-        *(begins[said], ends[said]),
+        *(begins[said], ends[said], is_conceded),
     )
     for (
         row, side, cue, tags, is_stated, is_near_a_name, clarity, begin, head, end,
-        said_cue, said_tags, is_denied, said_begin, said_end,
+        said_cue, said_tags, is_denied, said_begin, said_end, conceded,
     ) in zip(*(column.tolist() for column in columns), strict=True):  # fmt: skip
         name = phrase = text[begin:end].lower()
         if len(name) > MAX_CHARACTERS or not (name.isalpha() or _ONLY_WORDS.fullmatch(name)):
@@ -75,6 +96,8 @@ def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iter
         if said_cue >= 0:
             says_little = said_tags & VERDICT or said_tags & tags & GENERAL
             quality = ANY_VERDICT if says_little else cues.roots[said_cue]
+            is_stated &= says_little > 0 or _suits(cues, said_cue, cue)
+            tags |= GRAVE if said_tags & UNSAFE and side < 0 else 0
             if is_denied or cues.language != "english":
                 phrase = text[min(begin, said_begin) : max(end, said_end)].lower()
                 quality = f"not {quality}" if is_denied else quality
@@ -82,14 +105,39 @@ def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iter
                 phrase = f"{cues.names[said_cue]} {name}"
         topic, sort = (name, "") if cue < 0 else (cues.roots[cue], name[: head - begin])
         yield Mention(
-            row, side, topic, sort, quality, tags, is_stated, is_near_a_name, clarity,
+            row, side, topic, sort, quality, tags, is_stated, is_near_a_name, conceded, clarity,
             name, phrase, text, begin, end,
         )  # fmt: skip
     for first, last, side in _plain_clauses(terms, clauses, setting).tolist():
         begin, end = int(begins[first]), int(ends[last])
         if MIN_CHARACTERS <= len(name := text[begin:end].lower()) <= MAX_CHARACTERS:
             row = int(term_rows[first])
-            yield Mention(row, side, name, "", "", 0, True, False, 0, name, name, text, begin, end)
+            yield Mention(
+                row, side, name, "", "", 0, True, False, False, 0, name, name, text, begin, end
+            )
+
+
+def _clarities(found: Array, terms: Terms, setting: Setting) -> Array:
+    """A good quotation is of middling length, judges its topic outright, and has no reservation."""
+    _, heads, qualities, sides = found.T
+    sentences = owners_of(terms.sentence_starts)
+    praise, blame = (
+        np.bincount(sentences, side * terms.bits >= OPINION_BITS)[sentences[heads]]
+        for side in (1, -1)
+    )
+    clarities = -np.abs(np.log(setting.sentence_terms[heads] / QUOTABLE_TERMS))
+    clarities += (qualities != NO_QUALITY) + (sides * setting.sentence_bits[heads]).clip(-3, 3) / 3
+    return np.asarray(clarities - np.where(sides > 0, blame, praise).clip(max=2))
+
+
+def _suits(cues: Cues, quality: int, topic: int) -> bool:
+    """Whether the two make a phrase that anyone would write. "Clean staff" is none."""
+    said, tags = cues.tags[quality], cues.tags[topic]
+    if not cues.pairs or not tags & GENERAL or said & tags & ANY_ASPECT:
+        return True
+    if not said & HINT and said & (OF_VALUE if tags & ANY_ASPECT else ANY_ASPECT & ~OF_FOOD):
+        return True  # "overpriced drinks", "a cosy place"
+    return f"{cues.roots[quality]} {cues.roots[topic]}" in cues.pairs
 
 
 def _are_misread(found: Array, terms: Terms, language: str) -> Array:

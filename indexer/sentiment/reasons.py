@@ -1,7 +1,7 @@
 """What people praise in a place and what they complain of: phrases, counts and a quotation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
@@ -26,12 +26,14 @@ from indexer.sentiment.voices import Panel
 
 MAX_REASONS = 5  # of each side
 MAX_LONE_REASONS = 2  # that rest on the same single review
+MAX_OF_SERVICE = 2  # Friendly, helpful, polite and attentive say much the same.
 # With this many reviews, a place needs two people who agree, and then three.
 BUSY_REVIEWS = (12, 150)
 # What every place of the kind has counts for less: its staff, or a pizzeria's pizza.
 USUAL_WEIGHT, VERDICT_WEIGHT = 0.45, 0.5
 BARE_WEIGHT = 0.9  # "friendly staff" reads better than "friendly"
 AGAINST_ITS_STARS = 2  # Praise from a one-star review may be sarcasm, and is the last to be quoted.
+IN_ITS_WORDS = 1  # how much clearer a quotation is for having the very words of its heading
 # "Green curry" heads what is said of curry if this share of it is about that, and so for "spicy".
 MAIN_SORT_SHARE, MAIN_QUALITY_SHARE = 0.5, 0.6
 
@@ -86,7 +88,7 @@ def reasons_of(
             is_broad = first.tags & (EVERYONE | OF_VALUE) or _is_bare_quality(first)
             if is_broad and (theme := _theme(first)):
                 rows |= by_theme[theme, side]
-            voices = [reviews[each] for each in rows]
+            voices = {each: reviews[each] for each in rows}
             if len(rows) >= needed and _is_borne_out(claim, voices, needed, opposed):
                 weight = sum(recency[each] for each in sorted(rows)) * _distinctness(
                     claim, own_kind
@@ -104,7 +106,9 @@ def _taken_from(
         around = each.text[max(each.end - len(name), 0) : each.begin + len(name)]
         if not (len(name) > len(each.name) + 1 and name in around.lower()):
             doubt = AGAINST_ITS_STARS * (each.side == -stars_side)
-            yield each._replace(row=position, clarity=each.clarity - doubt)
+            # The "pricey, but worth it" of a happy reviewer adds to a complaint, but makes none.
+            is_excused = each.is_conceded and each.side < 0 < stars_side
+            yield each._replace(row=position, clarity=each.clarity - doubt, is_conceded=is_excused)
 
 
 def _is_bare_quality(mention: Mention) -> bool:
@@ -141,7 +145,7 @@ def _claims(said: Sequence[Mention]) -> Iterator[Claim]:
     elif tags & GENERAL or side < 0:
         for quality, alike in _grouped(said, attrgetter("quality")).items():
             # "Great service" tells nothing, but "poor service" is a warning.
-            is_bare = ANY_VERDICT in quality and (side > 0 or not tags & OF_SERVICE)
+            is_bare = ANY_VERDICT in quality and (side > 0 or not tags & EVERYONE)
             if quality and not (is_bare and tags & GENERAL):
                 yield Claim(alike, True)
     elif len(said) == 1:
@@ -156,10 +160,11 @@ def _claims(said: Sequence[Mention]) -> Iterator[Claim]:
         yield Claim(alike if has_quality else said, has_quality)
 
 
-def _is_borne_out(claim: Claim, reviews: Sequence[Review], needed: int, opposed: int) -> bool:
-    tags, side = claim.mentions[0].tags, claim.mentions[0].side
+def _is_borne_out(claim: Claim, voices: Mapping[int, Review], needed: int, opposed: int) -> bool:
+    first, reviews = claim.mentions[0], list(voices.values())
+    tags, stated = first.tags, [each for each in claim.mentions if each.is_stated]
     is_doubtful = not tags & (TOPIC | ALONE) or (tags & GENERAL and not tags & ANY_ASPECT)
-    if tags & GRAVE or is_doubtful:
+    if tags & GRAVE or is_doubtful or all(each.is_conceded for each in stated):
         # Copies of one text are not a second witness.
         reviews, needed = list({each.text: each for each in reviews}.values()), max(needed, 2)
     if (
@@ -167,17 +172,18 @@ def _is_borne_out(claim: Claim, reviews: Sequence[Review], needed: int, opposed:
         and len({review.reviewer or number for number, review in enumerate(reviews)}) < needed
     ):
         return False
+    if first.side < 0:
+        return bool(stated) and len(reviews) ** 2 > opposed
     # Praise that comes only with one or two stars may be sarcasm.
-    if side > 0 and all(class_of_stars(review.stars) < 0 for review in reviews):
-        return False
-    is_outvoted = len(reviews) <= opposed if side > 0 else len(reviews) ** 2 <= opposed
-    return not is_outvoted and any(each.is_stated for each in claim.mentions)
+    is_meant = any(class_of_stars(voices[each.row].stars) >= 0 for each in stated)
+    return is_meant and len(reviews) > opposed
 
 
 def _chosen(ranked: list[Ranked], hidden: Container[str]) -> list[Reason]:
     reasons: list[Reason] = []
     taken: set[str] = set()
     lone: Counter[int] = Counter()
+    of_service: list[Mention] = []
     # The wordings of one theme weigh the same, and then the most used comes first.
     for _, count, claim in sorted(ranked, key=lambda r: (-r.weight, -len(r.claim.mentions))):
         first = claim.mentions[0]
@@ -187,33 +193,54 @@ def _chosen(ranked: list[Ranked], hidden: Container[str]) -> list[Reason]:
         roots |= {_theme(first)} - {""}
         if not taken.isdisjoint(roots) or (count == 1 and lone[first.row] >= MAX_LONE_REASONS):
             continue
+        if first.side > 0 and first.tags & OF_SERVICE and _adds_little(first, of_service):
+            continue
         if (reason := _worded(claim, count, taken)) and reason.phrase not in hidden:
             reasons.append(reason)
             taken |= {*roots, reason.quotation}
             lone[first.row] += count == 1
+            of_service += [first] if first.tags & OF_SERVICE else []
             if len(reasons) == MAX_REASONS:
                 break
     return reasons
 
 
+def _adds_little(mention: Mention, of_service: Sequence[Mention]) -> bool:
+    """A bare "helpful" is worth a line only where no phrase names the staff."""
+    follows_a_fuller = _is_bare_quality(mention) and not all(map(_is_bare_quality, of_service))
+    return len(of_service) >= MAX_OF_SERVICE or follows_a_fuller
+
+
 def _worded(claim: Claim, count: int, quoted: Container[str]) -> Reason | None:
-    """In its most usual words, with the clearest sentence that has them and is not yet quoted."""
-    words = attrgetter("phrase" if claim.has_quality else "name")
+    """In its most usual words, with the clearest sentence that is not yet quoted."""
+    has_one_sort = len({each.sort for each in claim.mentions}) == 1
+
+    def words(mention: Mention) -> str:
+        written = mention.phrase if claim.has_quality else mention.name
+        # A count for every curry must not stand under the name of one.
+        return " ".join((written if has_one_sort else written.replace(mention.sort, "", 1)).split())
+
     usable = [each for each in claim.mentions if each.is_stated]
     if usable[0].side < 0 and usable[0].tags & OF_SERVICE:
         usable = [each for each in usable if not each.is_near_a_name]  # Nobody is to be shamed.
-    if len(usable) > 1:
-        uses = Counter(map(words, claim.mentions))
-        usable.sort(key=lambda m: (bool(m.sort) * -count + uses[words(m)], m.clarity), reverse=True)
-    has_one_sort = len({each.sort for each in claim.mentions}) == 1
-    for mention in usable:
-        quotation = quotation_of(mention.text, mention.begin, mention.end)
-        # What several people say is worth showing even if its sentences are all in use.
-        if quotation not in quoted or (count > 1 and mention is usable[-1]):
-            # A count for every curry must not stand under the name of one.
-            phrase = words(mention) if has_one_sort else words(mention).replace(mention.sort, "", 1)
-            return Reason(" ".join(phrase.split()), count, quotation)
-    return None
+    if not usable:
+        return None
+    # People who name no sort give the natural heading: "salads", but "a Greek salad".
+    uses = Counter(words(each) for each in claim.mentions if has_one_sort or not each.sort)
+    phrase = words(max(usable, key=lambda m: (uses[words(m)], _is_plain_staff(m), m.clarity)))
+    usable.sort(key=lambda each: -each.clarity - IN_ITS_WORDS * (words(each) == phrase))
+    quotations = (quotation_of(each.text, each.begin, each.end) for each in usable)
+    clearest = next(quotations)
+    if clearest not in quoted:
+        return Reason(phrase, count, clearest)
+    # What several people say is worth showing even if its sentences are all in use.
+    unused = next((each for each in quotations if each not in quoted), None)
+    return Reason(phrase, count, unused or clearest) if unused or count > 1 else None
+
+
+def _is_plain_staff(mention: Mention) -> bool:
+    """Its first name reads best: "friendly staff" before "friendly people"."""
+    return mention.tags & EVERYONE > 0 and mention.name == mention.topic
 
 
 def _grouped(said: Iterable[Mention], key: Callable[[Mention], str]) -> dict[str, list[Mention]]:

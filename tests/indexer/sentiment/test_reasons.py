@@ -100,6 +100,9 @@ def test_an_unlisted_dish_needs_two_people():
         "There are less crowded bars.",
         "An expensive divorce brought me here.",
         "They made a tiny pancake for our toddler.",
+        "Average at best red wine aside.",
+        "Some food is small.",
+        "Horrible receptionist.",
         "Marjorie was rude.",
         "Ginger was awful. Rude Brenda!",
         "Our waitress Marjorie was rude. The rude waitress was called Marjorie.",
@@ -109,7 +112,10 @@ def test_these_make_no_complaint(text):
     assert phrases(reviews(text, text + " ", stars=1))[1] == []
 
 
-@pytest.mark.parametrize("charge", ["I got food poisoning.", "We saw rats.", "Rancid bacon."])
+@pytest.mark.parametrize(
+    "charge",
+    ["I got food poisoning.", "We saw rats.", "Rancid bacon.", "The chicken was also undercooked."],
+)
 def test_a_grave_charge_from_one_person_heads_nothing(charge):
     assert phrases(reviews(charge, f"{charge} Again!", reviewer="same"))[1] == []
 
@@ -119,8 +125,34 @@ def test_a_grave_charge_that_two_people_make_is_shown():
     assert phrases(said)[1] == [("food poisoning", 2)]
 
 
+@pytest.mark.parametrize(
+    "text", ["I love buffets.", "Wanna try their waffles.", "The staff are very clean."]
+)
+def test_these_make_no_praise(text):
+    assert phrases(reviews(text, text + " ", stars=4))[0] == []
+
+
 def test_stars_overrule_sarcasm():
-    assert found_in(reviews("What delicious soup, ha.", stars=1)) == ([], [])
+    sarcastic = reviews("What delicious soup, ha.", stars=1)
+    assert found_in(sarcastic) == ([], [])
+    assert found_in(sarcastic + reviews("A lovely day out with soup.", stars=5)) == ([], [])
+
+
+def test_a_fault_that_a_happy_reviewer_excuses_needs_another_voice():
+    excused = reviews("A little crowded, but so much fun.", stars=5)
+    assert phrases(excused)[1] == []
+    assert phrases(excused + reviews("Too crowded."))[1] == [("crowded", 2)]
+
+
+def test_the_staff_do_not_fill_the_list():
+    said = "Friendly staff. They are helpful and so professional. Quick service. Polite waiters."
+    assert phrases(reviews(said, said + " "))[0] == [("friendly staff", 2), ("quick service", 2)]
+
+
+def test_the_quotation_is_a_sentence_with_no_reservation():
+    grudging = "I enjoyed my burger, though the bun was stale and the table dirty."
+    praise, _ = found_in(reviews(grudging, "I enjoyed my burger.", "Great burgers."))
+    assert praise[0] == Reason("burger", 3, "I enjoyed my burger.")
 
 
 def test_a_lone_voice_is_not_heard_against_others_or_among_many():
