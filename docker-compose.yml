@@ -91,6 +91,7 @@ services:
       WORTHWALK_TITLE: ${WORTHWALK_TITLE:-}
       WORTHWALK_LOGO: ${WORTHWALK_LOGO:-}
       WORTHWALK_COLOUR: ${WORTHWALK_COLOUR:-}
+      WORTHWALK_TRANSLATIONS: ${WORTHWALK_TRANSLATIONS:-}
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["app:/data", "cache:/cache"]
     depends_on: *after-accounts

@@ -64,9 +64,10 @@ class Settings:
     title: str | None = None
     logo: Path | None = None
     colour: str | None = None
+    translations: Path | None = None  # a folder of language files
 
     def __post_init__(self) -> None:
-        for name in ("home", "es_ca_file", "engine_cache", "logo"):
+        for name in ("home", "es_ca_file", "engine_cache", "logo", "translations"):
             if (path := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Path(path).expanduser().absolute())
         if not DATA_SET_NAME.fullmatch(self.name):

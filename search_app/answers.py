@@ -78,6 +78,7 @@ class PlaceFacts(TypedDict):
     facilities: list[str]
     address: str
     categories: list[str]
+    category_labels: NotRequired[list[str]]  # in `lang`, if that was given
     rating: float | None
     rating_count: int | None
     review_count: int
@@ -161,7 +162,8 @@ UnderstoodAs = Literal[
 ]  # fmt: skip
 # Some of the typed words, and what they were taken for. A class could not have the key "as".
 Understood = TypedDict(
-    "Understood", {"text": str, "as": UnderstoodAs, "value": str | float, "spans": list[list[int]]}
+    "Understood",
+    {"text": str, "as": UnderstoodAs, "value": str | float, "spans": list[list[int]], "label": str},
 )
 
 

@@ -22,7 +22,7 @@ from search_app.geocoding.photon.requests import PhotonRequest
 from search_app.geocoding.start import from_its_start
 from search_app.parameters import parse, takes
 from search_app.planning.requests import PlanRequest
-from search_app.presenting import feature_counts
+from search_app.presenting import category_counts, feature_counts
 from search_app.ranking.signals import pack
 from search_app.ranking.weights import Weights
 from search_app.routing.formats import route_feature, to_gpx
@@ -203,10 +203,11 @@ class Worthwalk:
 
         return self._live.answer(lambda snapshot: list_places(snapshot, query))
 
-    def status(self) -> answers.Status:
+    @takes(queries.InLanguage)
+    def status(self, query: queries.InLanguage) -> answers.Status:
         """What is being served, asked of the engine anew."""
         self.refresh()
-        return self._live.answer(lambda snapshot: snapshot.cached(_status))
+        return self._live.answer(lambda snapshot: _labelled_status(snapshot, query.lang))
 
     def health(self) -> answers.Health:
         """Whether a search would be answered in full. If not, EngineError, or 503 over HTTP."""
@@ -284,6 +285,17 @@ def _status(snapshot: Snapshot) -> answers.Status:
         "feature_counts": feature_counts(snapshot.distinct_values("features", STILL_TRADING)),
         "field_counts": inventory.field_counts,
         "engine": {"kind": engine.kind, "version": engine.version},
+    }
+
+
+def _labelled_status(snapshot: Snapshot, lang: str | None) -> answers.Status:
+    status = snapshot.cached(_status)
+    categories = {each["name"]: each["count"] for each in status["categories"]}
+    features = {each["name"]: each["count"] for each in status["feature_counts"]}
+    return {
+        **status,
+        "categories": category_counts(snapshot, categories, lang),
+        "feature_counts": feature_counts(features, lang),
     }
 
 

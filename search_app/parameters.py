@@ -4,22 +4,32 @@ import difflib
 from collections.abc import Callable, Mapping
 from functools import cache, wraps
 from inspect import Parameter, Signature
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_type_hints
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, get_type_hints
 
 from pydantic import BaseModel, ValidationError
 
 from indexer.errors import InputError
+from indexer.settings import Settings
+from search_app.locales.conventions import locale_of
+from search_app.locales.saying import speaking
 
 Model = TypeVar("Model", bound=BaseModel)
-Owner = TypeVar("Owner")
+Owner = TypeVar("Owner", bound="HasSettings")
 Answer = TypeVar("Answer")
 Fields = ParamSpec("Fields")
+
+
+class HasSettings(Protocol):
+    settings: Settings
 
 
 def takes(
     model: Callable[Fields, Model],
 ) -> Callable[[Callable[[Owner, Model], Answer]], Callable[Concatenate[Owner, Fields], Answer]]:
-    """Give a method the model's fields as its parameters, and hand it the checked model."""
+    """Give a method the model's fields as its parameters, and hand it the checked model.
+
+    The method words its sentences for the model's `lang`.
+    """
     kind = cast(type[Model], model)
     fields = kind.model_fields
     leading = [name for name, field in fields.items() if field.kw_only is False]
@@ -30,7 +40,9 @@ def takes(
             if len(values) > len(leading):
                 raise TypeError(f"Give the other parameters of {method.__name__}() by name.")
             by_position = dict(zip(leading, values, strict=False))
-            return method(self, parse(kind, dict(**by_position, **options)))
+            asked = parse(kind, dict(**by_position, **options))
+            with speaking(locale_of(getattr(asked, "lang", None), self.settings.translations)):
+                return method(self, asked)
 
         checked.__annotations__ = {name: field.annotation for name, field in fields.items()}
         types = get_type_hints(checked)  # The same without pydantic's constraints.

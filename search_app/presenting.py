@@ -28,6 +28,7 @@ from search_app.dataset.clauses import Json
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
+from search_app.locales.saying import say
 from search_app.ranking.surroundings import Surroundings
 
 Facts = TypeVar("Facts", bound=PlaceFacts)
@@ -56,7 +57,7 @@ def found_places(
     if around.is_far_place:
         distance_kind, notes = (
             "straight_line",
-            ["It is too far for a route, so its distance is a straight line."],
+            [say("It is too far for a route, so its distance is a straight line.")],
         )
     rows = reach.slots.searchsorted(np.array([source["slot"] for source in sources], np.int32))
     features: list[Feature[FoundPlace]] = []
@@ -117,6 +118,11 @@ def place_facts(source: Json, now: datetime, shape: type[Facts], lang: str | Non
     facts |= {key: empty() for key, empty in _EMPTY.items() if key in facts and key not in source}
     facts["name"] = name_in(source, lang)
     facts["kind_label"] = label(source["kind"], lang) if "kind" in source else None
+    if lang is None:
+        del facts["category_labels"]
+    else:
+        categories = source.get("categories", ())
+        facts["category_labels"] = [label_of_category(each, (), lang) for each in categories]
     closed_from = source.get("closed_from")
     is_closed = source["closed"] or bool(closed_from and datetime.fromisoformat(closed_from) <= now)
     if "closed" in facts:

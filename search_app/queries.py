@@ -56,7 +56,7 @@ Lang = Annotated[
     str | None,
     Field(
         pattern=LOCALE,
-        description="The visitor's language, such as de or pt-BR, for words, labels and names.",
+        description="The visitor's language, such as de or pt-BR, for words, names and sentences.",
     ),
 ]
 Categories = Annotated[
@@ -270,6 +270,7 @@ class RouteQuery(Query):
     alternatives: int = Field(default=0, ge=0, le=5, description="Further routes, at most.")
     only: int | None = Field(default=None, ge=0, le=5, description="Just this one: 0 is the best.")
     format: Literal["geojson", "gpx"] = "geojson"
+    lang: Lang = None
 
     @model_validator(mode="after")
     def _one_destination(self) -> Self:

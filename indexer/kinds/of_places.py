@@ -77,6 +77,7 @@ def label_of_categories(categories: tuple[str, ...]) -> str:
     return label(main) if main else "".join(categories[:1]).capitalize()
 
 
+@lru_cache(maxsize=65_536)
 def label_of_category(category: str, languages: tuple[str, ...], locale: str) -> str:
     """Its kind's label if it names one. "Wine bar" is more than a bar, so it stays as it is."""
     kind = kind_by_category().get(category)

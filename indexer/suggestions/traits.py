@@ -10,14 +10,12 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from indexer.kinds.appeal import kind_appeal, name_appeal
-from indexer.kinds.features import feature_labels
 from indexer.kinds.languages import ENGLISH, languages_in
 from indexer.kinds.lexicon import lexicon
 from indexer.kinds.of_places import kinds_of_category, kinds_of_place
 from indexer.kinds.presets import Kind, tags_of, with_broader
 from indexer.kinds.prominence import prominence_of
 from indexer.kinds.pursuits import (
-    all_pursuits,
     plain_category,
     pursuits_of,
     pursuits_shown,
@@ -114,19 +112,6 @@ def trait_of_kind(kind: Kind) -> Trait:
         return f"feature:{kind.removeprefix('diet/')}"
     cuisine = tags_of(kind).get("cuisine")
     return f"kind:cuisine/{cuisine}" if cuisine else f"kind:{kind}"
-
-
-def label_of_trait(trait: Trait) -> str:
-    sort, _, name = trait.partition(":")
-    if sort == "kind":
-        return label(name)
-    if sort == "pursuit":
-        return all_pursuits()[name].words[0]
-    if sort == "feature":
-        return feature_labels([name])[name]
-    if sort == "aspect":
-        return "short waits" if name == "waiting" else f"good {name}"
-    return f"said to be {name}" if sort == "quality" else name
 
 
 def _plain_traits(place: Place, findings: Findings, pursuits: Iterable[str]) -> list[Trait]:

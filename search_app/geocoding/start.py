@@ -8,6 +8,7 @@ from indexer.geometry import Box
 from indexer.records import Position
 from search_app.answers import PlanAnswer, SearchAnswer
 from search_app.dataset.snapshot import Snapshot
+from search_app.locales.saying import say
 from search_app.queries import WithinReach
 
 Asked = TypeVar("Asked", bound=WithinReach)
@@ -30,7 +31,8 @@ def from_its_start(
         raise InputError(f'Nothing in this data set is called "{query.near}", so check near.')
     answer: Answer = ask(snapshot, query.model_copy(update=match.position._asdict()))
     if match.note:
-        answer["notes"] = [f"The start is {label_of(match)}. {match.note}", *answer["notes"]]
+        start = say("The start is {place}.", place=label_of(match))
+        answer["notes"] = [f"{start} {match.note}", *answer["notes"]]
     answer["near"] = as_feature(match)
     return answer
 

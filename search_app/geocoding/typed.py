@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from indexer.addresses import words as vocabulary
 from indexer.addresses.words import ABBREVIATED, address_words, keys_of
+from search_app.locales.saying import say
 
 MOST_WORDS, LONGEST_NAME, LONGEST_NUMBER = 20, 9, 5
 ONE_TYPO = 0.84
@@ -95,9 +96,10 @@ class Typed:
     def note(self, explained: int, missing_number: Span | None = None) -> str | None:
         notes = []
         if missing_number:
-            notes.append(f"Number {self.shown(missing_number.bits)} is not mapped on this street.")
+            number = self.shown(missing_number.bits)
+            notes.append(say("Number {number} is not mapped on this street.", number=number))
         if rest := self.everything & ~(explained | self.fillers):
-            notes.append(f'"{self.shown(rest)}" does not match it.')
+            notes.append(say('"{words}" does not match it.', words=self.shown(rest)))
         return " ".join(notes) or None
 
     @cached_property

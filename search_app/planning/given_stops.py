@@ -9,6 +9,7 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.errors import InputError
 from search_app.dataset.snapshot import Snapshot
+from search_app.locales.saying import say
 from search_app.planning.candidates import Candidate, by_id
 from search_app.planning.choosing import NO_WAY_MINUTES
 from search_app.planning.requests import PlanRequest
@@ -62,8 +63,13 @@ class GivenStops:
             raise InputError(f"Nothing else like {name} fits in its turn.", code="nothing_to_swap")
         planned = {visit.place.slot for visit in chosen}
         missed = [turn[0] for turn in self.turns if planned.isdisjoint(each.slot for each in turn)]
-        notes = [f"{each.source['name']} is closed then or does not fit in." for each in missed]
-        return notes + ["A stop is no longer listed, and is left out."] * bool(self.unknown_ids)
+        notes = [
+            say("{name} is closed then or does not fit in.", name=each.source["name"])
+            for each in missed
+        ]
+        return notes + [say("A stop is no longer listed, and is left out.")] * bool(
+            self.unknown_ids
+        )
 
 
 def _like(stop: Candidate, others: Iterable[Candidate], wishes: Sequence[Wish]) -> list[Candidate]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from indexer.errors import InputError
+from search_app.locales.saying import clocks, say
 from search_app.planning.candidates import Candidate
 from search_app.planning.day import Day
 from search_app.planning.requests import PlanRequest
@@ -54,46 +55,54 @@ def unmet_wishes(
     }
     for each in wishes.refusals:
         if not (each.places or (each.kinds and each.is_plain)):
-            whys[each.text] = "only a kind of place or a place's name can be ruled out"
-    return {text: f'The wish "{text}" is not met: {why}.' for text, why in whys.items()}
+            whys[each.text] = say("only a kind of place or a place's name can be ruled out")
+    return {
+        text: say('The wish "{wish}" is not met: {why}.', wish=text, why=why)
+        for text, why in whys.items()
+    }
 
 
 def _why_not(wish: Wish, day: Day, listed: Sequence[Visit], possible: Sequence[Visit]) -> str:
     if wish.begins and not day.during(wish.begins):
-        why = f"its time, {wish.begins}, is outside the plan"
+        why = say("its time, {hours}, is outside the plan", hours=clocks(wish.begins))
     elif wish.meal and not day.during(wish.begins or wish.meal.begins):
-        why = f"the time for {wish.meal.name}, {wish.meal.begins}, is outside the plan"
+        meal, hours = say(wish.meal.name), clocks(wish.meal.begins)
+        why = say("the time for {meal}, {hours}, is outside the plan", meal=meal, hours=hours)
     elif not wish.places:
-        why = "no place within reach matches it"
+        why = say("no place within reach matches it")
     elif len(wish.places) < wish.count:
-        why = "too few places within reach match it"
+        why = say("too few places within reach match it")
     elif not any(visit.wish is wish for visit in listed):
-        why = "no place that matches it is open for long enough then"
+        why = say("no place that matches it is open for long enough then")
     elif not any(visit.wish is wish for visit in possible):
-        why = "no place that matches it can be reached in time"
+        why = say("no place that matches it can be reached in time")
     else:
-        why = "it does not fit in beside the rest of what you asked for"
+        why = say("it does not fit in beside the rest of what you asked for")
     return why
 
 
 def other_notes(request: PlanRequest, day: Day, chosen: Sequence[Visit], end: int) -> Iterator[str]:
     """`end` is the minute at which the plan ends."""
     if not chosen:
-        yield "No place worth a stop is open and within reach in that time."
+        yield say("No place worth a stop is open and within reach in that time.")
         return
     for visit in chosen:
         if visit.wish and visit.wish.unconfirmed:
             name = visit.place.source["name"]
-            yield f'The data does not say whether {name} has all of "{visit.wish.text}".'
+            yield say(
+                'The data does not say whether {name} has all of "{wish}".',
+                name=name,
+                wish=visit.wish.text,
+            )
     for meal in meals_of(day):
         if not any(visit.meal is meal for visit in chosen):
             yield (
-                f"None of these stops is for {meal.name}."
+                say("None of these stops is for {meal}.", meal=say(meal.name))
                 if request.stops
-                else f"No place for {meal.name} is open and fits in."
+                else say("No place for {meal} is open and fits in.", meal=say(meal.name))
             )
     if end < SPARSE_SHARE * day.minutes and len(chosen) < request.limit and not request.stops:
-        yield "Few places worth a stop are open and within reach, so the plan ends early."
+        yield say("Few places worth a stop are open and within reach, so the plan ends early.")
 
 
 def _called(place: Candidate) -> str:

@@ -8,6 +8,7 @@ from indexer.records import Position
 from search_app.answers import Feature, Leg, PlaceFacts, Stop, point
 from search_app.dataset.clauses import Json, all_of
 from search_app.dataset.snapshot import Snapshot
+from search_app.locales.saying import say
 from search_app.planning.candidates import Fits
 from search_app.planning.choosing import leg_minutes
 from search_app.planning.day import Day, span
@@ -104,14 +105,14 @@ def as_features(
 
 def _reason(visit: Visit, suggested_because: str) -> str:
     if visit.is_must:
-        return "You asked for this place"
+        return say("You asked for this place")
     if visit.wish:
-        return f'For your wish "{visit.wish.text}"'
+        return say('For your wish "{wish}"', wish=visit.wish.text)
     if visit.meal:
-        return f"For {visit.meal.name}. {suggested_because}"
+        return say(f"For {visit.meal.name}.") + f" {suggested_because}"
     if suggested_because and visit.theme is not visit.place.themes[0]:
-        return f"For {visit.theme.purpose}. {suggested_because}"
-    return suggested_because or "You asked for this place"
+        return say(f"For {visit.theme.purpose}.") + f" {suggested_because}"
+    return suggested_because or say("You asked for this place")
 
 
 def _stored(snapshot: Snapshot, slots: list[int]) -> list[Json]:

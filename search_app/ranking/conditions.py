@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import orjson
 
-from indexer.kinds.features import feature_labels
 from indexer.kinds.lexicon import meanings_of
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
@@ -16,13 +15,13 @@ from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, none_of, t
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.hours import OpenHours
+from search_app.understanding.labels import label_of_time, label_of_wish
 from search_app.understanding.question import Question
 from search_app.understanding.reading import When, Wish
 
 # The price levels that fit, and those that do not.
 PRICES = {"cheap": ([1], [3, 4]), "moderate": ([1, 2], [3, 4]), "dear": ([3, 4], [1, 2])}
 CUISINE, RESTAURANT = "cuisine/", "amenity/restaurant"
-_GOOD_LABELS = {"cleanliness": "clean", "waiting": "short waits"}
 
 
 @dataclass(frozen=True)
@@ -56,46 +55,43 @@ class Conditions:
             self._snapshot.cached(OpenHours),
             datetime.now(UTC).replace(second=0, microsecond=0),
         )
-        condition = Condition(f"open {when.label}", *hours.during(when, now))
+        condition = Condition(label_of_time(when), *hours.during(when, now))
         if when.ideally is None:
             return condition
         ideal, _ = hours.during(replace(when, first=when.ideally, last=when.ideally), now)
         return replace(condition, ideal=ideal)
 
-    def _of_wish(self, wish: Wish, languages: tuple[str, ...], lang: str | None) -> Condition:
-        label, fits, fails = self._verdicts(wish, languages, lang)
+    def _of_wish(self, wish: Wish, languages: tuple[str, ...], _lang: str | None) -> Condition:
+        """The label is in the request's language, so each language is remembered apart."""
+        fits, fails = self._verdicts(wish, languages)
         is_telling = fits is not None and self._has_any(orjson.dumps(fits))
-        return Condition(label, fits, fails, wish, is_telling=is_telling)
+        return Condition(label_of_wish(wish), fits, fails, wish, is_telling=is_telling)
 
-    def _verdicts(
-        self, wish: Wish, languages: tuple[str, ...], lang: str | None
-    ) -> tuple[str, Json | None, Json]:
+    def _verdicts(self, wish: Wish, languages: tuple[str, ...]) -> tuple[Json | None, Json]:
         value = wish.value
         match wish.about:
             case "feature":
-                label = feature_labels([value], (lang or "en")[:2].lower())[value]
                 has, lacks = term("features", value), term("lacks", value)
                 if wish.is_refused:
-                    return f"not: {label}", lacks, has
-                return label, any_of([has, term("said_to_be", value)]), lacks
+                    return lacks, has
+                return any_of([has, term("said_to_be", value)]), lacks
             case "wheelchair":
-                return "wheelchair access", term("wheelchair", "yes"), term("wheelchair", "no")
+                return term("wheelchair", "yes"), term("wheelchair", "no")
             case "price":
                 fits, fails = ({"terms": {"price": levels}} for levels in PRICES[value])
                 vouched = [term("said_to_be", "cheap")] if value != "dear" else []
-                return f"{value} prices", any_of([fits, *vouched]), fails
+                return any_of([fits, *vouched]), fails
             case "min_rating":
                 above, below = ({"range": {"rating": {b: float(value)}}} for b in ("gte", "lt"))
-                return f"{value} stars", above, below
+                return above, below
             case "good":
-                faulted = term(f"aspects.{value}.label", "negative")
-                return _GOOD_LABELS.get(value, f"good {value}"), term("good_at", value), faulted
+                return term("good_at", value), term(f"aspects.{value}.label", "negative")
             case "chain":
-                return "no chain", None, {"exists": {"field": "brand"}}
+                return None, {"exists": {"field": "brand"}}
         if wish.is_refused:
-            return f"not {value}", *self._refusal(value, languages)
+            return self._refusal(value, languages)
         kinds = [k for k, sure in meanings_of(value, languages).items() if sure > Strength.TERM]
-        return value, any_of([is_of_kind(kinds), houses_kind(kinds)]) if kinds else None, NOTHING
+        return any_of([is_of_kind(kinds), houses_kind(kinds)]) if kinds else None, NOTHING
 
     def _refusal(self, words: str, languages: tuple[str, ...]) -> tuple[Json | None, Json]:
         sort, _, last = words.rpartition(" ")

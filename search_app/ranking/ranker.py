@@ -6,6 +6,7 @@ from typing import Protocol
 from search_app.answers import Explanation, Factor
 from search_app.dataset.clauses import Json
 from search_app.dataset.vocabulary import Word
+from search_app.locales.saying import say
 
 # Runs queries on the places being explained. For each query: its hits, by the place's id.
 Probe = Callable[[Sequence[Json]], list[dict[str, Json]]]
@@ -47,4 +48,4 @@ class Ranker(Protocol):
 
 
 def factor(name: str, value: float) -> Factor:
-    return {"name": name, "label": LABELS[name], "value": value}
+    return {"name": name, "label": say(LABELS[name]), "value": value}

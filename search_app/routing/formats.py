@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from indexer.errors import InputError
 from search_app.answers import Feature, RouteFacts, RouteStep
+from search_app.locales.saying import say
 from search_app.routing.route import Route
 
 LonLat = Sequence[float]
@@ -46,7 +47,7 @@ def to_gpx(routes: Sequence[Route]) -> str:
     waypoints = [(step.instruction, step.location) for step in routes[0].steps] if routes else []
     tracks = []
     for number, route in enumerate(routes):
-        title = f"Alternative {number}" if number else "Route"
+        title = say("Alternative {number}", number=number) if number else say("Route")
         title += f": {route.distance_m:.0f} m, {route.duration_s / 60:.0f} min"
         tracks.append((title, route.coordinates.tolist()))
     return gpx_of(waypoints, tracks)

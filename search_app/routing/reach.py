@@ -15,6 +15,7 @@ from indexer.streets.anchors import BLOCK_SLOTS, Blocks, Doors
 from indexer.streets.model import BACKWARD, FORWARD
 from indexer.streets.snapping import Spot
 from indexer.streets.weights import FAR, LOW_HALF, UNITS_PER_DEGREE, unpack
+from search_app.locales.saying import distance, say
 from search_app.routing import sweep
 from search_app.routing.navigator import Navigator
 from search_app.routing.paths import spot_point
@@ -45,7 +46,8 @@ class Reach:
     def notes(self) -> list[str]:
         if (gap_m := self.origin_gap_m) < NOTABLE_GAP_M:
             return []
-        return [f"Distances are from the nearest usable street, {gap_m:.0f} m from the start."]
+        gap = distance(gap_m)
+        return [say("Distances are from the nearest usable street, {gap} from the start.", gap=gap)]
 
     def approaches(self, rows: Array) -> list[Approach]:
         slots = self.slots[rows].tolist()

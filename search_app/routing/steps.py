@@ -11,6 +11,7 @@ from indexer.arrays import Array
 from indexer.records import Mode
 from indexer.streets.model import CROSSING, FERRY, PUSH_ALONG, ROUNDABOUT, STEPS, Streets
 from indexer.streets.weights import WHOLE, unpack
+from search_app.locales.saying import say
 from search_app.routing.paths import Path, draw
 
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
@@ -43,7 +44,7 @@ def describe(streets: Streets, mode: Mode, legs: Sequence[Path]) -> list[Step]:
         leg = _Leg(streets, mode, path)
         steps += leg.steps()
         is_last = number == len(legs)
-        words = "Arrive at your destination" if is_last else "Stop at the place"
+        words = say("Arrive at your destination") if is_last else say("Stop at the place")
         where = leg.location(-1)
         steps.append(Step(words, "arrive" if is_last else "stop", steps[-1].street, 0, 0, where))
     return steps
@@ -128,30 +129,21 @@ class _Leg:
         kind = self.kinds[start]
         off = next((i for i in range(start, end) if not self.kinds[i] & ROUNDABOUT), end - 1)
         street = self.streets.name(self.names[off])
-        onto = f" onto {street}" if street else ""
         if kind & FERRY:
-            maneuver, words = "ferry", f"Take the ferry {street}".strip()
+            maneuver, words = "ferry", say("Take the ferry {name}", name=street).strip()
         elif start == 0:
-            heading = COMPASS[round(self.heading / 45) % 8]
-            maneuver, words = "depart", f"Head {heading}" + (f" on {street}" if street else "")
+            heading = say(COMPASS[round(self.heading / 45) % 8])
+            maneuver, words = "depart", _on(say("Head {heading}", heading=heading), street)
         elif kind & ROUNDABOUT and not self.kinds[off] & ROUNDABOUT:
             number = 1 + sum(self.choices(i) > 1 for i in range(start + 1, off))
-            maneuver, words = "roundabout", f"At the roundabout, take exit {number}{onto}"
+            words = say("At the roundabout, take exit {number}", number=number)
+            maneuver, words = "roundabout", _onto(words, street)
         else:
-            maneuver, words = (
-                ("u-turn", "Turn round") if self.turns_round(start) else _turn(self.turns[start])
-            )
-            if kind & STEPS:
-                words = (
-                    "Take the steps" if maneuver == "continue" else f"{words} and take the steps"
-                )
-                maneuver = "steps"
-            elif street and street == earlier:
-                words += f" on {street}" if maneuver == "continue" else f" to stay on {street}"
-            else:
-                words += " and cross the road" if kind & CROSSING and not street else onto
+            is_round = self.turns_round(start)
+            maneuver, turn = ("u-turn", say("Turn round")) if is_round else _turn(self.turns[start])
+            maneuver, words = _after_turn(maneuver, turn, kind, street, earlier)
         if self.pushed[start]:
-            words += ", pushing the bike"
+            words = say("{step}, pushing the bike", step=words)
         distance_m = round(self.metres[end] - self.metres[start], 2)
         duration_s = round(self.seconds[end] - self.seconds[start], 1)
         return Step(words, maneuver, street, distance_m, duration_s, self.location(start))
@@ -182,4 +174,28 @@ def _running(amounts: Array, total: float) -> Array:
 def _turn(degrees_right: float) -> tuple[str, str]:
     side = "right" if degrees_right > 0 else "left"
     _, maneuver, words = next(turn for turn in TURNS if abs(degrees_right) <= turn[0])
-    return maneuver.format(side=side), words.format(side=side)
+    return maneuver.format(side=side), say(words.format(side=side))
+
+
+def _after_turn(maneuver: str, turn: str, kind: int, street: str, earlier: str) -> tuple[str, str]:
+    """The maneuver and its words, with what the turn leads to."""
+    is_straight = maneuver == "continue"
+    if kind & STEPS and is_straight:
+        return "steps", say("Take the steps")
+    if kind & STEPS:
+        return "steps", say("{turn} and take the steps", turn=turn)
+    if kind & CROSSING and not street:
+        return maneuver, say("{turn} and cross the road", turn=turn)
+    if not street or street != earlier:
+        return maneuver, _onto(turn, street)
+    if is_straight:
+        return maneuver, _on(turn, street)
+    return maneuver, say("{turn} to stay on {street}", turn=turn, street=street)
+
+
+def _on(step: str, street: str) -> str:
+    return say("{step} on {street}", step=step, street=street) if street else step
+
+
+def _onto(turn: str, street: str) -> str:
+    return say("{turn} onto {street}", turn=turn, street=street) if street else turn

@@ -11,6 +11,7 @@ from indexer.errors import outside_data
 from indexer.geometry import METRES_PER_DEGREE, longitude_near, straight_line_m
 from indexer.records import Algorithm, Mode, Position
 from search_app.answers import DistanceKind
+from search_app.locales.saying import say
 from search_app.routing.protocol import Approach
 from search_app.routing.route import Route
 from search_app.routing.router import SPEED_M_PER_S
@@ -29,7 +30,7 @@ class StraightReach:
 
     @property
     def notes(self) -> list[str]:
-        return ["This data has no streets, so distances are straight lines."]
+        return [say("This data has no streets, so distances are straight lines.")]
 
     def approaches(self, rows: NDArray[np.intp]) -> list[Approach]:
         return list(map(Approach, self.duration_s[rows].tolist()))

@@ -10,6 +10,7 @@ from indexer.geometry import straight_line_m
 from indexer.records import Position
 from search_app.answers import Feature, Location
 from search_app.dataset.snapshot import Snapshot
+from search_app.locales.saying import say
 from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.surroundings import DEFAULT_RADIUS_M, WAY_ROUND
 from search_app.understanding.names import FAMOUS, MOST_BEARERS, Bearer, likeliest
@@ -33,16 +34,19 @@ def locate(snapshot: Snapshot, query: SearchQuery, question: Question) -> Locate
     if question.destination:
         said["to_lat"], said["to_lon"] = question.destination.match.position
     notes = [
-        f"Nothing in this data set is called “{each.name}”, so that was left out."
+        say("Nothing in this data set is called “{name}”, so that was left out.", name=each.name)
         for each in question.unknown_places
     ]
     notes += [
-        f"Nothing in this data set is called “{each.text}”, so it was read for its meaning."
+        say(
+            "Nothing in this data set is called “{name}”, so it was read for its meaning.",
+            name=each.text,
+        )
         for each in question.subjects
         if each.is_absent_name
     ]
     unmatched = [word for each in question.subjects for word in each.unmatched_words]
-    notes += [f"No place mentions “{' '.join(unmatched)}”."] if unmatched else []
+    notes += [say("No place mentions “{words}”.", words=" ".join(unmatched))] if unmatched else []
     origin, slots, usual_m, near = query.position, None, None, None
     if start := question.start:
         from search_app.geocoding.answering import as_feature, label_of
@@ -50,7 +54,7 @@ def locate(snapshot: Snapshot, query: SearchQuery, question: Question) -> Locate
         is_inside = origin is not None and start.holds(origin)
         if not is_inside:
             origin, near = start.match.position, as_feature(start.match)
-            notes.append(f"Distances are from {label_of(start.match)}.")
+            notes.append(say("Distances are from {place}.", place=label_of(start.match)))
             notes += filter(None, [start.match.note])
         if start.slots is not None and start.positions is not None and origin is not None:
             slots, away_m = start.slots, straight_line_m(*origin, *start.positions.T)
@@ -60,7 +64,7 @@ def locate(snapshot: Snapshot, query: SearchQuery, question: Question) -> Locate
             usual_m = None if is_inside and start.match.kind == "town" else WAY_ROUND * away_m.max()
     if origin is None:
         origin = snapshot.generation.centre
-        notes.append("No position was given, so distances are from the middle of the data.")
+        notes.append(say("No position was given, so distances are from the middle of the data."))
     if said or origin != query.position:
         query = query.model_copy(update=said | origin._asdict())
     named = None if slots is not None else _far_bearer(query, question)

@@ -14,6 +14,7 @@ from indexer.suggestions.people import Person
 from search_app.answers import SearchAnswer, TrecAnswer
 from search_app.dataset.clauses import STILL_TRADING, Json, everything, scored_by, times_all
 from search_app.dataset.snapshot import Snapshot
+from search_app.locales.saying import say
 from search_app.presenting import found_places
 from search_app.ranking.filters import attribute_filters, availability_filters, category_filters
 from search_app.ranking.hours import OpenHours
@@ -64,7 +65,7 @@ def suggest(snapshot: Snapshot, request: SuggestRequest) -> SearchAnswer:
     # The first columns are the tags', and the paper's models have none.
     for tag, serving in zip(dict.fromkeys(request.tags), serves.T, strict=False):
         if not serving.any():
-            note = f'Nothing on offer matches your interest in "{tag}".'
+            note = say('Nothing on offer matches your interest in "{tag}".', tag=tag)
             answer["notes"] = [*answer["notes"], note]
     answer["unknown_ids"] = appraisal.unknown_ids
     return answer

@@ -5,21 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from indexer.kinds.pursuits import plain_category
+from indexer.kinds.features import feature_labels
+from indexer.kinds.languages import ENGLISH
+from indexer.kinds.of_places import label_of_category
+from indexer.kinds.pursuits import all_pursuits, plain_category
 from indexer.kinds.words import label
 from indexer.suggestions.people import LOWEST_LIKE, Person
-from indexer.suggestions.traits import Trait, label_of_trait
+from indexer.suggestions.traits import Trait
 from indexer.suggestions.vectors.field import Rows
+from search_app.locales.saying import all_of_them, current, name_of, numeral, say
 from search_app.suggestions.interests import NEARLY, traits_meeting
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.requests import ModelName
 from search_app.suggestions.taste import default_scoring
 from search_app.suggestions.trips import trip_rules
+from search_app.understanding.labels import label_of_merit, label_of_quality
 
 Stored = Mapping[str, Any]
 
-MEETS, NEARLY_MEETS = "Matches your interest in", "Close to your interest in"
-DESCRIBED, REVIEWED = "Its description mentions", "Its good reviews mention"
+MEETS, NEARLY_MEETS = "Matches your interest in {tags}", "Close to your interest in {tags}"
+DESCRIBED, REVIEWED = "Its description mentions {tags}", "Its good reviews mention {tags}"
 
 LEAST_TERM = 0.08  # of a score, for it to be given as the reason
 LEAST_TRIP_TERM = 0.1
@@ -48,7 +53,7 @@ class Reasons:
     def sentence(self, number: int, place: Stored, example: Stored | None) -> str:
         """The largest term that is about this person or, failing that, the place's own merit."""
         if self._model != "default":
-            return f"Ranked by {self._model}, from the words that describe it"
+            return say("Ranked by {model}, from the words that describe it", model=self._model)
         row = int(self._rows[number])
         traits, facts = self._attractions.traits.of_row(row), self._attractions.facts[row]
         terms = [self._by_interests(number, traits)]
@@ -75,9 +80,9 @@ class Reasons:
                 says_no_more = plain_category(what) == plain_category(tag).removesuffix(" food")
                 named = tag if says_no_more else f"{tag} ({what})"
                 found[MEETS if by_traits > NEARLY else NEARLY_MEETS].append(named)
-        for opening, tags in found.items():
+        for template, tags in found.items():
             if tags:
-                return float(self._scoring.interest[number]), f"{opening} {' and '.join(tags)}"
+                return float(self._scoring.interest[number]), say(template, tags=all_of_them(tags))
         return 0, ""
 
     def _by_example(
@@ -95,10 +100,12 @@ class Reasons:
             and _label(trait) not in _label(first)
             and _label(first) not in _label(trait)
         ]
-        name = f"{example['name']} (a sample)" if example["sample"] else example["name"]
-        other = "the other " if example["name"].casefold() == place["name"].casefold() else ""
+        name = name_of(example["name"], example["sample"])
+        if example["name"].casefold() == place["name"].casefold():
+            name = say("the other {name}", name=name)
         what = ", ".join(map(_label, [first, *second[:1]]))
-        return float(self._scoring.taste[number]), f"Because you liked {other}{name}: {what}"
+        sentence = say("Because you liked {name}: {what}", name=name, what=what)
+        return float(self._scoring.taste[number]), sentence
 
     def _by_trip(self, number: int, traits: Mapping[Trait, float]) -> tuple[float, str]:
         terms = {piece: float(each[number]) for piece, each in self._scoring.trip.items()}
@@ -106,7 +113,7 @@ class Reasons:
         if piece is None or min(terms[piece], sum(terms.values())) < LEAST_TRIP_TERM:
             return 0, ""
         rules = trip_rules().get(piece)
-        sentence = f"Suits {rules.called if rules else 'your trip'}"
+        sentence = say(f"Suits {rules.called}") if rules else say("Suits your trip")
         if rules and piece not in self._attractions.operators_pieces:
             sentence += f": {_label(_strongest(rules.suits, traits))}"
         return sum(terms.values()), sentence
@@ -117,17 +124,37 @@ def _strongest(values: Mapping[Trait, float], traits: Mapping[Trait, float]) -> 
 
 
 def _label(trait: Trait) -> str:
-    return label_of_trait(trait).lower()
+    sort, _, name = trait.partition(":")
+    language = current().language
+    match sort:
+        case "pursuit":
+            return say(all_pursuits()[name].words[0])
+        case "aspect":
+            return label_of_merit(name)
+        case "quality":
+            return say("said to be {quality}", quality=label_of_quality(name))
+        case "kind":
+            words = label(name, language)
+        case "feature":
+            words = feature_labels([name], language)[name]
+        case _:
+            words = name if language == ENGLISH else label_of_category(name, (), language)
+    # Only English labels have capitals that a sentence does not.
+    return words.lower() if language == ENGLISH else words
 
 
 def _on_its_own(place: Stored, facts: np.void) -> str:
     if facts["fame"] >= WELL_KNOWN_FAME:
-        return f"A well-known {label(place['kind']).lower() if place.get('kind') else 'sight'}"
+        kind = place.get("kind")
+        return say("A well-known {kind}", kind=_label(f"kind:{kind}") if kind else say("sight"))
     rating, count = place.get("rating"), place.get("rating_count") or 0
     if rating and rating >= GOOD_STARS:
-        return f"{rating:.1f} stars" + (f" from {count:,} ratings" if count > 1 else "")
+        stars = numeral(rating, "0.0")
+        if count > 1:
+            return say("{stars} stars from {count} ratings", stars=stars, count=count)
+        return say("{stars} stars", stars=stars)
     if place.get("sentiment") == "positive":
-        return "Its reviews speak well of it"
+        return say("Its reviews speak well of it")
     if facts["category_appeal"] >= SOUGHT_OUT_APPEAL:
-        return "A kind of place that visitors seek out"
-    return "Within your reach"
+        return say("A kind of place that visitors seek out")
+    return say("Within your reach")

@@ -6,12 +6,21 @@ from indexer.kinds.words import Strength, label
 from indexer.text.folding import close_up
 from search_app.answers import Understood, UnderstoodAs
 from search_app.dataset.kinds import HeldKinds
+from search_app.locales.saying import say
 from search_app.queries import SearchQuery
+from search_app.understanding.labels import (
+    label_of_quality,
+    label_of_setting,
+    label_of_time,
+    label_of_wish,
+)
 from search_app.understanding.names import likeliest
 from search_app.understanding.question import Question
 from search_app.understanding.reading import Wish
 from search_app.understanding.spans import spans_to_remove
 from search_app.understanding.subject import SURE_NEED, Subject
+
+RELATIONS = {"near": "near {place}", "in": "in {place}", "towards": "on the way to {place}"}
 
 
 def understood_in(question: Question, held: HeldKinds, query: SearchQuery) -> list[Understood]:
@@ -26,15 +35,21 @@ def understood_in(question: Question, held: HeldKinds, query: SearchQuery) -> li
 def _parts(question: Question, held: HeldKinds, lang: str | None) -> list[Understood]:
     found = [each for subject in question.subjects for each in _of_subject(subject, held, lang)]
     if question.here and not question.start:
-        found.append(_entry(question.here.text, "near", "here"))
+        found.append(_entry(question.here.text, "near", "here", say("nearby")))
     for landmark in filter(None, (question.start, question.destination)):
         is_near = landmark.outline is None and landmark is question.start
         relation = "near" if is_near else landmark.where.relation
-        found.append(_entry(landmark.where.text, relation, landmark.match.name))
-    if question.when:
-        found.append(_entry(question.when.text, "open", question.when.label))
+        name = landmark.match.name
+        found.append(
+            _entry(landmark.where.text, relation, name, say(RELATIONS[relation], place=name))
+        )
+    if when := question.when:
+        found.append(_entry(when.text, "open", when.label, label_of_time(when)))
     found += map(_of_wish, question.wishes)
-    return found + [_entry(each.text, each.parameter, each.value) for each in question.settings]
+    return found + [
+        _entry(each.text, each.parameter, each.value, label_of_setting(each))
+        for each in question.settings
+    ]
 
 
 def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator[Understood]:
@@ -61,15 +76,16 @@ def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator
         yield _entry(subject.text, "need", label(needed, lang))
     for row, quality in subject.qualities.items():
         if row not in subject.wishes:
-            yield _entry(subject.words[row].typed, "quality", quality)
+            yield _entry(subject.words[row].typed, "quality", quality, label_of_quality(quality))
 
 
 def _of_wish(wish: Wish) -> Understood:
     if wish.is_refused or wish.about in ("chain", "words"):
-        return _entry(wish.text, "not" if wish.is_refused else "with", wish.value or wish.about)
+        role: UnderstoodAs = "not" if wish.is_refused else "with"
+        return _entry(wish.text, role, wish.value or wish.about, label_of_wish(wish))
     value = float(wish.value) if wish.about == "min_rating" else wish.value
-    return _entry(wish.text, wish.about, value)
+    return _entry(wish.text, wish.about, value, label_of_wish(wish))
 
 
-def _entry(text: str, role: UnderstoodAs, value: str | float) -> Understood:
-    return {"text": text, "as": role, "value": value, "spans": []}
+def _entry(text: str, role: UnderstoodAs, value: str | float, label: str = "") -> Understood:
+    return {"text": text, "as": role, "value": value, "spans": [], "label": label or str(value)}

@@ -90,7 +90,7 @@ ENDPOINTS = (
         points=10,
         for_analysts=True,
     ),
-    Endpoint("GET", "/api/status", queries.Query, Worthwalk.status),
+    Endpoint("GET", "/api/status", queries.InLanguage, Worthwalk.status),
     Endpoint("GET", "/api/health", queries.Query, Worthwalk.health, points=0),
     Endpoint("POST", "/api/suggest", SuggestRequest, Worthwalk.suggest, points=10),
     Endpoint(

@@ -1,0 +1,1 @@
+"""Sentences in the visitor's language, units and clock."""
