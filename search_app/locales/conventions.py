@@ -38,6 +38,15 @@ class Locale:
         return next(named, ("meter", "kilometer"))
 
     @cached_property
+    def direction(self) -> str:
+        return "ltr" if self.language == ENGLISH else self.rules.text_direction
+
+    @property
+    def own_name(self) -> str:
+        """What the language calls itself."""
+        return self.rules.languages.get(self.language) or self.language
+
+    @cached_property
     def has_12_hours(self) -> bool:
         """Plain English is the default of programs, and not American."""
         return self.tag != ENGLISH and "h" in _rules_of(self.tag).time_formats["short"].format

@@ -40,9 +40,9 @@ def say(template: str, /, **values: str | float) -> str:
 def _inserted(value: str | float) -> str:
     if not isinstance(value, str):
         return numeral(value)
-    # A name in Arabic or Hebrew would draw the numbers and commas beside it into its direction.
+    # A name in the other direction would draw the numbers and commas beside it into its own.
     is_right_to_left = any(bidirectional(letter) in ("R", "AL") for letter in value)
-    return f"\u2068{value}\u2069" if is_right_to_left else value
+    return f"\u2068{value}\u2069" if is_right_to_left or current().direction == "rtl" else value
 
 
 def numeral(value: float, pattern: str = "#,##0.#") -> str:

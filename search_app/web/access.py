@@ -4,7 +4,7 @@ import hmac
 import math
 import time
 
-from flask import Response, render_template, request
+from flask import Response, request
 from pydantic import TypeAdapter, ValidationError
 from werkzeug.datastructures import WWWAuthenticate
 
@@ -14,6 +14,7 @@ from search_app.web.api import json_response
 from search_app.web.context import publishing
 from search_app.web.endpoints import ENDPOINTS
 from search_app.web.failures import failure
+from search_app.web.languages import render_in, visitors_locale
 
 DEFAULT_POINTS_PER_MINUTE = 2_400
 BODY_BYTES_PER_POINT = 5_000
@@ -57,7 +58,8 @@ def limit_rate(allowances: Allowances) -> Response | None:
 
 def _too_many_requests(wait_s: float) -> Response:
     if request.endpoint in _PAGES:
-        html = render_template("busy.html", reload_s=max(math.ceil(wait_s), LEAST_RELOAD_S))
+        reload_s = max(math.ceil(wait_s), LEAST_RELOAD_S)
+        html = render_in(visitors_locale(), "busy.html", reload_s=reload_s)
         return Response(html, 429, {"Cache-Control": "no-store"})
     sentence = "Too many requests have come from your address, so please try again in a moment."
     if request.blueprint == "photon":

@@ -1,7 +1,6 @@
 """Turns HTTP requests into calls of the Python API."""
 
 import gzip
-import re
 from functools import partial
 from typing import Any
 
@@ -10,12 +9,11 @@ from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
 from indexer.errors import InputError
-from indexer.kinds.languages import understood
 from search_app.api import Worthwalk
 from search_app.parameters import parameters_of, parse
-from search_app.queries import LOCALE
 from search_app.web.context import worthwalk
 from search_app.web.endpoints import ENDPOINTS, MEDIA_TYPES, Endpoint
+from search_app.web.languages import accepted_language
 from search_app.web.openapi import describe_api
 from search_app.web.tables import csv_response
 
@@ -67,13 +65,6 @@ def _wants_csv(endpoint: Endpoint, values: dict[str, Any]) -> bool:
     if chosen not in ("json", "csv"):
         raise InputError("The parameter format is not valid: it should be 'json' or 'csv'.")
     return chosen == "csv"
-
-
-def accepted_language() -> str | None:
-    """The first of Accept-Language that kinds have words in. A malformed one is passed over."""
-    locales = (locale for locale, quality in request.accept_languages if quality)
-    usable = (each for each in locales if re.fullmatch(LOCALE, each) and understood([each]))
-    return next(usable, None)
 
 
 def query_string(model: type[BaseModel]) -> dict[str, Any]:

@@ -5,18 +5,22 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, abort, render_template, url_for
+from flask import Blueprint, Response, abort, url_for
 from markupsafe import Markup
 
 from indexer.errors import InputError
 from indexer.settings import Settings
+from search_app.locales.conventions import Locale, locale_of
+from search_app.locales.saying import say
 from search_app.web import access, assets, tiles
 from search_app.web.context import publishing, worthwalk
+from search_app.web.languages import other_languages, render_in, visitors_locale
 
 blueprint = Blueprint("page", __name__, template_folder="templates")
 blueprint.add_url_rule("/assets/<version>/<path:name>", view_func=assets.asset)
 blueprint.add_url_rule("/tiles/<generation>/<int:zoom>/<int:x>/<int:y>.mvt", view_func=tiles.tile)
 blueprint.add_url_rule("/tiles/places/<int:zoom>/<int:x>/<int:y>.mvt", view_func=tiles.place_tile)
+blueprint.add_app_template_global(say, "t")
 
 _ORIGIN = re.compile(r"https?://(\*\.)?[a-z0-9.-]+(:\d+)?")
 # An SVG logo may style itself, but runs no script even when it is opened as a page.
@@ -25,12 +29,14 @@ _PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:;
 
 @blueprint.get("/")
 def search() -> Response:
-    return _render("search.html", modules=("js/shared/", "js/search/", "js/place/"))
+    response = _render("search.html", visitors_locale(), ("js/shared/", "js/search/", "js/place/"))
+    response.vary.add("Accept-Language")
+    return response
 
 
 @blueprint.get("/analysts")
 def analysts() -> Response:
-    return _render("analysts.html", modules=("js/shared/", "js/analysts/"))
+    return _render("analysts.html", locale_of(None), ("js/shared/", "js/analysts/"))
 
 
 @blueprint.get("/brand/<version>/<name>")
@@ -93,9 +99,11 @@ def _for_every_page() -> dict[str, object]:
     }
 
 
-def _render(template: str, modules: tuple[str, ...]) -> Response:
-    html = render_template(
+def _render(template: str, locale: Locale, modules: tuple[str, ...]) -> Response:
+    html = render_in(
+        locale,
         template,
+        other_languages=other_languages(locale),
         shows_analysts=access.may_see("analysts"),
         # Named up front, the modules load at once instead of one import after another.
         modules=[name for name in assets.files() if name.startswith(modules)],

@@ -8,8 +8,9 @@ from flask import Blueprint, Response
 from indexer.errors import InputError
 from search_app.geocoding.photon import requests
 from search_app.parameters import parse
-from search_app.web.api import accepted_language, json_response, query_string
+from search_app.web.api import json_response, query_string
 from search_app.web.context import worthwalk
+from search_app.web.languages import accepted_language
 
 blueprint = Blueprint("photon", __name__, url_prefix="/photon")
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from indexer.errors import InputError
 from indexer.settings import Settings
+from search_app.locales.catalogues import catalogues
 from search_app.web.branding import Brand
 
 ANY_ORIGIN = "*"
@@ -36,6 +37,7 @@ class Publishing:
     @classmethod
     def of(cls, settings: Settings) -> Self:
         """Raises InputError for a value that cannot work."""
+        catalogues(settings.translations)  # A faulty file is to stop the server, not a request.
         proxies = tuple(map(_network, _listed(settings.trusted_proxies)))
         return cls(
             public=_public(settings.public, has_proxies=bool(proxies)),

@@ -11,9 +11,9 @@ from indexer.basemap.kinds import MAX_ZOOM
 from indexer.basemap.store import Basemap
 from indexer.errors import NotFoundError
 from search_app.dataset import place_tiles
-from search_app.web.api import accepted_language
 from search_app.web.assets import FOR_GOOD, gzip_response
 from search_app.web.context import worthwalk
+from search_app.web.languages import accepted_language
 
 if TYPE_CHECKING:
     from search_app.dataset.snapshot import Snapshot

@@ -3,7 +3,7 @@
 import { root } from "../shared/api.js";
 import { h } from "../shared/dom.js";
 import { counted, distance, significant } from "../shared/format.js";
-import { understoodNote } from "../shared/understood.js";
+import { isPlain } from "../shared/understood.js";
 import { note, notice, sampleTag } from "../shared/widgets.js";
 import { engineQuery } from "./engine-query.js";
 import { columnHeads } from "./panel.js";
@@ -62,13 +62,15 @@ function ranking(answer, other, { q, lat, lon, mode }) {
 
 /** All that makes the search differ from what the controls say. */
 function remarks({ start, first, second }) {
+  const { understood = [] } = first;
   const sides = first.ranker === second.ranker ? [first] : [first, second];
   return [
     start.label && note("From ", h("b", start.label)),
     sides.map(
       ({ ranker, searched_for: text }) => text && note(`${ranker} searched for `, h("b", text)),
     ),
-    understoodNote(first),
+    !isPlain(understood) &&
+      note("Understood as ", h("b", understood.map(({ label }) => label).join(" · "))),
     [...new Set([...first.notes, ...second.notes])].map((text) => note(text)),
   ];
 }

@@ -3,14 +3,18 @@
 import * as maplibre from "../../vendor/maplibre-gl.mjs";
 import { root } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
+import { isMetric } from "../shared/format.js";
 import { longitudeNear } from "../shared/longitude.js";
 import { onThemeChange, theme } from "../shared/theme.js";
 import { notice } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { baseStyle } from "./style.js";
 
-const OSM_CREDIT =
-  '<a href="https://www.openstreetmap.org/copyright" target="_blank" rel="noopener">' +
-  "© OpenStreetMap contributors</a>";
+const OSM_CREDIT = h(
+  "a",
+  { href: "https://www.openstreetmap.org/copyright", target: "_blank", rel: "noopener" },
+  t("© OpenStreetMap contributors"),
+).outerHTML;
 const hostedStyle = document.documentElement.dataset.mapStyle;
 
 export const lngLat = ({ lat, lon }) => [Number(lon), Number(lat)];
@@ -47,19 +51,28 @@ export async function createMap(data, options) {
       maxPitch: 0,
       dragRotate: false,
       attributionControl: { compact: false, customAttribution: data.has_streets ? OSM_CREDIT : [] },
-      locale: { "Map.Title": "Map view: arrow keys pan, plus and minus zoom" },
+      locale: {
+        "Map.Title": t("Map view: arrow keys pan, plus and minus zoom"),
+        "NavigationControl.ZoomIn": t("Zoom in"),
+        "NavigationControl.ZoomOut": t("Zoom out"),
+        "AttributionControl.ToggleAttribution": t("Show the map’s sources"),
+      },
       ...options,
     });
   } catch {
-    const text =
-      "The map needs WebGL, which this browser has turned off. The rest works without it.";
-    fill(container, notice("map-pin", "No map here", text));
+    const text = t(
+      "The map needs WebGL, which this browser has turned off. The rest works without it.",
+    );
+    fill(container, notice("map-pin", t("No map here"), text));
     return null;
   }
   map.touchZoomRotate.disableRotation();
   map.keyboard.disableRotation();
   map.addControl(new maplibre.NavigationControl({ showCompass: false }), "bottom-right");
-  map.addControl(new maplibre.ScaleControl(), "bottom-left");
+  map.addControl(
+    new maplibre.ScaleControl({ unit: isMetric ? "metric" : "imperial" }),
+    "bottom-left",
+  );
   map.on("render", () => container.setAttribute("aria-busy", true));
   map.on("idle", () => container.setAttribute("aria-busy", false));
   // The library never asks again for a tile that failed.
@@ -114,7 +127,7 @@ export function draggablePin(map, element, onDrop, anchor = "center") {
 }
 
 export const startPin = () =>
-  h("div.start-pin", { role: "img", "aria-label": "Start", title: "Start: drag to move" });
+  h("div.start-pin", { role: "img", "aria-label": t("Start"), title: t("Start: drag to move") });
 
 /** The box around any nesting of GeoJSON coordinates, or null around none. */
 export function boundsOf(coordinates) {

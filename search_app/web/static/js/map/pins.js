@@ -6,6 +6,7 @@ import { isPhone } from "../search/sheet.js";
 import { update } from "../search/state.js";
 import { origin } from "../search/understood.js";
 import { h, icon } from "../shared/dom.js";
+import { fullName } from "../shared/format.js";
 import { isOnEarth, lngLat, overlay } from "./base.js";
 
 const NAMED_ON_A_PHONE = 3;
@@ -19,8 +20,6 @@ const ON_THE_LEFT = ["right", [-1.4, -1.5]];
 const BELOW = ["top", [0, 0.3]];
 const NAME_PX = 145;
 const MOST_LETTERS = 32;
-
-const fullName = ({ name, sample }) => (sample ? `${name} (sample)` : name);
 
 function shortName({ name, sample }) {
   const letters = [...new Intl.Segmenter().segment(name)].map(({ segment }) => segment);

@@ -3,7 +3,8 @@
 import { scene, watchScene } from "../search/scene.js";
 import { coveredPx } from "../search/sheet.js";
 import { isLanding, ownView, update, viewing } from "../search/state.js";
-import { root } from "../shared/api.js";
+import { lang, root } from "../shared/api.js";
+import { t } from "../shared/words.js";
 import { addSource } from "./base.js";
 import { badge, drawBadgesOnDemand, groupColor } from "./place-icons.js";
 
@@ -23,7 +24,7 @@ const label = [
     ["concat", ["slice", name, 0, MOST_LETTERS - 1], "…"],
     name,
   ],
-  ["case", ["has", "sample"], " (sample)", ""],
+  ["case", ["has", "sample"], t("{name} (sample)", { name: "" }), ""],
 ];
 
 /** A place with a pin needs no badge. */
@@ -82,7 +83,7 @@ export function openFromMap(map, id, { point, originalEvent }) {
 }
 
 export function showPlaces(map) {
-  const tiles = [`${root}tiles/places/{z}/{x}/{y}.mvt`];
+  const tiles = [`${root}tiles/places/{z}/{x}/{y}.mvt?lang=${lang}`];
   drawBadgesOnDemand(map);
   addSource(map, SOURCE, { type: "vector", tiles, ...ZOOMS }, layers);
   map.on("mousemove", ({ point }) => {

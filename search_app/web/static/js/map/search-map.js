@@ -6,6 +6,7 @@ import { data, destination, isForYou, watch } from "../search/state.js";
 import { setDestination, setStart } from "../search/trip.js";
 import { origin } from "../search/understood.js";
 import { h, icon } from "../shared/dom.js";
+import { t } from "../shared/words.js";
 import { boundsOf, createMap, draggablePin, isOnEarth, lngLat, startPin } from "./base.js";
 import { followOwnView, ownCamera } from "./own-view.js";
 import { resultPins } from "./pins.js";
@@ -54,7 +55,7 @@ export async function showMap() {
   const drawLines = routeLines(map);
   const drawPins = resultPins(map);
   const moveStart = draggablePin(map, startPin(), onDrop(setStart, placeStops));
-  const flag = h("div.end-pin", { role: "img", "aria-label": "Destination" }, icon("flag"));
+  const flag = h("div.end-pin", { role: "img", "aria-label": t("Destination") }, icon("flag"));
   const moveDestination = draggablePin(map, flag, onDrop(setDestination, placeStops));
   offerStops(map);
   followOwnView(map);

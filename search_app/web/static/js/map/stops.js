@@ -6,10 +6,11 @@ import { toast } from "../search/toast.js";
 import { setDestination, setStart, stopOnMap } from "../search/trip.js";
 import { h, icon } from "../shared/dom.js";
 import { latest } from "../shared/latest.js";
+import { t } from "../shared/words.js";
 import { openFromMap, placeAt } from "./places.js";
 import { alternativeAt } from "./routes.js";
 
-const UNCOVERED = "That is outside the area that this map covers.";
+const UNCOVERED = t("That is outside the area that this map covers.");
 
 /** What to do with a dropped pin: `set` the stop there, or else `putBack`. */
 export const onDrop = (set, putBack) =>
@@ -38,15 +39,15 @@ export function offerStops(map) {
     };
     return [
       stop.name && h("p", { dir: "auto" }, stop.name),
-      choice("circle-dot", "Start here", setStart),
-      choice("flag", "On my way to here", setDestination),
+      choice("circle-dot", t("Start here"), setStart),
+      choice("flag", t("On my way to here"), setDestination),
     ];
   }
 
   const lookUp = latest(stopOnMap, ({ question, loading, answer }) => {
     if (!question) return;
-    const content = answer ? choices(answer) : h("p", loading ? "Looking up…" : UNCOVERED);
-    menu.setDOMContent(h("div", content));
+    const content = answer ? choices(answer) : h("p", loading ? t("Looking up…") : UNCOVERED);
+    menu.setDOMContent(h("div", { dir: document.dir }, content));
   });
   menu.on("close", () => lookUp(null));
   map.on("movestart", () => menu.remove());

@@ -4,14 +4,16 @@ import { unconfirmed } from "../search/card.js";
 import { kindLine, statusLine } from "../search/facts.js";
 import { thumbs } from "../search/profile.js";
 import { h, icon } from "../shared/dom.js";
+import { listed } from "../shared/format.js";
 import { note } from "../shared/widgets.js";
+import { t, tPieces } from "../shared/words.js";
 import { hours } from "./hours.js";
 
 const BY_SA = "https://creativecommons.org/licenses/by-sa/4.0/";
 const WHEELCHAIR = {
-  yes: "Wheelchair accessible",
-  limited: "Partly wheelchair accessible",
-  no: "Not wheelchair accessible",
+  yes: t("Wheelchair accessible"),
+  limited: t("Partly wheelchair accessible"),
+  no: t("Not wheelchair accessible"),
 };
 
 /** `match` is the place as the list has it, if it is there. */
@@ -20,8 +22,8 @@ export const summary = (place, match) => [
   statusLine({ ...match, ...place }, { isListed: Boolean(match) }),
   match?.unconfirmed?.length > 0 && unconfirmed(match.unconfirmed),
   place.description && h("p.description", { dir: "auto" }, place.description),
-  credit(place, "From", ["description"]),
-  place.sample && note("An invented venue with model-written reviews. It does not exist."),
+  credit(place, ["description"], (it) => tPieces("From {source}", it)),
+  place.sample && note(t("An invented venue with model-written reviews. It does not exist.")),
   h("div.actions", thumbs(place)),
 ];
 
@@ -35,38 +37,44 @@ function website(text) {
 }
 
 /** Names the page that some of these fields came from, and the licence that asks for it. */
-function credit(place, lead, fields) {
+function credit(place, fields, wording) {
   const found = place.credits?.find(({ field }) => fields.includes(field));
   if (!found) return null;
-  const source = found.url ? website(found.url) : "the place’s own page";
+  const source = found.url ? website(found.url) : t("the place’s own page");
   const terms = { href: BY_SA, target: "_blank", rel: "noopener noreferrer license" };
-  const licence = found.licence ? [", shortened, under ", h("a", terms, found.licence)] : [];
-  return h("p.quiet.credit", `${lead} `, source, ...licence);
+  const from = wording({ source });
+  const said = found.licence
+    ? tPieces("{from}, shortened, under {licence}", {
+        from: h("span", from),
+        licence: h("a", terms, found.licence),
+      })
+    : from;
+  return h("p.quiet.credit", said);
 }
 
 function phone(text) {
   const number = text.replace(/\(0\)|[a-z].*/gi, "").replace(/[^\d+]/g, "");
-  return number ? h("a", { href: `tel:${number}` }, text) : h("span", text);
+  return number ? h("a", { href: `tel:${number}`, dir: "ltr" }, text) : h("span", text);
 }
 
 export function details(place) {
   const row = (picture, label, content) =>
     content && h("li", icon(picture), h("span.unseen", `${label}: `), content);
-  const labels = (names) => names.map((name) => place.feature_labels[name]).join(", ");
+  const labels = (names) => listed(names.map((name) => place.feature_labels[name]));
   return h(
     "section",
-    h("h3", "Details"),
+    h("h3", t("Details")),
     h(
       "ul.details",
-      row("map-pin", "Address", place.address && h("span", { dir: "auto" }, place.address)),
-      row("clock", "Hours", hours(place)),
-      row("globe", "Website", place.website && website(place.website)),
-      row("info", "Phone", place.phone && phone(place.phone)),
-      row("tag", "Brand", place.brand),
-      row("sparkles", "Has", labels(place.features ?? [])),
-      row("accessibility", "Access", WHEELCHAIR[place.wheelchair]),
+      row("map-pin", t("Address"), place.address && h("span", { dir: "auto" }, place.address)),
+      row("clock", t("Hours"), hours(place)),
+      row("globe", t("Website"), place.website && website(place.website)),
+      row("info", t("Phone"), place.phone && phone(place.phone)),
+      row("tag", t("Brand"), place.brand && h("bdi", place.brand)),
+      row("sparkles", t("Has"), labels(place.features ?? [])),
+      row("accessibility", t("Access"), WHEELCHAIR[place.wheelchair]),
     ),
-    credit(place, "Hours from", ["opening_hours"]),
-    credit(place, "Some features from", ["features"]),
+    credit(place, ["opening_hours"], (it) => tPieces("Hours from {source}", it)),
+    credit(place, ["features"], (it) => tPieces("Some features from {source}", it)),
   );
 }

@@ -1,14 +1,16 @@
 // The way to the open place: its routes to choose from, their steps, and the way onward.
 
+import { wayLength } from "../search/facts.js";
 import { scene, updateScene, watchScene } from "../search/scene.js";
 import { destination, isForYou, state, update, watch } from "../search/state.js";
 import { toastTrouble, trouble } from "../search/troubles.js";
 import { origin, travelMode } from "../search/understood.js";
 import { apiUrl, download, get } from "../shared/api.js";
 import { byId, fill, h, icon } from "../shared/dom.js";
-import { counted, distance, duration, NOTABLE_GAP_M } from "../shared/format.js";
+import { distance, duration, NOTABLE_GAP_M } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
 import { note, skeleton } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 
 const ALTERNATIVES = 2;
 const LEAST_VIA_SHARE = 0.1; // a street that a route hardly uses does not describe it
@@ -105,7 +107,7 @@ function vias(routes) {
 function option(route, index, options) {
   const { duration_s, distance_m, distance_kind } = route.properties;
   const street = vias(options)[index];
-  const way = street ? `via ${street}` : index > 0 && "another way";
+  const way = street ? t("via {street}", { street }) : index > 0 && t("another way");
   const isStraight = distance_kind === "straight_line";
   return h(
     "button.route-option",
@@ -116,7 +118,7 @@ function option(route, index, options) {
       onclick: () => update({ route: index }, { replace: true }),
     },
     h("b", isStraight && "~", duration(duration_s)),
-    h("span", distance(distance_m), isStraight && " in a straight line"),
+    h("span", wayLength(distance_m, distance_kind)),
     way && h("small.clipped", { title: way }, way),
   );
 }
@@ -127,18 +129,18 @@ function draw() {
   const { distance_kind, start_gap_m, end_gap_m, steps: turns } = route.properties;
   const wasOpen = container.querySelector("details")?.open;
   const onwardTitle = () =>
-    `Then on to your destination, ${duration(onward.properties.duration_s)}`;
+    t("Then on to your destination, {time}", { time: duration(onward.properties.duration_s) });
   const there = { ...asked.there, alternatives: ALTERNATIVES, only: options.indexOf(route) };
   fill(container, [
-    h("div.route-options", { role: "group", "aria-label": "Routes" }, options.map(option)),
+    h("div.route-options", { role: "group", "aria-label": t("Routes") }, options.map(option)),
     distance_kind === "straight_line"
-      ? note("This map has no streets, so the real way will be longer.")
+      ? note(t("This map has no streets, so the real way will be longer."))
       : [
           start_gap_m > NOTABLE_GAP_M &&
-            note(`The route begins ${distance(start_gap_m)} from your start.`),
+            note(t("The route begins {gap} from your start.", { gap: distance(start_gap_m) })),
           end_gap_m > NOTABLE_GAP_M &&
-            note(`The route ends ${distance(end_gap_m)} from the place.`),
-          steps(counted(turns.length, "step"), route, there, wasOpen),
+            note(t("The route ends {gap} from the place.", { gap: distance(end_gap_m) })),
+          steps(t("{count} steps", { count: turns.length }), route, there, wasOpen),
           onward && steps(onwardTitle(), onward, asked.onward),
         ],
   ]);

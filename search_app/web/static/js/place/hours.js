@@ -1,28 +1,34 @@
 // A place's coming week, in words.
 
 import { h } from "../shared/dom.js";
+import { clock, day } from "../shared/format.js";
+import { t, tPieces } from "../shared/words.js";
 
-const weekday = (date) =>
-  new Date(date).toLocaleDateString("en", { weekday: "long", timeZone: "UTC" });
+const isUnknown = ({ open, certain }) => !open.length && !certain;
+const isAllDay = ({ open }) => String(open) === "00:00,24:00";
 
-function times({ open, certain }) {
-  if (!open.length) return certain ? "Closed" : "Not known";
-  const text = open.map((span) => span.join("–")).join(", ");
-  if (text === "00:00–24:00") return "All day";
-  return certain ? text : `${text}, perhaps longer`;
+function times(today) {
+  if (isAllDay(today)) return t("All day");
+  if (!today.open.length) return today.certain ? t("Closed") : t("Not known");
+  const spans = today.open.map((span) => span.map(clock).join("–")).join(", ");
+  return today.certain ? spans : t("{hours}, perhaps longer", { hours: spans });
 }
 
 export function hours({ week, opening_hours: text, closed, temporary_closure: pause }) {
   if (closed || pause) return null;
-  const days = week.map(times);
-  if (days.every((each) => each === "Not known")) {
+  if (week.every(isUnknown)) {
+    const written = h("q", { dir: "auto" }, text);
     return h(
       "span.quiet",
-      "Opening hours not known",
-      text && [". Listed as ", h("q", { dir: "auto" }, text)],
+      text
+        ? tPieces("Opening hours not known. Listed as {written}", { written })
+        : t("Opening hours not known"),
     );
   }
-  if (days.every((each) => each === "All day")) return h("span", "Open all day, every day");
-  const row = ({ date }, index) => [h("dt", index ? weekday(date) : "Today"), h("dd", days[index])];
+  if (week.every(isAllDay)) return h("span", t("Open all day, every day"));
+  const row = (each, index) => [
+    h("dt", index ? day(each.date, { weekday: "long" }) : t("Today")),
+    h("dd", times(each)),
+  ];
   return h("dl.hours", week.map(row));
 }

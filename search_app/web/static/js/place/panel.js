@@ -5,8 +5,10 @@ import { state, update, watch } from "../search/state.js";
 import { trouble } from "../search/troubles.js";
 import { get } from "../shared/api.js";
 import { byId, fill, keyed } from "../shared/dom.js";
+import { fullName } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
 import { sampleTag, skeleton } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { details, summary } from "./details.js";
 import { setUpDirections } from "./directions.js";
 import { setUpRank } from "./rank.js";
@@ -23,7 +25,7 @@ function show(outcome) {
   // A place that was merged with another answers under its new id.
   if (answer && feature.id !== id) return update({ place: feature.id }, { replace: true });
   const place = feature?.properties;
-  const unnamed = error ? "Place not available" : "Loading…";
+  const unnamed = error ? t("Place not available") : t("Loading…");
   fill(heading, place ? [place.name, sampleTag(place)] : unnamed);
   heading.title = place?.name ?? "";
   fill(byId("place-summary"), place && summary(place, listed?.properties), heading);
@@ -39,7 +41,7 @@ function show(outcome) {
 
 function showTitle() {
   const place = scene.chosen?.properties;
-  const subject = place ? `${place.name}${place.sample ? " (sample)" : ""}` : state.q;
+  const subject = place ? fullName(place) : state.q;
   const { title } = document.documentElement.dataset;
   document.title = subject ? `${subject} · ${title}` : title;
 }

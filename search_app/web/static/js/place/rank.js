@@ -6,8 +6,12 @@ import { get } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { capitalised, significant } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
+import { t } from "../shared/words.js";
 
-const SORTED_BY = { nearest: "distance", rating: "rating" };
+const SORTED_BY = {
+  nearest: t("The list is sorted by distance instead."),
+  rating: t("The list is sorted by rating instead."),
+};
 
 function chart(factors) {
   // Factors multiply, so doubling and halving get bars of the same length.
@@ -18,7 +22,7 @@ function chart(factors) {
     return h(
       "tr",
       h("th", { scope: "row" }, capitalised(label)),
-      h("td.track", h(value < 1 ? "span.lowers" : "span.raises", { style })),
+      h("td.track", { dir: "ltr" }, h(value < 1 ? "span.lowers" : "span.raises", { style })),
       h("td", `×${significant(value)}`),
     );
   };
@@ -28,15 +32,15 @@ function chart(factors) {
 function explanation({ id, search }, answer) {
   const place = answer.features[0]?.properties;
   if (place?.id !== id || !place.explain) return null;
-  const order = SORTED_BY[search.sort];
   return h(
     "section",
-    h("h3", `Why this rank: number ${search.offset + 1}`),
+    h("h3", t("Why this rank: number {rank}", { rank: search.offset + 1 })),
     chart(place.explain.factors),
     h(
       "p.quiet",
-      `These multiply to a score of ${significant(place.score)}.`,
-      order ? ` The list is sorted by ${order} instead.` : " Bars to the right raise it.",
+      t("These multiply to a score of {score}.", { score: significant(place.score) }),
+      " ",
+      SORTED_BY[search.sort] ?? t("Bars to the right raise it."),
     ),
   );
 }

@@ -1,6 +1,7 @@
 // Searching where the visitor has moved the map to.
 
 import { byId } from "../shared/dom.js";
+import { t } from "../shared/words.js";
 import { scene, watchScene } from "./scene.js";
 import { isPlan, NO_START, ownView, state, viewing, watch } from "./state.js";
 import { overrule } from "./understood.js";
@@ -8,7 +9,7 @@ import { overrule } from "./understood.js";
 /** A start that the visitor has moved out of sight gives way to the middle of the map. */
 export function startInView() {
   if (!scene.area || scene.area.holdsStart) return {};
-  return { ...NO_START, ...scene.area.middle, from: "Middle of the map" };
+  return { ...NO_START, ...scene.area.middle, from: t("Middle of the map") };
 }
 
 export function setUpAreaSearch() {

@@ -1,8 +1,9 @@
 // One result in the list.
 
 import { h, icon } from "../shared/dom.js";
-import { distance, duration, NOTABLE_GAP_M } from "../shared/format.js";
+import { distance, duration, listed, NOTABLE_GAP_M } from "../shared/format.js";
 import { sampleTag } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { kindLine, statusLine } from "./facts.js";
 import { thumbs } from "./profile.js";
 import { updateScene } from "./scene.js";
@@ -29,14 +30,19 @@ function travel({ duration_s, distance_m, distance_kind, detour_m, street_gap_m 
     distance_m != null &&
     h(
       "p.travel",
-      isHere ? h("b", "Here") : h("b", isStraight && "~", duration(duration_s)),
+      isHere ? h("b", t("Here")) : h("b", isStraight && "~", duration(duration_s)),
       !isHere && h("span", distance(distance_m)),
-      !isHere && isStraight && h("small", "straight line"),
+      !isHere && isStraight && h("small", t("straight line")),
       !isHere &&
         street_gap_m > NOTABLE_GAP_M &&
-        h("small", `then ${distance(street_gap_m)} on foot`),
+        h("small", t("then {gap} on foot", { gap: distance(street_gap_m) })),
       detour_m != null &&
-        h("small", detour_m < NO_DETOUR_M ? "on the way" : `+${distance(detour_m)} detour`),
+        h(
+          "small",
+          detour_m < NO_DETOUR_M
+            ? t("on the way")
+            : t("+{way} detour", { way: distance(detour_m) }),
+        ),
     )
   );
 }
@@ -72,7 +78,7 @@ export function placeRow(selector, place, index, { facts, rest }) {
 }
 
 export const unconfirmed = (what) =>
-  h("p.unconfirmed", icon("circle-alert"), `Not confirmed: ${what.join(", ")}`);
+  h("p.unconfirmed", icon("circle-alert"), t("Not confirmed: {what}", { what: listed(what) }));
 
 export const card = ({ properties: place, geometry }, index) =>
   placeRow("li.card", place, index, {

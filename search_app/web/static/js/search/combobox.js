@@ -5,6 +5,7 @@ import { byId, fill, h, icon } from "../shared/dom.js";
 import { capitalised, distance } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
 import { sampleTag } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { start } from "./state.js";
 
 const ICONS = {
@@ -14,6 +15,12 @@ const ICONS = {
   street: "signpost",
   district: "globe",
 };
+const SORTS = {
+  category: t("Category"),
+  place: t("Place"),
+  street: t("Street"),
+  district: t("Area"),
+};
 const PAUSE_MS = 60;
 
 export async function completions(q, kinds, signal) {
@@ -22,7 +29,7 @@ export async function completions(q, kinds, signal) {
 
 /** What tells a completion from its namesakes. */
 function detailOf({ kind, kind_label: sort, address, note }) {
-  const what = sort ?? { address: "", district: "Area" }[kind] ?? capitalised(kind);
+  const what = sort ?? SORTS[kind];
   return note ?? [what, address].filter(Boolean).join(" · ");
 }
 
@@ -65,7 +72,7 @@ export function combobox(input, { kinds, choose, submit }) {
         ),
         h("small", { dir: "auto" }, detailOf(feature.properties)),
       ),
-      metres != null && h("small", { title: "In a straight line" }, `~${distance(metres)}`),
+      metres != null && h("small", { title: t("In a straight line") }, `~${distance(metres)}`),
     );
   }
 

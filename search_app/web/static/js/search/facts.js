@@ -1,10 +1,12 @@
 // The short facts about a place that its card and its panel share.
 
 import { h, icon } from "../shared/dom.js";
-import { capitalised, counted } from "../shared/format.js";
+import { capitalised, day, distance, numeral } from "../shared/format.js";
+import { t } from "../shared/words.js";
 import { scene } from "./scene.js";
 
-const PRICES = ["Cheap", "Moderate", "Pricey", "High-end"];
+const PRICES = [t("Cheap"), t("Moderate"), t("Pricey"), t("High-end")];
+const PAUSES = { "temporarily closed": t("Temporarily closed"), "not yet open": t("Not yet open") };
 
 function line(...facts) {
   const known = facts.filter(Boolean);
@@ -17,20 +19,20 @@ function stars({ rating, rating_count: count }) {
     h(
       "span.rating",
       icon("star"),
-      h("b", h("span.unseen", "Rated "), rating.toFixed(1)),
-      count > 0 &&
-        h("span", { title: counted(count, "rating") }, `(${count.toLocaleString("en")})`),
+      h("b", h("span.unseen", `${t("Rating")} `), numeral(rating, 1)),
+      count > 0 && h("span", { title: t("{count} ratings", { count }) }, `(${numeral(count)})`),
     )
   );
 }
 
 export function kindLine(place, categoryCount = 2) {
   const label = place.kind_label;
-  const others = (place.categories ?? []).filter(
+  const all = [...new Set(place.category_labels)];
+  const others = all.filter(
     (each) => !` ${label ?? ""} `.toLowerCase().includes(` ${each.toLowerCase()} `),
   );
   // The first category is mostly the kind again, in the data's own words.
-  const rest = others.length === place.categories?.length && label ? others.slice(1) : others;
+  const rest = others.length === all.length && label ? others.slice(1) : others;
   const categories = [label ?? [], rest].flat().slice(0, categoryCount).join(", ");
   return line(
     stars(place),
@@ -39,27 +41,34 @@ export function kindLine(place, categoryCount = 2) {
   );
 }
 
+export const wayLength = (metres, kind) =>
+  kind === "street" ? distance(metres) : t("{way} in a straight line", { way: distance(metres) });
+
 /** A match for another time is not called closed for being closed now. */
 function openness({ open_now: open, temporary_closure: pause, unconfirmed = [] }, isListed) {
-  if (pause) return h("b.bad", capitalised(pause));
-  const { isForLater } = scene.trip;
+  if (pause) return h("b.bad", PAUSES[pause]);
+  const { isForLater, understood } = scene.trip;
   if (isForLater && isListed) {
-    return !unconfirmed.some((each) => each.startsWith("open")) && h("b.good", "Open at that time");
+    const isUnsure = understood.some(
+      (each) => each.as === "open" && unconfirmed.includes(each.label),
+    );
+    return !isUnsure && h("b.good", t("Open at that time"));
   }
-  const now = isForLater || scene.plan ? " now" : "";
-  return open != null && h(open ? "b.good" : "b.bad", open ? "Open" : "Closed", now);
+  const [yes, no] =
+    isForLater || scene.plan ? [t("Open now"), t("Closed now")] : [t("Open"), t("Closed")];
+  return open != null && (open ? h("b.good", yes) : h("b.bad", no));
 }
 
 /** With `isListed`, the place is a match for the present question. */
 export function statusLine(place, { address, isListed } = {}) {
-  const { sentiment, closed } = place;
-  if (closed) return line(h("b.bad", "Closed for good"));
+  const { sentiment, closed, closing_date: date } = place;
+  if (closed) return line(h("b.bad", t("Closed for good")));
   const open = openness(place, isListed);
   return line(
     open && h("span", open),
-    place.closing_date && h("span", `Closes for good on ${place.closing_date}`),
-    sentiment === "positive" && h("span", icon("smile"), "Well liked"),
-    sentiment === "negative" && h("span", icon("frown"), "Poorly reviewed"),
+    date && h("span", t("Closes for good on {date}", { date: day(date, { dateStyle: "medium" }) })),
+    sentiment === "positive" && h("span", icon("smile"), t("Well liked")),
+    sentiment === "negative" && h("span", icon("frown"), t("Poorly reviewed")),
     address && h("span.long", h("span", { dir: "auto" }, address)),
   );
 }

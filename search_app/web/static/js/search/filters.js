@@ -1,16 +1,17 @@
 // The filters behind their button.
 
 import { byId, setOptions } from "../shared/dom.js";
-import { capitalised } from "../shared/format.js";
-import { data, isForYou, isPlan, NO_FILTERS, state } from "./state.js";
+import { numeral } from "../shared/format.js";
+import { t } from "../shared/words.js";
+import { categoryLabel, data, isForYou, isPlan, NO_FILTERS, state } from "./state.js";
 import { overrule, watchControls } from "./understood.js";
 
 export function offerCategories(categories = []) {
-  const options = categories.map(({ name, count }) => [
+  const options = categories.map(({ name, label, count }) => [
     name,
-    capitalised(name) + (count ? ` (${count})` : ""),
+    count ? `${label} (${numeral(count)})` : label,
   ]);
-  setOptions(byId("category"), [["", "Any"], ...options], state.category);
+  setOptions(byId("category"), [["", t("Any")], ...options], state.category, categoryLabel);
 }
 
 export function setUpFilters() {
@@ -25,7 +26,7 @@ export function setUpFilters() {
   byId("reset-filters").addEventListener("click", () => overrule(NO_FILTERS));
   const features = data.feature_counts.map(({ name, label }) => [name, label]);
   watchControls((shown) => {
-    setOptions(byId("feature"), [["", "Any"], ...features], shown.feature);
+    setOptions(byId("feature"), [["", t("Any")], ...features], shown.feature);
     hideUnserved({ ...data.field_counts, features: features.length });
     const inUse = Object.keys(NO_FILTERS).filter((name) => shown[name]);
     byId("filter-count").textContent = inUse.length || "";

@@ -3,10 +3,11 @@
 import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { longitudeNear, unwrapped } from "../shared/longitude.js";
+import { t } from "../shared/words.js";
 import { data, NO_START, ownView, refine, state } from "./state.js";
 import { toast } from "./toast.js";
 
-const INSTEAD = "Type a street or click the map to choose your start.";
+const INSTEAD = t("Type a street or click the map to choose your start.");
 const MARGIN_DEGREES = 0.01;
 
 export async function isCovered({ lat, lon }) {
@@ -39,9 +40,9 @@ async function locate({ replace }) {
     const covered = await isCovered(located);
     if (chosenStart() !== before) return;
     if (covered) refine({ ...NO_START, located }, { replace });
-    else toast(`You are outside the area that this map covers. ${INSTEAD}`);
+    else toast(`${t("You are outside the area that this map covers.")} ${INSTEAD}`);
   } catch {
-    toast(`The browser did not give your location. ${INSTEAD}`);
+    toast(`${t("The browser did not give your location.")} ${INSTEAD}`);
   } finally {
     byId("locate").removeAttribute("aria-busy");
   }

@@ -3,8 +3,8 @@
 import { setUpPlace } from "../place/panel.js";
 import { bindControls } from "../shared/address-bar.js";
 import { byId } from "../shared/dom.js";
-import { counted } from "../shared/format.js";
 import { dataSet } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { setUpAreaSearch } from "./area.js";
 import { setUpFilters } from "./filters.js";
 import { setUpLocation } from "./locate.js";
@@ -14,7 +14,7 @@ import { setUpResults } from "./results.js";
 import { setUpChips, setUpSearchBox } from "./search-box.js";
 import { setUpSharing } from "./share.js";
 import { setUpSheet } from "./sheet.js";
-import { data, state, update } from "./state.js";
+import { data, link, state, update, watch } from "./state.js";
 import { setUpTastes } from "./tastes.js";
 import { setUpTrip } from "./trip.js";
 import { overrule, watchControls } from "./understood.js";
@@ -31,19 +31,25 @@ function setUpShortcuts() {
 }
 
 function showUnavailable() {
-  byId("count").textContent = "Search is unavailable";
+  byId("count").textContent = t("Search is unavailable");
   document.body.classList.add("unavailable");
 }
 
 function describeData() {
-  const samples = " Those marked Sample are invented, with model-written reviews.";
-  byId("about-data").textContent =
-    `This map holds ${counted(data.places, "place")}.${data.has_samples ? samples : ""}`;
+  const samples = t("Those marked Sample are invented, with model-written reviews.");
+  const size = t("This map holds {count} places.", { count: data.places });
+  byId("about-data").textContent = data.has_samples ? `${size} ${samples}` : size;
+}
+
+/** Another language shows the same view. */
+function linkLanguages() {
+  for (const other of byId("languages").children) other.href = link({ lang: other.hreflang });
 }
 
 setUpSearchBox();
 setUpSharing();
 setUpShortcuts();
+watch(linkLanguages);
 bindControls(watchControls, overrule);
 // After a reload, the position that the tab's history holds may be far behind the visitor.
 if (state.located) update({ located: null, privateMap: null }, { replace: true });

@@ -3,6 +3,7 @@
 import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { latest } from "../shared/latest.js";
+import { t } from "../shared/words.js";
 import { updateScene } from "./scene.js";
 import { isPlan } from "./state.js";
 import { origin, overrule, watchControls } from "./understood.js";
@@ -15,7 +16,9 @@ export function setUpMinutes() {
   slider.max = STOPS.length;
 
   function describe(minutes) {
-    const text = minutes ? `Within ${minutes} min` : "No time limit";
+    const text = minutes
+      ? t("Within {minutes} min", { minutes: Number(minutes) })
+      : t("No time limit");
     byId("minutes-text").textContent = text;
     slider.setAttribute("aria-valuetext", text);
     slider.style.setProperty("--filled", `${(100 * slider.value) / slider.max}%`);

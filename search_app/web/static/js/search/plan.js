@@ -3,6 +3,7 @@
 import { post } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { button } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { tastes } from "./profile.js";
 import { scene } from "./scene.js";
 import { link, refine, start, state } from "./state.js";
@@ -42,7 +43,7 @@ export const shownPlan = () =>
 /** Keeping a stop changes nothing else. It matters once the day is planned again. */
 export function keep(id, isKept) {
   if (isKept && idsIn(state.must).length >= MOST_KEPT) {
-    return toast(`Up to ${MOST_KEPT} stops can be kept.`);
+    return toast(t("Up to {count} stops can be kept.", { count: MOST_KEPT }));
   }
   refine({ ...shownPlan(), must: (isKept ? and : but)(state.must, id) });
 }
@@ -56,7 +57,10 @@ function changeUndoably(changes, text) {
 }
 
 export function drop({ id, name }) {
-  changeUndoably({ ...refusing(id), stops: but(shownPlan().stops, id) }, `Dropped: ${name}`);
+  changeUndoably(
+    { ...refusing(id), stops: but(shownPlan().stops, id) },
+    t("Dropped: {name}", { name }),
+  );
 }
 
 export async function swap({ id, name }) {
@@ -68,11 +72,14 @@ export async function swap({ id, name }) {
   );
   byId("results").setAttribute("aria-busy", false);
   if (next && link() === asked)
-    changeUndoably({ ...refusing(id), stops: listed(stopsOf(next)) }, `Swapped: ${name}`);
+    changeUndoably(
+      { ...refusing(id), stops: listed(stopsOf(next)) },
+      t("Swapped: {name}", { name }),
+    );
 }
 
 export const planRepairs = () => [
-  state.stops && button("Plan again", () => refine({})),
-  state.must && button("Release kept stops", () => refine({ must: "" })),
-  state.refuse && button("Bring back dropped stops", () => refine({ refuse: "" })),
+  state.stops && button(t("Plan again"), () => refine({})),
+  state.must && button(t("Release kept stops"), () => refine({ must: "" })),
+  state.refuse && button(t("Bring back dropped stops"), () => refine({ refuse: "" })),
 ];

@@ -2,13 +2,13 @@
 
 import { h, icon } from "../shared/dom.js";
 import { recall, remember } from "../shared/storage.js";
+import { t } from "../shared/words.js";
 import { singleTap } from "./double-tap.js";
 import { data } from "./state.js";
 import { toast } from "./toast.js";
 
 const VERSION = 1;
 const MOST_PLACES = 200;
-const TOLD = { like: "Liked", dislike: "Not for you" };
 const listeners = [];
 const key = () => `profile.${data.name}`;
 let places;
@@ -48,15 +48,20 @@ function storeUndoably(next, text) {
   toast(text, () => store(before));
 }
 
-export const clearProfile = () => storeUndoably([], "Your tastes are cleared.");
+export const clearProfile = () => storeUndoably([], t("Your tastes are cleared."));
 
 export const forget = (ids) => store(ratedPlaces().filter(({ id }) => !ids.includes(id)));
+
+function told(verdict, place) {
+  if (!verdict) return t("Forgotten: {name}", place);
+  return verdict === "like" ? t("Liked: {name}", place) : t("Not for you: {name}", place);
+}
 
 /** A null verdict forgets the place. */
 export function rate({ id, name, sample }, verdict) {
   const others = ratedPlaces().filter((place) => place.id !== id);
   const next = verdict ? [...others, { id, name, sample, verdict }] : others;
-  storeUndoably(next, `${TOLD[verdict] ?? "Forgotten"}: ${name}`);
+  storeUndoably(next, told(verdict, { name }));
 }
 
 const verdictOn = (id) => ratedPlaces().find((place) => place.id === id)?.verdict;
@@ -83,7 +88,7 @@ export function thumbs(place) {
         text,
       ),
     );
-  return [thumb("like", "Like", "thumbs-up"), thumb("dislike", "Not for me", "thumbs-down")];
+  return [thumb("like", t("Like"), "thumbs-up"), thumb("dislike", t("Not for me"), "thumbs-down")];
 }
 
 // Another tab may have rated a place, which the next rating here must not erase.

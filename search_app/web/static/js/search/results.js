@@ -2,9 +2,10 @@
 
 import { get, isRefusal, post } from "../shared/api.js";
 import { byId, fill, h, keyed } from "../shared/dom.js";
-import { counted } from "../shared/format.js";
+import { listed } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
 import { button, note, notice, skeleton } from "../shared/widgets.js";
+import { t, tPieces } from "../shared/words.js";
 import { card } from "./card.js";
 import { offerCategories } from "./filters.js";
 import { planQuestion, planRepairs } from "./plan.js";
@@ -34,15 +35,15 @@ function load({ search, suggest, plan }, signal) {
 function nothingFound() {
   const isLimited = Object.keys(page.NO_LIMITS).some((name) => name !== "sort" && state[name]);
   const advice = isLimited
-    ? "Your filters or time limit may be too tight."
-    : "Try other words, or move your start by clicking the map.";
+    ? t("Your filters or time limit may be too tight.")
+    : t("Try other words, or move your start by clicking the map.");
   return notice(
     "search",
-    state.q ? `No “${state.q}” within reach` : "Nothing within reach",
+    state.q ? t("No “{words}” within reach", { words: state.q }) : t("Nothing within reach"),
     advice,
-    isLimited && button("Remove filters", () => overrule(page.NO_LIMITS)),
-    state.mode !== "drive" && button("Look further, by car", () => overrule({ mode: "drive" })),
-    state.q && button("Show what is nearby", () => refine({ q: "" })),
+    isLimited && button(t("Remove filters"), () => overrule(page.NO_LIMITS)),
+    state.mode !== "drive" && button(t("Look further, by car"), () => overrule({ mode: "drive" })),
+    state.q && button(t("Show what is nearby"), () => refine({ q: "" })),
   );
 }
 
@@ -58,8 +59,8 @@ function repairs(error) {
   };
   return [
     page.isPlan() && planRepairs(),
-    page.destination() && button("Remove the destination", () => refine(page.NO_DESTINATION)),
-    button("Start over from the centre", () => refine(reset)),
+    page.destination() && button(t("Remove the destination"), () => refine(page.NO_DESTINATION)),
+    button(t("Start over from the centre"), () => refine(reset)),
   ];
 }
 
@@ -67,32 +68,45 @@ function moreButton({ features, total = Number.POSITIVE_INFINITY }) {
   const shown = features.length;
   if (shown < state.limit || shown >= total) return null;
   if (shown >= page.MOST_RESULTS) {
-    return note(`These are the first ${shown}. Add words or filters, or move the map, for others.`);
+    return note(
+      t("These are the first {count}. Add words or filters, or move the map, for others.", {
+        count: shown,
+      }),
+    );
   }
   const limit = Math.min(shown + page.PAGE_SIZE, page.MOST_RESULTS);
-  const more = button("Show more", () => page.update({ limit }, { replace: true }));
+  const more = button(t("Show more"), () => page.update({ limit }, { replace: true }));
   more.classList.add("more");
   return more;
 }
 
-function title({ total, features }) {
-  if (!features.length) return "No places";
-  if (page.isPlan()) return `Your day: ${counted(features.length, "stop")}`;
-  if (page.isForYou()) return "Picked for you";
-  if (page.isLanding()) return "Worth a visit nearby";
-  return `${counted(total, "place")}${page.destination() ? " on the way" : state.q ? "" : " nearby"}`;
+function title({ total: count, features }) {
+  if (!features.length) return t("No places");
+  if (page.isPlan()) return t("Your day: {count} stops", { count: features.length });
+  if (page.isForYou()) return t("Picked for you");
+  if (page.isLanding()) return t("Worth a visit nearby");
+  if (page.destination()) return t("{count} places on the way", { count });
+  return state.q ? t("{count} places", { count }) : t("{count} places nearby", { count });
 }
 
 function unlisted({ unknown_ids: ids = [] }) {
   const names = ratedPlaces().flatMap(({ id, name }) => (ids.includes(id) ? name : []));
-  const action = h("button.text-button", { type: "button", onclick: () => forget(ids) }, "Forget");
-  return names.length > 0 && note(`No longer listed, so not counted: ${names.join(", ")}`, action);
+  const action = h(
+    "button.text-button",
+    { type: "button", onclick: () => forget(ids) },
+    t("Forget"),
+  );
+  return (
+    names.length > 0 &&
+    note(t("No longer listed, so not counted: {names}", { names: listed(names) }), action)
+  );
 }
 
 function list(answer) {
   const { features, searched_for: corrected, notes = [] } = answer;
   return [
-    corrected && note("Showing results for ", h("b", corrected)),
+    corrected &&
+      note(tPieces("Showing results for {words}", { words: h("b", { dir: "auto" }, corrected) })),
     understoodChips(),
     unlisted(answer),
     notes.map((text) => note(text)),
@@ -101,7 +115,7 @@ function list(answer) {
 }
 
 // The data set's counts take in places out of reach.
-const uncounted = ({ name }) => ({ name });
+const uncounted = ({ name, label }) => ({ name, label });
 
 /** If the card with the focus has left the list, the one in its position takes it. */
 function redraw(content) {
@@ -122,7 +136,7 @@ function show(outcome) {
   }
   updateScene({ trip: tripOf(answer, asked.search), plan: asked.plan ? answer : null });
   const firstNew = document.activeElement.matches(".more") && answer?.features[scene.places.length];
-  heading.textContent = error ? "No results" : title(answer);
+  heading.textContent = error ? t("No results") : title(answer);
   const content = () => (asked.plan ? [unlisted(answer), timeline(answer)] : list(answer));
   redraw(error ? trouble(outcome, repairs(error)) : content());
   if (firstNew) keyed(container, firstNew.id).focus();

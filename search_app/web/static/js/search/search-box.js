@@ -1,10 +1,20 @@
 // The search box, and the chips that stand for ready-made searches.
 
 import { byId, fill, h, icon } from "../shared/dom.js";
-import { capitalised } from "../shared/format.js";
 import { startInView } from "./area.js";
 import { combobox } from "./combobox.js";
-import { data, draft, isForYou, isPlan, NO_PLAN, refine, state, watch } from "./state.js";
+import {
+  categoryLabel,
+  categoryLabels,
+  data,
+  draft,
+  isForYou,
+  isPlan,
+  NO_PLAN,
+  refine,
+  state,
+  watch,
+} from "./state.js";
 import { setStart, stopAt } from "./trip.js";
 
 const MOST_CHIPS = 10;
@@ -48,8 +58,10 @@ export function setUpSearchBox() {
   function choose(feature) {
     const { kind, name, id, category } = feature.properties;
     if (kind === "place") search({ q: name, place: id });
-    else if (kind === "category") search({ category });
-    else {
+    else if (kind === "category") {
+      categoryLabels.set(category, name);
+      search({ category });
+    } else {
       draft.q = null;
       setStart(stopAt(feature));
     }
@@ -97,7 +109,7 @@ export function setUpChips() {
         onclick: () => search({ category: name === state.category ? "" : name }),
       },
       icon(sortOf(name)?.[1] ?? "tag"),
-      capitalised(name),
+      categoryLabel(name),
     );
 
   // A mouse has no other way to the chips past the edge.

@@ -2,6 +2,7 @@
 
 import { byId } from "../shared/dom.js";
 import { copyFrom } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { shownPlan } from "./plan.js";
 import { data, link, ownView, state } from "./state.js";
 
@@ -11,7 +12,7 @@ export function setUpSharing() {
 
   function writeLink() {
     // A link with no start would show the receiver's own surroundings.
-    const centre = state.lat ? {} : { ...data.centre, from: "Town centre" };
+    const centre = state.lat ? {} : { ...data.centre, from: t("Town centre") };
     const start = withLocation.checked ? { ...state.located, map: ownView() } : centre;
     field.value = link({ ...start, ...shownPlan() });
   }

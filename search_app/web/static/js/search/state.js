@@ -18,7 +18,7 @@ const NO_VIEW = { map: "", privateMap: null };
 
 const address = addressState(
   {
-    ...unset("q lat lon from view ranker"),
+    ...unset("q lat lon from view ranker lang"),
     ...NO_DESTINATION,
     ...NO_LIMITS,
     ...ANY_TRIP,
@@ -50,6 +50,11 @@ export const draft = { q: null };
 
 /** The data set's status, filled in before anything is shown. */
 export const data = {};
+
+/** What each category that has been offered is called, by its name in requests. */
+export const categoryLabels = new Map();
+export const categoryLabel = (name) =>
+  categoryLabels.get(name) ?? data.categories.find((each) => each.name === name)?.label ?? name;
 
 /** Changes the question, which starts again from its first page, best route and best stops. */
 export function refine(changes, options) {

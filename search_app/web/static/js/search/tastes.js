@@ -2,13 +2,16 @@
 
 import { byId, fill, h, icon } from "../shared/dom.js";
 import { sampleTag } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { singleTap } from "./double-tap.js";
 import { clearProfile, onProfileChange, rate, ratedPlaces } from "./profile.js";
 import { isForYou, watch } from "./state.js";
 
 function ratedChip(place) {
   const liked = place.verdict === "like";
-  const label = `Forget that you ${liked ? "like" : "dislike"} ${place.name}`;
+  const label = liked
+    ? t("Forget that you like {name}", place)
+    : t("Forget that you dislike {name}", place);
   return h(
     "li",
     h(

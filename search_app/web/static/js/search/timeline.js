@@ -2,29 +2,24 @@
 
 import { apiUrl, download } from "../shared/api.js";
 import { byId, h, icon } from "../shared/dom.js";
-import { capitalised, distance, duration } from "../shared/format.js";
+import { clock, day, distance, duration } from "../shared/format.js";
 import { button, note, notice } from "../shared/widgets.js";
+import { t } from "../shared/words.js";
 import { placeRow, unconfirmed } from "./card.js";
 import { singleTap } from "./double-tap.js";
+import { wayLength } from "./facts.js";
 import { drop, keep, plannedStart, planQuestion, planRepairs, swap } from "./plan.js";
 import { destination } from "./state.js";
 import { toastTrouble } from "./troubles.js";
 
 const MODE_ICONS = { walk: "footprints", bike: "bike", drive: "car" };
+const MEALS = { breakfast: t("Breakfast"), lunch: t("Lunch"), dinner: t("Dinner") };
 
-// Times come by the place's own clocks, which a Date would turn into the visitor's.
-const clock = (moment) => moment.slice(11, 16);
-const day = (moment) =>
-  new Date(moment.slice(0, 10)).toLocaleDateString("en", {
-    weekday: "long",
-    month: "long",
-    day: "numeric",
-    timeZone: "UTC",
-  });
+const timeOf = (moment) => clock(moment.slice(11, 16));
 
-function leg({ depart, duration_s, distance_m }, { mode, distance_kind }, ending = "") {
-  const length = distance(distance_m) + (distance_kind === "street" ? "" : " in a straight line");
-  const text = `Leave at ${clock(depart)} · ${duration(duration_s)}, ${length}${ending}`;
+function leg({ depart, duration_s, distance_m }, { mode, distance_kind }, whither = (way) => way) {
+  const way = whither(`${duration(duration_s)}, ${wayLength(distance_m, distance_kind)}`);
+  const text = t("Leave at {time} · {way}", { time: timeOf(depart), way });
   return h("li.way", icon(MODE_ICONS[mode]), text);
 }
 
@@ -38,25 +33,25 @@ function stop(place, index) {
   return placeRow("li.card", place, index, {
     facts: [
       address && h("p.facts", h("span.long", h("span", { dir: "auto" }, address))),
-      !place.hours_known && unconfirmed(["opening hours"]),
+      !place.hours_known && unconfirmed([t("opening hours")]),
     ],
     rest: [
       h(
         "p.travel",
-        h("b", clock(place.arrive)),
-        h("span", `to ${clock(place.leave)}`),
-        meal && h("small", capitalised(meal)),
+        h("b", timeOf(place.arrive)),
+        h("span", t("to {time}", { time: timeOf(place.leave) })),
+        meal && h("small", MEALS[meal]),
       ),
       h("p.reason", icon("sparkles"), h("span", place.reason)),
       h(
         "div.actions",
-        choice("Keep", place, "star", { "aria-pressed": must, onclick: () => keep(id, !must) }),
+        choice(t("Keep"), place, "star", { "aria-pressed": must, onclick: () => keep(id, !must) }),
         // The focus stays in this turn when another place takes it.
-        choice("Swap", place, "repeat", {
+        choice(t("Swap"), place, "repeat", {
           "data-key": `swap ${index}`,
           onclick: singleTap(() => swap(place)),
         }),
-        choice("Drop", place, "x", { onclick: singleTap(() => drop(place)) }),
+        choice(t("Drop"), place, "x", { onclick: singleTap(() => drop(place)) }),
       ),
     ],
   });
@@ -70,31 +65,29 @@ function save(format) {
 export function timeline(plan) {
   const notes = plan.notes.map((text) => note(text));
   if (!plan.features.length) {
-    const advice = "Try another time, a longer day or another start.";
-    return [notes, notice("clock", "Nothing fits this time", advice, planRepairs())];
+    const advice = t("Try another time, a longer day or another start.");
+    return [notes, notice("clock", t("Nothing fits this time"), advice, planRepairs())];
   }
   const stops = plan.features.map(({ properties: place }, index) => [
     leg(place.leg, plan),
     stop(place, index),
   ]);
-  const last = leg(
-    plan.last_leg,
-    plan,
-    destination() ? " to your destination" : " back to the start",
+  const last = leg(plan.last_leg, plan, (way) =>
+    destination() ? t("{way} to your destination", { way }) : t("{way} back to the start", { way }),
   );
   return [
     h(
       "p.plan-summary",
-      h("b", day(plan.start)),
-      ` ${clock(plan.start)}–${clock(plan.end)} · ${distance(plan.distance_m)}`,
+      h("b", day(plan.start, { weekday: "long", month: "long", day: "numeric" })),
+      ` ${timeOf(plan.start)}–${timeOf(plan.end)} · ${distance(plan.distance_m)}`,
     ),
     notes,
     h("ol.cards.timeline", stops, last),
     h(
       "div.actions.plan-actions",
-      button("Share plan", () => byId("share").click()),
-      button("Print", () => print()),
-      button("Add to calendar", () => save("ics")),
+      button(t("Share plan"), () => byId("share").click()),
+      button(t("Print"), () => print()),
+      button(t("Add to calendar"), () => save("ics")),
       button("GPX", () => save("gpx")),
       planRepairs(),
     ),

@@ -1,6 +1,7 @@
 // A passing message, perhaps with a way to undo what it tells of.
 
 import { byId, fill, h } from "../shared/dom.js";
+import { t } from "../shared/words.js";
 
 const SHOWN_MS = 7000;
 let timer;
@@ -12,7 +13,10 @@ export function toast(text, undo) {
     hide();
     undo();
   };
-  fill(byId("toast"), [h("span", text), undo && h("button", { type: "button", onclick }, "Undo")]);
+  fill(byId("toast"), [
+    h("span", text),
+    undo && h("button", { type: "button", onclick }, t("Undo")),
+  ]);
   clearTimeout(timer);
   timer = setTimeout(hide, SHOWN_MS);
 }

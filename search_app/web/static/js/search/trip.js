@@ -2,7 +2,9 @@
 
 import { get } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
+import { fullName } from "../shared/format.js";
 import { latest } from "../shared/latest.js";
+import { t } from "../shared/words.js";
 import { combobox, completions } from "./combobox.js";
 import { isCovered } from "./locate.js";
 import { scene, watchScene } from "./scene.js";
@@ -14,9 +16,9 @@ import { overrule } from "./understood.js";
 const KINDS = ["address", "street", "district", "place"];
 const degrees = (value) => value.toFixed(5);
 
-export function stopAt({ geometry, properties: { name, sample } }) {
+export function stopAt({ geometry, properties }) {
   const [lon, lat] = geometry.coordinates;
-  return { lat, lon, name: sample ? `${name} (sample)` : name };
+  return { lat, lon, name: fullName(properties) };
 }
 
 export function setStart({ lat, lon, name = "" }) {
@@ -39,8 +41,8 @@ export async function stopOnMap(position) {
 
 function startName() {
   if (scene.trip.start) return scene.trip.start.name;
-  if (state.lat) return state.from || "Pin on the map";
-  return state.located ? "My location" : "Town centre";
+  if (state.lat) return state.from || t("Pin on the map");
+  return state.located ? t("My location") : t("Town centre");
 }
 
 /** The whole name, or the only one that starts so. Anything else may be a look-alike. */
@@ -66,7 +68,10 @@ function stopField(input, currentName, set) {
       if (error) toastTrouble(error);
       else if (answer?.length && isSurelyMeant(answer)) choose(answer[0]);
       else if (answer?.length) askWhich(question.text, answer);
-      else if (answer) toast(`Found no “${question.text}”. Try a street name, or click the map.`);
+      else if (answer)
+        toast(
+          t("Found no “{words}”. Try a street name, or click the map.", { words: question.text }),
+        );
     },
   );
 
@@ -106,7 +111,7 @@ function stopField(input, currentName, set) {
 }
 
 export function setUpTrip() {
-  const destinationName = () => (destination() ? state.to || "Pin on the map" : "");
+  const destinationName = () => (destination() ? state.to || t("Pin on the map") : "");
   stopField(byId("start"), startName, setStart);
   stopField(byId("destination"), destinationName, setDestination);
 

@@ -2,9 +2,10 @@
 
 import { h, icon } from "../shared/dom.js";
 import { capitalised } from "../shared/format.js";
-import { inWords, isPlain } from "../shared/understood.js";
+import { isPlain } from "../shared/understood.js";
+import { t } from "../shared/words.js";
 import { scene, watchScene } from "./scene.js";
-import { data, draft, refine, start, state, watch } from "./state.js";
+import { draft, refine, start, state, watch } from "./state.js";
 
 const PRICES = { cheap: "1", moderate: "2" };
 const RATINGS = [3.5, 4, 4.5];
@@ -77,20 +78,18 @@ export function watchControls(listener) {
 }
 
 function chip(text, remove) {
-  const attributes = { type: "button", "aria-label": `Remove: ${text}`, onclick: remove };
+  const attributes = {
+    type: "button",
+    "aria-label": t("Remove: {what}", { what: text }),
+    onclick: remove,
+  };
   return h("li", h("button.chip", attributes, h("span.clipped", { dir: "auto" }, text), icon("x")));
-}
-
-function labelOf(part) {
-  const feature =
-    part.as === "feature" && data.feature_counts.find(({ name }) => name === part.value);
-  return feature?.label ?? capitalised(inWords(part));
 }
 
 export function understoodChips() {
   const chips = (isPlain(parts()) ? [] : parts()).map((part) =>
-    chip(labelOf(part), () => refine({ q: without([part]) })),
+    chip(capitalised(part.label), () => refine({ q: without([part]) })),
   );
-  if (state.bbox) chips.push(chip("In the chosen area", () => refine({ bbox: "" })));
-  return chips.length > 0 && h("ul.understood", { "aria-label": "Understood as" }, chips);
+  if (state.bbox) chips.push(chip(t("In the chosen area"), () => refine({ bbox: "" })));
+  return chips.length > 0 && h("ul.understood", { "aria-label": t("Understood as") }, chips);
 }

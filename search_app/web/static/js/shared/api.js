@@ -1,14 +1,20 @@
 // Requests to the HTTP API.
 
-export const root = new URL(document.documentElement.dataset.root, location.href).href;
+import { t } from "./words.js";
+
+const { dataset } = document.documentElement;
+export const root = new URL(dataset.root, location.href).href;
+export const lang = dataset.locale;
 
 const PATIENCE_MS = 30_000;
+const ANSWERS_IN_WORDS = /^(search|autocomplete|reverse|route|places|status)\b/;
 
 const given = (values) => Object.entries(values).filter(([, value]) => (value ?? "") !== "");
 
 export function apiUrl(path, parameters = {}) {
   const url = new URL(`api/${path}`, root);
-  for (const [name, value] of given(parameters)) {
+  const all = { ...parameters, lang: ANSWERS_IN_WORDS.test(path) ? lang : null };
+  for (const [name, value] of given(all)) {
     for (const each of [value].flat()) url.searchParams.append(name, each);
   }
   return url.href;
@@ -19,7 +25,7 @@ export const get = (path, parameters, signal) => send(apiUrl(path, parameters), 
 const posting = (body) => ({
   method: "POST",
   headers: { "Content-Type": "application/json" },
-  body: JSON.stringify(Object.fromEntries(given(body))),
+  body: JSON.stringify(Object.fromEntries(given({ ...body, lang }))),
 });
 
 export const post = (path, body, signal) => send(apiUrl(path), { ...posting(body), signal });
@@ -39,10 +45,11 @@ export const isRefusal = ({ status }) => status >= 400 && status < 500 && status
 async function send(url, { signal, ...options }, read = (response) => response.json()) {
   const signals = [signal, AbortSignal.timeout(PATIENCE_MS)].filter(Boolean);
   const response = await fetch(url, { ...options, signal: AbortSignal.any(signals) }).catch(() => {
-    throw new Error("The server did not answer. Check your connection and try again.");
+    throw new Error(t("The server did not answer. Check your connection and try again."));
   });
   const answer = await (response.ok ? read(response) : response.json()).catch(() => null);
   if (response.ok && answer) return answer;
-  const message = answer?.error ?? `The server answered with status ${response.status}.`;
-  throw Object.assign(new Error(message), { status: response.status, code: answer?.code });
+  const { status } = response;
+  const message = answer?.error ?? t("The server answered with status {status}.", { status });
+  throw Object.assign(new Error(message), { status, code: answer?.code });
 }

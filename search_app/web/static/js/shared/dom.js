@@ -45,10 +45,10 @@ export function keyed(container, key) {
 }
 
 /** Sets a menu's `[value, text]` choices, and keeps `chosen` among them. */
-export function setOptions(select, options, chosen) {
+export function setOptions(select, options, chosen, textOf = String) {
   const all = options.some(([value]) => value === chosen)
     ? options
-    : [...options, [chosen, chosen]];
+    : [...options, [chosen, textOf(chosen)]];
   select.replaceChildren(...all.map(([value, text]) => new Option(text, value)));
   select.value = chosen;
 }

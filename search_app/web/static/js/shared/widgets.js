@@ -3,26 +3,30 @@
 import { get, isRefusal } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 import { latest } from "./latest.js";
+import { t } from "./words.js";
 
 export const button = (text, onclick) => h("button.button", { type: "button", onclick }, text);
 
 export const sampleTag = ({ sample }) =>
-  sample && h("span.tag", { title: "An invented venue, with model-written reviews" }, "Sample");
+  sample &&
+  h("span.tag", { title: t("An invented venue, with model-written reviews") }, t("Sample"));
 
 export const note = (...content) => h("p.note", icon("info"), h("span", content));
 
 export const notice = (picture, title, text, ...actions) =>
   h("div.notice", icon(picture), h("strong", title), h("p", text), h("div.actions", actions));
 
+/** The server's own sentence, which is for programmers and only in English. */
+export const detail = ({ message }) =>
+  document.documentElement.lang.startsWith("en-") && h("small", message);
+
 export function failure({ error, retry }, ...actions) {
-  // The server's own troubles are worded for its operator, so a visitor gets advice first.
-  const text =
-    error.status >= 500 ? ["Try again in a moment.", h("small", error.message)] : error.message;
+  const text = error.status >= 500 ? [t("Try again in a moment."), detail(error)] : error.message;
   const element = notice(
     "circle-alert",
-    "That did not work",
+    t("That did not work"),
     text,
-    !isRefusal(error) && button("Try again", retry),
+    !isRefusal(error) && button(t("Try again"), retry),
     actions,
   );
   element.setAttribute("role", "alert");
@@ -32,7 +36,7 @@ export function failure({ error, retry }, ...actions) {
 export const skeleton = (rows) =>
   h(
     "div.skeleton",
-    { role: "img", "aria-label": "Loading" },
+    { role: "img", "aria-label": t("Loading") },
     Array.from({ length: rows }, () => h("div")),
   );
 
@@ -42,10 +46,10 @@ export async function copyFrom(field, label) {
   label.dataset.original = original;
   try {
     await navigator.clipboard.writeText(field.value);
-    label.textContent = "Copied";
+    label.textContent = t("Copied");
   } catch {
     field.select();
-    label.textContent = "Selected: copy it now";
+    label.textContent = t("Selected: copy it now");
   }
   setTimeout(() => label.replaceChildren(original), 2500);
 }
