@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from indexer.kinds.features import all_features
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import best_of, lexicon, meanings_of
 from indexer.kinds.osm_tags import (
@@ -82,7 +83,10 @@ def label_of_category(category: str, languages: tuple[str, ...], locale: str) ->
     """Its kind's label if it names one. "Wine bar" is more than a bar, so it stays as it is."""
     kind = kind_by_category().get(category)
     named = (kind,) if kind else _named(words_of(category), languages)
-    return label(named[0], locale) if named else category.capitalize()
+    if named:
+        return label(named[0], locale)
+    feature = all_features().get(category)
+    return feature.label(locale) if feature else category.capitalize()
 
 
 @lru_cache(maxsize=65_536)

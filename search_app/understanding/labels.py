@@ -54,7 +54,7 @@ def label_of_time(when: When) -> str:
         hours = say("24 hours")
     elif hours == _DAYTIME and when.day:
         hours = ""
-    return say("open {when}", when=f"{_day(when.day)} {clocks(hours)}".strip())
+    return say("open {when}", when=f"{_day(when.day)} {clocks(hours).replace('-', '–')}".strip())
 
 
 def _day(day: str) -> str:

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE_MS = 60_000
 UPRIGHT, SIDEWAYS, DESKTOP = 390, 844, 1440  # widths
+METRIC = "en-IE"  # English, with metres and 24 hours
 ROUTE_BLUE = (0x24, 0x68, 0xE5)
 PARK_GREEN = (0xD3, 0xE8, 0xCB)
 
@@ -29,13 +30,14 @@ def _axe():
 
 
 class Visit:
-    def __init__(self, browser, site, width, *, map=False, **options):
+    def __init__(self, browser, site, width, *, map=False, locale=METRIC, **options):
         self.site, self.is_phone = site, width < DESKTOP
         self.context = browser.new_context(
             base_url=site,
             viewport={"width": width, "height": UPRIGHT if width == SIDEWAYS else SIDEWAYS},
             has_touch=self.is_phone,
             is_mobile=self.is_phone and browser.browser_type.name == "chromium",
+            locale=locale,
             reduced_motion="reduce",
             **options,
         )

@@ -29,7 +29,7 @@ export function kindLine(place, categoryCount = 2) {
   const label = place.kind_label;
   const all = [...new Set(place.category_labels)];
   const others = all.filter(
-    (each) => !` ${label ?? ""} `.toLowerCase().includes(` ${each.toLowerCase()} `),
+    (each) => !` ${label ?? ""}`.toLowerCase().includes(` ${each.toLowerCase()}`),
   );
   // The first category is mostly the kind again, in the data's own words.
   const rest = others.length === all.length && label ? others.slice(1) : others;
