@@ -18,7 +18,7 @@ from search_app.geocoding.matches import Match
 KINDS: tuple[LocationKind, ...] = (
     "postcode", "district", "district", "town", "county", "state", "country", "street",
 )  # fmt: skip
-PROMINENCE = (0.6, 0.5, 0.75, 1.0, 0.5, 0.6, 1.0, 0.7)
+PROMINENCE = (0.6, 0.5, 0.75, 1.25, 0.5, 0.6, 1.0, 0.7)
 # A street known only from addresses, as a hamlet's name often is.
 WITHOUT_A_WAY = 0.4
 

@@ -22,6 +22,7 @@ from indexer.addresses.words import (
     street_keys,
 )
 from indexer.countries import countries_in
+from indexer.kinds.presets import tags_of
 from indexer.records import Position
 from indexer.text.town_names import without_town
 from search_app.dataset.clauses import Json
@@ -68,7 +69,6 @@ class Candidate:
         source = self._source
         ids = (_OSM_ID.fullmatch(each) for each in (source["id"], *source.get("other_ids", ())))
         osm = next((found[1] for found in ids if found), "")
-        category = "".join(source.get("categories", ())[:1]).replace(" ", "_")
         return self._match(
             kind="place",
             name=name_in(source, self._scope.language),
@@ -78,10 +78,20 @@ class Candidate:
             street=self.written.street,
             housenumber=self.written.number,
             osm=osm,
-            tag=(self._gazetteer.main_tag(osm) if osm else None) or ("", category),
+            tag=self._main_tag(osm),
             place=source,
             **fields,
         )
+
+    def _main_tag(self, osm: str) -> tuple[str, str]:
+        """The gazetteer knows those of named objects. For the others, their kind tells."""
+        if osm and (tag := self._gazetteer.main_tag(osm)):
+            return tag
+        category = "".join(self._source.get("categories", ())[:1]).replace(" ", "_")
+        if not osm or "kind" not in self._source:
+            return "", category
+        key, value = next(iter(tags_of(self._source["kind"]).items()))
+        return key, category if value == "*" else value
 
     def as_house(self, **fields: Any) -> Match:
         street, number, name = self.written.street, self.written.number, self.written.house

@@ -3,15 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
+from shapely import intersects_xy
 from shapely.geometry import mapping
 
+from indexer.geometry import Box
 from search_app.answers import Collection, Feature, collection, feature, point
+from search_app.dataset.clauses import none_of, term
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding import backward
 from search_app.geocoding.asking import best_places, nearest_places
-from search_app.geocoding.forward import geocode, outline_of, scope_around
+from search_app.geocoding.forward import geocode, locate, outline_of, scope_around
 from search_app.geocoding.mapped import gazetteer_of
-from search_app.geocoding.matches import NEARNESS_WEIGHT, Match, Scope, apart_m
+from search_app.geocoding.matches import NEARNESS_WEIGHT, Match, Scope, apart_m, without_repeats
 from search_app.geocoding.photon.filters import LAYER_OF, Filters
 from search_app.geocoding.photon.requests import (
     Backward,
@@ -42,15 +45,16 @@ def answer_photon(snapshot: Snapshot, request: PhotonRequest) -> Collection[dict
         preferred=filters.preferred_places,
     )
     if isinstance(request, Backward):
-        found = _nearest(snapshot, scope, request.radius * 1000)
+        found = _nearest(snapshot, scope, request.radius * 1000, unnamed=filters.asks_for_a_tag)
     elif isinstance(request, Structured):
         kinds = [kind for kind in scope.kinds if kind != "place"]
         found = geocode(snapshot, ", ".join(request.parts), replace(scope, kinds=kinds))
     elif isinstance(request, Forward) and request.q.strip():
         found = geocode(snapshot, request.q, replace(scope, unfinished=True))
+        if filters.asks_for_a_tag and len(found) < scope.limit:
+            found = without_repeats(found + _inside(snapshot, request.q, scope))[: scope.limit]
     else:
-        places = Candidate.of(snapshot, best_places(snapshot, scope), scope)
-        found = scope.best_of(each.as_place() for each in places)
+        found = scope.best_of(_best_places(snapshot, scope))
     return collection([_feature(snapshot, each, request.geometry) for each in found])
 
 
@@ -68,11 +72,26 @@ def _scope_of(snapshot: Snapshot, request: PhotonRequest) -> Scope:
     )
 
 
-def _nearest(snapshot: Snapshot, scope: Scope, radius_m: float) -> list[Match]:
+def _best_places(snapshot: Snapshot, scope: Scope) -> list[Match]:
+    return [each.as_place() for each in Candidate.of(snapshot, best_places(snapshot, scope), scope)]
+
+
+def _inside(snapshot: Snapshot, text: str, scope: Scope) -> list[Match]:
+    """The places of the area that the text names, as in `q=Berlin&osm_tag=tourism:museum`."""
+    area = locate(snapshot, text, scope.bias)
+    if not area or area.note or (shape := outline_of(snapshot, area, guessed=True)) is None:
+        return []
+    places = _best_places(snapshot, replace(scope, box=scope.box or Box(*shape.bounds)))
+    return scope.best_of(each for each in places if intersects_xy(shape, *each.position[::-1]))
+
+
+def _nearest(snapshot: Snapshot, scope: Scope, radius_m: float, *, unnamed: bool) -> list[Match]:
     """Houses, places and streets by distance, and then the areas round the position."""
     gazetteer, found = gazetteer_of(snapshot), []
     if "place" in scope.kinds:
-        sources = nearest_places(snapshot, scope.bias, radius_m, scope.pool, scope.preferred)
+        # A bench says nothing of where a position is.
+        wanted = scope.preferred if unnamed else [none_of([term("unnamed", True)])]
+        sources = nearest_places(snapshot, scope.bias, radius_m, scope.pool, wanted)
         for place in Candidate.of(snapshot, sources, scope):
             found.append(place.as_place(distance_m=apart_m(scope.bias, place.position)))
     found, mapped = [each for each in found if scope.allows(each)], []

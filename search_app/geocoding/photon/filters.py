@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from indexer.kinds.presets import kinds_matching
 from search_app.answers import LocationKind
 from search_app.dataset.clauses import Json, any_of
+from search_app.dataset.kinds import is_of_kind
 from search_app.geocoding.matches import Match
 from search_app.geocoding.photon.requests import Backward, Biased, Layer, PhotonRequest
 
@@ -29,6 +31,7 @@ class Filters:
                 self._wanted.append((key, "" if "!" in tag else value))
         codes = request.countrycode if isinstance(request, Biased) else ()
         self._countries = {code.upper() for code in codes}
+        self.asks_for_a_tag = bool(self._wanted or request.include)
         self.asks_by_tag = bool(tags or request.include or request.exclude)
 
     @property
@@ -39,12 +42,12 @@ class Filters:
     @property
     def preferred_places(self) -> list[Json]:
         """A place's categories are mostly its tags' values, so the engine can put those first."""
-        included = (
-            each.split(".")[2:] for some in self._request.include for each in some.split(",")
-        )
-        values = [*(value for _, value in self._wanted), *(v for each in included for v in each)]
-        categories = [value.replace("_", " ") for value in values if value]
-        return [any_of([{"terms": {"categories": categories}}])] if categories else []
+        included = (each.split(".") for some in self._request.include for each in some.split(","))
+        tags = [*self._wanted, *((each[1], value) for each in included for value in each[2:])]
+        if not (categories := [value.replace("_", " ") for _, value in tags if value]):
+            return []
+        kinds = [kind for kind in kinds_matching(filter(all, tags)) if "/" in kind]
+        return [any_of([{"terms": {"categories": categories}}, is_of_kind(kinds)])]
 
     def keeps(self, match: Match) -> bool:
         category = "osm.{}.{}.".format(*match.tag)

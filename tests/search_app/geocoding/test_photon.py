@@ -157,3 +157,22 @@ def test_filters(get, path, names):
 def test_a_wrong_request_gets_photons_error(get, path):
     response = get(path)
     assert (response.status_code, list(response.json)) == (400, ["message"])
+
+
+def test_a_thing_with_no_name_is_found_only_by_its_tag(get):
+    def tags(path):
+        found = (each["properties"] for each in get(path).json["features"])
+        return [(each.get("osm_key"), each["osm_value"]) for each in found]
+
+    there = "reverse?lat={}&lon={}".format(*at(900, 10))
+    assert tags(there) == [("highway", "residential")]
+    for path in (f"{there}&osm_tag=amenity:toilets", "api?include=osm.amenity.toilets"):
+        assert tags(path) == [("amenity", "toilets")]
+
+
+@pytest.mark.parametrize(
+    ("area", "cafe"), [("Westend", "Copper Kettle"), ("Oberried", "Far Kettle")]
+)
+def test_an_area_and_a_tag_give_its_places(get, area, cafe):
+    found = get(f"api?q={area}&osm_tag=amenity:cafe").json["features"]
+    assert [each["properties"]["name"] for each in found] == [cafe]
