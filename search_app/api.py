@@ -89,7 +89,7 @@ class Worthwalk:
 
     @takes(queries.AutocompleteQuery)
     def autocomplete(self, query: queries.AutocompleteQuery) -> Collection[answers.Completion]:
-        """Categories, then places and streets, nearest first."""
+        """Kinds, places, addresses and districts, by match, prominence and nearness."""
         from search_app.search.autocomplete import autocomplete
 
         return self._live.answer(lambda snapshot: autocomplete(snapshot, query))

@@ -12,6 +12,7 @@ from indexer.hours.open_times import is_open, local_time
 from indexer.hours.week import week_from
 from indexer.kinds.features import feature_labels
 from indexer.kinds.of_places import label_of_category
+from indexer.kinds.osm_tags import MAP_FEATURE
 from indexer.kinds.words import label
 from search_app.answers import (
     CategoryCount,
@@ -95,7 +96,9 @@ def found_places(
 def category_counts(
     snapshot: Snapshot, counts: Mapping[str, int], lang: str | None
 ) -> list[CategoryCount]:
-    counted: list[CategoryCount] = [{"name": name, "count": each} for name, each in counts.items()]
+    counted: list[CategoryCount] = [
+        {"name": name, "count": each} for name, each in counts.items() if name != MAP_FEATURE
+    ]
     if lang is not None:
         languages = snapshot.cached(HeldKinds).languages(None)
         for category in counted:

@@ -1,6 +1,6 @@
 """Which languages the kinds have words in, and which of them a country speaks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from indexer.countries import countries_in
@@ -10,6 +10,12 @@ ENGLISH = "en"
 # A language with no standing in the whole country counts if this many of its people speak it.
 WIDELY_SPOKEN_PERCENT = 10
 _FILED_UNDER = {"nb": "no", "iw": "he", "in": "id"}
+# The schema has few words in these languages, and many in others that share much with them.
+_SISTERS = {
+    "af": ("nl",), "ast": ("es",), "be": ("ru",), "bg": ("ru",), "bs": ("hr",), "ca": ("es",),
+    "da": ("no", "sv"), "gl": ("pt", "es"), "lb": ("de",), "mk": ("bg", "sr"), "ms": ("id",),
+    "nn": ("no", "da"), "no": ("da", "sv"), "sk": ("cs",), "sl": ("hr",), "sr": ("hr",),
+}  # fmt: skip
 
 
 @cache
@@ -37,6 +43,11 @@ def understood(locales: Iterable[str]) -> tuple[str, ...]:
     """Their languages, each once and in order, without those that have no words."""
     languages = dict.fromkeys(map(language_of, locales))
     return tuple(each for each in languages if each in known_languages())
+
+
+def with_sisters(locales: Sequence[str]) -> tuple[str, ...]:
+    """Their languages, and last those that fill the gaps in the first one's words."""
+    return understood([*locales, *_SISTERS.get(language_of(locales[0]), ())])
 
 
 @cache

@@ -28,7 +28,13 @@ class Strength(IntEnum):
 
 Entry = tuple[Kind, str, Strength]
 
-_OUR_STRENGTHS = {"labels": Strength.NAME, "names": Strength.NAME, "needs": Strength.EVERYDAY}
+_OUR_STRENGTHS = {
+    "labels": Strength.NAME,
+    "names": Strength.NAME,
+    "aliases": Strength.ALIAS,
+    "needs": Strength.EVERYDAY,
+}
+_OUR_FILES = ("words", "names", "errands", "goods")
 # Where two kinds have one plain category, as amenity=school and building=school would.
 _KEYS_BY_PRECEDENCE = ("amenity", "shop", "tourism", "leisure")
 # Many languages call a school's building by the word for a school.
@@ -160,6 +166,6 @@ def _ours(language: str, section: str) -> Iterator[tuple[Kind, str]]:
 
 @cache
 def _our_lists() -> dict[str, list[str]]:
-    lists = [sections_of(f"kinds/data/{name}.txt") for name in ("words", "errands", "goods")]
+    lists = [sections_of(f"kinds/data/{name}.txt") for name in _OUR_FILES]
     keys = {key for each in lists for key in each}
     return {key: [entry for each in lists for entry in each.get(key, ())] for key in keys}

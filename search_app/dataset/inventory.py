@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from indexer.kinds.osm_tags import MAP_FEATURE
 from indexer.text.folding import fold
 from search_app.dataset.clauses import STILL_TRADING, all_of, term
 from search_app.dataset.kinds import NOT_MINOR
@@ -19,6 +20,7 @@ FILTERED_FIELDS = {
 class Holdings:
     def __init__(self, snapshot: Snapshot) -> None:
         every = snapshot.distinct_values("categories", STILL_TRADING)
+        every.pop(MAP_FEATURE, None)  # It marks what is minor, and is nothing to offer.
         browsed = snapshot.distinct_values("categories", all_of([STILL_TRADING, NOT_MINOR]))
         # The commonest first, but benches and bus stops after all that people browse.
         self.category_counts = {name: every[name] for name in (*browsed, *every) if name in every}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from indexer.kinds.languages import ENGLISH, language_named, languages_in, understood
+from indexer.kinds.languages import ENGLISH, language_named, languages_in, understood, with_sisters
 from indexer.kinds.osm_tags import MAP_FEATURE
 from indexer.kinds.presets import Kind, taggings, with_broader
 from search_app.dataset.clauses import Json, term
@@ -63,4 +63,4 @@ class HeldKinds:
 
     def languages(self, visitors: str | None) -> tuple[str, ...]:
         """The visitor's language, those of the data's countries, and English."""
-        return understood(filter(None, (visitors, *self._languages)))
+        return with_sisters([each for each in (visitors, *self._languages) if each])

@@ -24,7 +24,7 @@ class MapObject:
 
 
 class MapObjects(Consumer):
-    way_keys = ("name", "amenity", "leisure", "tourism")
+    way_keys = ("name", "amenity", "leisure", "tourism", "historic")
     node_keys = (*way_keys, "highway", "railway", "emergency", "entrance", "barrier", "building")
     relation_types = ("multipolygon", "boundary")
     complaint = "not a whole OpenStreetMap file"

@@ -3,7 +3,13 @@
 import pytest
 
 from indexer.kinds.guesses import guessed_meanings_of
-from indexer.kinds.languages import known_languages, language_named, languages_in, understood
+from indexer.kinds.languages import (
+    known_languages,
+    language_named,
+    languages_in,
+    understood,
+    with_sisters,
+)
 from indexer.kinds.lexicon import best_of, kinds_starting, meanings_of
 from indexer.kinds.likeness import likeness_to_kinds
 from indexer.kinds.of_places import detailed_categories, kinds_of_place, label_of_category
@@ -44,6 +50,17 @@ def test_a_name_is_stronger_than_an_alias_a_need_and_a_term():
     phrases = ("atm", "cash machine", "withdraw money", "withdrawal")
     strengths = [meanings_of(each, ("en",))["amenity/atm"] for each in phrases]
     assert strengths == sorted(Strength, reverse=True)
+
+
+def test_a_school_is_not_called_after_its_grounds():
+    assert [label("amenity/school", each) for each in ("cs", "pl")] == ["Škola", "Szkoła"]
+    assert best_of(meanings_of("szkoły", ("pl",))) == ["amenity/school"]
+
+
+def test_a_sister_language_fills_the_gaps():
+    assert with_sisters(["nb-NO", "de", "en"]) == ("no", "de", "en", "da", "sv")
+    assert with_sisters(["de", "no", "en"]) == ("de", "no", "en")
+    assert "shop/bakery" in meanings_of("bakkerij", with_sisters(["af", "en"]))
 
 
 def test_only_the_given_languages_are_read():
@@ -127,11 +144,12 @@ def test_languages():
     assert (language_named("finnish"), language_named("none")) == ("fi", None)
 
 
-def test_our_own_words_are_for_real_kinds_and_languages():
-    for heading, entries in sections_of("kinds/data/words.txt").items():
+@pytest.mark.parametrize("file", ["words", "names"])
+def test_our_own_words_are_for_real_kinds_and_languages(file):
+    for heading, entries in sections_of(f"kinds/data/{file}.txt").items():
         language, section = heading.split()
         assert language in known_languages()
-        assert section in ("labels", "names", "needs")
+        assert section in ("labels", "names", "aliases", "needs")
         assert {each.partition(": ")[0] for each in entries} <= taggings().keys()
 
 

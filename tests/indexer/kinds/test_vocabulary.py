@@ -9,7 +9,7 @@ from indexer.text.word_lists import sections_of
 @pytest.mark.parametrize(
     ("tags", "categories"),
     [
-        ({"amenity": "waste_basket"}, []),
+        ({"amenity": "grit_bin"}, []),
         ({"railway": "rail"}, []),
         ({"craft": "no"}, []),
         ({"craft": "potter"}, ["potter"]),

@@ -109,6 +109,13 @@ def test_a_map_feature_is_found_by_its_whole_name_or_its_kind_alone(town):
     assert names(town, "Rosa") == ["Rosa Mode"]
 
 
+def test_map_feature_is_not_offered_as_a_category(town):
+    assert not facts(town.autocomplete("map feat"))
+    counted = town.search("Rosa Klein", facets=True, **HERE)["categories"]
+    assert {each["name"] for each in counted} - {"clothes shop"} == {"stolperstein"}
+    assert names(town, category=["map feature"]) == ["Rosa Klein"]
+
+
 @pytest.mark.parametrize("q", ["Quillfeder", "Tierparkanlage", "Hugendorfer"])
 def test_a_word_that_resembles_no_kind_here_finds_nothing(town, q):
     assert names(town, q) == []

@@ -63,6 +63,21 @@ def test_whatever_has_a_name_is_a_minor_place_but_for_streets_areas_and_codes(tm
     ]
 
 
+def test_what_seldom_has_a_name_needs_none(tmp_path):
+    things = [
+        {"amenity": "waste_basket"},
+        {"amenity": "shelter"},
+        {"leisure": "picnic_table"},
+        {"historic": "wayside_cross"},
+    ]
+    nodes = {(n, 0): tags for n, tags in enumerate([*things, {"historic": "yes"}])}
+    places = world(tmp_path, [], nodes=nodes).places.values()
+    assert {kinds_of_place(each).main for each in places} == {
+        f"{key}/{value}" for tags in things for key, value in tags.items()
+    }
+    assert all(map(is_minor, places))
+
+
 def test_a_map_feature_that_the_operator_lists_too_is_no_longer_minor(tmp_path):
     mapped = write_osm(
         tmp_path / "a.osm", [], nodes={(0, 0): {"name": "Keep", "man_made": "tower"}}
