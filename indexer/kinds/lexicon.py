@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.presets import Kind, taggings, tags_of
-from indexer.kinds.stems import SHORTEST_STEM, are_forms_of_one_word, stemmer_for
+from indexer.kinds.stems import SHORTEST_STEM, are_forms_of_one_word, singulars_of, stemmer_for
 from indexer.kinds.words import Strength, entries
 from indexer.text.folding import words_of
 
@@ -71,7 +71,7 @@ class Lexicon:
     """One language's phrases, each folded and closed up into one word."""
 
     def __init__(self, language: str) -> None:
-        self._stems_of = stemmer_for(language)
+        self._language, self._stems_of = language, stemmer_for(language)
         self._is_inflected = language != ENGLISH
         self.exact: dict[str, dict[Kind, Strength]] = {}
         self.written: dict[str, str] = {}  # each whole phrase, with its accents and spaces
@@ -104,6 +104,7 @@ class Lexicon:
         # Stemmers take some such plurals for verbs, as they do Italian "telefono", "telefoni".
         if self._is_inflected and len(key) > SHORTEST_PART + 1 and key[-1] in _VOWELS:
             keys += (key[:-1] + vowel for vowel in _VOWELS)
+        keys += singulars_of(key, self._language)
         known = [each for each in keys if each in self.exact]
         return self.of_keys(known or self._inflected_alike(words))
 

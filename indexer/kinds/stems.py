@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import Stemmer
 from rapidfuzz.distance import Prefix
 
 from indexer.kinds.languages import ENGLISH
+from indexer.text.word_lists import sections_of
 
 Stems = Callable[[Sequence[str]], list[str]]
 
 # A shorter stem is shared by too many words: "bar" and "baron" are not one kind.
 SHORTEST_STEM = 4
+SHORTEST_ROOT = 3  # before an ending that is known to make a plural
 LONGEST_ENDING = 3  # letters by which two forms of one word may differ
 LONGEST_PILE = 5
 _LAST_VOWEL = re.compile(rf"(?<=\w{{{SHORTEST_STEM}}})[aeiouyаеиіоуыяює]$")
@@ -38,6 +41,22 @@ def stemmer_for(language: str) -> Stems:
         return _DOUBLED.sub("", " ".join(long_enough)).split()
 
     return stems
+
+
+def singulars_of(word: str, language: str) -> list[str]:
+    """What a folded word may be the plural of. Most of these are no words."""
+    return [
+        stem + singular
+        for plural, singular in _plural_endings(language)
+        if word.endswith(plural) and len(stem := word.removesuffix(plural)) >= SHORTEST_ROOT
+    ]
+
+
+@cache
+def _plural_endings(language: str) -> list[tuple[str, str]]:
+    lists = sections_of("kinds/data/plurals.txt")
+    entries = (each for heading in lists if language in heading.split() for each in lists[heading])
+    return [entry.partition(">")[::2] for entry in entries]
 
 
 def are_forms_of_one_word(one: str, other: str) -> bool:

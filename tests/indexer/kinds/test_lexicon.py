@@ -39,6 +39,10 @@ from tests.support.worlds import place
         ("bg", "детски площадки", "leisure/playground"),
         ("sl", "otroška igrišča", "leisure/playground"),
         ("hr", "dječja igrališta", "leisure/playground"),
+        ("de", "Museen", "tourism/museum"),
+        ("cs", "kina", "amenity/cinema"),
+        ("et", "hotellid", "tourism/hotel"),
+        ("hu", "orvosok", "amenity/doctors"),
         ("ja", "トイレ", "amenity/toilets"),
     ],
 )
