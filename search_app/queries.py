@@ -167,6 +167,9 @@ class WithinReach(InBox, MaybeFromPosition):
     ] = Field(
         default=(), max_length=20, description="Only places known to have all these, such as wifi."
     )
+    wheelchair: Annotated[bool, Keeps("wheelchair", value="yes")] = Field(
+        default=False, description="Only places with full wheelchair access."
+    )
 
     @field_validator("open_at", mode="before")
     @classmethod
@@ -226,9 +229,6 @@ class SearchQuery(WithinReach):
     )
     trend: Annotated[Trend | None, Keeps("trend")] = Field(
         default=None, description="Only places that are clearly getting better, or worse."
-    )
-    wheelchair: Annotated[bool, Keeps("wheelchair", value="yes")] = Field(
-        default=False, description="Only places with full wheelchair access."
     )
     to_lat: Latitude | None = Field(default=None, description="Search on the way to there.")
     to_lon: Longitude | None = None

@@ -34,7 +34,7 @@ MIDDLING_FIT = 0.25
 FAR_SHARE = 0.5
 _READ = {
     "_source": [
-        "id", "other_ids", "slot", "name", "location", "prominence", "unnamed",
+        "id", "other_ids", "slot", "name", "location", "prominence", "unnamed", "minor", "brand",
         "time_zone", "opening_hours", "closed", "closed_from", "temporary_closure",
     ],
     "docvalue_fields": ["is_a", "has_a"],
@@ -56,6 +56,11 @@ class Candidate:
     @property
     def serves_meals(self) -> bool:
         return any(each.serves for each in self.themes)
+
+    def is_only_looked_at(self, theme: Theme) -> bool:
+        """As a famous theatre or beer hall is by those who stop there to see the building."""
+        others = (each for each in themes() if each.family == "table" or not each.every_minutes)
+        return theme.is_open_air and any(self.kinds & each.stays.keys() for each in others)
 
     @property
     def slot(self) -> int:

@@ -14,7 +14,7 @@ from search_app.planning.requests import PlanRequest
 from search_app.planning.solver import solve
 from search_app.planning.tours import END, FIRST_VISIT, NO_FAMILY, START, Problem
 from search_app.planning.visits import Visit
-from search_app.planning.wording import ANY_TURN
+from search_app.planning.wording import ANY_TURN, asks_for_short_ways
 
 # Each outweighs all that come after it, and the worth of any day's stops.
 MUST_BONUS, WISH_BONUS, MEAL_BONUS = 1e6, 1e4, 1e3
@@ -22,6 +22,7 @@ MUST_BONUS, WISH_BONUS, MEAL_BONUS = 1e6, 1e4, 1e3
 OVER_THEMES_SHARE, COMPROMISE_COST = 300.0, 50.0
 # In the worth of a middling visit: for each earlier stop of the same theme, and for a minute's way.
 SAMENESS_COST, MINUTE_COST, MINUTE_COST_WITH_CHILDREN = 0.2, 0.03, 0.07
+MINUTE_COST_FOR_SHORT_WAYS = 0.3
 PARKING_MINUTES: dict[Mode, int] = {"walk": 0, "bike": 1, "drive": 5}
 NO_WAY_MINUTES = 1_000_000
 EFFORT = 1_500_000
@@ -61,6 +62,8 @@ def choose(request: PlanRequest, day: Day, visits: Sequence[Visit], travel: Arra
         return filled
 
     minute_cost = MINUTE_COST_WITH_CHILDREN if request.group == "family" else MINUTE_COST
+    if any(map(asks_for_short_ways, request.each_wish)):
+        minute_cost = MINUTE_COST_FOR_SHORT_WAYS
     bonus = column([_bonus(visit) for visit in visits], float)
     problem = Problem(
         travel=travel,

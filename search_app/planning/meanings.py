@@ -22,6 +22,12 @@ def slots_named(question: Question) -> set[int]:
     return {each.source["slot"] for each in bearers if each.is_exact}
 
 
+def is_only_access(question: Question) -> bool:
+    """Such as "wheelchair accessible", which is said of the whole day."""
+    is_for_a_place = any(each.text.strip() for each in question.subjects)
+    return not is_for_a_place and {each.about for each in question.wishes} == {"wheelchair"}
+
+
 def _kinds_called(text: str, languages: tuple[str, ...]) -> Set[Kind]:
     """Whether or not the data set has any."""
     return with_broader(best_of(meanings_of(text, languages)) if is_kind(text, languages) else [])

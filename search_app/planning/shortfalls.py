@@ -7,8 +7,10 @@ from search_app.locales.saying import clocks, say
 from search_app.planning.candidates import Candidate
 from search_app.planning.day import Day
 from search_app.planning.requests import PlanRequest
+from search_app.planning.timetable import Timed
 from search_app.planning.visits import Visit, meals_of
 from search_app.planning.wishes import Wish, Wishes
+from search_app.routing.route import Route
 
 SPARSE_SHARE = 0.6  # of the budget
 
@@ -103,6 +105,19 @@ def other_notes(request: PlanRequest, day: Day, chosen: Sequence[Visit], end: in
             )
     if end < SPARSE_SHARE * day.minutes and len(chosen) < request.limit and not request.stops:
         yield say("Few places worth a stop are open and within reach, so the plan ends early.")
+
+
+def barriers(stops: Sequence[Timed], last_route: Route) -> Iterator[str]:
+    """The router has no mode for wheelchairs, so a plan says where its ways take steps."""
+
+    def has_steps(route: Route) -> bool:
+        return any(each.maneuver == "steps" for each in route.steps)
+
+    for stop in stops:
+        if has_steps(stop.route):
+            yield say("The way to {name} has steps.", name=stop.visit.place.source["name"])
+    if has_steps(last_route):
+        yield say("The last part of the way has steps.")
 
 
 def _called(place: Candidate) -> str:

@@ -31,6 +31,7 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
     fits = Fits.of(appraisal, reach)
 
     wishes = Wishes(snapshot, request, day, appraisal, way_m, weights)
+    request = request.model_copy(update={"wheelchair": wishes.need_access})
     needed = musts = _musts(snapshot, request)
     offered = shortlist(snapshot, request, day, appraisal, fits)
     found = [place for place, _ in offered]
@@ -79,6 +80,7 @@ def plan(snapshot: Snapshot, request: PlanRequest, weights: Weights) -> PlanAnsw
             *left_out,
             *unmet.values(),
             *shortfalls.other_notes(request, day, chosen, end),
+            *(shortfalls.barriers(stops, last_route) if request.wheelchair else ()),
             *reach.notes,
         ],
         "generation": snapshot.generation.id,

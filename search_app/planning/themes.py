@@ -31,6 +31,7 @@ class Theme:
     pursuit: str = ""
     purpose: str = "a visit"
     only_if_keen: bool = False
+    no_sideline: bool = False
     not_in_winter: bool = False
     is_open_air: bool = False
     fame: float = 0

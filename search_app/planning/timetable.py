@@ -90,7 +90,7 @@ def as_features(
             "arrive": day.moment(stop.arrive, source["time_zone"]).isoformat(),
             "leave": day.moment(stop.leave, source["time_zone"]).isoformat(),
             "leg": leg_of(stop.route, day, stop.depart),
-            "reason": _reason(visit, reason_of.get(source["slot"], "")),
+            "reason": _reason(visit, source, reason_of.get(source["slot"], ""), appraisal),
             "hours_known": day.hours_of(source).sure & stay == stay,
             "meal": visit.meal.name if visit.meal else None,
             "wish": visit.wish.text if visit.wish else None,
@@ -103,14 +103,17 @@ def as_features(
     return features
 
 
-def _reason(visit: Visit, suggested_because: str) -> str:
+def _reason(visit: Visit, source: Json, suggested_because: str, appraisal: Appraisal) -> str:
     if visit.is_must:
         return say("You asked for this place")
     if visit.wish:
         return say('For your wish "{wish}"', wish=visit.wish.text)
     if visit.meal:
         return say(f"For {visit.meal.name}.") + f" {suggested_because}"
-    if suggested_because and visit.theme is not visit.place.themes[0]:
+    if suggested_because and visit.place.is_only_looked_at(visit.theme):
+        return say("For a look.") + f" {appraisal.merit(source)}"  # and not for its shows or food
+    is_a_treat = visit.theme.family == "table" and not visit.theme.only_meals
+    if suggested_because and (is_a_treat or visit.theme is not visit.place.themes[0]):
         return say(f"For {visit.theme.purpose}.") + f" {suggested_because}"
     return suggested_because or say("You asked for this place")
 

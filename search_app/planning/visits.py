@@ -27,6 +27,7 @@ KEENNESS_GAIN, KEEN = 7.0, 0.25
 PUT_OFF, FAME_IF_PUT_OFF = -0.05, 0.3  # A famous church is not much to a child.
 UNKNOWN_HOURS_SHARE = 0.75
 SIDELINE_SHARE = 0.6  # What speaks for a restaurant says less of its bar.
+CHAIN_SHARE = 0.25  # Nobody goes out to eat what every town has.
 MATCH_EXPONENT = 0.5
 SHORTEST_MEAL_MINUTES = 30
 
@@ -58,6 +59,10 @@ def meals_of(day: Day) -> list[Meal]:
     return [each for each in MEALS if day.during(each.mealtime).bit_count() >= MEALTIME_MINUTES]
 
 
+def _halved(minutes: int) -> int:
+    return math.ceil(minutes / 2 / STAY_STEP_MINUTES) * STAY_STEP_MINUTES
+
+
 class Visits:
     """Lists the visits of one day."""
 
@@ -78,8 +83,10 @@ class Visits:
         return minutes if is_asked_for or self._chose_kinds else minutes & self._good[theme]
 
     def offered(self, place: Candidate, theme: Theme) -> list[Visit]:
-        is_keen = theme is place.themes[0] and self._keenness[place.slot] >= KEEN
-        is_wanted = self._chose_kinds or is_keen or not theme.only_if_keen
+        is_sideline = theme is not place.themes[0]
+        is_keen = not is_sideline and self._keenness[place.slot] >= KEEN
+        is_needless = (theme.only_if_keen and not is_keen) or (theme.no_sideline and is_sideline)
+        is_wanted = self._chose_kinds or not is_needless
         return list(self._to(place, theme, None)) if is_wanted else []
 
     def asked_for(self, place: Candidate, wishes: Sequence[Wish], *, is_must: bool) -> list[Visit]:
@@ -100,7 +107,8 @@ class Visits:
             when = self._begins[meal] if meal else self._day.whole
             if wish and wish.begins:
                 when = self._day.during(wish.begins) & (self._day.whole if wish.meal else when)
-            full = max(usual_stay, SHORTEST_MEAL_MINUTES if meal else 0)
+            full = _halved(usual_stay) if wish and wish.is_brief else usual_stay
+            full = max(full, SHORTEST_MEAL_MINUTES if meal else 0)
             ways = self._ways(place, theme, full, is_asked_for=is_asked_for, is_must=is_must)
             for (minutes, stay), compromises in ways.items():
                 for first, end in runs_of(beginnings(minutes, stay) & when):
@@ -109,7 +117,10 @@ class Visits:
                     )
 
     def _quality(self, place: Candidate, theme: Theme) -> float:
-        keenness = self._keenness[place.slot]
+        is_a_branch = theme.family == "table" and "brand" in place.source
+        keenness = (
+            0 if is_a_branch or place.is_only_looked_at(theme) else self._keenness[place.slot]
+        )
         fame = theme.fame * (place.source.get("prominence", 0) / LANDMARK) ** FAME_EXPONENT
         fame *= FAME_IF_PUT_OFF if keenness <= PUT_OFF else 1
         draw = 1 + fame + KEENNESS_GAIN * min(max(keenness, 0), 1)
@@ -117,6 +128,8 @@ class Visits:
             draw *= UNKNOWN_HOURS_SHARE
         if theme is not place.themes[0]:
             draw *= SIDELINE_SHARE
+        if is_a_branch:
+            draw *= CHAIN_SHARE
         return float((self._fits.at(place.slot) or MIDDLING_FIT) * theme.appeal * draw)
 
     def _ways(
@@ -126,7 +139,7 @@ class Visits:
         ways = [(self.open_minutes(place, theme, is_asked_for=False), stay)]
         if is_asked_for:
             any_hour = self.open_minutes(place, theme, is_asked_for=True)
-            half = math.ceil(stay / 2 / STAY_STEP_MINUTES) * STAY_STEP_MINUTES
+            half = _halved(stay)
             ways += [(any_hour, stay), (any_hour, half)]
             if is_must:
                 # A guess at unknown hours is no ground to refuse what the person insists on.

@@ -11,6 +11,7 @@ from search_app.planning.meanings import (
     KindsWanted,
     is_food,
     is_one_of,
+    is_only_access,
     kinds_hinted,
     kinds_pursued,
     kinds_wanted,
@@ -18,7 +19,7 @@ from search_app.planning.meanings import (
 )
 from search_app.planning.requests import PlanRequest
 from search_app.planning.themes import Theme
-from search_app.planning.wording import Wording, hours_of, wordings_of
+from search_app.planning.wording import Wording, asks_for_short_ways, hours_of, wordings_of
 from search_app.queries import MAX_QUERY_CHARACTERS, SearchQuery
 from search_app.ranking.weights import Weights
 from search_app.search.steps import search
@@ -71,7 +72,11 @@ class Wishes:
         shared |= {"to_lat", "to_lon"} if request.end != request.origin else set()
         self._options = request.model_dump(include=shared, exclude_none=True)
         self._options |= {"limit": MOST_MATCHES, "radius_m": way_m}
-        wishes = [self._resolve(self._settled(each)) for each in wordings_of(request.each_wish)]
+        texts = [each for each in request.each_wish if not asks_for_short_ways(each)]
+        for_access = [each for each in texts if is_only_access(self._read(each))]
+        self.need_access = self._options["wheelchair"] = request.wheelchair or bool(for_access)
+        wordings = wordings_of(each for each in texts if each not in for_access)
+        wishes = [self._resolve(self._settled(each)) for each in wordings]
         self.refusals = [each for each in wishes if each.is_refusal]
         # Each copy of a wish is granted by a stop of its own.
         self.for_stops = [
@@ -145,10 +150,13 @@ class Wishes:
         if not kinds:
             # An office whose name happens to hold a word of the wish does not grant it.
             hinted = kinds_hinted(question)
+            # Nor does a vending machine or a tree, unless a word names its kind.
+            is_a_guess = not any(each.kinds for each in question.subjects)
             return [each for each in places if each.slot in slots_named(question)] or [
                 each
                 for each in suitable
                 if each.themes[0].stays or not each.kinds or each.kinds & hinted
+                if not (each.source.get("minor") and is_a_guess)
             ]
         is_said = all(word.findable for each in question.subjects for word in each.own_words)
         is_a_dish = any(is_food(each.text, question.languages) for each in question.subjects)

@@ -45,8 +45,15 @@ _REFUSAL = re.compile(rf"(?i)^{_NO} (?:any |more |to (?:see|visit) )?")
 _OPENING = re.compile(
     r"(?i)^(?:(?:i|we)(?:['’]d like| would like| want) (?:to )?)?"
     r"(?:(?:see|visit|have|go for|go to|go) )?"
+    r"(?:(?:something|anything|etwas|was) (?:with|for|mit|für) (?:the |die )?"
+    r"|(?:a )?(?:walk|stroll|ride) (?:in|by|along|through|around) (?:the )?)?"
     rf"(?:{_ARTICLE} |({'|'.join(_COUNTS)}) )?"
-    r"(?:(?:nice|lovely|quick|light|little|short|proper) (?=[a-z]))?"
+    r"(?:(?:nice|lovely|light|little|proper|(quick|short)) (?=[a-z]))?"
+)
+_SHORT_WAYS = re.compile(
+    r"(?i)(?:(?:not|without) (?:too |so )?much|(?:very )?little|less|no long|short)"
+    r" (?:walks|walking|ways|distances)|not (?:too )?far(?: to walk)?"
+    r"|kurze Wege|(?:wenig|nicht (?:zu |so )?(?:viel|weit)) (?:laufen|gehen)"
 )
 _BESIDE_A_MEAL = re.compile(rf"(?i)\b(?:(after|nach dem)|before|vor dem) ({_MEAL})\b")
 _FOR_A_MEAL = re.compile(rf"(?i)(?:\b(?:for|zum|pour le|para|per|a) )?(?<![\w-])({_MEAL})(?![\w-])")
@@ -64,6 +71,7 @@ class Wording:
     turns: Turns = ANY_TURN
     count: int = 1
     is_refusal: bool = False
+    is_brief: bool = False
     meal: Meal | None = None
     begins: str = ""  # the hours in which the stay is to begin, if it says
 
@@ -81,6 +89,10 @@ def split_wishes(texts: Iterable[str]) -> list[str]:
                 else:
                     wishes.append(other)
     return list(filter(None, wishes))
+
+
+def asks_for_short_ways(wish: str) -> bool:
+    return bool(_SHORT_WAYS.fullmatch(_JOINING.sub("", wish)))
 
 
 def wordings_of(wishes: Iterable[str]) -> list[Wording]:
@@ -136,7 +148,8 @@ def _wording(text: str, turns: Turns) -> Wording:
             words, begins = words[early.end() :], _hours("", minute, minute)
         if not words or _CONDITION.match(words):
             words = f"{meal.usual_place} {words}".strip()
-    return Wording(text, words, turns, 1 if meal else count, meal=meal, begins=begins)
+    count, is_brief = 1 if meal else count, bool(opening and opening[2])
+    return Wording(text, words, turns, count, is_brief=is_brief, meal=meal, begins=begins)
 
 
 def _meal_called(word: str) -> Meal:

@@ -16,7 +16,7 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.suggestions.interests import NEARLY, listed_traits
 from search_app.suggestions.models import Suggester
 from search_app.suggestions.offers import Offers, open_offers
-from search_app.suggestions.reasons import Reasons
+from search_app.suggestions.reasons import Reasons, on_its_own
 from search_app.suggestions.requests import SuggestRequest
 from search_app.suggestions.taste import default_scoring
 from search_app.suggestions.trips import trip_rules
@@ -75,6 +75,11 @@ class Appraisal:
         """Why each of these stored places is offered."""
         _, sentences = self.explained([place["slot"] for place in places])
         return [sentences.get(place["slot"], "") for place in places]
+
+    def merit(self, place: Json) -> str:
+        """What speaks for a stored place, whoever asks."""
+        (row,) = self._rows([place["slot"]])
+        return on_its_own(place, self._suggester.attractions.facts[row])
 
     def explained(self, slots: Sequence[int]) -> tuple[dict[int, Json], dict[int, str]]:
         """By slot, the places that are still there, and why each is offered."""

@@ -62,7 +62,7 @@ class Reasons:
         if max(terms)[0] < LEAST_TERM:
             terms = [self._by_trip(number, traits)]
         size, sentence = max(terms)
-        return sentence if size >= LEAST_TERM else _on_its_own(place, facts)
+        return sentence if size >= LEAST_TERM else on_its_own(place, facts)
 
     def _by_interests(self, number: int, traits: Mapping[Trait, float]) -> tuple[float, str]:
         """It names the tags that the place meets best, and says how well."""
@@ -143,7 +143,7 @@ def _label(trait: Trait) -> str:
     return words.lower() if language == ENGLISH else words
 
 
-def _on_its_own(place: Stored, facts: np.void) -> str:
+def on_its_own(place: Stored, facts: np.void) -> str:
     if facts["fame"] >= WELL_KNOWN_FAME:
         kind = place.get("kind")
         return say("A well-known {kind}", kind=_label(f"kind:{kind}") if kind else say("sight"))

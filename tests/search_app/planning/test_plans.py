@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from xml.etree import ElementTree
@@ -12,7 +13,7 @@ from search_app.web.app import create_app
 from tests.support.commands import run_worthwalk
 from tests.support.outings import spot, town_places
 from tests.support.searching import facts, ids, opened
-from tests.support.streets import at, grid_town, write_osm
+from tests.support.streets import at, grid_town, way, write_osm
 
 START = at(250, 200)._asdict()
 FRIDAY = START | {"start": "2030-05-17T10:00"}
@@ -175,10 +176,18 @@ def test_a_wish_may_count_or_refuse(town):
         return [each["kind"] for each in facts(plan)]
 
     assert "tourism/museum" in kinds(town.plan(**FRIDAY))
-    plan = town.plan(**FRIDAY, wishes="three parks and no museums, not too much walking")
+    plan = town.plan(**FRIDAY, wishes="three parks and no museums, no surprises")
     assert kinds(plan).count("leisure/park") == 3 and "tourism/museum" not in kinds(plan)
-    assert plan["unmet_wishes"] == ["not too much walking"]
+    assert plan["unmet_wishes"] == ["no surprises"]
     assert list(granted(plan)) == ["three parks"]
+
+
+def test_a_quick_meal_is_short_and_little_walking_is_little(town):
+    lunch = granted(town.plan(**FRIDAY, wishes="a quick lunch"))["a quick lunch"]
+    assert moment(lunch["leave"]) - moment(lunch["arrive"]) <= 45 * MINUTE
+    plan = town.plan(**FRIDAY, wishes="not too much walking")
+    assert plan["unmet_wishes"] == []
+    assert 0 < plan["distance_m"] < town.plan(**FRIDAY)["distance_m"]
 
 
 def test_an_interest_outweighs_fame_at_a_meal(town):
@@ -284,6 +293,39 @@ def test_without_streets_legs_are_straight_and_clocks_are_the_starts(settings):
         assert ids(night) == [] and "No place" in night["notes"][0]
         with pytest.raises(InputError, match=r"alone takes 2\d minutes"):
             worthwalk.plan(**request, minutes=15)
+
+
+def test_access_chains_looks_and_fixtures(settings, tmp_path):
+    level = {"wheelchair": "yes", "opening_hours": "24/7"}
+    known = {"wikidata": "Q1", "wikipedia": "en:Opera"}
+    places = [
+        spot("stairs", "museum", 10, 0, wheelchair="no", **known),
+        spot("lift", "museum", 300, 0, **level),
+        spot("chain", "cafe", 20, 0, brand="Chain", features=("vegan",), **level),
+        spot("own", "cafe", 60, 0, features=("vegan",), **level),
+        replace(spot("opera", "theatre", 40, 0, **known), categories=("theatre", "attraction")),
+        spot("bags", "vending machine", 30, 0, "Animals", unnamed=True),
+    ]
+    ways = [
+        way((0, 0), (100, 0)),
+        way((100, 0), (120, 0), highway="steps"),
+        way((120, 0), (400, 0)),
+    ]
+    streets = write_osm(tmp_path / "hill.osm", ways)
+    request = at(0, 0)._asdict() | {"start": "2030-05-17T14:30", "minutes": 150}
+    with opened(settings, places, streets=streets) as worthwalk:
+        for options in {"wheelchair": True}, {"wishes": ["wheelchair accessible", "a museum"]}:
+            plan = worthwalk.plan(**request | {"wishes": "a museum"} | options)
+            assert sorted(ids(plan)) == ["lift", "own"] and plan["unmet_wishes"] == []
+            assert f"The way to {places[1].name} has steps." in plan["notes"]
+        offered = worthwalk.suggest(**at(0, 0)._asdict(), wheelchair=True)
+        assert sorted(ids(offered)) == ["chain", "lift", "own"]
+
+        plan = worthwalk.plan(**request, tags=["vegan", "shows"], wishes="something with animals")
+        reasons = {each["id"]: each["reason"] for each in facts(plan)}
+        assert reasons["own"].startswith("For coffee.") and "chain" not in reasons
+        assert reasons["opera"].startswith("For a look. A well-known")
+        assert plan["unmet_wishes"] == ["something with animals"]
 
 
 def test_given_stops_are_visited_in_their_order_whatever_the_tastes(town):

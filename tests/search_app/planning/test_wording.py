@@ -16,6 +16,7 @@ def read(text):
         ("ein Museum und danach Kaffee und Kuchen", ["Museum", "Kaffee und Kuchen"]),
         ("we'd like to see a castle but no churches", ["castle", "churches"]),
         ("First Baptist Church, Notre-Dame", ["First Baptist Church", "Notre-Dame"]),
+        ("something for the kids, a walk by the Isar", ["kids", "Isar"]),
         (" , then, a", ["then", "a"]),
     ],
 )
