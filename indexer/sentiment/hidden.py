@@ -4,7 +4,8 @@ import codecs
 from pathlib import Path
 
 from indexer.errors import InputError
-from indexer.sentiment.cues import Cues, cues_of
+from indexer.sentiment.cues import VERDICT, Cues, cues_of
+from indexer.sentiment.mentions import ANY_VERDICT
 from indexer.text.folding import fold
 
 
@@ -39,4 +40,6 @@ def _lines_of(path: Path) -> list[str]:
 
 
 def _roots_by_word(cues: Cues) -> dict[str, str]:
-    return {fold(name): root for name, root in zip(cues.names, cues.roots, strict=True)}
+    """Verdicts are one word, or a hidden "awful service" would come back as "poor service"."""
+    listed = zip(cues.names, cues.roots, cues.tags[:-1].tolist(), strict=True)
+    return {fold(name): ANY_VERDICT if tags & VERDICT else root for name, root, tags in listed}

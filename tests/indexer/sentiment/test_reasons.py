@@ -97,6 +97,7 @@ def test_an_unlisted_dish_needs_two_people():
         "We had a small pizza and cold noodles.",
         "We ordered the fatty brisket.",
         "I love the limited menu.",
+        "I like the tiny tables.",
         "There are less crowded bars.",
         "An expensive divorce brought me here.",
         "They made a tiny pancake for our toddler.",
@@ -183,8 +184,10 @@ def test_the_papers_model_gives_reasons_too():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_hidden_phrase_is_hidden_in_any_wording(tmp_path, encoding):
-    (path := tmp_path / "hidden.txt").write_text("# Asked for\r\n\r\nRude Waiters\r\n", encoding)
-    said = reviews("The waitress was rude.", "Stale bread.")
+    (path := tmp_path / "hidden.txt").write_text(
+        "# Asked for\r\n\r\nRude Waiters\r\nawful service", encoding
+    )
+    said = reviews("The waitress was rude.", "Poor service.", "Stale bread.")
     assert phrases(said, hidden=HiddenPhrases(path))[1] == [("stale bread", 1)]
 
 
