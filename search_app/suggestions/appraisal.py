@@ -12,6 +12,7 @@ from indexer.suggestions.traits import Trait, trait_of_kind
 from indexer.suggestions.vectors.field import Rows
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of
 from search_app.dataset.kinds import HeldKinds
+from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.suggestions.interests import NEARLY, listed_traits
 from search_app.suggestions.models import Suggester
@@ -86,8 +87,10 @@ class Appraisal:
         reasons = Reasons(self._suggester, self._request.model, self.person, self._rows(slots))
         examples = [-1 if each < 0 else self._liked_slots[each] for each in reasons.examples]
         stored = stored_places(self._snapshot, {*slots, *examples})
+        lang = self._request.lang
+        named = {slot: place | {"name": name_in(place, lang)} for slot, place in stored.items()}
         return stored, {
-            slot: reasons.sentence(number, stored[slot], stored.get(examples[number]))
+            slot: reasons.sentence(number, named[slot], named.get(examples[number]))
             for number, slot in enumerate(slots)
             if slot in stored
         }
