@@ -145,7 +145,7 @@ def test_empty_and_failed_states_offer_a_way_on(visit):
     expect(visit.names).to_have_count(2)
 
     down = {"status": 503, "json": {"error": "The engine is not running."}}
-    page.route("**/api/status", lambda route: route.fulfill(**down), times=1)
+    page.route("**/api/status?*", lambda route: route.fulfill(**down), times=1)
     page.reload()
     expect(page.get_by_role("alert")).to_contain_text("The engine is not running.")
     visit.button("Try again").click()
