@@ -82,7 +82,7 @@ def enough_alone(
     """
     if len(shares) < 2 or subject.ordinary_rows.isdisjoint(shares):
         return None
-    if subject.is_unknown_name:
+    if subject.needs_several_words:
         return NOTHING
     words, folded = subject.words, [word.folded for word in subject.words]
     runs = ("".join(folded[start:end]) for start, end in combinations(range(len(words) + 1), 2))

@@ -7,7 +7,7 @@ from functools import cached_property
 from indexer.kinds.presets import Kind
 from indexer.text.folding import close_up
 from search_app.answers import TermShare
-from search_app.dataset.clauses import Json, matching, term
+from search_app.dataset.clauses import Json, matching, scored_by, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.ranking.ranker import factor
 from search_app.ranking.weights import Weights
@@ -16,6 +16,7 @@ from search_app.understanding.needs import Need
 from search_app.understanding.subject import Subject
 
 NEEDED_KIND, RELATED_WORDS = "(a kind that serves it)", "(in other words)"
+SIGHT = "tourism/attraction"
 ERRAND = 0.7  # The part of w_pop that a sure kind takes away: an errand needs the nearest shop.
 UNSORTED = 1 / 3  # The part of `related_words` that counts where the data has no akin kind.
 SURE = 0.125  # From this worth a kind counts even where only whole matches do.
@@ -45,6 +46,9 @@ class MeaningEvidence:
             # It is a factor, so that the words still order the places that serve the need.
             weight = self.weights.serving ** (need.share * sureness)
             boosts["w_length"] = [{"filter": is_of_kind(sure), "weight": weight}]
+            if SIGHT in sure:  # Who asks what to see wants the cathedral, and not the nearest.
+                fame = scored_by("fame", {"weight": self.weights.prominence})
+                boosts["w_pop"].append({"filter": is_of_kind(sure), **fame})
         return boosts
 
     def _for_being_likely(self, need: Need, part: float) -> list[Json]:

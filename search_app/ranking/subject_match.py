@@ -157,7 +157,8 @@ class SubjectMatch:
             is_broader = self.kinds.everyday(row) is not None
             identity += holding("kinds", weights.kind_term if is_broader else weights.everyday_word)
             identity += self.kinds.clauses(row)
-            if not word.findable:  # it may have been cut short
+            # It may have been cut short, though "zoo" is not the start of Zoom.
+            if not word.findable and row not in self.subject.absent_rows:
                 identity += holding("completion", weights.name_variant)
             if word.sounds:
                 identity.append({"terms": {"name_sounds": word.sounds, "boost": weights.sound}})

@@ -1,28 +1,27 @@
 """What to say when no place in reach fits."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer.geometry import straight_line_m
-from search_app.dataset.clauses import Json
+from indexer.kinds.presets import with_broader
+from indexer.kinds.words import Strength
+from search_app.dataset.clauses import Json, all_of, any_of
+from search_app.dataset.kinds import houses_kind, is_of_kind
 from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.locales.saying import distance, name_of, say
 from search_app.queries import SearchQuery
 from search_app.ranking.request import Ranking
+from search_app.ranking.surroundings import Surroundings
+from search_app.ranking.tuning import LOOSELY_TAGGED
 
 
 def why_nothing(snapshot: Snapshot, ranking: Ranking) -> list[str]:
     """Names the nearest place that fits, or else the nearest that would but for a condition."""
     query = ranking.query
     if nearest := _nearest(snapshot, query, ranking.matches()):
-        if snapshot.router.distance_kind == "straight_line":
-            return [say("The nearest match is {place}: too far for this search.", place=nearest)]
-        return [
-            say(
-                "The nearest match is {place}: too far or off the streets for this search.",
-                place=nearest,
-            )
-        ]
+        return [_too_far(snapshot, query, nearest)]
     if ranking.conditions and (
         nearest := _nearest(snapshot, query, replace(ranking, conditions=()).matches())
     ):
@@ -31,19 +30,48 @@ def why_nothing(snapshot: Snapshot, ranking: Ranking) -> list[str]:
             say(
                 "No match fits what was asked for ({asked}). The nearest that does not is {place}.",
                 asked=asked,
-                place=nearest,
+                place=_described(nearest, query),
             )
         ]
     return [] if ranking.question.is_literal else [say("Nothing in this data set fits.")]
 
 
-def _nearest(snapshot: Snapshot, query: SearchQuery, matches: Json) -> str | None:
+def why_none_of_its_kind(
+    snapshot: Snapshot, ranking: Ranking, around: Surroundings, found: Sequence[Json]
+) -> list[str]:
+    """Where "zoo" has found only places that speak of one, names the nearest zoo."""
+    subject, *others = ranking.question.subjects
+    if others or len(subject.kinds) != 1 or not subject.is_only_kinds or ranking.query.offset:
+        return []
+    kinds = subject.kinds[0].foremost
+    is_loose = any(kind.startswith(LOOSELY_TAGGED) for kind in kinds)
+    if is_loose or subject.kinds[0].strength < Strength.NAME or subject.bearers:
+        return []
+    if not with_broader(each["kind"] for each in found if each.get("kind")).isdisjoint(kinds):
+        return []
+    of_its_kind = any_of([is_of_kind(kinds), houses_kind(kinds)])
+    nearest = _nearest(snapshot, ranking.query, all_of([ranking.matches(), of_its_kind]))
+    if nearest is None or nearest["slot"] in around.reach.slots:
+        return []
+    return [_too_far(snapshot, ranking.query, nearest)]
+
+
+def _too_far(snapshot: Snapshot, query: SearchQuery, nearest: Json) -> str:
+    place = _described(nearest, query)
+    if snapshot.router.distance_kind == "straight_line":
+        return say("The nearest match is {place}: too far for this search.", place=place)
+    return say(
+        "The nearest match is {place}: too far or off the streets for this search.", place=place
+    )
+
+
+def _nearest(snapshot: Snapshot, query: SearchQuery, matches: Json) -> Json | None:
     by_distance = {"_geo_distance": {"location": query.origin._asdict()}}
-    for hit in snapshot.search({"query": matches, "sort": [by_distance], "size": 1})["hits"][
-        "hits"
-    ]:
-        place = hit["_source"]
-        away_m = straight_line_m(*query.origin, place["location"]["lat"], place["location"]["lon"])
-        name = name_of(name_in(place, query.lang), place["sample"])
-        return say("{name}, {way} away in a straight line", name=name, way=distance(away_m))
-    return None
+    hits = snapshot.search({"query": matches, "sort": [by_distance], "size": 1})["hits"]["hits"]
+    return hits[0]["_source"] if hits else None
+
+
+def _described(place: Json, query: SearchQuery) -> str:
+    away_m = straight_line_m(*query.origin, place["location"]["lat"], place["location"]["lon"])
+    name = name_of(name_in(place, query.lang), place["sample"])
+    return say("{name}, {way} away in a straight line", name=name, way=distance(away_m))

@@ -20,7 +20,7 @@ from search_app.ranking.surroundings import DEFAULT_RADIUS_M, Surroundings
 from search_app.ranking.weights import Weights
 from search_app.search.extras import add_explanations, add_passages
 from search_app.search.locating import Located, locate
-from search_app.search.nothing import why_nothing
+from search_app.search.nothing import why_none_of_its_kind, why_nothing
 from search_app.understanding.kinds import language_of_kind
 from search_app.understanding.reader import understand
 from search_app.understanding.report import understood_in
@@ -92,6 +92,8 @@ def _present(
         place["properties"]["unconfirmed"] = ranking.unconfirmed(hit)
     if not total:
         answer["notes"] += why_nothing(snapshot, ranking)
+    else:
+        answer["notes"] += why_none_of_its_kind(snapshot, ranking, around, sources)
     if query.facets:
         buckets = found["aggregations"]["categories"]["buckets"]
         counts = {each["key"]: each["doc_count"] for each in buckets}

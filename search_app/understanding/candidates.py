@@ -1,6 +1,7 @@
 """The words that a mistyped one may stand for: those of the index, and of our own lists."""
 
 import re
+from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
@@ -115,8 +116,9 @@ def as_written(snapshot: Snapshot, candidate: Candidate) -> str | None:
 
 
 def edits(typed: str, meant: str) -> float:
-    """The commonest mistakes count for less: a doubled letter, and two in the wrong order."""
-    weight = 0.4 if is_doubling(typed, meant) else 0.8 if sorted(typed) == sorted(meant) else 1
+    """The commonest mistakes count for less: a letter doubled, out of order or left out."""
+    has_no_wrong_letter = Counter(typed) <= Counter(meant)
+    weight = 0.4 if is_doubling(typed, meant) else 0.8 if has_no_wrong_letter else 1
     return OSA.distance(typed, meant) * weight
 
 

@@ -82,6 +82,11 @@ def agreeing(
     return kept
 
 
+def is_incidental(mention: Mention, words: Sequence[Word]) -> bool:
+    """Whether the word for a kind is only a topic ("learn German") or a trait ("river cruise")."""
+    return mention.rows[0] in verb_rows(words, [mention]) or _describes_the_next(mention, words)
+
+
 def _describes_the_next(mention: Mention, words: Sequence[Word]) -> bool:
     """As "swimming" does in "swimming trunks", and "car" in "car insurance"."""
     following = words[mention.rows.stop :]

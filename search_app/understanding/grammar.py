@@ -3,12 +3,15 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
+from indexer.kinds.languages import ENGLISH
+from indexer.text.word_lists import SMALL_WORDS
 from search_app.understanding.phrases import languages_shown, phrases
 from search_app.understanding.pieces import Piece, Span, pieces_of
 from search_app.understanding.reading import Reading, Wish
+from search_app.understanding.real_words import is_real_word
 from search_app.understanding.sentence import Sentence
 from search_app.understanding.times import when_in
-from search_app.understanding.tokens import tokens_of
+from search_app.understanding.tokens import keys_of, tokens_of
 from search_app.understanding.travel import settings_in
 from search_app.understanding.wheres import wheres_in
 from search_app.understanding.wishes import wishes_in
@@ -41,6 +44,9 @@ def read(
         return is_kind(phrase, languages)
 
     sentence = Sentence(text, pieces_of(tokens, languages, names_a_kind, name), names_a_kind)
+    if next((each for each in languages if each in ("pt", "es", "it")), None) == "pt":
+        _settle_no(sentence)
+    _drop_details(sentence)
     sentence.take(sentence.each("filler", "pronoun"))
     _drop_chatter(sentence)
     _drop_verbs(sentence)
@@ -49,6 +55,8 @@ def read(
     wheres = tuple(wheres_in(sentence, unknown_places))
     wishes = tuple(wishes_in(sentence))[:MOST_WISHES]
     subjects = _subjects(sentence)
+    if wishes or when or wheres:
+        subjects = ("",) if SMALL_WORDS.issuperset(keys_of(" ".join(subjects))) else subjects
     if subjects == ("",):
         subjects, wishes = _sought_in(wishes)
     if subjects == ("",) and not (settings or when or wheres or wishes):
@@ -58,6 +66,23 @@ def read(
     is_shopping = any(each.role == "buy" and each.language in languages for each in senses)
     subjects = subjects if taken else (text,)
     return Reading(subjects, when, wheres, wishes, settings, languages, taken, is_shopping)
+
+
+def _settle_no(sentence: Sentence) -> None:
+    """Among Portuguese words "no" is "in the", and among English ones a refusal."""
+    for piece in (each for each in sentence.each("not") if each.may_be("in")):
+        words = [sentence.text[t.start : t.end] for each in sentence.pieces for t in each.tokens]
+        is_english = all(is_real_word(w, [ENGLISH]) or not is_real_word(w, ["pt"]) for w in words)
+        if not is_english and sentence.before(piece):
+            piece.roles = {"in": ""}
+        elif any(is_real_word(p.tokens[0].key, [ENGLISH]) for p in sentence.after(piece)[:1]):
+            piece.roles = {"not": ""}
+
+
+def _drop_details(sentence: Sentence) -> None:
+    """Who asks when a place opens wants it found while it is closed, too."""
+    if details := list(sentence.each("detail")):
+        sentence.take([*details, *sentence.each("open", "closing")])
 
 
 def _drop_chatter(sentence: Sentence) -> None:

@@ -127,7 +127,9 @@ def _mention(
     meanings = meanings_of(phrase, languages)
     kept = {kind: strength for kind, strength in meanings.items() if kind in held}
     named = [kind for kind, strength in meanings.items() if strength >= Strength.ALIAS]
-    if not kept and not named:
+    # "Car insurance" stays whole in a town that has none, and does not fall back on "car".
+    is_phrase = len(rows) > 1 and Strength.EVERYDAY in meanings.values()
+    if not (kept or named or is_phrase):
         return None
     # Loose terms count only where nothing surer is to be had. After them comes the broader kind,
     # since a multi-storey car park is often mapped as just a car park.

@@ -80,7 +80,10 @@ class Landmarks:
             # A word that is narrower than its kind, as "abbey" is, may be in the name.
             names = [where.name] if strength < Strength.ALIAS else []
             if strength > Strength.TERM and (match := self._of_kind(kinds, names, where, bias)):
-                return Landmark(where, match, is_sure=match.prominence >= FAMOUS)
+                is_famous = match.prominence >= FAMOUS
+                is_goods = bool(names) and where.relation == "in" and not is_famous
+                # "Qualcosa da mangiare" names no restaurant to start from.
+                return None if is_goods else Landmark(where, match, is_sure=is_famous)
             best = likeliest(self._snapshot.cached(Names).bearers(where.name))
             if best and not best.is_exact:
                 return Landmark(where, self._as_match(best.source, bias), is_sure=True)

@@ -13,13 +13,14 @@ from indexer.text.spellings import respellings
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.kinds import borrows_its_name
 from search_app.dataset.snapshot import Snapshot
+from search_app.understanding.candidates import edits
 from search_app.understanding.pieces import Span
 from search_app.understanding.tokens import tokens_of
 
 FAMOUS = 0.4  # prominence
 RENOWNED = 0.75  # Such a place may be meant even where another is called just as typed.
 MOST_BEARERS = 20
-LONGEST_NAME_WORDS = 8
+LONGEST_NAME_WORDS = 12
 SHORTEST_ALIKE = 4  # letters
 REMEMBERED = 4_096
 _EXACT = ("exact_name", "exact_other_names")
@@ -97,9 +98,8 @@ class Names:
             return None
         hits = self._hits({"fuzzy": {"exact_name": {"value": typed, "fuzziness": 1}}}, ["name"])
         names = (hit["_source"]["name"] for hit in hits)
-        return min(
-            (each for each in names if OSA.distance(close_up(each), typed) == 1), default=None
-        )
+        alike = (each for each in names if OSA.distance(close_up(each), typed) == 1)
+        return min(alike, key=lambda each: (edits(typed, close_up(each)), each), default=None)
 
     def _span_in(self, text: str, taken: tuple[Span, ...], *, in_part: bool) -> Span | None:
         """The longest run of words that is a place's name, though the grammar took some of it.

@@ -69,7 +69,8 @@ def _first_piece(
     if piece.roles.keys() & {"article", "in", "near", "with", "not", "glue", "filler", "praise"}:
         return piece
     for end in range(min(LONGEST_KIND_WORDS, len(tokens)), len(piece.tokens), -1):
-        if not is_kind(" ".join(token.key for token in tokens[:end])):
+        is_parted = any(token.follows_break for token in tokens[1:end])
+        if is_parted or not is_kind(" ".join(token.key for token in tokens[:end])):
             continue
         # The kinds' vocabulary passes over short words, even the "non" of "ristorante non cinese".
         inner = [_longest_phrase(tokens[row:], languages) for row in range(1, end)]

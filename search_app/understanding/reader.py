@@ -16,7 +16,7 @@ from search_app.queries import SearchQuery
 from search_app.understanding.grammar import read
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.question import Question
-from search_app.understanding.reading import Reading, Where
+from search_app.understanding.reading import Reading, Where, Wish
 from search_app.understanding.real_words import is_rare_in_english, is_real_word
 from search_app.understanding.spelling import respelt
 from search_app.understanding.subject import Subject, literal_subject, subject_of
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from search_app.understanding.landmarks import Landmarks
 
 _SAID_IN_WORDS = ("feature", "wheelchair", "price", "words")
+_MEALS = ("cuisine/", "amenity/fast_food", "amenity/restaurant/")
 
 
 def understand(snapshot: Snapshot, query: SearchQuery) -> Question:
@@ -107,6 +108,8 @@ class Reader:
 
     def _subjects(self, texts: Sequence[str], reading: Reading) -> list[Subject]:
         said = tuple(w for w in reading.wishes if w.about in _SAID_IN_WORDS and not w.is_refused)
+        if texts == ("",) and any(_refuses_food(w, reading.languages) for w in reading.wishes):
+            texts = ("restaurant",)
         return [self._subject(text, said, reading.languages, reading.is_shopping) for text in texts]
 
     def _parted(self, typed: str, reading: Reading, named: Sequence[Where]) -> str | None:
@@ -144,6 +147,12 @@ class Reader:
 
 def is_kind(phrase: str, languages: tuple[str, ...]) -> bool:
     return max(meanings_of(phrase, languages).values(), default=0) > Strength.TERM
+
+
+def _refuses_food(wish: Wish, languages: tuple[str, ...]) -> bool:
+    """Who says only "no fast food" or "anything but pizza" still wants to eat."""
+    meanings = meanings_of(wish.value, languages) if wish.is_refused else {}
+    return any(kind.startswith(_MEALS) and sure > Strength.TERM for kind, sure in meanings.items())
 
 
 def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | None:

@@ -11,10 +11,17 @@ from indexer.text.ordinals import with_tens_joined
 from indexer.text.spellings import respellings
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.kinds import HeldKinds
-from search_app.dataset.name_starts import may_be_a_name
+from search_app.dataset.name_starts import may_be_a_name, may_start_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
-from search_app.understanding.errands import agreeing, as_goods, is_errand, narrowed
+from search_app.understanding.errands import (
+    NEARLY_SURE,
+    agreeing,
+    as_goods,
+    is_errand,
+    is_incidental,
+    narrowed,
+)
 from search_app.understanding.kinds import (
     covers,
     has_english_kinds,
@@ -40,7 +47,7 @@ class Subject(Wording):
     need: Need | None = None
     bearers: Sequence[Bearer] = ()  # the places that `text` may be the name of
     ordinary_rows: frozenset[int] = frozenset()  # words that a name may hold by chance
-    is_unknown_name: bool = False
+    needs_several_words: bool = False  # No place is an answer for holding just one.
 
     @property
     def own_words(self) -> Sequence[Word]:
@@ -98,7 +105,9 @@ def subject_of(
     )
 
     if _is_an_unknown_name(subject, text):
-        return replace(subject, kinds=(), ordinary_rows=frozenset(main), is_unknown_name=True)
+        return replace(subject, kinds=(), ordinary_rows=frozenset(main), needs_several_words=True)
+    if subject.absent_rows.issuperset(main) and not subject.bearers:
+        subject = replace(subject, needs_several_words=True)
 
     vocabulary, held, wished = snapshot.cached(Vocabulary), snapshot.cached(HeldKinds).counts, {}
     if is_shopping:
@@ -122,12 +131,21 @@ def subject_of(
         need = replace(need, kinds={})
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
         need = replace(need, kinds=narrowed(need.kinds, subject.kinds, subject.words))
-        # A kind that the data lacks cannot take the place of one that it has.
-        serving = {kind: sureness for kind, sureness in need.kinds.items() if held[kind]}
-        kinds = [each for each in subject.kinds if each.strength > Strength.TERM]
-        kinds = agreeing(kinds, subject.words, serving) if serving else kinds
-        subject = replace(subject, kinds=kinds)
+        subject = _beside_a_need(subject, need, held)
+        need = replace(need, words={}) if subject.needs_several_words else need
     return replace(subject, words=words, wishes=wished, qualities=qualities, need=need)
+
+
+def _beside_a_need(subject: Subject, need: Need, held: Collection[Kind]) -> Subject:
+    """Without the kinds that the need overrules."""
+    kinds = [each for each in subject.kinds if each.strength > Strength.TERM]
+    if serving := {kind: sureness for kind, sureness in need.kinds.items() if kind in held}:
+        return replace(subject, kinds=agreeing(kinds, subject.words, serving))
+    # A kind that the data lacks cannot take the place of one that it has, if that one is sought.
+    is_sure = max(need.kinds.values()) >= NEARLY_SURE
+    if is_sure and kinds and all(is_incidental(each, subject.words) for each in kinds):
+        return replace(subject, kinds=(), needs_several_words=True)
+    return replace(subject, kinds=kinds)
 
 
 def _is_english(subject: Subject, words: Sequence[Word], held: Collection[Kind]) -> bool:
@@ -171,6 +189,7 @@ def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
     if any(word.places and not word.labelled for word in main):  # Only reviews have it.
         return ()
     whole = [close_up(subject.text), *respellings(subject.text)]
-    if not may_be_a_name(snapshot, subject.words, whole, with_address=False):
+    may_end_in_a_street = len(main) > 1 and may_start_a_name(snapshot, subject.words[0].folded)
+    if not may_be_a_name(snapshot, subject.words, whole, with_address=may_end_in_a_street):
         return ()
     return contenders(snapshot.cached(Names).bearers(subject.text), subject.text)

@@ -33,7 +33,8 @@ def when_in(sentence: Sentence) -> When | None:
     numbers = (p for p in sentence.pieces if not (hours or (date and p in date.pieces)))
     clock = next((p for p in numbers if _is_clock(sentence, p, bool(sure))), None)
     sure += [clock] if clock else []
-    nows = [p for p in sentence.each("now") if sure or not sentence.after(p) or len(p.tokens) > 1]
+    is_sentence = bool(sure) or any(each.is_taken for each in sentence.pieces)
+    nows = [p for p in sentence.each("now") if is_sentence or not sentence.after(p) or p.tokens[1:]]
     if not sure and not nows:
         return None
     vague = [

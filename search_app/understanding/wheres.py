@@ -43,6 +43,9 @@ def wheres_in(sentence: Sentence, unknown: Collection[str]) -> Iterator[Where]:
         is_unknown = name in unknown or len(unknown) >= MOST_PLACES
         if relation == "in" and (is_unknown or bare[0].may_be("feature", "wheelchair")):
             continue
+        if before is not None and before.may_be("not"):
+            sentence.take([before, piece, *named])  # No search can keep away from a place.
+            continue
         is_any = any(each.key in _INDEFINITE for each in articles)
         landmark = bare[0].roles.get("landmark", "") if len(bare) == 1 else ""
         yield Where(sentence.take([piece, *named]), name, relation, is_any, landmark)

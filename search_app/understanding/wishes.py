@@ -16,6 +16,7 @@ _ONLY_AFTER_WITH = frozenset(
 )  # fmt: skip
 # A word after "not" that has one of these roles is not what is being refused.
 _ENDS_A_REFUSAL = ("with", "not", "in", "near", "here", "towards", "glue", "or", "filler")
+_POSSESSIVES = ("my", "our")
 _STILL_PLAIN = {"evening_word", "word", "landmark", "month", "ordinal_ending", "range_to"}
 
 
@@ -85,6 +86,8 @@ def _is_meant(sentence: Sentence, piece: Piece, leading: list[Piece]) -> bool:
     if "feature" not in piece.roles:
         return is_beside_a_kind
     before = sentence.before(leading[0] if leading else piece)
+    if before is not None and before.key in _POSSESSIVES:
+        return False  # "I lost my credit card"
     is_listed_on = bool(leading) and before is not None and _is_a_part(before)
     if is_listed_on or any(each.may_be("with") for each in leading):
         return True
@@ -101,7 +104,7 @@ def _is_a_part(piece: Piece) -> bool:
 def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
     """What follows "not", and any more that "or" or "and" adds to it."""
     rest = list(sentence.after(opening[-1]))
-    while rest and rest[0].may_be("article", "glue", "with", "praise"):
+    while rest and rest[0].may_be("article", "glue", "with", "praise", "of"):
         opening.append(rest.pop(0))
     if not rest or rest[0].is_taken or rest[0].may_be(*_ENDS_A_REFUSAL):
         return

@@ -34,6 +34,7 @@ class Wording:
     words: Sequence[Word]
     kinds: Sequence[Mention] = ()
     fixes: Mapping[str, str] = field(default_factory=dict)  # mistyped words, put right in `text`
+    absent_rows: frozenset[int] = frozenset()  # words for a kind that the data set lacks
 
 
 def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wording:
@@ -51,14 +52,16 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
         words = vocabulary.words(text := respelt(text, fixes))
         mentions = mentions_in(text, words, languages, held)
     if begun:
-        mentions = [each for each in mentions if len(words) - 1 not in each.rows]
-        mentions.append(replace(begun, rows=range(len(words) - 1, len(words))))
+        first = len(words) - len(begun.rows)
+        mentions = [each for each in mentions if each.rows.stop <= first]
+        mentions.append(replace(begun, rows=range(max(first, 0), len(words))))
     if not mentions and (foreign := _foreign_languages(words, languages)):
         mentions = mentions_in(text, words, foreign, held)
     mentions += guessed_mentions(words, mentions, languages, held, loosely=False)
     # In a sentence, a short word that only starts or ends like a kind's does so by chance.
     loose = guessed_mentions(words, mentions, languages, held, loosely=True)
     mentions += [m for m in loose if len(words) == 1 or len(words[m.rows[0]].folded) >= COMPOUND]
+    absent = frozenset(row for each in mentions if held and not each.kinds for row in each.rows)
     mentions = [each for each in mentions if each.kinds]
     if not begun and (alike := by_likeness(text, words, mentions, languages, held)):
         mentions = alike
@@ -67,7 +70,7 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
         places = sum(held[kind] for kind in mention.foremost)
         for row in mention.rows:
             words[row] = replace(words[row], findable=words[row].findable or places)
-    return Wording(text, words, mentions, fixes)
+    return Wording(text, words, mentions, fixes, absent)
 
 
 def _fixes(
@@ -87,6 +90,9 @@ def _fixes(
         return {}
     # Stems hide a missing double letter, so "piza" seems to be a form of "pizza".
     inflected = {words[row].typed for row in sure - listed}
+    # "Druckerpatronen" is the plural of a listed word, and no slip for it.
+    goods = (words[row].typed for m in mentions if m.strength > Strength.TERM for row in m.rows)
+    inflected.update(each for each in goods if each in fixes and each.startswith(fixes[each]))
     fixes = {
         typed: fix
         for typed, fix in fixes.items()
@@ -112,8 +118,13 @@ def _begun(snapshot: Snapshot, words: Sequence[Word], languages: tuple[str, ...]
         return None
     if last.findable and len(words) > 1:
         return None
-    starting = {k: s for k, s in kinds_starting(last.typed, languages).items() if k in held}
-    if not starting or (is_real_word(last.typed, languages) and (last.findable or len(words) > 1)):
+    # The "cre" of "ice cre" starts no credit union.
+    starting = kinds_starting(" ".join(word.typed for word in words[-2:]), languages)
+    rows = range(len(words[-2:]) if starting else 1)
+    starting = starting or kinds_starting(last.typed, languages)
+    starting = {kind: strength for kind, strength in starting.items() if kind in held}
+    is_whole = len(rows) == 1 and is_real_word(last.typed, languages)
+    if not starting or (is_whole and (last.findable or len(words) > 1)):
         return None
     if last.labelled and any(each.is_exact for each in snapshot.cached(Names).bearers(last.typed)):
         return None
@@ -125,7 +136,7 @@ def _begun(snapshot: Snapshot, words: Sequence[Word], languages: tuple[str, ...]
         for kind in likely
         if not is_sure or starting[kind] >= Strength.ALIAS
     }
-    return Mention(range(0), kinds, is_as_listed=False)
+    return Mention(rows, kinds, is_as_listed=False)
 
 
 def _foreign_languages(words: Sequence[Word], languages: tuple[str, ...]) -> tuple[str, ...]:

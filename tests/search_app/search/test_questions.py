@@ -58,6 +58,9 @@ PLACES = [
     of_kind("bakery", "baker", "Süßmund", north_m=600),
     of_kind("liquor store", "bottles", "Corks", north_m=1200),
     of_kind("pet food shop", "kibble", "Wag", north_m=5),
+    of_kind("cinema", "screen", "Lumen", north_m=12_000),
+    of_kind("photo shop", "lens", "Zoom Cinema Supplies", north_m=800),
+    of_kind("car dealer", "dealer", "Car Corner", north_m=850),
     of_kind("tailor", "needle", "Zwirn", north_m=9000, address="Bergweg 2"),
 ]
 
@@ -116,6 +119,8 @@ def test_cafes_stand_in_for_breakfast_where_none_is_tagged_so(town):
         ("beer", "tonic"),
         ("order food", "pita"),
         ("restaurant, no italian food", "sushi"),
+        ("anything but italian", "sushi"),
+        ("liquor sto", "bottles"),
         ("Zwirn Bergweg", "needle"),
         ("pharmacy on Friday 7pm-9pm", "always"),
     ],
@@ -258,6 +263,8 @@ def test_only_a_mistake_is_corrected_and_only_to_a_real_word(town, query, correc
     [
         ("rainy day", "Nothing"),
         ("Louvre Museum", "Nothing"),
+        ("zoo", "Nothing"),
+        ("car insurance", "Nothing"),
         ("sushi within 500 m", "The nearest match is Umi, 2.4 km"),
         ("Beanery with wifi", "The nearest that does not is Beanery"),
     ],
@@ -266,6 +273,13 @@ def test_when_nothing_fits_the_answer_says_so(town, query, note):
     answer = town.search(query, **HERE)
     assert answer["features"] == []
     assert note in answer["notes"][-1]
+
+
+def test_a_kind_that_is_out_of_reach_is_named_beside_those_that_share_its_word(town):
+    answer = town.search("cinema", **HERE)
+    assert ids(answer) == ["lens"]
+    assert "The nearest match is Lumen, 12" in answer["notes"][-1]
+    assert not any("nearest" in each for each in town.search("pharmacy", **HERE)["notes"])
 
 
 def test_a_word_that_no_place_has_is_mentioned(town):

@@ -85,6 +85,13 @@ def summary(text, language="en", **options):
         ("dinner without meat", "dinner | feature vegetarian"),
         ("we are at the museum and need a toilet", "toilet | in museum"),
         ("Hi, do you know of a florist?", "florist"),
+        ("what time does the florist close", "florist"),
+        ("when is the museum open", "museum"),
+        ("a beer with my colleagues", "beer"),
+        ("any bars around", "bars | near here"),
+        ("anything open after midnight", " | open 00:00"),
+        ("hotel not in the centre", "hotel"),
+        ("non-dairy milkshake", "milkshake | feature lactose_free"),
     ],
 )
 def test_english(text, expected):
@@ -108,6 +115,12 @@ def test_english(text, expected):
         ("pt", "farmácia na 31 de Janeiro", "farmácia | in 31 de Janeiro"),
         ("es", "museo abierto de 10 a 14", "museo | open 10:00-14:00"),
         ("de", "Kneipe Freitagabend", "Kneipe | open friday 19:00-22:00"),
+        ("de", "wo gibt es jetzt noch Brot", "Brot | open now"),
+        ("de", "Öffnungszeiten Bibliothek", "Bibliothek"),
+        ("fr", "pharmacie de garde", "pharmacie | open now"),
+        ("fr", "pas de pizza, un restaurant", "restaurant | not words pizza"),
+        ("pt", "farmácia no mercado", "farmácia | in mercado"),
+        ("pt", "restaurant no pizza", "restaurant | not words pizza"),
         ("de", "morgen früh Bäcker", "Bäcker | open tomorrow 07:00"),
         ("it", "where can I get a pizza a Milano", "pizza | in Milano"),
         ("fr", "je cherche un hôtel pas cher", "hôtel | price moderate"),
@@ -142,11 +155,16 @@ def test_a_text_may_show_its_own_language():
     [
         *("breakfast", "bed and breakfast", "night club", "dog park", "hot dogs", "toilets"),
         *("open air cinema", "open learning", "morning after pill", "my dog is sick"),
+        "I lost my credit card",
         *("Check-in", "H&M", "7-Eleven", "Studio 54", "Rosie's Diner", "7 stars", "寿司 नमस्ते"),
     ],
 )
 def test_these_are_left_whole(text):
     assert summary(text) == text
+
+
+def test_a_portuguese_no_refuses_nothing_where_it_names_no_place():
+    assert not reading("consulta no dentista", "pt", unknown_places=["dentista"]).wishes
 
 
 def test_a_name_stays_whole_inside_a_sentence():
