@@ -164,7 +164,7 @@ def test_signs_alone_find_nothing(town):
 def test_a_match_out_of_reach_is_mentioned(town):
     answer = town.search("quillfeather", radius_m=5000, **HERE)
     assert answer["features"] == []
-    assert "Quillfeather, 9.0 km away in a straight line" in answer["notes"][-1]
+    assert "Quillfeather, 9 km away in a straight line" in answer["notes"][-1]
     assert found(town, "quillfeather") == ["far"]
 
 
