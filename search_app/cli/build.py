@@ -163,9 +163,9 @@ def _describe(summary: BuildSummary) -> list[str]:
     if pages := summary.pages:
         fates = ", ".join(f"{count:,} {fate}" for fate, count in pages.pages.items())
         lines.append(
-            f"Pages: {fates or 'none'}. They give {counted(pages.gained['description'], 'place')} "
-            f"a description, {pages.gained['features']:,} features "
-            f"and {pages.gained['opening_hours']:,} opening hours."
+            f"Pages: {fates or 'none'}. They give a description to "
+            f"{counted(pages.gained['description'], 'place')}, features to "
+            f"{pages.gained['features']:,} and opening hours to {pages.gained['opening_hours']:,}."
         )
     if summary.journal_entries:
         entries = counted(summary.journal_entries, "update or delete", "updates and deletes")

@@ -93,7 +93,7 @@ def test_what_a_crawl_finds_is_shown_credited_and_kept(sites, settings, tmp_path
     assert sites.paths("luna.test") == ["/robots.txt", "/"]
     assert all("(me@example.org)" in each[2]["User-Agent"] for each in sites.asked)
 
-    assert "3 places a description, 1 features and 1 opening" in run("reindex", "--pages", file)
+    assert "to 3 places, features to 1 and opening hours to 1" in run("reindex", "--pages", file)
     indexer.update_index(settings, places=[{"id": "luna", "phone": "0241 123456"}])
     indexer.update_index(settings, places=[{"id": "tower", "description": "Ours."}])
     indexer.reindex(settings)
