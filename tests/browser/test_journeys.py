@@ -59,6 +59,16 @@ def test_a_place_that_is_gone_leaves_the_list_and_a_rating_can_be_undone(visit):
 
 
 @on_a_phone
+def test_a_linked_place_is_judged_for_the_time_of_a_list_that_comes_later(visit):
+    held = []
+    visit.page.route("**/api/search?*facets*", lambda route: held.append(route))
+    page = visit.open(f"/?q=coffee+on+saturday&{FROM_HOME}&place=juniper")
+    expect(page.get_by_text("Open all day, every day")).to_be_attached()
+    held[0].continue_()
+    expect(page.locator("#place-summary")).to_contain_text("Open at that time")
+
+
+@on_a_phone
 def test_a_moved_map_is_searched_and_stays_in_the_link(new_visit):
     visit = new_visit(map=True)
     page = visit.open(f"/?q=coffee&{FROM_HOME}&map=16/{HOME.lat}/{HOME.lon}")

@@ -39,9 +39,12 @@ function nameLayers({ dark, font }) {
         ...text,
         "text-field": ["get", "name"],
         "text-variable-anchor-offset": [
-          "case",
-          ["get", "nearEdge"],
+          "match",
+          ["get", "edge"],
+          "right",
           ["literal", [...ON_THE_LEFT, ...BELOW]],
+          "left",
+          ["literal", [...ON_THE_RIGHT, ...BELOW]],
           ["literal", [...ON_THE_RIGHT, ...ON_THE_LEFT, ...BELOW]],
         ],
         "text-justify": "auto",
@@ -112,6 +115,13 @@ function leans(map, positions) {
   });
 }
 
+/** The side on which the map ends too soon for a name. */
+function edgeNear(map, position) {
+  const { x } = map.project(position);
+  if (x < NAME_PX) return "left";
+  return x > map.getContainer().clientWidth - NAME_PX ? "right" : "";
+}
+
 /** Returns a function to call with each change to the scene. */
 export function resultPins(map) {
   const setNames = overlay(map, "names", nameLayers);
@@ -129,13 +139,13 @@ export function resultPins(map) {
       const isNamed = !angles[index] && (chosen ? feature.id === chosen.id : rank <= most);
       const name = isNamed ? shortName(feature.properties) : "";
       const head = headOffset(angles[index]).map((px) => px / HEAD_PX);
-      const nearEdge = map.project(marker.getLngLat()).x > map.getContainer().clientWidth - NAME_PX;
-      return { ...feature, properties: { name, rank, head, nearEdge } };
+      const edge = edgeNear(map, marker.getLngLat());
+      return { ...feature, properties: { name, rank, head, edge } };
     });
     const start = isOnEarth(origin()) && {
       type: "Feature",
       geometry: { type: "Point", coordinates: lngLat(origin()) },
-      properties: { name: "", rank: 0, head: [0, 0], nearEdge: false },
+      properties: { name: "", rank: 0, head: [0, 0], edge: "" },
     };
     setNames([...labels, start]);
   }

@@ -1,6 +1,6 @@
 // The panel of one place, which takes the list's room while it is open.
 
-import { scene, updateScene } from "../search/scene.js";
+import { scene, updateScene, watchScene } from "../search/scene.js";
 import { state, update, watch } from "../search/state.js";
 import { trouble } from "../search/troubles.js";
 import { get } from "../shared/api.js";
@@ -28,7 +28,6 @@ function show(outcome) {
   const unnamed = error ? t("Place not available") : t("Loading…");
   fill(heading, place ? [place.name, sampleTag(place)] : unnamed);
   heading.title = place?.name ?? "";
-  fill(byId("place-summary"), place && summary(place, listed?.properties), heading);
   const waiting = () => (error ? trouble(outcome) : id && skeleton(3));
   fill(byId("place-details"), answer ? [opinions(place), details(place)] : waiting(), heading);
   fill(byId("place-reviews"), answer && reviews(place), heading);
@@ -37,6 +36,13 @@ function show(outcome) {
   const isGone = isDeleted || place?.closed;
   if (isGone && !scene.gone.includes(id)) updateScene({ gone: [...scene.gone, id] });
   showTitle();
+}
+
+/** It depends on the list too, which may arrive after a place that a link names. */
+function showSummary() {
+  const place = scene.chosen?.properties;
+  const listed = scene.places.find(({ id }) => id === place?.id);
+  fill(byId("place-summary"), place && summary(place, listed?.properties), heading);
 }
 
 function showTitle() {
@@ -75,6 +81,7 @@ export function setUpPlace() {
     const isTaken = event.defaultPrevented || byId("share-dialog").open;
     if (event.key === "Escape" && state.place && !isTaken) close();
   });
+  watchScene((changes) => ("chosen" in changes || "places" in changes) && showSummary());
   watch(swapper());
   watch(({ place }) => {
     ask(place || null);

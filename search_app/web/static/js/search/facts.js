@@ -25,15 +25,19 @@ function stars({ rating, rating_count: count }) {
   );
 }
 
-export function kindLine(place, categoryCount = 2) {
-  const label = place.kind_label;
-  const all = [...new Set(place.category_labels)];
-  const others = all.filter(
-    (each) => !` ${label ?? ""}`.toLowerCase().includes(` ${each.toLowerCase()}`),
-  );
+/** The kind's label, and those of the categories that say more than the kind does. */
+function sortsOf({ kind, kind_label: own, categories, category_labels: labels }) {
+  if (!own) return labels;
+  const isImplied = (label, at) =>
+    kind.split("/").includes(categories[at].replaceAll(" ", "_")) ||
+    ` ${own}`.toLowerCase().includes(` ${label.toLowerCase()}`);
+  const others = labels.filter((label, at) => !isImplied(label, at));
   // The first category is mostly the kind again, in the data's own words.
-  const rest = others.length === all.length && label ? others.slice(1) : others;
-  const categories = [label ?? [], rest].flat().slice(0, categoryCount).join(", ");
+  return [own, ...(others.length === labels.length ? others.slice(1) : others)];
+}
+
+export function kindLine(place, most = 2) {
+  const categories = [...new Set(sortsOf(place))].slice(0, most).join(", ");
   return line(
     stars(place),
     categories && h("span.long", h("span", { dir: "auto" }, capitalised(categories))),
