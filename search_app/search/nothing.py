@@ -74,4 +74,4 @@ def _nearest(snapshot: Snapshot, query: SearchQuery, matches: Json) -> Json | No
 def _described(place: Json, query: SearchQuery) -> str:
     away_m = straight_line_m(*query.origin, place["location"]["lat"], place["location"]["lon"])
     name = name_of(name_in(place, query.lang), place["sample"])
-    return say("{name}, {way} away in a straight line", name=name, way=distance(away_m))
+    return say("{name}, {way} away in a straight line", name=name, way=distance(float(away_m)))
