@@ -31,7 +31,8 @@ def spilled(held: Held, scratch: Path | None) -> Held:
         return held
     if isinstance(value, dict):
         return cast(Held, parts)
-    return cast(Held, replace(value, **parts) if is_dataclass(value) else value._replace(**parts))
+    remake: Any = replace if is_dataclass(value) else type(value)._replace
+    return cast(Held, remake(value, **parts))
 
 
 def release(held: Any) -> None:

@@ -29,7 +29,9 @@ def build_basemap(
     advance: Advance = unheard,
 ) -> None:
     """Draws the OpenStreetMap files. Where they hold no roads, draws `streets` too."""
-    packed, coasts, roads = [], [], []
+    packed = []
+    coasts: list[shapely.Geometry] = []
+    roads: list[shapely.Geometry] = []
 
     def draw(shapes: Figures) -> None:
         packed.append(pack(shapes))

@@ -1,7 +1,6 @@
 """What each kind is called in a language: the schema's words, and ours where it has none."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -47,11 +46,6 @@ def label(kind: Kind, locale: str | None = None) -> str:
     name = _labels(locale or ENGLISH).get(kind) or _labels(ENGLISH)[kind]
     first = re.split(" / |, ", name)[0].replace("\N{SOFT HYPHEN}", "")
     return first[:1].upper() + first[1:]
-
-
-def words_of_kind(kind: Kind, language: str = ENGLISH) -> list[tuple[str, Strength]]:
-    """Every phrase for the kind, the strongest first."""
-    return _by_kind(language).get(_sharing_a_category().get(kind, kind), [])
 
 
 def entries(language: str) -> Iterator[Entry]:
@@ -130,14 +124,6 @@ def _kind_of_line(categories: Sequence[str]) -> Kind | None:
         for each in (name, f"{name} shop", f"{name} store", f"{name.removesuffix('s')} shop")
     )
     return next(filter(None, map(kind_by_category().get, spellings)), None)
-
-
-@cache
-def _by_kind(language: str) -> dict[Kind, list[tuple[str, Strength]]]:
-    found: dict[Kind, dict[str, Strength]] = defaultdict(dict)
-    for kind, phrase, strength in sorted(entries(language), key=lambda entry: -entry[2]):
-        found[kind].setdefault(phrase.lower(), strength)
-    return {kind: list(phrases.items()) for kind, phrases in found.items()}
 
 
 @lru_cache(maxsize=64)

@@ -114,7 +114,9 @@ def _wired(
         turn_arcs, restricted = [turns.arcs], turns.restrictions
         junction = np.r_[junction, np.array(turns.junctions, np.int64)]
     lane = np.flatnonzero(has_arc)
-    arcs = Arcs.joined(Arcs(*lane_node[lane].T, lane_weight[lane], lane), *turn_arcs)
+    arcs = Arcs.joined(
+        Arcs(lane_node[lane, 0], lane_node[lane, 1], lane_weight[lane], lane), *turn_arcs
+    )
 
     # Keep only the nodes that this mode touches.
     used = np.zeros(len(junction), bool)

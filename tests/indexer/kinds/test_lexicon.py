@@ -14,7 +14,7 @@ from indexer.kinds.lexicon import best_of, kinds_starting, meanings_of
 from indexer.kinds.likeness import likeness_to_kinds
 from indexer.kinds.of_places import detailed_categories, kinds_of_place, label_of_category
 from indexer.kinds.presets import taggings
-from indexer.kinds.words import Strength, label, words_of_kind
+from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import sections_of
 from tests.support.worlds import place
 
@@ -133,7 +133,6 @@ def test_a_label_follows_the_region_then_the_language_then_english():
     labels = [label("amenity/fuel", each) for each in ("en-GB", "de-LU", "zz", None)]
     assert labels == ["Petrol Station", "Tankstelle", "Gas Station", "Gas Station"]
     assert all(label(kind) for kind in taggings())
-    assert words_of_kind("shop/bakery", "de")[0] == ("bäckerei", Strength.NAME)
 
 
 def test_a_category_is_labelled_only_by_a_kind_that_it_names():
