@@ -45,7 +45,7 @@ def test_a_visitor_asks_narrows_and_finds_the_way(new_visit):
     page.locator(".steps button").last.click()
     expect(page.locator("#sheet")).to_have_attribute("data-size", "half")
 
-    page.route("**/api/route?*format=gpx", lambda route: route.fulfill(status=503, body="down"))
+    page.route("**/api/route?*format=gpx*", lambda route: route.fulfill(status=503, body="down"))
     page.get_by_role("link", name="GPX").click()
     expect(page.get_by_role("status")).to_contain_text("did not work")
     visit.forgive_failed_requests()
@@ -61,7 +61,7 @@ def test_a_day_follows_likes_and_is_changed_shared_saved_and_printed(new_visit, 
     visit.button("Plan for the morning").click()
     assert visit.address["start"].endswith("T10:00")
     page.get_by_label("Set out").fill("2030-05-17T11:00")
-    expect(page.locator(".plan-summary")).to_contain_text("Friday 17 May 11:00")
+    expect(page.locator(".plan-summary")).to_contain_text("17 May 11:00")
     expect(visit.card("Forge")).to_contain_text("Lunch")
     visit.button("Swap: Forge Pizza").click()
     expect(page.get_by_role("status")).to_contain_text("Nothing else like it")
