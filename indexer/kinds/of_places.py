@@ -33,6 +33,9 @@ from indexer.records import Place
 from indexer.text.folding import words_of
 
 _COFFEE = "cuisine/coffee_shop"
+_FOODS = ("cuisine/", "diet/")
+# An oil change station is no station, nor a food stand a grandstand. Nor is a sushi bar a bar.
+_LENT_NAMES = ("public_transport/station", "leisure/bleachers", "natural/tree")
 
 
 class PlaceKinds(NamedTuple):
@@ -108,8 +111,9 @@ def kinds_of_category(category: str, languages: tuple[str, ...] = ()) -> tuple[K
     # In English the last word says what it is. Of the others, only a cuisine adds to that.
     for cut in range(1, len(words)):
         if head := _named(words[cut:], ()):
-            sorts = _named(words[:cut], ())
-            return (*head, *(kind for kind in sorts if kind.startswith(("cuisine/", "diet/"))))
+            foods = [kind for kind in _named(words[:cut], ()) if kind.startswith(_FOODS)]
+            is_lent = head[0] in _LENT_NAMES or (foods and head == ("amenity/bar",))
+            return tuple(foods) if is_lent else (*head, *foods)
     if languages and not _is_english(words) and (head := _named(words[:1], languages)):
         return head
     # A word for what only one kind offers, such as "inn" or "sporting goods", will do.

@@ -12,7 +12,12 @@ from indexer.kinds.languages import (
 )
 from indexer.kinds.lexicon import best_of, kinds_starting, meanings_of
 from indexer.kinds.likeness import likeness_to_kinds
-from indexer.kinds.of_places import detailed_categories, kinds_of_place, label_of_category
+from indexer.kinds.of_places import (
+    detailed_categories,
+    kinds_of_category,
+    kinds_of_place,
+    label_of_category,
+)
 from indexer.kinds.presets import taggings
 from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import sections_of
@@ -185,3 +190,17 @@ def test_a_finer_kind_that_only_tags_show_is_kept_as_a_category():
         "restaurant",
         "thai",
     ]
+
+
+@pytest.mark.parametrize(
+    ("category", "kinds"),
+    [
+        ("emissions test station", ()),
+        ("lemonade stands", ()),
+        ("sushi bar", ("cuisine/sushi",)),
+        ("wine bar", ("amenity/bar",)),
+        ("public beach", ("natural/beach",)),
+    ],
+)
+def test_a_last_word_that_is_only_lent_gives_no_kind(category, kinds):
+    assert kinds_of_category(category) == kinds
