@@ -47,8 +47,16 @@ def create_index(
     if _no_disk_has_room(client, index):
         client.indices.delete(index=index)
         raise EngineError(FULL_DISK.format(engine="engine"))
+    wait_for_shards(client, index)
+
+
+def wait_for_shards(client: Elasticsearch, index: str) -> None:
+    """Its colour is no guide: a new index is yellow even before its primaries have started."""
     client.options(ignore_status=408).cluster.health(
-        index=index, wait_for_status="yellow", timeout=f"{SECOND_WAIT_S}s"
+        index=index,
+        wait_for_active_shards=1,
+        wait_for_no_initializing_shards=True,
+        timeout=f"{SECOND_WAIT_S}s",
     )
 
 

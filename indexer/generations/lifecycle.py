@@ -7,7 +7,7 @@ from typing import Any
 
 from elasticsearch import BadRequestError, Elasticsearch
 
-from indexer.engine.indices import create_index
+from indexer.engine.indices import create_index, wait_for_shards
 from indexer.errors import EngineError, RefusedError
 from indexer.generations import journal, local
 from indexer.generations.inventory import Inventory, take_inventory
@@ -46,7 +46,7 @@ def create_lasting_index(
     except BadRequestError as error:
         if error.error != "resource_already_exists_exception":
             raise
-        client.cluster.health(index=index, wait_for_status="yellow")
+        wait_for_shards(client, index)
 
 
 def create_files_index(

@@ -1,10 +1,12 @@
 """Clusters that the test engine cannot be, played by a relay."""
 
+from threading import Timer
+
 import orjson
 import pytest
 
 from indexer.engine import connect
-from indexer.engine.indices import check_disks, create_index
+from indexer.engine.indices import FIRST_WAIT_S, check_disks, create_index
 from indexer.errors import EngineError
 from tests.support.proxy import refusal, relayed
 
@@ -46,3 +48,14 @@ def test_a_shard_that_no_disk_takes_is_not_waited_for(client, settings):
         with pytest.raises(EngineError, match="disk of the engine is full"):
             check_disks(relay)
     assert not client.indices.exists(index=settings.name)
+
+
+def test_a_shard_that_starts_late_is_waited_for(client, settings):
+    allocation = "routing.allocation.enable"
+    allow = {"index": settings.name, "settings": {allocation: "all"}}
+    late = Timer(FIRST_WAIT_S + 1, client.indices.put_settings, kwargs=allow)
+    late.start()
+    create_index(client, settings.name, {allocation: "none"}, {}, replicas=0)
+    active = client.cluster.health(index=settings.name)["active_primary_shards"]
+    late.join()
+    assert active == 1
