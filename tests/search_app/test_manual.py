@@ -41,7 +41,8 @@ def test_every_endpoint_and_search_parameter_is_in_the_manual():
 
 
 def test_the_manual_gives_each_weight_with_its_default():
-    rows = dict(re.findall(r"(?m)^\| `(\w+)` \| ([\d.]+) \| [A-Za-z]", page("ranking")))
+    table = page("ranking").partition("### Weights")[2].partition("\n## ")[0]
+    rows = dict(re.findall(r"`(\w+)` ([\d.]+)", table))
     assert {name: float(value) for name, value in rows.items()} == Weights().model_dump()
 
 

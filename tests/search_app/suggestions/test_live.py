@@ -35,7 +35,7 @@ PLACES = [
     *(on_corner(f"chain{n}", "Burger Barn", "burger", 100 * n, 500) for n in range(5)),
 ]
 REVIEWS = reviews_of(
-    "loved", "Wonderful oat scones.", "I loved it, great.", "Excellent and friendly."
+    "loved", "Wonderful oat bannocks.", "I loved it, great.", "Excellent and friendly."
 )
 REVIEWS += reviews_of("hated", "Awful and rude.", "Terrible, dirty place.")
 
@@ -88,8 +88,8 @@ def test_with_no_ratings_sentiment_and_the_trip_decide_and_errands_must_be_asked
 
 
 def test_a_tag_finds_what_only_reviews_mention(worthwalk):
-    found = suggested(worthwalk, tags="scones", limit=1)
-    assert found["loved"]["reason"] == "Its good reviews mention scones"
+    found = suggested(worthwalk, tags="bannocks", limit=1)
+    assert found["loved"]["reason"] == "Its good reviews mention bannocks"
 
 
 def test_each_interest_gets_its_turn(settings):
