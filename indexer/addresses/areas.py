@@ -13,7 +13,7 @@ import shapely
 from indexer import values
 from indexer.addresses import tables
 from indexer.addresses.area_list import Area, AreaList
-from indexer.addresses.clipped import inside_of, is_whole, polygons_of
+from indexer.addresses.clipped import inside_of, is_whole, near_lines, polygons_of
 from indexer.addresses.country_areas import add_countries
 from indexer.addresses.grid import metres_per_degree
 from indexer.addresses.nations import state_names, town_level
@@ -48,6 +48,8 @@ SETTLEMENT = {
 MARGIN_DEGREES = 0.001
 # Few houses name their state, and it reaches far beyond those that do.
 STATE_MARGIN_DEGREES = 0.2
+# From its boundary. A town that a country's extract cuts through must not spread over all of it.
+FARTHEST_IN_A_TOWN_DEGREES = 0.5
 
 
 class Areas(AreaList):
@@ -102,6 +104,8 @@ class Areas(AreaList):
             witnesses = np.vstack([points, *(self._houses[rows, ::-1] for rows in houses)])
             certainty, shape = CLIPPED, inside_of(lines, self._frame, witnesses)
         level = POSTCODE if is_postal else self._level_of(mapped, key, shape)
+        if certainty == CLIPPED and level <= TOWN:
+            shape = near_lines(shape, lines, FARTHEST_IN_A_TOWN_DEGREES)
         if self.namesake(names["name"], (level,), shape) is not None and shape.is_empty:
             return
         kind = "boundary" if "boundary" in tags else "place"

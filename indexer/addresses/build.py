@@ -26,7 +26,7 @@ from indexer.addresses.tables import (
     pairs,
 )
 from indexer.arrays import Array, batches, starts_of
-from indexer.progress import Progress, counted, silent
+from indexer.progress import Advance, Progress, counted, silent
 from indexer.spilling import release
 from indexer.streets.boxes import boxes_of_runs
 from indexer.streets.model import Streets
@@ -56,8 +56,7 @@ def build_gazetteer(
         degrees, first_street = np.vstack([centres, seen]), len(centres)
         of_pieces = slice(first_street, len(degrees) - len(houses.degrees))
         del seen
-        zones, zone = _zones(areas, centres, degrees[of_pieces])
-        advance(1)
+        zones, zone = _zones(areas, centres, degrees[of_pieces], advance)
         towns = zones[zone[of_pieces], TOWN]
         is_sure = np.r_[certainty, GUESSED][towns] < GUESSED
         streets, street_of_piece = join_ways(ways, np.where(is_sure, towns, NONE), advance)
@@ -95,7 +94,7 @@ def build_gazetteer(
         )
 
 
-def _zones(areas: Areas, centres: Array, middles: Array) -> tuple[Array, Array]:
+def _zones(areas: Areas, centres: Array, middles: Array, advance: Advance) -> tuple[Array, Array]:
     """The distinct zones, and that of each area's centre, each segment's middle and each house."""
     of_pieces = (areas.zones_at(middles[rows]) for rows in batches(len(middles), SPOTS_AT_ONCE))
     tables, rows, count = [], [], 0
@@ -104,6 +103,7 @@ def _zones(areas: Areas, centres: Array, middles: Array) -> tuple[Array, Array]:
         tables.append(each[kept])
         rows.append((count + row).astype(np.int32))
         count += len(kept)
+        advance(1)
     kept, zone = distinct_rows(table := np.vstack(tables))
     return table[kept], zone.astype(np.int32)[np.concatenate(rows)]
 

@@ -44,6 +44,12 @@ def inside_of(lines: Array, frame: shapely.Polygon, witnesses: Array) -> shapely
     return min(sides, key=lambda side: side.area)
 
 
+def near_lines(shape: shapely.Geometry, lines: Array, degrees: float) -> shapely.Geometry:
+    """The part of the shape in the lines' box, widened by `degrees`."""
+    bounds = shapely.total_bounds(lines) + degrees * np.array([-1, -1, 1, 1])
+    return polygons_of(shape.intersection(shapely.box(*bounds)))
+
+
 def _joined(lines: Array) -> Array:
     return np.asarray(shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines))))
 

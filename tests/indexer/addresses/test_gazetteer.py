@@ -59,6 +59,19 @@ def test_the_inner_side_of_a_boundary_that_is_cut(line, witnesses, area):
     assert inside_of(lines, FRAME, witnesses).area == pytest.approx(area)
 
 
+def test_a_town_that_is_cut_does_not_spread_over_a_large_map(tmp_path):
+    edge = way((-500, -900), (-500, 1_900))
+    nodes = {
+        (100, 100): house("Ring", "1") | {"addr:city": "Westheim"},
+        (-900, -200): house("Rand", "1"),
+        (200_000, 1_000): house("Ostweg", "1"),
+    }
+    relations = [boundary("Westheim", 8, edge)]
+    path = write_osm(tmp_path / "map.osm", [edge], nodes=nodes, relations=relations)
+    near, far = gazetteer_from(path).localities_at(np.array([at(5_000, 500), at(190_000, 500)]))
+    assert (near.city, far.city) == ("Westheim", None)
+
+
 def test_a_city_that_is_its_own_county_is_the_town(tmp_path):
     outline = box(0, 0, 900, 900)
     nodes = {(100, 100): house("Ring", "1"), (400, 400): {"place": "city", "name": "Ammersee"}}
