@@ -46,6 +46,7 @@ class SubjectMatch:
     meaning: MeaningEvidence
     fitting: Mapping[int, Json] = field(default_factory=dict)  # by the row of a wish's word
     strict: bool = False  # every word must match
+    optional_rows: frozenset[int] = frozenset()  # words that, like a wish's, only order places
     guesses: bool = True  # a kind that is only guessed counts
 
     @property
@@ -105,7 +106,8 @@ class SubjectMatch:
     @cached_property
     def _needed_rows(self) -> list[int]:
         """A wish's words find no place by themselves, unless nothing else is sought."""
-        return [row for row in self._main_rows if row not in self.subject.wishes] or self._main_rows
+        optional = {*self.subject.wishes, *self.optional_rows}
+        return [row for row in self._main_rows if row not in optional] or self._main_rows
 
     @cached_property
     def _shares(self) -> list[float]:

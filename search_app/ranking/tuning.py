@@ -41,6 +41,9 @@ class Tuning:
             return self._smooth
         guesses = "sort" not in self.query.model_fields_set or self.query.sort == "best"
         strict = [replace(each, strict=True, guesses=guesses) for each in self._smooth.subjects]
+        if self.query.sort == "best":
+            # Few reviews say "cosy", so other cafes follow those that are known to be.
+            strict = [replace(m, optional_rows=frozenset(m.subject.qualities)) for m in strict]
         return replace(self._smooth, subjects=strict)
 
     @property

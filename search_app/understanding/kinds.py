@@ -18,7 +18,9 @@ from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
+from search_app.understanding.real_words import is_real_word
 
+SHORTEST_COMPOUND = 7  # letters of an English word that may be made of two, as "petshop" is
 # Few cafes are tagged with these, so the others follow those that are.
 _SERVED_IN_CAFES = frozenset({"cuisine/breakfast", "cuisine/brunch", "cuisine/cake"})
 _CAFE = "amenity/cafe"
@@ -79,6 +81,8 @@ def guessed_mentions(
         Mention(range(row, row + 1), kinds, is_as_listed=False)
         for row, word in enumerate(words)
         if row not in taken and not word.findable
+        # A camel is no camera, though they differ only in their endings.
+        if len(word.folded) >= SHORTEST_COMPOUND or not is_real_word(word.typed, [ENGLISH])
         if (kinds := guessed_meanings_of(word.typed, languages, held, loosely=loosely))
     ]
 

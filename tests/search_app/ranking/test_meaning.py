@@ -144,6 +144,15 @@ def test_a_quality_counts_only_where_it_is_vouched_for(town):
     assert found(town, "clean nail salon")[0] == "spotless"
 
 
+def test_places_with_no_word_on_a_quality_follow_where_every_word_must_match(town):
+    ids = found(town, "clean beauty salon or museum")
+    assert ids.index("spotless") < ids.index("grubby")
+
+
+def test_an_english_word_is_no_kind_with_another_ending(town):
+    assert "sick" not in found(town, "musing")
+
+
 def test_the_passage_backs_the_match(town):
     shown = highlighted(town, "cheap lunch")
     assert shown["thrifty"] == ("Lunch was very affordable!", ["affordable"])
