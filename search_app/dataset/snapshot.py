@@ -9,6 +9,7 @@ from elasticsearch import ApiError, Elasticsearch
 
 from indexer.errors import EngineError, InputError
 from indexer.generations import Generation
+from indexer.records import Position
 from search_app.dataset.clauses import Json, everything
 from search_app.routing.protocol import RouterProtocol
 from search_app.routing.router import Router
@@ -59,6 +60,12 @@ class Snapshot:
             _refuse_if_too_large(error.body)
             raise
         return _whole(found.body)
+
+    def nearest(self, matches: Json, origin: Position) -> Json | None:
+        """The stored place that is nearest in a straight line."""
+        by_distance = {"_geo_distance": {"location": origin._asdict()}}
+        hits = self.search({"query": matches, "sort": [by_distance], "size": 1})["hits"]["hits"]
+        return hits[0]["_source"] if hits else None
 
     def search_each(self, bodies: Sequence[Json]) -> list[Json]:
         """Several searches of the places in one round trip."""

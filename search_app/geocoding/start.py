@@ -7,6 +7,7 @@ from indexer.errors import InputError
 from indexer.geometry import Box
 from indexer.records import Position
 from search_app.answers import PlanAnswer, SearchAnswer
+from search_app.dataset.clauses import within_box
 from search_app.dataset.snapshot import Snapshot
 from search_app.locales.saying import say
 from search_app.queries import WithinReach
@@ -21,6 +22,8 @@ def from_its_start(
     """`ask`, with `lat` and `lon` filled in. Beside `near`, they only choose among namesakes."""
     if query.position is None and query.box is not None:
         query = query.model_copy(update=_middle_of(snapshot, query.box)._asdict())
+        if query.near is None:
+            return _from_the_middle(snapshot, query, ask)
     if query.near is None:
         return ask(snapshot, query)
     # Most searches give a position, and need not wait for these to load.
@@ -35,6 +38,20 @@ def from_its_start(
         answer["notes"] = [f"{start} {match.note}", *answer["notes"]]
     answer["near"] = as_feature(match)
     return answer
+
+
+def _from_the_middle(
+    snapshot: Snapshot, query: Asked, ask: Callable[[Snapshot, Asked], Answer]
+) -> Answer:
+    """A box may have a lake in its middle. The place nearest to that is then the start."""
+    try:
+        return ask(snapshot, query)
+    except InputError as error:
+        if error.code != "outside_data" or query.box is None:
+            raise
+        if (place := snapshot.nearest(within_box(*query.box), query.origin)) is None:
+            raise
+        return ask(snapshot, query.model_copy(update=place["location"]))
 
 
 def _middle_of(snapshot: Snapshot, box: Box) -> Position:

@@ -20,10 +20,10 @@ from search_app.ranking.tuning import LOOSELY_TAGGED
 def why_nothing(snapshot: Snapshot, ranking: Ranking) -> list[str]:
     """Names the nearest place that fits, or else the nearest that would but for a condition."""
     query = ranking.query
-    if nearest := _nearest(snapshot, query, ranking.matches()):
+    if nearest := snapshot.nearest(ranking.matches(), query.origin):
         return [_too_far(snapshot, query, nearest)]
     if ranking.conditions and (
-        nearest := _nearest(snapshot, query, replace(ranking, conditions=()).matches())
+        nearest := snapshot.nearest(replace(ranking, conditions=()).matches(), query.origin)
     ):
         asked = ", ".join(each.label for each in ranking.conditions)
         return [
@@ -50,7 +50,7 @@ def why_none_of_its_kind(
     if not with_broader(each["kind"] for each in found if each.get("kind")).isdisjoint(kinds):
         return []
     of_its_kind = any_of([is_of_kind(kinds), houses_kind(kinds)])
-    nearest = _nearest(snapshot, ranking.query, all_of([ranking.matches(), of_its_kind]))
+    nearest = snapshot.nearest(all_of([ranking.matches(), of_its_kind]), ranking.query.origin)
     if nearest is None or nearest["slot"] in around.reach.slots:
         return []
     return [_too_far(snapshot, ranking.query, nearest)]
@@ -63,12 +63,6 @@ def _too_far(snapshot: Snapshot, query: SearchQuery, nearest: Json) -> str:
     return say(
         "The nearest match is {place}: too far or off the streets for this search.", place=place
     )
-
-
-def _nearest(snapshot: Snapshot, query: SearchQuery, matches: Json) -> Json | None:
-    by_distance = {"_geo_distance": {"location": query.origin._asdict()}}
-    hits = snapshot.search({"query": matches, "sort": [by_distance], "size": 1})["hits"]["hits"]
-    return hits[0]["_source"] if hits else None
 
 
 def _described(place: Json, query: SearchQuery) -> str:

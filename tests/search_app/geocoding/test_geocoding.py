@@ -174,6 +174,16 @@ def test_a_box_keeps_what_is_inside_it(two_towns):
     assert two_towns.search("kettle", bbox=(-170, -80, 170, 80))["total"] == 2
 
 
+def test_a_box_with_no_street_near_its_middle_starts_at_its_nearest_place(settings, tmp_path):
+    shore = [way((0, 0), (0, 3000)), way((0, 3000), (3000, 3000)), way((3000, 3000), (3000, 0))]
+    nodes = {(10, 1500): {"name": "Lake Cafe", "amenity": "cafe"}}
+    lake = write_osm(tmp_path / "lake.osm", shore, nodes=nodes)
+    build_index(settings, places=[lake], streets=[lake])
+    with Worthwalk(settings) as worthwalk:
+        (cafe,) = facts(worthwalk.search("cafe", bbox=bbox(-50, 0, 3050, 3050)))
+    assert (cafe["name"], cafe["distance_m"]) == ("Lake Cafe", 0)
+
+
 @pytest.mark.parametrize(
     "box", ["1,2,3", "a,b,c,d", "0,5,1,4", "0,0,1,nan", "0,0,181,1", "1,0,1,1"]
 )
