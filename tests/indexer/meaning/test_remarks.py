@@ -26,7 +26,7 @@ def verdicts(text, language="english"):
         ("Neither clean nor quiet", {"clean": -1, "quiet": -1}),
         ("Not fancy but clean", {"clean": 1}),
         ("Unhygienic tools", {"clean": -1}),
-        ("I have never seen such a dirty room", {}),
+        ("I have never seen such a dirty room", {"clean": -1}),
         ("I wish it were cheaper. It used to be quiet.", {}),
         ("Although it is noisy, we stayed", {"quiet": -1}),
         ("Fast food and a dirty martini", {}),
