@@ -7,7 +7,18 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
+# Chromium's own toolbar and address bar are web pages, which cost each new window a CPU second.
+_OWN_PAGES = (
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "WebUIOmniboxPopup,WebUIReloadButton"
+)
+# The flag replaces Playwright's, so these must be named again.
+_IN_THE_WAY = (
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Translate"
+)
 FLAGS = [
+    f"--disable-features={_OWN_PAGES},{_IN_THE_WAY}",
     # WebGL with no graphics card.
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
