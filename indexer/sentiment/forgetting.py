@@ -1,6 +1,7 @@
 """Taking the words of deleted reviews out of a trained model, with no new training."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,14 @@ class LearntItems:
         self._model, self._contents = model, model.contents()
         self._items: Sequence[str] = self._contents["items"]
         self.all = set(self._items).difference(prior_model(model.language).codebook.items)
+
+    def trained_on(self) -> set[str]:
+        """Without the words that only an earlier release's lexicon had, which no text has used."""
+        if not isinstance(self._model, MdlModel):
+            return self.all
+        is_used = np.sum(self._model.usages, axis=0)[: len(self._items)] > 0
+        numbers = {*np.flatnonzero(is_used), *chain.from_iterable(self._contents["patterns"])}
+        return self.all.intersection(self._items[number] for number in numbers)
 
     def found_in(self, texts: Sequence[str]) -> set[str]:
         numbers: set[int] = set()

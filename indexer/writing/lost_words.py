@@ -38,10 +38,9 @@ def model_after(
 def model_swept(client: Elasticsearch, generation: Generation) -> SentimentModel | None:
     """For a model that may have outlived some reviews whose text is no longer known."""
     learnt = LearntItems(stored_models(generation).sentiment)
-    lost = _unsaid(client, generation, learnt, learnt.all, [])
-    return (
-        learnt.model_without(lost) if 0 < len(lost) <= (1 - OWN_SHARE) * len(learnt.all) else None
-    )
+    words = learnt.trained_on()
+    lost = _unsaid(client, generation, learnt, words, [])
+    return learnt.model_without(lost) if 0 < len(lost) <= (1 - OWN_SHARE) * len(words) else None
 
 
 def _unsaid(
