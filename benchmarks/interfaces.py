@@ -54,9 +54,11 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
     def some_ids(count: int) -> list[str]:
         return [f"place-{number}" for number in rng.sample(range(places), count)]
 
+    ends = [{"from_lat": s.lat, "from_lon": s.lon, **to(n)} for n, s in enumerate(where)]
+    joined = [n for n, one in enumerate(ends) if _is_possible(worthwalk, one)]
+
     def routes(**options: Any) -> tuple[str, list[Options]]:
-        ends = [{"from_lat": s.lat, "from_lon": s.lon, **to(n)} for n, s in enumerate(where)]
-        return "route", [one | options for one in ends if _is_possible(worthwalk, one | options)]
+        return "route", [ends[n] | options for n in joined]
 
     def address_near(start: Position) -> str:
         found = worthwalk.reverse(**start._asdict())["features"]
@@ -77,7 +79,10 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
         "Passages and category counts": search(passages=True, facets=True),
         "Explain": search(explain=True),
         "Driving, 15 km": search(mode="drive"),
-        "On the way": ("search", each(lambda n: {"q": two_words[n], **to(n)})),
+        "On the way": (
+            "search",
+            [where[n]._asdict() | {"q": two_words[n]} | to(n) for n in joined],
+        ),
         "Autocomplete": ("autocomplete", each(lambda n: {"q": two_words[n][: 2 + n % 5]})),
         "Place with reviews": ("place", [{"id": id} for id in some_ids(rounds)]),
         "Route with steps": routes(),
