@@ -65,6 +65,8 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
         return found[0]["properties"]["label"] if found else "Via Roma 1"
 
     selections = [{"aspect": aspect} for aspect in ("overall", *ASPECTS)][seed % 2 :: 2]
+    # These two reports refuse over 100,000 places.
+    narrowed = [one | {"category": rng.choice(CUISINES)} for one in selections]
     return {
         "Common word": words(lambda: rng.choice(TOPICS[:8])),
         "Rare word, never asked before": words(lambda: rng.choice(vocabulary()[500:5_000])),
@@ -92,8 +94,8 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
         "Plan of four hours": ("plan", each(lambda n: {"start": "2030-05-17T10:00"})),
         "Address": ("geocode", [{"q": address_near(start)} for start in where]),
         "Reverse": ("reverse", each(lambda n: {})),
-        "Kinds by sentiment": ("sentiment_ranking", selections),
-        "Trend by year": ("sentiment_trend", selections),
+        "Kinds by sentiment": ("sentiment_ranking", narrowed),
+        "Trend by year": ("sentiment_trend", narrowed),
         "Sentiment map": ("sentiment_map", selections),
     }
 
