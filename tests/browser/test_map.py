@@ -78,6 +78,8 @@ def test_a_click_or_a_dragged_pin_moves_the_start_and_the_slider_shades_its_reac
 @pytest.mark.parametrize("new_visit", [UPRIGHT, SIDEWAYS], indirect=True)
 def test_a_tap_opens_a_badge_or_gives_an_address_or_says_that_it_is_outside(new_visit):
     def tap_the_middle():
+        expect(page.locator(".menu")).to_have_count(0)  # It closes once the map has moved.
+        page.wait_for_timeout(600)  # Any sooner, two taps are a double tap, which zooms.
         visit.wait_for_map()
         page.touchscreen.tap(*centre_of(page.locator("#map")))
 
