@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any, Self
 
 import numpy as np
@@ -26,7 +27,10 @@ from indexer.sentiment.model import (
 
 # The paper mines its short reviews, of at most ten keywords, at support 1, and its long ones at 3.
 SHORT_REVIEW_KEYWORDS, SHORT_MIN_SUPPORT, LONG_MIN_SUPPORT = 10, 1, 3
-MAX_KEYWORD_WORDS = 50  # RAKE's work grows with the square of a phrase's length
+MAX_KEYWORD_WORDS = 50  # A longer run is text with no marks, and never recurs.
+
+_MARKS = re.compile(r"[^\w' \t-]+")
+_WORD = re.compile(r"\w+(?:'\w+)*")
 
 
 def truncated(items: Sequence[str], delta: float) -> list[str]:
@@ -36,20 +40,20 @@ def truncated(items: Sequence[str], delta: float) -> list[str]:
 
 
 def rake_keywords(texts: Sequence[str], stop_words: Sequence[str]) -> list[list[str]]:
-    from rake_nltk import Rake
+    """RAKE's keywords: the runs of words between stop words and marks.
 
-    # Splitting at every mark leaves rake-nltk nothing to download. It takes an empty set for none.
-    rake = Rake(
-        stopwords={"", *stop_words},
-        max_length=MAX_KEYWORD_WORDS,
-        sentence_tokenizer=re.compile(r"[^\w' \t-]+").split,
-        word_tokenizer=re.compile(r"\w+(?:'\w+)*").findall,
-    )
-    keywords = []
-    for text in texts:
-        rake.extract_keywords_from_text(text.replace("’", "'"))
-        keywords.append(sorted(set(rake.get_ranked_phrases())))
-    return keywords
+    The method takes them all, so their scores are not needed.
+    """
+    parting = {"_", *stop_words}
+
+    def keywords(text: str) -> Iterator[str]:
+        for clause in _MARKS.split(text.replace("’", "'")):
+            words = map(str.lower, _WORD.findall(clause))
+            for is_parting, run in groupby(words, parting.__contains__):
+                if not is_parting and len(keyword := list(run)) <= MAX_KEYWORD_WORDS:
+                    yield " ".join(keyword)
+
+    return [sorted(set(keywords(text))) for text in texts]
 
 
 def fit_paper(texts: Sequence[str], positive: Array, language: str) -> "PaperModel":
