@@ -1,28 +1,33 @@
 """Fetch a named area from OpenStreetMap, as a file for the ordinary readers.
 
-OSMnx finds the area's boundary and talks to Overpass. Its graphs and feature tables leave out turn
-restrictions, barriers, squares and entrances, so we keep the raw elements instead.
+Nominatim gives the area's boundary, and Overpass the raw elements within it.
 """
 
 import hashlib
+import math
 import re
-from collections import OrderedDict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import httpx2
+import numpy as np
 import osmium
-import osmnx
-import requests
+import shapely
 from osmium.osm import mutable
-from osmnx import _errors, _overpass
 
 from indexer.drafts import draft_of
 from indexer.errors import InputError, WorthwalkError
+from indexer.geometry import METRES_PER_DEGREE
 from indexer.settings import user_agent
 
+NOMINATIM_URL = "https://nominatim.openstreetmap.org"
+OVERPASS_URL = "https://overpass-api.de/api"
+QUERY_S = 180  # how long Overpass may work on one piece
+BUSY_TRIES, BUSY_PAUSE_S = 6, 55
 MARGIN_M = 300  # routes near the boundary may leave it
+PIECE_M = 50_000  # the side of the largest square that one query asks for
 SELECTIONS = (
     'way["highway"]',
     'way["route"="ferry"]',
@@ -61,59 +66,72 @@ def fetch_area(
         / f"{re.sub(r'[^a-z0-9]+', '-', words)[:60].strip('-') or 'area'}-{digest}.osm.pbf"
     )
     if not path.exists():
-        with _osmnx_settings(contact, overpass_url=overpass_url, nominatim_url=nominatim_url):
-            try:
-                elements = _download(name, _boundary(name))
-            except requests.RequestException as error:
-                raise WorthwalkError(
-                    f'Could not fetch "{name}" from OpenStreetMap ({type(error).__name__}): '
-                    "check the connection, or download an extract and give it as --streets."
-                ) from error
-            except (_errors.ResponseStatusCodeError, _errors.InsufficientResponseError) as error:
-                raise WorthwalkError(
-                    f'OpenStreetMap\'s servers would not send "{name}": try again later, or '
-                    "download an extract and give it as --streets."
-                ) from error
+        # Nominatim's policy asks for the application's own name.
+        headers = {"User-Agent": user_agent(contact), "Accept-Language": "en"}
+        try:
+            with httpx2.Client(headers=headers, timeout=2 * QUERY_S, follow_redirects=True) as web:
+                boundary = _boundary(web, nominatim_url or NOMINATIM_URL, name)
+                elements = _download(web, overpass_url or OVERPASS_URL, name, boundary)
+        except (httpx2.RequestError, httpx2.InvalidURL) as error:
+            raise WorthwalkError(
+                f'Could not fetch "{name}" from OpenStreetMap ({type(error).__name__}): '
+                "check the connection, or download an extract and give it as --streets."
+            ) from error
+        except (httpx2.HTTPStatusError, ValueError, KeyError, TypeError) as error:
+            raise WorthwalkError(
+                f'OpenStreetMap\'s servers would not send "{name}": try again later, or '
+                "download an extract and give it as --streets."
+            ) from error
         _write(path, elements)
     return [path]
 
 
-@contextmanager
-def _osmnx_settings(contact: str | None, **urls: str | None) -> Iterator[None]:
-    """OSMnx's settings are global, and a script of the user's may depend on them."""
-    changes: dict[str, Any] = {key: url for key, url in urls.items() if url}
-    # The finished file is the cache, and a name that does not resolve goes to no third party.
-    changes |= {"use_cache": False, "doh_url_template": None}
-    # Nominatim's policy asks for the application's own name, and not a library's.
-    changes |= {"http_user_agent": user_agent(contact), "http_referer": None}
-    if urls["overpass_url"]:
-        changes["overpass_rate_limit"] = False  # a private server has no slots to wait for
-    before = {key: getattr(osmnx.settings, key) for key in changes}
-    vars(osmnx.settings).update(changes)
-    try:
-        yield
-    finally:
-        vars(osmnx.settings).update(before)
+def _ask(web: httpx2.Client, method: str, url: str, **options: Any) -> Any:
+    """The answer's JSON. The public servers turn requests away while they are busy."""
+    for tries_left in reversed(range(BUSY_TRIES)):
+        answer = web.request(method, url, **options)
+        if answer.status_code not in (429, 504) or not tries_left:
+            break
+        time.sleep(BUSY_PAUSE_S)
+    return answer.raise_for_status().json()
 
 
-def _boundary(name: str) -> Any:
-    try:
-        outline = osmnx.geocode_to_gdf(name).union_all()
-    except (_errors.InsufficientResponseError, TypeError) as error:
+def _boundary(web: httpx2.Client, url: str, name: str) -> Any:
+    """The outline of the most important thing of that name that has one."""
+    asked = {"q": name, "format": "json", "polygon_geojson": 1, "dedupe": 0, "limit": 50}
+    found = _ask(web, "GET", f"{url.rstrip('/')}/search", params=asked)
+    areas = [each for each in found if "Polygon" in each["geojson"]["type"]]
+    if not areas:
         raise InputError(
             f'OpenStreetMap has no area named "{name}": try the town with its country.'
-        ) from error
-    flat, crs = osmnx.projection.project_geometry(outline)
+        )
+    return shapely.geometry.shape(max(areas, key=lambda each: each["importance"])["geojson"])
+
+
+def _pieces(boundary: Any) -> list[str]:
+    """The boundary with its margin, as the polygons of Overpass's `poly` filter."""
+    metres = METRES_PER_DEGREE * np.array([math.cos(math.radians(boundary.centroid.y)), 1])
+    flat = shapely.transform(boundary, lambda points: points * metres)
     widened = flat.buffer(MARGIN_M).simplify(MARGIN_M / 3)
-    return osmnx.projection.project_geometry(widened, crs=crs, to_latlong=True)[0]
+    # The ways between a town and its exclaves or islands are needed too.
+    whole = widened.convex_hull if isinstance(widened, shapely.MultiPolygon) else widened
+    west, south, east, north = whole.bounds
+    squares = [
+        shapely.box(x, y, x + PIECE_M, y + PIECE_M)
+        for x in np.arange(west, east, PIECE_M)
+        for y in np.arange(south, north, PIECE_M)
+    ]
+    pieces = [each for each in shapely.get_parts(whole.intersection(squares)) if each.area]
+    rings = (shapely.get_coordinates(each.exterior) / metres for each in pieces)
+    return [" ".join(f"{lat:.6f} {lon:.6f}" for lon, lat in ring) for ring in rings]
 
 
-def _download(name: str, boundary: Any) -> list[dict[str, Any]]:
+def _download(web: httpx2.Client, url: str, name: str, boundary: Any) -> list[dict[str, Any]]:
     elements: dict[tuple[int, int], dict[str, Any]] = {}
-    for polygon in _overpass._make_overpass_polygon_coord_strs(boundary):
+    for polygon in _pieces(boundary):
         selections = "".join(f'{selection}(poly:"{polygon}");' for selection in SELECTIONS)
-        query = f"{_overpass._make_overpass_settings()};({selections});(._;>;);out;"
-        answer = _overpass._overpass_request(OrderedDict(data=query))
+        query = f"[out:json][timeout:{QUERY_S}];({selections});(._;>;);out;"
+        answer = _ask(web, "POST", f"{url.rstrip('/')}/interpreter", data={"data": query})
         # Overpass reports running out of time or memory in a remark, beside a partial answer.
         if "error" in answer.get("remark", ""):
             raise WorthwalkError(

@@ -6,24 +6,21 @@ directions that the graph gives.
 """
 
 import ast
-import bz2
 import functools
-import gzip
 import math
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import ParseError
 
-import networkx as nx
 import numpy as np
 import shapely
 
 from indexer.arrays import Array
 from indexer.errors import InputError
 from indexer.streets import rules
+from indexer.streets.graphml import Graph, read_graphml
 from indexer.streets.ways import Ways
 from indexer.streets.weights import UNITS_PER_DEGREE
 
@@ -43,31 +40,25 @@ class _Arc(NamedTuple):
 def read_graph(source: Any, ways: Ways) -> None:
     is_file = isinstance(source, str | os.PathLike)
     title = str(source) if is_file else "The street graph"
-    graph = _read_graphml(Path(source)) if is_file else source
-    if not isinstance(graph, nx.Graph):
-        raise InputError(f"Streets are a file or a networkx graph, not a {type(source).__name__}.")
+    graph = read_graphml(Path(source)) if is_file else _of_networkx(source)
     try:
         _add_graph(graph, ways)
     except (ValueError, TypeError, shapely.errors.ShapelyError) as error:
         raise InputError(f"{title} cannot be used: {str(error).rstrip('.')}.") from error
 
 
-def _read_graphml(path: Path) -> Any:
-    opener: Any = {".gz": gzip.open, ".bz2": bz2.open}.get(path.suffix.lower(), open)
-    try:
-        with opener(path, "rb") as file:
-            return nx.read_graphml(file, force_multigraph=True)
-    except (ParseError, nx.NetworkXError, ValueError, KeyError, OSError, EOFError) as error:
-        raise InputError(f"{path} is not readable GraphML ({error}).") from error
+def _of_networkx(graph: Any) -> Graph:
+    if not hasattr(graph, "is_multigraph"):
+        raise InputError(f"Streets are a file or a networkx graph, not a {type(graph).__name__}.")
+    return Graph(graph.nodes, graph.edges(data=True), graph.is_directed(), graph.graph.get("crs"))
 
 
-def _add_graph(graph: Any, ways: Ways) -> None:
-    places = {node: _place(node, values) for node, values in graph.nodes(data=True)}
-    ids = {node: _node_id(node, number) for number, node in enumerate(graph)}
+def _add_graph(graph: Graph, ways: Ways) -> None:
+    places = {node: _place(node, values) for node, values in graph.nodes.items()}
+    ids = {node: _node_id(node, number) for number, node in enumerate(graph.nodes)}
     arcs = list(_paired_arcs(graph, places))
     lines = [(places[arc.tail], *arc.bends, places[arc.head]) for arc, _ in arcs]
-    crs = graph.graph.get("crs")
-    flat = _to_degrees([point for line in lines for point in line], crs).ravel().tolist()
+    flat = _to_degrees([point for line in lines for point in line], graph.crs).ravel().tolist()
 
     profile_of, start = functools.cache(_profile), 0
     for (arc, both_ways), line in zip(arcs, lines, strict=True):
@@ -78,10 +69,10 @@ def _add_graph(graph: Any, ways: Ways) -> None:
         if profile := profile_of(arc.tags, both_ways):
             ways.add(unused, node_ids, lon_lat, profile, arc.name, length_m=arc.length_m)
 
-    for node, values in graph.nodes(data=True):
+    for node, values in graph.nodes.items():
         tags = _tags(values, rules.RULE_KEYS | {"barrier", "locked"})
         if "barrier" in tags or tags.get("highway") == "traffic_signals":
-            lon, lat = np.rint(_to_degrees([places[node]], crs)[0] * UNITS_PER_DEGREE)
+            lon, lat = np.rint(_to_degrees([places[node]], graph.crs)[0] * UNITS_PER_DEGREE)
             ways.add_node((ids[node], int(lat), int(lon)), tags)
 
 
@@ -97,18 +88,18 @@ def _node_id(node: Any, number: int) -> int:
     return int(text) if text.isdecimal() and len(text) < 18 else -1 - number
 
 
-def _paired_arcs(graph: Any, places: Mapping[Any, Any]) -> Iterator[tuple[_Arc, bool]]:
+def _paired_arcs(graph: Graph, places: Mapping[Any, Any]) -> Iterator[tuple[_Arc, bool]]:
     """Each street once, and whether the graph has it in both directions."""
     single: dict[_Arc, int] = defaultdict(int)
-    for tail, head, values in graph.edges(data=True):
+    for tail, head, values in graph.edges:
         arc = _arc(tail, head, values, places[tail], places[head])
         back = arc._replace(tail=head, head=tail, bends=arc.bends[::-1])
-        if not graph.is_directed():
+        if not graph.is_directed:
             yield arc, True
         elif single.get(back):
             single[back] -= 1
             # Tags such as oneway:foot refer to the direction that OSMnx calls not reversed.
-            yield (arc if str(values.get("reversed")) == "False" else back), True
+            yield (arc if str(values.get("reversed")).lower() == "false" else back), True
         else:
             single[arc] += 1
     yield from ((arc, False) for arc, count in single.items() if count)

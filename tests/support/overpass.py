@@ -5,7 +5,6 @@ with stand_in(path, "Testville") as server:
 """
 
 import json
-import socket
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -58,7 +57,7 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self, value):
         self.server.headers_seen.append(self.headers)
         body = json.dumps(value).encode()
-        self.send_response(200)
+        self.send_response(self.server.statuses.pop(0) if self.server.statuses else 200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -70,10 +69,10 @@ class Handler(BaseHTTPRequestHandler):
 @contextmanager
 def stand_in(path, area):
     """`server.queries` lists what Overpass was asked, and `server.extra` joins its answers."""
-    resolver = socket.getaddrinfo  # OSMnx replaces it
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.area, server.elements = area, list(elements_of(path))
         server.queries, server.headers_seen, server.extra = [], [], {}
+        server.statuses = []  # of its next answers
         server.url = f"http://127.0.0.1:{server.server_port}"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
@@ -82,4 +81,3 @@ def stand_in(path, area):
         finally:
             server.shutdown()
             thread.join()
-            socket.getaddrinfo = resolver
