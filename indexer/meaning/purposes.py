@@ -18,7 +18,8 @@ from indexer.arrays import (
 )
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import label
-from indexer.meaning.encoder import Encoder, Vectors, packed, unit
+from indexer.meaning.cosines import cosines
+from indexer.meaning.encoder import Encoder, Vectors, packed
 from indexer.text.word_lists import sections_of
 
 # One purpose may only look like the need, as "pinball" does "a pint". So the next has a say too.
@@ -29,27 +30,28 @@ NEXT_PURPOSE_SHARE = 0.3
 class Purposes:
     kinds: list[Kind]
     starts: Array  # by kind: its first row of `vectors`. Each has a label and a purpose at least.
-    vectors: Vectors
+    vectors: NDArray[np.int8]
 
     @classmethod
     def embedded(cls, encoder: Encoder) -> Self:
         listed = listed_purposes()
         vectors = encoder.vectors([each for phrases in listed.values() for each in phrases])
-        return cls(list(listed), starts_of(map(len, listed.values())), vectors)
+        return cls(list(listed), starts_of(map(len, listed.values())), packed(vectors))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         kinds = load_facts(folder / "kinds.json")["kinds"]
-        return cls(kinds, load_array(folder, "starts"), unit(load_array(folder, "purposes")))
+        return cls(kinds, load_array(folder, "starts"), load_array(folder, "purposes"))
 
     def save(self, folder: Path) -> None:
         save_facts(folder / "kinds.json", {"kinds": self.kinds})
-        save_arrays(folder, starts=self.starts, purposes=packed(self.vectors))
+        save_arrays(folder, starts=self.starts, purposes=self.vectors)
 
     def likeness(self, need: Vectors) -> NDArray[np.float32]:
         """For each kind, a cosine of the need with what the kind is for."""
-        cosines = self.vectors @ need
-        in_order = cosines[np.lexsort((-cosines, owners_of(self.starts)))]
+        near = cosines(self.vectors, need)
+        # Cosines differ by 2 at most, so this orders them within each kind.
+        in_order = near[np.argsort(4.0 * owners_of(self.starts) - near)]
         closest, next_closest = in_order[self.starts[:-1]], in_order[self.starts[:-1] + 1]
         return np.asarray(closest + NEXT_PURPOSE_SHARE * (next_closest - closest))
 

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import os
 import sys
 
 import click
@@ -63,6 +64,8 @@ def main() -> None:
     # Collecting garbage during imports, and again at exit, was a third of a search's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Our products are small, and BLAS's idle threads spin on cores that the engine needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         worthwalk()
     except WorthwalkError as error:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from indexer.meaning.encoder import Encoder, Vectors, unit
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.meaning.encoder import Encoder
 from indexer.meaning.part import MODEL_PART, WORDS_PART
 from indexer.meaning.purposes import Purposes
 from indexer.meaning.review_words import ReviewWords
@@ -16,7 +19,7 @@ class Meanings:
     encoder: Encoder
     purposes: Purposes
     words: list[str]
-    word_vectors: Vectors
+    word_vectors: NDArray[np.int8]
 
     @cached_property
     def row_of(self) -> dict[str, int]:
@@ -33,7 +36,7 @@ def load_meanings(snapshot: Snapshot) -> Meanings | None:
         return None
     folder = snapshot.generation.folder(WORDS_PART)
     said = ReviewWords.none() if folder is None else ReviewWords.load(folder)
-    return Meanings(*_model_in(model), said.words, unit(said.vectors))
+    return Meanings(*_model_in(model), said.words, said.vectors)
 
 
 @lru_cache(maxsize=2)

@@ -50,4 +50,4 @@ def warm_up_process(snapshot: Snapshot) -> None:
         snapshot.cached(OpenHours).warm_up(zone, this_minute())
     complete(gazetteer_of(snapshot), "main street", scope_around(snapshot, None))
     if meanings := snapshot.cached(load_meanings):
-        meanings.encoder.vectors(["a first run is slow"])
+        meanings.purposes.likeness(*meanings.encoder.vectors(["a first run is slow"]))

@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 
 from indexer.kinds.presets import Kind
+from indexer.meaning.cosines import cosines
 from indexer.meaning.encoder import Vectors
 from indexer.meaning.purposes import Purposes
 from indexer.meaning.qualities import sides_of_words
@@ -52,17 +53,18 @@ def kinds_akin(likeness: Vectors, purposes: Purposes, held: Collection[Kind]) ->
 
 def topic_words(need: Vectors, meanings: Meanings) -> dict[str, float]:
     """Common words that reviews of such places have, with weights that add up to 1."""
-    nearness = meanings.word_vectors[:AMONG_THE_COMMONEST] @ need - OFF_TOPIC
+    nearness = cosines(meanings.word_vectors[:AMONG_THE_COMMONEST], need) - OFF_TOPIC
     near = np.argsort(-nearness)[: min(TOPIC_WORDS, np.count_nonzero(nearness > 0))]
     return {meanings.words[row]: float(nearness[row] / nearness[near].sum()) for row in near}
 
 
 def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict[str, float]:
     """The nearest words of the reviews, the nearest first, with weights that add up to 1."""
-    nearness = meanings.word_vectors @ need
+    nearness = cosines(meanings.word_vectors, need)
     if len(own_words):
         rows = np.flatnonzero(nearness > FAR)
-        to_own = (meanings.word_vectors[rows] @ own_words.T).max(axis=1)
+        vectors = meanings.word_vectors[rows]
+        to_own = np.max([cosines(vectors, each) for each in own_words], axis=0)
         nearness[rows] += OWN_WORDS_SHARE * (to_own - nearness[rows])
     near = np.flatnonzero(nearness > UNRELATED)
     near = near[np.argsort(-nearness[near])[:RELATED_WORDS]]

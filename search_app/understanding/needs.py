@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from indexer.kinds.presets import Kind, taggings
 from indexer.kinds.words import Strength
+from indexer.meaning.encoder import unit
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import all_of, any_of, term
 from search_app.dataset.kinds import HeldKinds
@@ -82,7 +83,7 @@ def need_of(
     real = real if 2 * len(real) > len(own_words) else []
     (need,) = meanings.encoder.vectors([without_frame(text)])
     # The words' own vectors are the stored ones, since each run of the model takes a millisecond.
-    own = meanings.word_vectors[[meanings.row_of[w] for w in real if w in meanings.row_of]]
+    own = unit(meanings.word_vectors[[meanings.row_of[w] for w in real if w in meanings.row_of]])
     held, likeness = snapshot.cached(HeldKinds).counts, meanings.purposes.likeness(need)
     kinds = kinds_serving(likeness, meanings.purposes, held)
     is_strange = bool(own_words) and not any(_is_real(meanings, word) for word in own_words)

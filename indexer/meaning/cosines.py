@@ -1,0 +1,32 @@
+"""Compares a vector with many packed ones, on one core.
+
+numpy would hand this to BLAS, whose threads spin for milliseconds after each call.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.arrays import Array
+from indexer.compiling import float_kernel
+from indexer.meaning.encoder import Vectors
+
+
+def cosines(packed_rows: NDArray[np.int8], vector: Vectors) -> Vectors:
+    """Of each row with `vector`, whose length is 1."""
+    # One type for mapped and unmapped rows, so that the kernel is compiled once.
+    rows = packed_rows.view()
+    rows.flags.writeable = False
+    return _cosines(rows, vector)
+
+
+@float_kernel
+def _cosines(rows: Array, vector: Array) -> Array:
+    found = np.empty(len(rows), np.float32)
+    for row in range(len(rows)):
+        product = squares = np.float32(0)
+        for column in range(len(vector)):
+            value = np.float32(rows[row, column])
+            product += value * vector[column]
+            squares += value * value
+        found[row] = product / np.sqrt(squares)
+    return found
