@@ -46,10 +46,18 @@ def test_the_manual_gives_each_weight_with_its_default():
     assert {name: float(value) for name, value in rows.items()} == Weights().model_dump()
 
 
-@pytest.mark.parametrize("path", PAGES, ids=str)
+def anchors_of(path):
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("path", [*PAGES, Path("CHANGELOG.md")], ids=str)
 def test_links_lead_somewhere(path):
-    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', PAGES[path])
-    assert [each for each in targets if not (path.parent / each).exists()] == []
+    links = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', path.read_text("utf-8"))
+    for name, anchor in links:
+        target = path.parent / (name or path.name)
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
 
 
 def test_help_loads_no_heavy_library():
