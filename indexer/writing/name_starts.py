@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from indexer.arrays import Array, load_array, save_arrays
+from indexer.compiling import kernel
 from indexer.progress import Advance, unheard
 from indexer.records import Findings, Place, Review
 from indexer.text.spellings import spellings_of
@@ -123,6 +124,15 @@ def _hash(closed_up: str) -> int:
     return xxh3_64_intdigest(closed_up.encode(errors="replace")) % (1 << KEY_BITS)
 
 
+@kernel
 def _in_both(some: Array, others: Array) -> Array:
-    few, many = sorted((some, others), key=len)
-    return few[np.isin(few, many)]
+    """As np.isin would select them, but it sorts, and takes twenty times as long."""
+    bits = np.zeros(some.max() // 8 + 1, np.uint8)
+    for slot in some:
+        bits[slot // 8] |= 1 << slot % 8
+    shared, count = np.empty_like(others), 0
+    for slot in others:
+        if slot // 8 < len(bits) and bits[slot // 8] >> slot % 8 & 1:
+            shared[count] = slot
+            count += 1
+    return shared[:count]
