@@ -17,8 +17,10 @@ from indexer.kinds.lexicon import (
 )
 from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.stems import LONGEST_ENDING
+from indexer.kinds.vague import is_vague
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
+from indexer.text.word_lists import DESCRIBING
 
 SHORTEST_SHARED_START = 6
 LONGEST_WORD = 40
@@ -96,11 +98,12 @@ def _is_word(words: Lexicon, key: str) -> bool:
 
 
 def _by_last_part(words: Lexicon, key: str) -> Meanings:
-    """A Stadt|bücherei is a library. That a word ends in "shop" says too little."""
+    """A Stadt|bücherei is a library. A Surf|schule is no school."""
     for cut, heads in _heads(words, key):
         meanings = words.meanings([key[cut:]])
         if found := {kind: meanings[kind] for kind in heads if "/" in kind}:
-            return found if max(found.values()) > Strength.TERM else {}
+            is_telling = key[:cut] in DESCRIBING or not is_vague(found)
+            return found if is_telling and max(found.values()) > Strength.TERM else {}
     return {}
 
 

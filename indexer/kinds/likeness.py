@@ -8,17 +8,19 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import accumulate
 
-from indexer.kinds.lexicon import SHORTEST_PART, lexicon
+from indexer.kinds.lexicon import SHORTEST_PART, best_of, lexicon, meanings_of
 from indexer.kinds.presets import Kind, names_in_any_language
+from indexer.kinds.vague import is_vague
 from indexer.kinds.words import Strength
 from indexer.text.folding import words_of
 
 RUN_LENGTHS = (3, 4)
 MOST_LETTERS = 50
+OPENING_LETTERS = 5
 # What a run of letters counts for, by where in the kind's words it is found.
 IN_A_NAME, IN_A_TERM, IN_ANOTHER_LANGUAGE, IN_ANY_LANGUAGE = 1.0, 0.8, 0.6, 0.4
 # Inflection often doubles a letter or undoes that: "kirkko", "kirkot".
@@ -26,7 +28,7 @@ _DOUBLED = re.compile(r"(\w)(?=\1)")
 
 
 def likeness_to_kinds(
-    phrase: str, languages: Sequence[str], among: Collection[Kind]
+    phrase: str, languages: tuple[str, ...], among: Collection[Kind]
 ) -> Counter[Kind]:
     """The share of its runs of letters that each kind's words have. Rare runs weigh more."""
     words = [word for word in words_of(phrase) if len(word) >= SHORTEST_PART]
@@ -46,7 +48,11 @@ def likeness_to_kinds(
         total += rarity
         for kind, worth in having.items():
             found[kind] += rarity * worth
-    return Counter({kind: each / total for kind, each in found.items()})
+    # A shared ending is too little: a Wein|stube is no Wechsel|stube. Nor will "shop" do.
+    telling = [word for word in words if not is_vague(best_of(meanings_of(word, languages)))]
+    openings = [_DOUBLED.sub("", word)[:OPENING_LETTERS] for word in telling]
+    opened = {kind for each in openings for texts, _ in sources for kind in texts.having(each)}
+    return Counter({kind: each / total for kind, each in found.items() if kind in opened})
 
 
 def _runs(words: Iterable[str]) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import product
 from typing import Any
 
 import orjson
@@ -146,8 +147,8 @@ def _schema(language: str) -> Any:
 
 def _ours(language: str, section: str) -> Iterator[tuple[Kind, str]]:
     for entry in _our_lists().get(f"{language} {section}", ()):
-        kind, _, phrases = entry.partition(": ")
-        yield from ((kind, phrase) for phrase in phrases.split("; "))
+        kinds, _, phrases = entry.partition(": ")
+        yield from product(kinds.split(), phrases.split("; "))
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from indexer.kinds.languages import ENGLISH, language_named, languages_in, understood, with_sisters
 from indexer.kinds.osm_tags import MAP_FEATURE
 from indexer.kinds.presets import Kind, taggings, with_broader
-from search_app.dataset.clauses import Json, term
+from search_app.dataset.clauses import STILL_TRADING, Json, term
 from search_app.dataset.snapshot import Snapshot
 
 # Each further language takes time to load, and reads more names as kinds.
@@ -45,7 +45,9 @@ class HeldKinds:
             for field in ("is_a", "has_a", "time_zone", "minor")
         }
         uncategorised = {"missing": {"field": "categories"}}
-        found = snapshot.search({"size": 0, "aggs": counted | {"uncategorised": uncategorised}})
+        aggs = counted | {"uncategorised": uncategorised}
+        # A kind whose last place has closed is one that the town lacks.
+        found = snapshot.search({"size": 0, "query": STILL_TRADING, "aggs": aggs})
         is_a, has_a, zones, minor = (
             Counter({each["key"]: each["doc_count"] for each in buckets})
             for buckets in (found["aggregations"][field]["buckets"] for field in counted)

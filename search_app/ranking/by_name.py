@@ -14,10 +14,11 @@ from search_app.dataset.clauses import (
     scored_by,
     term,
 )
-from search_app.dataset.kinds import MINOR
+from search_app.dataset.kinds import MINOR, is_of_kind
 from search_app.dataset.vocabulary import Word
 from search_app.ranking.kinds import KindEvidence
 from search_app.ranking.weights import Weights
+from search_app.understanding.names import RENOWNED
 from search_app.understanding.subject import Subject
 
 LONGEST_NAME = 40  # letters
@@ -38,12 +39,35 @@ def for_name(
     if any(each.is_called(subject.text) for each in subject.bearers):
         in_name = {"terms": {"id": [each.source["id"] for each in subject.bearers]}}
     holding = {"bool": {"filter": in_name, "must_not": {"match": {"kinds": close_up(typed)}}}}
+    if branches := _branches(subject):
+        named = any_of([named, branches])
     functions = [{"filter": named, "weight": weights.whole_name * lead}]
+    if not branches and (ids := _alone_in_its_name(subject)):
+        functions.append({"filter": {"terms": {"id": ids}}, "weight": weights.whole_name})
     if len(words) > 1 or not words[0].is_kind:
         functions.append({"filter": holding, **scored_by("fame", {"weight": weights.prominence})})
     if kinds.held.hides_minor:  # A stop comes after the place that it is named for.
         functions.append({"filter": all_of([MINOR, named]), "weight": weights.borrowed_name})
     return functions
+
+
+def _branches(subject: Subject) -> Json | None:
+    """Who asks for Rewe will take a Rewe City, though its brand is another or is not known."""
+    typed = close_up(subject.text)
+    sources = (each.source for each in subject.bearers)
+    kinds = {s["kind"] for s in sources if "kind" in s and close_up(s.get("brand", "")) == typed}
+    in_name = {"match": {"name_variants": {"query": subject.text, "operator": "and"}}}
+    return all_of([in_name, is_of_kind(kinds)]) if kinds else None
+
+
+def _alone_in_its_name(subject: Subject) -> list[str]:
+    """The cafe Almada leads the Almada Guesthouse. Starbucks does not lead Starbucks Coffee."""
+    called = [each.source for each in subject.bearers if each.is_called(subject.text)]
+    others = [each for each in subject.bearers if not each.is_called(subject.text)]
+    kinds = {each.get("kind") for each in called}
+    if not others or any(e.source.get("kind") in kinds or e.prominence >= RENOWNED for e in others):
+        return []
+    return [each["id"] for each in called]
 
 
 def _asked_for_by_name(subject: Subject) -> Json | None:
@@ -86,16 +110,18 @@ def enough_alone(
         return NOTHING
     words, folded = subject.words, [word.folded for word in subject.words]
     runs = ("".join(folded[start:end]) for start, end in combinations(range(len(words) + 1), 2))
-    kinds = {kind for each in subject.kinds for kind in each.foremost}
-    proper = [words[row] for row in shares if row not in subject.ordinary_rows]
-    least, every = NEARLY_THE_MEAN * fmean(shares.values()), [words[row].term for row in shares]
+    kinds = {kind for each in subject.telling_kinds for kind in each.foremost}
+    rows = [row for row in shares if row not in subject.lesser_rows]
+    proper = [words[row] for row in rows if row not in subject.ordinary_rows]
+    least, every = NEARLY_THE_MEAN * fmean(shares.values()), [words[row].term for row in rows]
+    lesser = {folded[row] for row in subject.lesser_rows}
     terms = {
-        "whole_names": [run for run in runs if len(run) <= LONGEST_NAME],
+        "whole_names": [run for run in runs if len(run) <= LONGEST_NAME and run not in lesser],
         "is_a": sorted(kinds),
         "has_a": sorted(kinds),
         "text": [word.term for word in proper],
         "name_sounds": [sound for word in proper for sound in word.sounds],
-        "review_text": [words[row].term for row in shares if shares[row] >= least],
+        "review_text": [words[row].term for row in rows if shares[row] >= least],
         "guessed_kinds": every,
         "discussed_kinds": every,
     }

@@ -12,7 +12,7 @@ from search_app.dataset.vocabulary import Word
 from search_app.understanding.kinds import Mention
 
 NEARLY_SURE = 0.9
-_OF_FOOD = ("cuisine/", "diet/")
+OF_FOOD = ("cuisine/", "diet/")
 _DRINK_SHOPS = ("shop/alcohol", "shop/beverages", "shop/wine")
 _SHOPS_INSTEAD = {
     **dict.fromkeys(("amenity/bar", "amenity/pub", *_DRINK_SHOPS), _DRINK_SHOPS),
@@ -91,11 +91,15 @@ def _describes_the_next(mention: Mention, words: Sequence[Word]) -> bool:
     """As "swimming" does in "swimming trunks", and "car" in "car insurance"."""
     following = words[mention.rows.stop :]
     is_last = len(following) == 1 and following[0].typed not in SMALL_WORDS
-    return is_last and not any(kind.startswith(_OF_FOOD) for kind in mention.foremost)
+    return is_last and not any(kind.startswith(OF_FOOD) for kind in mention.foremost)
 
 
 def as_goods(mention: Mention, held: Collection[Kind]) -> Mention:
     """Who wants to buy beer or fish is after a shop, and not a pub or a restaurant."""
     shops = [shop for kind in mention.foremost for shop in _SHOPS_INSTEAD.get(kind, ())]
     kinds = {shop: Strength.ALIAS for shop in shops if shop in held}
+    if not kinds and not any(kind.startswith(("shop", "amenity/")) for kind in mention.foremost):
+        # A "journal" is a newspaper's office too.
+        selling = [kind for kind in mention.kinds if kind.startswith("shop/")]
+        return replace(mention, kinds=dict.fromkeys(selling, Strength.EVERYDAY) or mention.kinds)
     return replace(mention, kinds=kinds) if kinds and mention.strength < Strength.NAME else mention

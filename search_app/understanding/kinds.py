@@ -14,13 +14,18 @@ from indexer.kinds.lexicon import (
     meanings_of,
     strongest,
 )
-from indexer.kinds.presets import Kind, with_broader
+from indexer.kinds.presets import Kind, tags_of, with_broader
+from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
-from search_app.understanding.real_words import is_real_word
+from search_app.understanding.real_words import is_common_in_english, is_real_word
 
-SHORTEST_COMPOUND = 7  # letters of an English word that may be made of two, as "petshop" is
+SHORTEST_COMPOUND = 8  # letters, from which a word is likely to be made of others
+# With another of these it is another thing: no tennis court will do for a riding arena.
+_DEFINING_KEYS = frozenset({
+    "sport", "religion", "tram", "train", "subway", "light_rail", "monorail", "ferry", "aerialway",
+})  # fmt: skip
 # Few cafes are tagged with these, so the others follow those that are.
 _SERVED_IN_CAFES = frozenset({"cuisine/breakfast", "cuisine/brunch", "cuisine/cake"})
 _CAFE = "amenity/cafe"
@@ -128,9 +133,13 @@ def _phrases(
 def _mention(
     rows: range, phrase: str, languages: tuple[str, ...], held: Collection[Kind]
 ) -> Mention | None:
-    meanings = meanings_of(phrase, languages)
+    # To an English ear "balls" is no form of the Portuguese "balsa".
+    is_english = is_common_in_english(phrase) and not is_listed(phrase, languages)
+    meanings = meanings_of(phrase, (ENGLISH,) if is_english else languages)
     kept = {kind: strength for kind, strength in meanings.items() if kind in held}
     named = [kind for kind, strength in meanings.items() if strength >= Strength.ALIAS]
+    if not named and max(kept.values(), default=0) < Strength.EVERYDAY:
+        kept |= dict.fromkeys(stand_ins(_serving(meanings), held), Strength.EVERYDAY)
     # "Car insurance" stays whole in a town that has none, and does not fall back on "car".
     is_phrase = len(rows) > 1 and Strength.EVERYDAY in meanings.values()
     if not (kept or named or is_phrase):
@@ -141,13 +150,18 @@ def _mention(
     # A term of both "shop" and one sort of shop means that sort.
     kinds = kinds or {kind: kept[kind] for kind in kept if "/" in kind} or kept
     if not kinds:
-        broader = (kind for kind in with_broader(named) if kind in held and "/" in kind)
-        kinds = dict.fromkeys(broader, Strength.TERM) or _near_twins(named, held)
+        vaguer = [kind for kind in named if _DEFINING_KEYS.isdisjoint(tags_of(kind))]
+        broader = (kind for kind in with_broader(vaguer) if kind in held and "/" in kind)
+        kinds = dict.fromkeys(broader, Strength.TERM) or _near_twins(vaguer, held)
     if _SERVED_IN_CAFES.intersection(named) and _CAFE in held:
         served = dict.fromkeys(_SERVED_IN_CAFES.intersection(kinds), Strength.ALIAS)
         kinds = {_CAFE: Strength.TERM} | kinds | served
     is_as_listed = is_listed(phrase, languages) and not has_stray_accents(phrase, languages)
     return Mention(rows, kinds, is_as_listed)
+
+
+def _serving(meanings: Meanings) -> list[Kind]:
+    return [kind for kind, strength in meanings.items() if strength == Strength.EVERYDAY]
 
 
 def _near_twins(absent: Sequence[Kind], held: Collection[Kind]) -> dict[Kind, Strength]:

@@ -18,6 +18,8 @@ RUNNER_UP = 0.08  # A kind this far behind the best has no claim.
 LEAST_CONFIDENCE = 0.35
 RELATED_WORDS = 24
 UNRELATED, RELATED = 0.3, 0.45  # Unless some word is as near as the second, none counts.
+# Among as few words as a map's descriptions have, the nearest are mostly there by chance.
+FEW_WORDS, CLOSE = 2_000, 0.55
 COMMON_WORDS = 30  # are all about as common
 # The whole text is nearest to general words, such as "dining". Its own words find particular ones.
 OWN_WORDS_SHARE = 0.3
@@ -66,7 +68,7 @@ def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict
         vectors = meanings.word_vectors[rows]
         to_own = np.max([cosines(vectors, each) for each in own_words], axis=0)
         nearness[rows] += OWN_WORDS_SHARE * (to_own - nearness[rows])
-    near = np.flatnonzero(nearness > UNRELATED)
+    near = np.flatnonzero(nearness > (UNRELATED if len(nearness) > FEW_WORDS else CLOSE))
     near = near[np.argsort(-nearness[near])[:RELATED_WORDS]]
     if not len(near) or nearness[near[0]] < RELATED:
         return {}

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from indexer.kinds.presets import Kind, taggings
+from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength
 from indexer.meaning.encoder import unit
 from indexer.text.word_lists import SMALL_WORDS
@@ -86,6 +87,8 @@ def need_of(
     own = unit(meanings.word_vectors[[meanings.row_of[w] for w in real if w in meanings.row_of]])
     held, likeness = snapshot.cached(HeldKinds).counts, meanings.purposes.likeness(need)
     kinds = kinds_serving(likeness, meanings.purposes, held)
+    if not any(kind in held for kind in kinds):
+        kinds |= {each: kinds[kind] for kind in kinds for each in stand_ins([kind], held)}
     is_strange = bool(own_words) and not any(_is_real(meanings, word) for word in own_words)
     if is_strange and max(kinds.values(), default=0) < 1:
         kinds = {}  # "Dentifrice" is only spelt like "a dent in my car".

@@ -11,6 +11,7 @@ from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, words_of
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.kinds import HeldKinds
+from search_app.dataset.name_starts import may_start_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import SearchQuery
 from search_app.understanding.grammar import read
@@ -158,10 +159,13 @@ def _refuses_food(wish: Wish, languages: tuple[str, ...]) -> bool:
 def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | None:
     """The name that was probably meant, if one of the words finds nothing."""
     subject = question.subjects[0]
-    if (subject.bearers or subject.is_only_kinds) and not subject.fixes:
+    is_one_kind = subject.is_only_kinds and len(subject.kinds) == 1
+    if (subject.bearers or is_one_kind) and not subject.fixes:
         return None
-    if subject.is_written_as_a_name and subject.text == typed:
+    if _looks_like_a_name(snapshot, typed, question):
         return snapshot.cached(Names).alike(typed)
+    if subject.is_only_kinds and not subject.fixes:
+        return None
     read = {row for each in subject.kinds for row in each.rows if each.is_as_listed}
     words = [word for row, word in enumerate(subject.own_words) if row not in read]
     lost = [word.typed for word in words if not word.findable and word.typed not in SMALL_WORDS]
@@ -174,6 +178,17 @@ def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | 
         is_common = is_real_word(typed, [ENGLISH]) and (is_served or not is_rare_in_english(typed))
         is_doubtful = bool(lost) and not (subject.fixes or is_common)
     return snapshot.cached(Names).alike(typed) if is_doubtful else None
+
+
+def _looks_like_a_name(snapshot: Snapshot, typed: str, question: Question) -> bool:
+    """By its capitals, so that a slip which makes a real word is still caught: "Casa das Luas"."""
+    subject, (first, *others) = question.subjects[0], typed.split() or [""]
+    if subject.is_written_as_a_name and subject.text == typed:
+        return True
+    if not others or question.when or question.wishes or question.settings or question.here:
+        return False
+    has_capitals = subject.text == typed or any(each.istitle() for each in others)
+    return first.istitle() and has_capitals and may_start_a_name(snapshot, close_up(first))
 
 
 def _overruled(question: Question, query: SearchQuery) -> Question:

@@ -23,6 +23,10 @@ def is_rare_in_english(word: str) -> bool:
     return 0 < _uses(word, "en") <= _RARE_USES
 
 
+def is_common_in_english(word: str) -> bool:
+    return _uses(word, "en") > _RARE_USES
+
+
 @lru_cache(maxsize=8_192)
 def _uses(word: str, language: str) -> int:
     word = unicodedata.normalize("NFC", word).lower()

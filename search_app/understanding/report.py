@@ -62,7 +62,7 @@ def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator
         )
         return
     named = set()
-    for mention in (each for each in subject.kinds if each.strength > Strength.TERM):
+    for mention in (each for each in subject.telling_kinds if each.strength > Strength.TERM):
         kind = max(mention.foremost, key=lambda k: (mention.kinds[k], held.counts[k], k))
         named.update(mention.foremost)
         yield _entry(

@@ -22,7 +22,9 @@ from search_app.understanding.errands import (
     is_incidental,
     narrowed,
 )
+from search_app.understanding.heads import Headed, headed
 from search_app.understanding.kinds import (
+    Mention,
     covers,
     has_english_kinds,
 )
@@ -30,7 +32,10 @@ from search_app.understanding.names import Bearer, Names, contenders
 from search_app.understanding.needs import Need, need_in
 from search_app.understanding.qualities import qualities_in
 from search_app.understanding.reading import Wish
-from search_app.understanding.real_words import is_rare_in_english, is_real_word
+from search_app.understanding.real_words import (
+    is_rare_in_english,
+    is_real_word,
+)
 from search_app.understanding.wording import Wording, reworded
 
 SURE_NEED = 0.5
@@ -47,6 +52,7 @@ class Subject(Wording):
     need: Need | None = None
     bearers: Sequence[Bearer] = ()  # the places that `text` may be the name of
     ordinary_rows: frozenset[int] = frozenset()  # words that a name may hold by chance
+    lesser_rows: frozenset[int] = frozenset()  # words that find no place by themselves
     needs_several_words: bool = False  # No place is an answer for holding just one.
 
     @property
@@ -58,6 +64,10 @@ class Subject(Wording):
         return covers(
             [each for each in self.kinds if each.strength > Strength.TERM], self.own_words
         )
+
+    @property
+    def telling_kinds(self) -> list[Mention]:
+        return [each for each in self.kinds if self.lesser_rows.isdisjoint(each.rows)]
 
     @property
     def is_written_as_a_name(self) -> bool:
@@ -76,7 +86,9 @@ class Subject(Wording):
     def unmatched_words(self) -> list[str]:
         """Those that no place has, and that nothing else has explained."""
         read = {row for each in self.kinds for row in each.rows} | self.qualities.keys()
-        own = enumerate(self.own_words if read and not self.need else ())
+        named = {kind for each in self.kinds for kind in each.foremost}
+        is_explained = self.need and (self.need.words or not named.issuperset(self.need.kinds))
+        own = enumerate(self.own_words if read and not is_explained else ())
         return [
             w.typed
             for row, w in own
@@ -118,22 +130,36 @@ def subject_of(
                 wished[len(words)] = wish
                 words.append(word)
     qualities = qualities_in(words, snapshot.generation.language)
+    phrase = None if subject.bearers else headed(subject, ordinary, qualities)
+    subject = replace(subject, lesser_rows=_lesser_rows(subject, phrase))
     # With no reviews to search, meaning could only find the kind that is already named.
     errand = is_errand(subject.words, subject.kinds)
     is_kinds = subject.is_only_kinds and not errand
     is_settled = is_kinds and not snapshot.generation.review_count
-    whole = " ".join([subject.text, *(wish.text for wish in wishes)]).strip()
+    sought = subject.text
+    if phrase and phrase.is_another_thing:  # To the model, any shop is like a "gun shop".
+        sought = " ".join(words[row].typed for row in phrase.sorting)
+    whole = " ".join([sought, *(wish.text for wish in wishes)]).strip()
     is_named = bool(subject.bearers) and not wishes
     is_need = not (is_settled or is_named) and _is_english(subject, words, held)
     need = need_in(snapshot, whole, words, languages, is_errand=errand) if is_need else None
     if need and (not main or is_kinds):
         # A wish does not change what is sought: "outdoor seating" is no park.
         need = replace(need, kinds={})
+    if need and phrase:
+        need = replace(need, kinds=phrase.narrowed(need.kinds))
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
         need = replace(need, kinds=narrowed(need.kinds, subject.kinds, subject.words))
         subject = _beside_a_need(subject, need, held)
         need = replace(need, words={}) if subject.needs_several_words else need
     return replace(subject, words=words, wishes=wished, qualities=qualities, need=need)
+
+
+def _lesser_rows(subject: Subject, phrase: Headed | None) -> frozenset[int]:
+    rows = phrase.lesser_rows(subject.kinds) if phrase else set()
+    if subject.absent_rows:  # With no karting in town, the "track" of "kart track" is no railway.
+        rows.update(row for m in subject.kinds if m.strength == Strength.TERM for row in m.rows)
+    return frozenset(rows)
 
 
 def _beside_a_need(subject: Subject, need: Need, held: Collection[Kind]) -> Subject:
@@ -143,7 +169,7 @@ def _beside_a_need(subject: Subject, need: Need, held: Collection[Kind]) -> Subj
         return replace(subject, kinds=agreeing(kinds, subject.words, serving))
     # A kind that the data lacks cannot take the place of one that it has, if that one is sought.
     is_sure = max(need.kinds.values()) >= NEARLY_SURE
-    if is_sure and kinds and all(is_incidental(each, subject.words) for each in kinds):
+    if is_sure and held and all(is_incidental(each, subject.words) for each in kinds):
         return replace(subject, kinds=(), needs_several_words=True)
     return replace(subject, kinds=kinds)
 
@@ -178,11 +204,19 @@ def _is_ordinary(word: Word, languages: tuple[str, ...]) -> bool:
 def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
     """Asked for only where the words may well be a name, since it takes a call to the engine."""
     main = [word for word in subject.words if word.typed not in SMALL_WORDS] or subject.words
+    if not main:
+        return ()
     is_one_kind = len(subject.kinds) == 1 and subject.is_only_kinds
-    if not main or (is_one_kind and subject.kinds[0].is_as_listed and len(main) == 1):
-        return ()
-    if all(word.is_kind for word in main) and (len(main) == 1 or subject.is_only_kinds):
-        return ()
+    is_plain = (is_one_kind and subject.kinds[0].is_as_listed and len(main) == 1) or (
+        all(word.is_kind for word in main) and (len(main) == 1 or subject.is_only_kinds)
+    )
+    if is_plain:  # With a small word, as in "Zur Feuerwache", it may still be a whole name.
+        if len(main) == len(subject.words) or not may_start_a_name(
+            snapshot, close_up(subject.text)
+        ):
+            return ()
+        found = snapshot.cached(Names).bearers(subject.text)
+        return [each for each in found if each.is_called(subject.text)]
     rare = max(RARE_PLACES, RARE_SHARE * snapshot.generation.place_count)
     if min(word.labelled for word in main) > rare:
         return ()

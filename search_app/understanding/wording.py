@@ -14,6 +14,7 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
 from search_app.understanding.candidates import is_doubling
 from search_app.understanding.kinds import (
+    SHORTEST_COMPOUND,
     Mention,
     guessed_mentions,
     mentions_in,
@@ -24,7 +25,6 @@ from search_app.understanding.real_words import is_real_word
 from search_app.understanding.spelling import corrections, is_doubtful, respelt
 
 SHORTEST_START = 3  # letters of a word that is cut short
-COMPOUND = 9  # letters, from which a word is likely to be made of others
 MOST_KINDS_STARTING = 3
 
 
@@ -60,7 +60,9 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
     mentions += guessed_mentions(words, mentions, languages, held, loosely=False)
     # In a sentence, a short word that only starts or ends like a kind's does so by chance.
     loose = guessed_mentions(words, mentions, languages, held, loosely=True)
-    mentions += [m for m in loose if len(words) == 1 or len(words[m.rows[0]].folded) >= COMPOUND]
+    mentions += [
+        m for m in loose if len(words) == 1 or len(words[m.rows[0]].folded) >= SHORTEST_COMPOUND
+    ]
     absent = frozenset(row for each in mentions if held and not each.kinds for row in each.rows)
     mentions = [each for each in mentions if each.kinds]
     if not begun and (alike := by_likeness(text, words, mentions, languages, held)):

@@ -1,0 +1,115 @@
+"""Which word of a phrase says what is sought, what a town lacks, and names that are near misses."""
+
+import pytest
+
+from indexer.kinds.presets import taggings
+from indexer.text.word_lists import sections_of
+from tests.support.meaning import with_model
+from tests.support.searching import HERE, found, opened
+from tests.support.worlds import place
+
+
+def of_kind(id, name, category, north_m, **more):
+    return place(id, name, north_m=north_m, categories=(category,), **more)
+
+
+PLACES = [
+    of_kind("boutique", "Plume", "boutique", 10),
+    of_kind("castle", "Keep", "castle", 20),
+    of_kind("school", "Alder", "school", 30),
+    of_kind("bank", "Ledger", "bank", 40),
+    of_kind("parking", "Northgate", "parking", 50),
+    place("court", "Baseline", north_m=60, categories=("sports pitch", "tennis")),
+    of_kind("tram", "Crossways", "tram stop", 70),
+    of_kind("phone", "Kerbside", "telephone", 80),
+    of_kind("exchange", "Tender", "currency exchange", 90),
+    of_kind("park", "Elm Green", "park", 100),
+    of_kind("city", "Norvo City", "supermarket", 110),
+    of_kind("guests", "Almada Hotel", "hotel", 120),
+    of_kind("fire", "Halden", "fire station", 130),
+    of_kind("moons", "Luas", "furniture", 140),
+    of_kind("norvo", "Norvo", "supermarket", 400, brand="Norvo"),
+    of_kind("church", "St Odo", "church", 500),
+    of_kind("electrics", "Volt", "electronics", 600),
+    of_kind("cafe", "Almada", "cafe", 700),
+    of_kind("pub", "Zur Feuerwache", "pub", 800),
+    of_kind("gloves", "Casa das Luvas", "clothes shop", 900),
+    of_kind("shut", "Rind", "cheese", 15, closed=True),
+    of_kind("tools", "Rivet", "hardware store", 950),
+]
+
+
+@pytest.fixture(scope="module")
+def town(module_settings):
+    with opened(with_model(module_settings), PLACES, []) as worthwalk:
+        yield worthwalk
+
+
+@pytest.mark.parametrize(
+    ("q", "lang"),
+    [
+        ("surf school", "en"),
+        ("escuela de surf", "es"),
+        ("Surfschule", "de"),
+        ("seed bank", "en"),
+        ("valet parking", "en"),
+        ("cactus park", "en"),
+        ("horse riding", "en"),
+        ("campo de tiro", "es"),
+        ("dog racing track", "en"),
+        ("ride a pony", "en"),
+        ("Bastelstube", "de"),
+    ],
+)
+def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
+    answer = town.search(q, **HERE, lang=lang)
+    assert answer["features"] == []
+    assert answer["notes"]
+
+
+@pytest.mark.parametrize(
+    ("q", "lang", "first"),
+    [
+        ("international school", "en", "school"),
+        ("overnight parking", "en", "parking"),
+        ("big park", "en", "park"),
+        ("medieval church", "en", "church"),
+        ("boutique hotel", "en", "guests"),
+        ("câble de téléphone", "fr", "electrics"),
+        ("cacciavite", "it", "tools"),
+        ("parmesan", "en", "city"),
+        ("kattenvoer", "nl", "city"),
+        ("foreign cheeses to take home", "en", "city"),
+    ],
+)
+def test_the_word_that_says_what_is_sought_decides(town, q, lang, first):
+    assert found(town, q, lang=lang)[0] == first
+
+
+def test_only_the_kind_that_is_sought_is_listed_as_understood(town):
+    understood = town.search("boutique hotel", **HERE)["understood"]
+    assert [each["value"] for each in understood] == ["Hotel"]
+
+
+def test_a_word_that_no_place_of_the_kind_has_is_mentioned(town):
+    assert "No place mentions “igloo”." in town.search("igloo hotel", **HERE)["notes"]
+
+
+@pytest.mark.parametrize(
+    ("q", "first"),
+    [("Norvo", "city"), ("Almada", "cafe"), ("Zur Feuerwache", "pub"), ("Casa das Luas", "gloves")],
+)
+def test_the_name_that_is_meant_leads_its_near_misses(town, q, first):
+    assert found(town, q, lang="de")[0] == first
+
+
+def test_good_value_is_no_price(town):
+    understood = town.search("good value hotel", **HERE)["understood"]
+    assert [(each["as"], each["value"]) for each in understood[1:]] == [("good", "value")]
+
+
+def test_the_lists_name_only_kinds_that_exist():
+    stand_ins = sections_of("kinds/data/stand_ins.txt")
+    goods = [each for some in sections_of("kinds/data/goods.txt").values() for each in some]
+    listed = [*stand_ins, *map(" ".join, stand_ins.values()), *(e.split(":")[0] for e in goods)]
+    assert set(" ".join(listed).split()) <= taggings().keys()
