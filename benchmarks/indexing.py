@@ -130,7 +130,8 @@ def measure(reviews: int, streets: Path | None, *, with_bulk_load: bool = True) 
         build = run_worthwalk(settings, "index", *files)
         alone_s = bulk_load_seconds(client, settings, folder) if with_bulk_load else None
 
-        news = generate_reviews(places, reviews // 100, seed=2)
+        # The same seed, so that the busy places gain most and all their reviews are read again.
+        news = generate_reviews(places, reviews // 100)
         sheet = write_csv(
             folder / "news.csv", (replace(r, id=f"new-{r.id}") for r in news), REVIEW_COLUMNS
         )

@@ -76,6 +76,7 @@ def build_index(
     rejects: FilePath | None = None,
     dry_run: bool = False,
     force: bool = False,
+    full: bool = False,
     reset_options: bool = False,
     demo: str | None = None,
     progress: Progress = silent,
@@ -87,7 +88,8 @@ def build_index(
     Whatever is raised, the live generation goes on answering.
 
     Its columns, scales, encoding, categories, language, synonyms and hidden phrases hold unless
-    they are given anew, or `reset_options` is.
+    they are given anew, or `reset_options` is. If the files only add a few reviews or change a few
+    places' details, it tops up a clone of the live generation, unless `full` is set.
     """
     started, saved_pages = time.monotonic(), page_paths(pages)
     recipe = Recipe(
@@ -100,6 +102,7 @@ def build_index(
         shards=shards,
         replicas=replicas,
         force=force,
+        full=full,
         demo=demo,
     )
     places, reviews, streets = listed(places), listed(reviews), listed(streets)

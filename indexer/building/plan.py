@@ -54,9 +54,12 @@ class Plan:
     def uncovered_count(self) -> int | None:
         return None if self.anchors is None else self.anchors.uncovered
 
-    def placed(self) -> Iterator[Placed]:
-        reviews = self.source.reviews_of([place.id for place in self.places])
-        for slot, (place, its_reviews) in enumerate(zip(self.places, reviews, strict=True)):
+    def placed(self, slots: Sequence[int] | None = None) -> Iterator[Placed]:
+        """The places in these slots, or else in all."""
+        slots = range(len(self.places)) if slots is None else slots
+        places = [self.places[slot] for slot in slots]
+        reviews = self.source.reviews_of([place.id for place in places])
+        for slot, place, its_reviews in zip(slots, places, reviews, strict=True):
             yield slot, place, self.overlay.on_reviews(place, its_reviews)
 
     def starred_sample(self, limit: int) -> list[Review]:

@@ -69,7 +69,7 @@ def replace_live(
         raise RefusedError(refusal)
     new = NewGeneration(session, plan, recipe, reuse, turn.scratch)
     with new.removed_on_failure():
-        describer = new.run(before.live.journal_position if before.live else 0, reindexed)
+        new.run(before.live.journal_position if before.live else 0, reindexed)
         turn.lease.confirm()
     with session.progress("Going live"), session.turn("change", "index") as change:
         whole = take_inventory(session.client, session.name).whole
@@ -94,9 +94,10 @@ def replace_live(
         generation=live.id,
         places=live.place_count,
         reviews=live.review_count,
-        positive_places=describer.sentiments["positive"],
-        negative_places=describer.sentiments["negative"],
+        positive_places=new.sentiments["positive"],
+        negative_places=new.sentiments["negative"],
         released_pins=released_pins,
         reused=tuple(sorted(reuse.taken)),
+        topped_up=new.topped_up,
         notes=tuple(notes),
     )

@@ -25,7 +25,7 @@ class Reuse:
     """One build's view of `live`. What it takes goes in `scratch`."""
 
     def __init__(self, session: Session, live: Manifest | None, scratch: Path) -> None:
-        self._session, self._live, self._folder = session, live, scratch / "reused"
+        self._session, self.live, self._folder = session, live, scratch / "reused"
         self._asked: dict[str, tuple[str, list[list[Path]]]] = {}
         self.scratch = scratch
         self.taken: dict[str, Path] = {}
@@ -35,8 +35,8 @@ class Reuse:
         groups = [paths_in(list(each)) for each in groups_of_sources]
         if sum(map(len, groups)) < sum(map(len, groups_of_sources)):
             return None  # A graph in memory has no bytes to compare.
-        self._asked[part] = (origin := _origin_if_readable(groups)), groups
-        bundle = self._live.bundles.get(part) if self._live else None
+        self._asked[part] = (origin := origin_if_readable(groups)), groups
+        bundle = self.live.bundles.get(part) if self.live else None
         if bundle and origin and bundle.origin == origin and (theirs := self.live_folder(part)):
             # An update may replace it meanwhile, so the copy is what is checked.
             with suppress(FileNotFoundError, shutil.Error):
@@ -47,7 +47,7 @@ class Reuse:
 
     def live_folder(self, part: str) -> Path | None:
         """None too if no whole copy is left, since a build is how that is repaired."""
-        session, live = self._session, self._live
+        session, live = self._session, self.live
         if live is not None and part in live.bundles:
             root = generation_folder(session.settings, live.id)
             copies = Copies(session.client, index_name(session.name, live.id, "files"), root)
@@ -60,10 +60,10 @@ class Reuse:
         if part not in self._asked:
             return ""
         origin, groups = self._asked[part]
-        return origin if origin == _origin_if_readable(groups) else ""
+        return origin if origin == origin_if_readable(groups) else ""
 
 
-def _origin_if_readable(groups: Sequence[Sequence[Path]]) -> str:
+def origin_if_readable(groups: Sequence[Sequence[Path]]) -> str:
     """What is wrong with a file is for its reader to say."""
     with suppress(OSError):
         if all(path.is_file() for group in groups for path in group):

@@ -38,6 +38,7 @@ class Manifest:
     previous: str | None = None  # the generation that a rollback returns to
     journal_position: int = 0  # every journal entry up to this one is applied
     erased_position: int = 0  # take-downs up to this one have left the other generations too
+    is_blocked: bool = False  # a build has closed its documents to writes, to clone them
     demo: str | None = None  # in the demo's data set: a fingerprint of what it was built from
     language: str
     shards: int

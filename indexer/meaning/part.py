@@ -4,14 +4,11 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from indexer.meaning.encoder import Encoder
 from indexer.meaning.purposes import Purposes
 from indexer.meaning.review_words import WORDS_OF_A_BUILD, ReviewWords, WordCounter, texts_of
 from indexer.progress import Advance, unheard
-from indexer.records import Findings, Place, Review
+from indexer.records import Place, Review
 
 MODEL_PART, WORDS_PART = "sentence_model", "review_words"
 
@@ -25,26 +22,17 @@ def store_model(files: Iterable[Path], folder: Path) -> Encoder:
     return encoder
 
 
-class WordsPart:
+class WordsWriter:
     """Words that the folder of an `earlier` build has are not embedded again."""
-
-    name = WORDS_PART
 
     def __init__(self, encoder: Encoder, text_count: int, earlier: Path | None) -> None:
         self._encoder, self._counter = encoder, WordCounter(text_count)
         self._earlier = ReviewWords.load(earlier) if earlier else None
 
-    def add(
-        self,
-        slot: int,
-        place: Place,
-        reviews: Sequence[Review],
-        labels: NDArray[np.int8],
-        findings: Findings,
-    ) -> None:
+    def add(self, place: Place, reviews: Sequence[Review]) -> None:
         self._counter.add(texts_of(place, reviews))
 
     def write(self, folder: Path, advance: Advance = unheard) -> None:
         words = ReviewWords.none()
         new = words.lacking(self._counter.places_by_word, WORDS_OF_A_BUILD)
-        words.joined_by(new, self._encoder, self._earlier).save(folder)
+        words.joined_by(new, self._encoder, self._earlier, advance).save(folder)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from indexer.arrays import load_array, load_facts, save_arrays, save_facts
 from indexer.meaning.encoder import DIMENSIONS, Encoder, packed
+from indexer.progress import Advance, counted, unheard
 from indexer.records import Place, Review
 from indexer.text.folding import words_of
 from indexer.text.word_lists import SMALL_WORDS, STOP_WORDS
@@ -72,11 +73,20 @@ class ReviewWords:
                 new.append(word)
         return new
 
-    def joined_by(self, new: Sequence[str], encoder: Encoder, known: Self | None = None) -> Self:
+    def joined_by(
+        self,
+        new: Sequence[str],
+        encoder: Encoder,
+        known: Self | None = None,
+        advance: Advance = unheard,
+    ) -> Self:
         """`known` spares embedding the words that it has."""
         found = dict(zip(known.words, known.vectors, strict=True)) if known else {}
         # The model rounds a batch on one scale, so only alone does a word always get one vector.
-        rows = [found[word] if word in found else packed(encoder.vectors([word])) for word in new]
+        rows = [
+            found[word] if word in found else packed(encoder.vectors([word]))
+            for word in counted(new, advance)
+        ]
         return type(self)([*self.words, *new], np.vstack([self.vectors, *rows]))
 
     def without(self, lost: Collection[str]) -> Self:

@@ -17,6 +17,7 @@ from indexer.arrays import save_arrays
 from indexer.crawling.facts import filled_from_pages
 from indexer.errors import EngineError
 from indexer.generations.bulk import bulk_writer
+from indexer.generations.cloning import unblocked
 from indexer.generations.generation import Generation, open_generation
 from indexer.generations.inventory import take_inventory
 from indexer.generations.journal import Entry, read_entries
@@ -73,6 +74,7 @@ def apply_changes(
     if not entries:
         return manifest
     client = session.client
+    manifest = unblocked(client, session.name, manifest)
     generation = open_generation(client, session.settings, manifest)
     both = [generation.places_index, generation.reviews_index]
     client.indices.refresh(index=both)

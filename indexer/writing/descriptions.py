@@ -1,9 +1,8 @@
 """From a place and its reviews to their documents. Builds and updates both come through here."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,19 +40,19 @@ class Described:
     def findings(self) -> Findings:
         return Findings(*(self.document.get(field, ()) for field in Findings._fields))
 
-    def review_documents(self) -> Iterator[tuple[Review, Document]]:
+    def review_documents(
+        self, chosen: Iterable[bool] = repeat(True)
+    ) -> Iterator[tuple[Review, Document]]:
         shared = shared_with_reviews(self.document)
         read = self.labels.tolist(), self.bits.tolist(), self.aspects.tolist()
         rows = zip(self.reviews, *read, self.vouched, strict=True)
-        return ((row[0], review_document(*row) | shared) for row in rows)
+        return ((row[0], review_document(*row) | shared) for row in compress(rows, chosen))
 
 
 class Describer:
     def __init__(self, models: Models, language: str, addresses: Gazetteer | None = None) -> None:
         self._models, self._addresses, self._remarks = models, addresses, remark_reader(language)
         self.time_zones: set[str] = set()
-        self.sentiments: Counter[str | None] = Counter()
-        self.review_count = 0
 
     def describe(self, places: Iterable[Placed]) -> Iterator[Described]:
         batch, size = [], 0
@@ -83,7 +82,6 @@ class Describer:
         verdicts = self._remarks.verdicts(texts)
         vouched = self._remarks.vouched(verdicts)
         claims = self._remarks.verdicts([place.description for _, place, _ in batch])
-        self.review_count += len(labels)
         spans = [slice(*ends) for ends in pairwise(accumulate(map(len, review_lists), initial=0))]
         for (slot, place, reviews), own, claimed, locality in zip(
             batch, spans, claims, self._localities(batch), strict=True
@@ -94,7 +92,6 @@ class Describer:
             )
             time_zone = time_zone_of(place.lat, place.lon)
             self.time_zones.add(time_zone)
-            self.sentiments[sentiment.label] += 1
             document = place_document(
                 place,
                 slot=slot,

@@ -23,6 +23,7 @@ class Recipe:
     force: bool
     demo: str | None
     hidden_phrases: Path | None = None
+    full: bool = True  # False: top up the live generation, if little has changed
     reading: ReadingOptions = field(default_factory=ReadingOptions)
 
     def __post_init__(self) -> None:

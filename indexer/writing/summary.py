@@ -25,6 +25,7 @@ class BuildSummary:
     conflicts: tuple[Conflict, ...] = ()  # pins that the files disagree with
     released_pins: int = 0  # updates that the files have caught up with
     reused: tuple[str, ...] = ()  # the bundles that did not have to be made again
+    topped_up: int | None = None  # the places that were described again; None: a full build
     pages: PagesSummary | None = None  # if saved pages were given
     input: Report | None = None  # what became of each file's rows
     rejects_file: Path | None = None

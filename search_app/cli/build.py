@@ -78,6 +78,7 @@ recipe_options = stacked(
     "--category", "categories", multiple=True, help='Keep only these, such as "food and drink".'
 )
 @recipe_options
+@click.option("--full", is_flag=True, help="Learn and index everything, however little is new.")
 @click.option(
     "--reset-options", is_flag=True, help="Forget the columns and other options of earlier builds."
 )
@@ -160,6 +161,11 @@ def _describe(summary: BuildSummary) -> list[str]:
     if summary.reused:
         parts = ", ".join(each.replace("_", " ") for each in summary.reused)
         lines.append(f"Reused from the last build: {parts}.")
+    if summary.topped_up is not None:
+        lines.append(
+            f"Topped up the last build: {counted(summary.topped_up, 'place')} had changes. "
+            "--full learns and indexes everything again."
+        )
     if pages := summary.pages:
         fates = ", ".join(f"{count:,} {fate}" for fate, count in pages.pages.items())
         lines.append(
