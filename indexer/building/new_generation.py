@@ -109,7 +109,7 @@ class NewGeneration:
                 slots = np.flatnonzero(base.changes.places).tolist()
                 placed, self.topped_up = plan.placed(slots), len(slots)
             describer = Describer(models, recipe.language, plan.addresses)
-            self._load(describer.describe(placed), parts, base and base.changes)
+            self._load(describer.describe(placed), parts, base.changes if base else None)
             merged = engine.submit(self._merge)
             self._write_files(parts, words)
             top_up.save(self._digests, self._scratch / "files" / DIGESTS_PART)
