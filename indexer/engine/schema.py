@@ -67,15 +67,21 @@ def create_indices(
 def install_scripts(client: Elasticsearch) -> None:
     """Store the ranking scripts under ids that carry their hash, and the analysts' templates."""
     for name in _STORED_SCRIPTS:
-        source = {"lang": "painless", "source": script_text(name)}
-        client.put_script(id=script_id(name), script=source)
+        _store(client, script_id(name), "painless", script_text(name))
     for name, file in _templates().items():
         template = re.sub(
             r'"id": "worthwalk-(\w+)"',
             lambda reference: f'"id": "{script_id(reference[1])}"',
             file.read_text(encoding="utf-8"),
         )
-        client.put_script(id=name, script={"lang": "mustache", "source": template})
+        _store(client, name, "mustache", template)
+
+
+def _store(client: Elasticsearch, id: str, lang: str, source: str) -> None:
+    """Storing compiles the script and changes the cluster's state, even if it is the same."""
+    stored = client.options(ignore_status=404).get_script(id=id).body
+    if stored.get("script", {}).get("source") != source:
+        client.put_script(id=id, script={"lang": lang, "source": source})
 
 
 def stored_script_ids() -> list[str]:
