@@ -1,6 +1,7 @@
 """Progress on standard error: a bar in a terminal, and now and then a line in a log."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,18 +25,29 @@ def show_progress(stage: str, total: int | None = None) -> Iterator[Advance]:
             task = bar.add_task(stage, total=total)
             yield lambda steps: bar.advance(task, steps)
     else:
-        yield _logging(stage, total)
+        with _logging(stage, total) as advance:
+            yield advance
     click.echo(f"{stage}: {time.monotonic() - started:.1f} s", err=True)
 
 
-def _logging(stage: str, total: int | None) -> Advance:
-    done, logged = 0, time.monotonic()
+@contextmanager
+def _logging(stage: str, total: int | None) -> Iterator[Advance]:
+    """From a thread, since a stage that compiles or waits for the engine has no steps to report."""
+    done, ended = 0, threading.Event()
 
     def advance(steps: int) -> None:
-        nonlocal done, logged
+        nonlocal done
         done += steps
-        if time.monotonic() - logged >= LOG_EVERY_S:
-            logged = time.monotonic()
-            click.echo(f"{stage}: {done:,} {f'of {total:,}' if total else 'so far'}", err=True)
 
-    return advance
+    def log() -> None:
+        while not ended.wait(LOG_EVERY_S):
+            count = f"{done:,} of {total:,}" if total else f"{done:,} so far"
+            click.echo(f"{stage}: {count if done else 'still working'}", err=True)
+
+    logger = threading.Thread(target=log, name="progress", daemon=True)
+    logger.start()
+    try:
+        yield advance
+    finally:
+        ended.set()
+        logger.join()
