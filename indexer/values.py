@@ -64,7 +64,8 @@ def optional(value: Any) -> str:
 
 def identifier(value: Any) -> str:
     """An id. A column of numbers with a gap in it is saved by pandas as 12.0, and means 12."""
-    if type(value) is str and value.isalnum() and value.isascii():  # the quick answer for most
+    # The quick answer for most.
+    if type(value) is str and value.isascii() and value.replace("-", "").replace("_", "").isalnum():
         return "" if len(value) < 5 and value.lower() in _NOTHING else value
     text = optional(value)
     return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdecimal() else text

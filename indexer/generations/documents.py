@@ -90,7 +90,7 @@ def place_document(
     }
     if place.unnamed:
         del document["whole_names"]
-    return {key: value for key, value in document.items() if value not in (None, "", (), [])}
+    return {key: value for key, value in document.items() if value or value == 0}
 
 
 def place_of(source: Document) -> Place:

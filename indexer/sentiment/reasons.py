@@ -73,7 +73,7 @@ def reasons_of(
     by_topic: dict[tuple[str, int], list[Mention]] = defaultdict(list)
     by_theme: dict[tuple[str, int], set[int]] = defaultdict(set)
     for position, (review, said) in enumerate(zip(reviews, mentions, strict=True)):
-        for mention in _taken_from(review, position, said, place.name):
+        for mention in _taken_from(review, position, said, place.name) if said else ():
             by_topic[mention.topic, mention.side].append(mention)
             by_theme[_theme(mention), mention.side].add(position)
     needed, recency = 1 + sum(len(reviews) >= each for each in BUSY_REVIEWS), Panel(reviews).weights
@@ -108,7 +108,7 @@ def _taken_from(
             doubt = AGAINST_ITS_STARS * (each.side == -stars_side)
             # The "pricey, but worth it" of a happy reviewer adds to a complaint, but makes none.
             is_excused = each.is_conceded and each.side < 0 < stars_side
-            yield each._replace(row=position, clarity=each.clarity - doubt, is_conceded=is_excused)
+            yield each.judged(position, is_excused, each.clarity - doubt)
 
 
 def _is_bare_quality(mention: Mention) -> bool:

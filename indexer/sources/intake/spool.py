@@ -75,17 +75,18 @@ class ReviewSpool:
 
     def add(self, draft: Draft, target: int) -> None:
         """`target` stands for the place, and is looked up when the spool is sealed."""
+        id, place, text, rating, reviewer, date, line, file, is_nested = draft
         if keys := self._pseudonyms:
-            id, reviewer = keys.review_id(draft.id), keys.reviewer(draft.reviewer)
-            draft = draft._replace(id=id, reviewer=reviewer)
-        if not draft.text:
+            id, reviewer = keys.review_id(id), keys.reviewer(reviewer)
+        if not text:
             self._without_text.append(len(self._targets))
-        self._ends.append(self._ends[-1] + self._stream.write(marshal.dumps(tuple(draft))))
-        content = content_of(draft.id)
-        self._id_hashes.append(hash(content or draft.id))
+        stored = marshal.dumps((id, place, text, rating, reviewer, date, line, file, is_nested))
+        self._ends.append(self._ends[-1] + self._stream.write(stored))
+        content = content_of(id)
+        self._id_hashes.append(hash(content or id))
         self._is_derived.append(content is not None)
         self._targets.append(target)
-        self._is_starred.append(draft.rating is not None and bool(draft.text))
+        self._is_starred.append(rating is not None and bool(text))
 
     def targets(self) -> NDArray[np.int32]:
         self._stream.flush()

@@ -7,6 +7,7 @@ What is keyed already stays as it is.
 
 import hmac
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from indexer.records import Review
 from indexer.sources.merging.review_ids import KEYED_PREFIX, PLAIN_PREFIX, content_of
@@ -34,4 +35,10 @@ class Pseudonyms:
         return replace(review, id=id, reviewer=reviewer)
 
     def _keyed(self, plain: str) -> str:
-        return hmac.digest(self.secret, plain.encode(), "sha256")[:8].hex()
+        keyed = self._begun.copy()  # This takes a third of the time of a new one.
+        keyed.update(plain.encode())
+        return keyed.hexdigest()[:16]
+
+    @cached_property
+    def _begun(self) -> hmac.HMAC:
+        return hmac.new(self.secret, digestmod="sha256")

@@ -44,9 +44,9 @@ class IdColumn:
 
     def see(self, value: Any, line: int) -> None:
         if isinstance(value, str):
-            if len(value) <= _DIGITS_KEPT and value.isalnum():  # the quick answer for most ids
-                return
-            self._see_text(value.strip(), line)
+            # The quick answer for most ids. A mangled one has a digit among its first five.
+            if not (value[:5].isalpha() or (len(value) <= _DIGITS_KEPT and value.isalnum())):
+                self._see_text(value.strip(), line)
         elif isinstance(value, float):
             self._see_float(value, line)
         elif isinstance(value, int):

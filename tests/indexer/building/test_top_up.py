@@ -34,7 +34,7 @@ def reviews_from(rng, count, prefix):
             place_id=rng.choice(PLACES).id,
             text=f"The {rng.choice(TOPICS)} was {rng.choice(VERDICTS)}. Ask {prefix}ish people.",
             stars=rng.choice([None, 1, 2, 4, 5]),
-            reviewer=f"person-{rng.randrange(40)}",
+            reviewer=f"person-{rng.randrange(150)}",
             date=f"2026-0{rng.randint(1, 9)}-15",
         )
         for number in range(count)
@@ -44,6 +44,7 @@ def reviews_from(rng, count, prefix):
 NAMED = Review(id="named", place_id="p1", text="Zorblatt was rude. Zorblatt!", stars=1)
 REVIEWS = [NAMED, *reviews_from(random.Random(0), 200, "old")]
 NEWS = reviews_from(random.Random(1), 3, "new")
+APPROXIMATE = ("suggestions", "digests")  # the bundles that a top-up makes otherwise
 
 
 @pytest.fixture(autouse=True)
@@ -72,9 +73,6 @@ def contents(client, settings):
         "scores": [[(e["id"], e["properties"]["score"]) for e in some] for some in found],
         "counts": (live.place_count, live.review_count, live.time_zones, live.centre),
     }
-
-
-APPROXIMATE = ("suggestions", "digests")
 
 
 @pytest.mark.parametrize("seed", range(2))
