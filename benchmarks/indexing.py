@@ -54,8 +54,9 @@ sys.exit(status > 0)
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    cpu_s: float
-    peak_mb: float
+    engine_cpu_s: float
+    cpu_s: float = 0
+    peak_mb: float = 0
 
 
 def write_csv(path: Path, records: Iterable[Place | Review], columns: str) -> Path:
@@ -68,17 +69,21 @@ def write_csv(path: Path, records: Iterable[Place | Review], columns: str) -> Pa
     return path
 
 
-def run_worthwalk(settings: Settings, *arguments: Any) -> Run:
+def engine_cpu_s(client: Elasticsearch) -> float:
+    nodes = client.nodes.stats(metric="process")["nodes"].values()
+    return float(sum(each["process"]["cpu"]["total_in_millis"] for each in nodes) / 1000)
+
+
+def run_worthwalk(client: Elasticsearch, settings: Settings, *arguments: Any) -> Run:
     command = [WORTHWALK, *arguments, *flags_for(settings)]
-    started = time.monotonic()
+    spent_s, started = engine_cpu_s(client), time.monotonic()
     output = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)])
     cpu_s, peak = map(float, output.splitlines()[-1].split())
-    return Run(
-        time.monotonic() - started, cpu_s, peak / (2**20 if sys.platform == "darwin" else 2**10)
-    )
+    peak_mb = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return Run(time.monotonic() - started, engine_cpu_s(client) - spent_s, cpu_s, peak_mb)
 
 
-def bulk_load_seconds(client: Elasticsearch, settings: Settings, folder: Path) -> float:
+def bulk_load(client: Elasticsearch, settings: Settings, folder: Path) -> Run:
     """The same documents, mappings and senders, from a file of ready requests, with no merge."""
     indices = [f"{settings.name}.alone-{kind}" for kind in ("places", "reviews")]
     describer = Describer(stored_models(live_generation(client, settings)), "english")
@@ -90,15 +95,15 @@ def bulk_load_seconds(client: Elasticsearch, settings: Settings, folder: Path) -
             ready.write(index_action(indices[0], each.place.id, each.document))
             for review, document in each.review_documents():
                 ready.write(index_action(indices[1], review.id, document))
-    started = time.monotonic()
+    spent_s, started = engine_cpu_s(client), time.monotonic()
     create_indices(client, *indices, language="english", shards=1, replicas=None, meta={})
     with (folder / "ready.ndjson").open("rb") as lines, bulk_writer(client) as writer:
         for action in lines:
             writer.add(action + next(lines))
     client.indices.refresh(index=indices)
-    seconds = time.monotonic() - started
+    run = Run(time.monotonic() - started, engine_cpu_s(client) - spent_s)
     delete_indices(client, indices)
-    return seconds
+    return run
 
 
 def search_ms(worthwalk: Worthwalk, place: Place) -> float:
@@ -127,20 +132,20 @@ def measure(reviews: int, streets: Path | None, *, with_bulk_load: bool = True) 
             ),
             *(("--streets", streets) if streets else ()),
         ]
-        build = run_worthwalk(settings, "index", *files)
-        alone_s = bulk_load_seconds(client, settings, folder) if with_bulk_load else None
+        build = run_worthwalk(client, settings, "index", *files)
+        alone = bulk_load(client, settings, folder) if with_bulk_load else None
 
         # The same seed, so that the busy places gain most and all their reviews are read again.
         news = generate_reviews(places, reviews // 100)
         sheet = write_csv(
             folder / "news.csv", (replace(r, id=f"new-{r.id}") for r in news), REVIEW_COLUMNS
         )
-        nightly = run_worthwalk(settings, "index", *files, "--reviews", sheet)
+        nightly = run_worthwalk(client, settings, "index", *files, "--reviews", sheet)
 
         changed = [replace(each, name=f"New {each.name}") for each in places[:100]]
         changed[::2] = (replace(each, lat=each.lat + 1e-4) for each in changed[::2])
         sheet = write_csv(folder / "changed.csv", changed, PLACE_COLUMNS)
-        update = run_worthwalk(settings, "update", "--quiet", "--places", sheet)
+        update = run_worthwalk(client, settings, "update", "--quiet", "--places", sheet)
 
         centre = live_generation(client, settings).centre
         famous = places[
@@ -156,19 +161,21 @@ def measure(reviews: int, streets: Path | None, *, with_bulk_load: bool = True) 
                 replace(r, id=f"more-{r.id}") for r in generate_reviews([famous], 10_000, seed=1)
             )
             sheet = write_csv(folder / "more.csv", more, REVIEW_COLUMNS)
-            many = run_worthwalk(settings, "update", "--quiet", "--reviews", sheet)
+            many = run_worthwalk(client, settings, "update", "--quiet", "--reviews", sheet)
             after_ms = search_ms(worthwalk, famous)
     return {
         "Places": f"{len(places):,}",
         "Reviews": f"{reviews:,}",
         "`index`, s": f"{build.seconds:.1f}",
-        "Bulk load alone, s": f"{alone_s:.1f}" if alone_s else "",
-        "Ratio": f"{build.seconds / alone_s:.2f}" if alone_s else "",
-        "Indexer CPU, s": f"{build.cpu_s:.1f}",
+        "Bulk load alone, s": f"{alone.seconds:.1f}" if alone else "",
+        "Ratio": f"{build.seconds / alone.seconds:.2f}" if alone else "",
+        "Indexer / engine CPU, s": f"{build.cpu_s:.1f} / {build.engine_cpu_s:.1f}",
+        "Bulk load's engine CPU, s": f"{alone.engine_cpu_s:.1f}" if alone else "",
         "Indexer peak, MB": f"{build.peak_mb:,.0f}",
         "Nightly `index`, s": f"{nightly.seconds:.1f}",
-        "Nightly ratio": f"{nightly.seconds / alone_s:.2f}" if alone_s else "",
-        "Nightly CPU, s": f"{nightly.cpu_s:.1f}",
+        "Nightly ratio": f"{nightly.seconds / alone.seconds:.2f}" if alone else "",
+        "Nightly indexer / engine CPU, s": f"{nightly.cpu_s:.1f} / {nightly.engine_cpu_s:.1f}",
+        "Nightly peak, MB": f"{nightly.peak_mb:,.0f}",
         "Update 100 places, s": f"{update.seconds:.1f}",
         "Add 10,000 reviews, s": f"{many.seconds:.1f}",
         "Search for their place before / after, ms": f"{before_ms:.1f} / {after_ms:.1f}",
