@@ -23,6 +23,8 @@ NODE_SETTINGS = {
     # With CORS on and no origin allowed, a request from a web page is refused outright. With it
     # off, a page could still send a POST with no body, and `_delete_by_query?q=*` needs none.
     "http.cors.enabled": True,
+    # Timing each task takes a twentieth of a search, and only large clusters have a use for it.
+    "task_resource_tracking.enabled": False,
     # As on Elasticsearch.
     "action.destructive_requires_name": True,
     # The defaults are shares of the disk, and stop writes at 95% however much room that leaves.
