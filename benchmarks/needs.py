@@ -80,15 +80,18 @@ def judged(rank: Callable[[str], list[str]], trials: Sequence[Trial]) -> list[fl
 def scores_in(folder: Path, settings: Settings) -> tuple[list[Trial], dict[str, list[float]]]:
     places, reviews, trials = read_town(folder, settings.home)
     build_index(settings, places=places, reviews=[each for some in reviews for each in some])
-    plain = (judged(rank, trials) for _, rank in plain_rankings(settings, places, reviews))
+
+    def best_bm25(*more_fields: str) -> list[float]:
+        rankings = plain_rankings(settings, places, reviews, more_fields)
+        return max((judged(rank, trials) for _, rank in rankings), key=sum)
+
     return trials, {
-        "Best plain BM25": max(plain, key=sum),
+        "Best plain BM25": best_bm25(),
+        "The same with categories, as `tuned` has": best_bm25("categories"),
         "`tuned` without meaning": judged(
             tuned_ranking(settings, needed_kind=0, related_words=0, **NO_PRIORS), trials
         ),
-        "`tuned` without `akin_kind` and `on_topic`": judged(
-            tuned_ranking(settings, **NO_PRIORS), trials
-        ),
+        "`tuned` without likely places": judged(tuned_ranking(settings, **NO_PRIORS), trials),
         "`tuned`": judged(tuned_ranking(settings), trials),
     }
 

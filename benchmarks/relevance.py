@@ -96,11 +96,15 @@ def weights() -> dict[str, float]:
 
 
 def plain_rankings(
-    settings: Settings, places: Sequence[Place], reviews: Sequence[Sequence[Review]]
+    settings: Settings,
+    places: Sequence[Place],
+    reviews: Sequence[Sequence[Review]],
+    more_fields: Sequence[str] = (),
 ) -> Iterator[tuple[str, Callable[[str], list[str]]]]:
     """BM25 with the engine's English analyser, on an index of its own."""
-    rank = _bm25(settings, "plain", places, reviews)
-    for name, options in PLAIN_QUERIES.items():
+    rank = _bm25(settings, "-".join(["plain", *more_fields]), places, reviews)
+    for name, usual in PLAIN_QUERIES.items():
+        options = usual | {"fields": [*usual["fields"], *more_fields]}
         yield (
             name,
             lambda query, options=options: rank({"multi_match": {"query": query, **options}}),
@@ -133,13 +137,14 @@ def _bm25(
 ) -> Callable[[dict[str, Any]], list[str]]:
     client, index = Worthwalk(settings).snapshot().client, f"{settings.name}.{suffix}"
     text, everyday = {"type": "text", "analyzer": "english"}, EverydayWords()
-    fields = {"name": text, "address": text, "reviews": text, "synonyms": text}
+    fields = dict.fromkeys(("name", "address", "categories", "reviews", "synonyms"), text)
     client.indices.create(index=index, mappings={"properties": fields})
     documents = (
         {
             "_id": place.id,
             "name": place.name,
             "address": place.address,
+            "categories": place.categories,
             "reviews": [review.text for review in some],
             "synonyms": everyday.guessed_kinds(place),
         }
