@@ -42,6 +42,7 @@ def prepare_demo(
         reviews=sources.reviews,
         streets=[sources.streets],
         force=True,
+        full=True,
         demo=fingerprint,
         progress=progress,
     )
