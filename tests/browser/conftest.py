@@ -10,11 +10,11 @@ from benchmarks.browser import launch_chromium, launch_firefox
 from benchmarks.harness import serving
 from tests.conftest import fresh_data_set
 from tests.support.town import index_town
-from tests.support.visits import Visit
+from tests.support.visits import DESKTOP, UPRIGHT, Visit
 
 
 # Not for the session: Playwright's event loop would be in the way of other tests' own.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browsers():
     """Gives a browser by its name, and starts it the first time."""
     launchers = {"chromium": launch_chromium, "firefox": launch_firefox}
@@ -45,7 +45,7 @@ def browser(browsers, browser_name):
     return browsers(browser_name)
 
 
-@pytest.fixture(params=[390, 1440])
+@pytest.fixture(params=[UPRIGHT, DESKTOP])
 def new_visit(request, browser, site):
     """Each visit fails its test if it logged an error or reached another host."""
     visits = []

@@ -10,6 +10,7 @@ from benchmarks.harness import serving
 from tests.conftest import fresh_data_set
 from tests.support.chains import FORMULA, PLACES, REVIEWS
 from tests.support.town import FROM_HOME, HOME
+from tests.support.visits import on_a_desktop
 from tests.support.worlds import index_world
 
 
@@ -51,6 +52,7 @@ def test_two_rankers_are_compared_and_their_query_runs_with_curl(new_visit, engi
     expect(page.get_by_label("Second ranker")).to_have_value("paper")
 
 
+@on_a_desktop
 def test_the_comparison_says_what_it_searched_for_and_from_where(visit):
     page = visit.open(f"/analysts?{FROM_HOME}&q=cofee&limit=7")
     shown, start = page.locator("#comparison"), page.get_by_label("From (an address")

@@ -1,4 +1,7 @@
-"""Whole journeys on a phone held both ways and on a desktop, in Chromium and in Firefox."""
+"""Whole journeys on a phone held both ways and on a desktop, in Chromium and in Firefox.
+
+Each journey meets every width and both browsers, and each browser every width.
+"""
 
 import re
 
@@ -11,13 +14,15 @@ from tests.support.town import FROM_HOME, HOME, venue
 from tests.support.visits import DESKTOP, SIDEWAYS, UPRIGHT
 from tests.support.worlds import index_world
 
-pytestmark = [
-    pytest.mark.parametrize("new_visit", [UPRIGHT, SIDEWAYS, DESKTOP], indirect=True),
-    pytest.mark.parametrize("browser_name", ["chromium", "firefox"]),
-]
 LONG_HEBREW_NAME = " ".join(["בית הקפה הישן שליד הנמל"] * 7)
 
 
+def in_browsers(**widths_by_browser):
+    cases = [(name, width) for name, widths in widths_by_browser.items() for width in widths]
+    return pytest.mark.parametrize(("browser_name", "new_visit"), cases, indirect=["new_visit"])
+
+
+@in_browsers(chromium=[UPRIGHT, SIDEWAYS], firefox=[DESKTOP])
 def test_a_visitor_asks_narrows_and_finds_the_way(new_visit):
     visit = new_visit(
         geolocation={"latitude": HOME.lat, "longitude": HOME.lon}, permissions=["geolocation"]
@@ -53,6 +58,7 @@ def test_a_visitor_asks_narrows_and_finds_the_way(new_visit):
     expect(visit.card("Juniper").get_by_role("link")).to_be_focused()
 
 
+@in_browsers(chromium=[UPRIGHT, SIDEWAYS, DESKTOP], firefox=[UPRIGHT])
 def test_a_day_follows_likes_and_is_changed_shared_saved_and_printed(new_visit, browser_name):
     visit = new_visit()
     page = visit.open(f"/?place=oven&{FROM_HOME}")
@@ -115,6 +121,7 @@ def bare_site(module_settings):
         yield f"http://127.0.0.1:{port}"
 
 
+@in_browsers(chromium=[UPRIGHT, DESKTOP], firefox=[SIDEWAYS])
 def test_bare_data_with_long_lists_and_long_names(new_visit, bare_site):
     visit = new_visit(bare_site)
     page = visit.open(f"/?q=kiosk&limit=90&{FROM_HOME}")

@@ -2,12 +2,10 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.town import FROM_HOME, HOME
-
-on_a_phone = pytest.mark.parametrize("new_visit", [390], indirect=True)
+from tests.support.visits import on_a_phone
 
 
 @on_a_phone

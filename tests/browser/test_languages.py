@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import serving
 from search_app.locales.catalogues import PLACEHOLDER, catalogues
 from tests.support.town import FROM_HOME, PLACES, REVIEWS
+from tests.support.visits import on_a_desktop
 
-on_a_desktop = pytest.mark.parametrize("new_visit", [1440], indirect=True)
 PLAN = f"/?view=plan&start=2030-05-06T13:00&{FROM_HOME}"
 
 _ALL_TEXT = """() => [document.title, ...[...document.body.querySelectorAll(":not(noscript)")]

@@ -8,7 +8,7 @@ from benchmarks.harness import serving
 from tests.support import servers
 from tests.support.streets import at
 from tests.support.town import FROM_HOME, HOME, index_town
-from tests.support.visits import PARK_GREEN, ROUTE_BLUE, SIDEWAYS, UPRIGHT
+from tests.support.visits import PARK_GREEN, ROUTE_BLUE, SIDEWAYS, UPRIGHT, on_a_desktop, on_a_phone
 
 DARK_PARK = (0x1C, 0x30, 0x29)
 DARK_ROUTE = (0x6A, 0xA9, 0xFF)
@@ -43,6 +43,7 @@ def test_the_map_shows_streets_pins_and_the_chosen_route_in_both_themes(new_visi
     visit.wait_for_pixels(DARK_ROUTE, 2 * START_PIN_PIXELS)
 
 
+@on_a_desktop
 def test_a_click_or_a_dragged_pin_moves_the_start_and_the_slider_shades_its_reach(new_visit):
     visit = new_visit(map=True)
     page = visit.open(f"/?q=coffee&{FROM_HOME}")
@@ -114,7 +115,7 @@ def test_a_tap_opens_a_badge_or_gives_an_address_or_says_that_it_is_outside(new_
     assert float(visit.address["map"].split("/")[0]) == 17
 
 
-@pytest.mark.parametrize("new_visit", [390], indirect=True)
+@on_a_phone
 def test_the_sheet_follows_a_tap_a_drag_and_a_swipe(visit):
     page = visit.open("/")
     expect(visit.names.first).to_be_visible()
@@ -143,6 +144,7 @@ def site_without_streets(module_settings):
         yield f"http://127.0.0.1:{port}"
 
 
+@on_a_phone
 def test_a_data_set_with_no_streets_shows_its_places_and_says_so(new_visit, site_without_streets):
     visit = new_visit(site_without_streets, map=True)
     page = visit.open(f"/?q=coffee&{FROM_HOME}")
@@ -168,6 +170,7 @@ def hosted_style(town):
             yield f"http://127.0.0.1:{port}", f"127.0.0.1:{host}"
 
 
+@on_a_phone
 def test_a_setting_swaps_in_a_hosted_style(new_visit, hosted_style):
     site, style_host = hosted_style
     visit = new_visit(site, map=True)

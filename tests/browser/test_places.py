@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.streets import at
 from tests.support.town import FROM_HOME, MARKUP, SCRIPT_ADDRESS
+from tests.support.visits import on_a_desktop, on_a_phone
 
 
 def test_a_place_s_panel_has_its_routes_reviews_details_and_rank(visit):
@@ -60,6 +61,7 @@ def test_a_place_s_panel_has_its_routes_reviews_details_and_rank(visit):
     expect(visit.card("Juniper")).to_be_visible()
 
 
+@on_a_desktop
 def test_a_route_is_named_for_the_street_it_uses_most(visit):
     with visit.page.expect_response("**/api/route?*") as answer:
         page = visit.open(f"/?q=coffee&{FROM_HOME}&place=juniper")
@@ -71,6 +73,7 @@ def test_a_route_is_named_for_the_street_it_uses_most(visit):
     )
 
 
+@on_a_phone
 def test_markup_and_script_addresses_stay_text(new_visit):
     visit = new_visit(map=True)
     page = visit.open(f"/?{FROM_HOME}&from={MARKUP}&q=trick")
@@ -103,12 +106,14 @@ def test_markup_and_script_addresses_stay_text(new_visit):
     check_inert()
 
 
+@on_a_phone
 def test_directions_say_when_they_begin_far_from_the_start(visit):
     lat, lon = at(0, -200)
     page = visit.open(f"/?place=forge&lat={lat}&lon={lon}")
     expect(page.get_by_text("The route begins 200 m from your start.")).to_be_attached()
 
 
+@on_a_desktop
 def test_the_policy_stops_a_script_that_got_into_the_page(visit):
     page = visit.open("/")
     refused = page.evaluate("""() => new Promise((resolve) => {

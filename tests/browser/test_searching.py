@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.streets import at
 from tests.support.town import FROM_HOME
+from tests.support.visits import on_a_desktop, on_a_phone
 
 COFFEE = f"/?q=coffee&{FROM_HOME}"
 NEAREST_FIRST = ["Kettle Coffee", "Juniper Coffee", "Summit Coffee"]
@@ -36,6 +37,7 @@ def test_a_search_gives_cards_in_the_api_s_order_and_back_undoes_it(visit):
     expect(visit.names).to_have_count(3)
 
 
+@on_a_phone
 def test_the_first_screen_shows_the_best_places_until_the_list_is_sorted(visit):
     page = visit.open("/")
     expect(page.locator("#count")).to_have_text("Worth a visit nearby")
@@ -46,6 +48,7 @@ def test_the_first_screen_shows_the_best_places_until_the_list_is_sorted(visit):
     expect(page.locator(".card .travel").first).to_have_text("Here")
 
 
+@on_a_desktop
 def test_the_keyboard_alone_completes_opens_and_closes_a_place(visit):
     page = visit.open(f"/?{FROM_HOME}")
     expect(visit.names.first).to_be_visible()
@@ -99,6 +102,7 @@ def test_chips_filters_and_mode_narrow_the_list_and_travel_in_the_link(visit, ne
     expect(friend.button("Cafe")).to_have_attribute("aria-pressed", "true")
 
 
+@on_a_desktop
 def test_a_slow_answer_never_replaces_a_newer_one(visit):
     # The worst case: the slow request cannot be called off, and arrives whole.
     visit.context.add_init_script("""
@@ -153,6 +157,7 @@ def test_empty_and_failed_states_offer_a_way_on(visit):
     visit.forgive_failed_requests()
 
 
+@on_a_phone
 def test_the_theme_follows_the_system_until_one_is_chosen(new_visit):
     visit = new_visit(color_scheme="dark")
     page = visit.open(COFFEE)
@@ -167,6 +172,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(new_visit):
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
+@on_a_desktop
 def test_a_question_is_shown_as_understood_and_routes_start_where_it_says(visit):
     page = visit.open(f"/?q=cafe+with+wifi+near+Loom+Museum+by+bike&{FROM_HOME}")
     chips = page.get_by_label("Understood as").get_by_role("button")

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.streets import at
 from tests.support.town import FROM_HOME
+from tests.support.visits import on_a_desktop, on_a_phone
 
 AT_THE_SUMMIT = at(700, 600)
 
@@ -37,6 +38,7 @@ def test_the_browser_s_position_enters_a_link_only_when_asked(new_visit):
     assert "lat" not in visit.address
 
 
+@on_a_phone
 def test_a_refused_or_distant_position_leaves_the_start_at_the_centre(new_visit):
     visit = new_visit(**located(at(900_000, 0)), permissions=[])
     page = visit.open("/?q=coffee")
@@ -50,6 +52,7 @@ def test_a_refused_or_distant_position_leaves_the_start_at_the_centre(new_visit)
     expect(visit.names).to_have_count(3)
 
 
+@on_a_phone
 def test_a_typed_street_or_position_becomes_the_start(visit):
     page = visit.open(f"/?q=coffee&sort=nearest&{FROM_HOME}")
     expect(visit.names.first).to_have_text("Kettle Coffee")
@@ -67,6 +70,7 @@ def test_a_typed_street_or_position_becomes_the_start(visit):
     expect(page.get_by_role("status")).to_contain_text("Try a street name")
 
 
+@on_a_desktop
 def test_enter_takes_a_whole_name_and_asks_about_a_look_alike(visit):
     page = visit.open(f"/?q=coffee&{FROM_HOME}")
     start, before = page.get_by_role("combobox", name="Start"), visit.address

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -15,6 +16,10 @@ UPRIGHT, SIDEWAYS, DESKTOP = 390, 844, 1440  # widths
 METRIC = "en-IE"  # English, with metres and 24 hours
 ROUTE_BLUE = (0x24, 0x68, 0xE5)
 PARK_GREEN = (0xD3, 0xE8, 0xCB)
+
+# For a test whose subject is the same at any width. Those of layout and accessibility run at both.
+on_a_phone = pytest.mark.parametrize("new_visit", [UPRIGHT], indirect=True)
+on_a_desktop = pytest.mark.parametrize("new_visit", [DESKTOP], indirect=True)
 
 # Drawing in software is slow, so journeys that need no map go as a browser with no WebGL does.
 _NO_WEBGL = "HTMLCanvasElement.prototype.getContext = ((get) => function (kind, ...rest) {" + (
