@@ -15,7 +15,7 @@ RECIPE := pyproject.toml constraints.txt hatch_build.py package.json package-loc
 NEWER := 3.13
 NEWER_VENV := .venv-$(NEWER)
 
-.PHONY: help demo test test-newer-python browser nginx format setup constraints
+.PHONY: help demo test test-without-browsers test-newer-python browser nginx format setup constraints
 .PHONY: lint lint-style lint-types lint-imports lint-page
 
 help:
@@ -35,12 +35,15 @@ test: setup nginx
 	@browser=$$($(IN_VENV) .ci/find-browser) && \
 		$(IN_VENV) WORTHWALK_TEST_BROWSER="$$browser" $(BIN)/pytest $(ARGS)
 
+test-without-browsers: setup
+	@$(IN_VENV) $(BIN)/pytest $(ARGS)
+
 test-newer-python: setup
 	@test -x $(NEWER_VENV)/bin/pip || { \
 		python=$$($(IN_VENV) .ci/find-python $(NEWER) "$$PWD/$(NEWER_VENV)/python") && \
 		"$$python" -m venv $(NEWER_VENV); }
 	@PYTEST_ADDOPTS='-m "not engine" -o cache_dir=$(NEWER_VENV)/pytest-cache' \
-		$(MAKE) --no-print-directory test VENV=$(NEWER_VENV)
+		$(MAKE) --no-print-directory test-without-browsers VENV=$(NEWER_VENV)
 
 browser: setup
 	@$(IN_VENV) .ci/find-browser
