@@ -179,3 +179,17 @@ def test_a_setting_swaps_in_a_hosted_style(new_visit, hosted_style):
     visit.wait_for_pixels((0xFF, 0xE0, 0xF0), 10_000)
     visit.wait_for_pixels(ROUTE_BLUE, 3 * START_PIN_PIXELS)
     assert not any("/tiles/" in url and "/places/" not in url for url in visit.requests)
+
+
+@on_a_phone
+def test_tiles_that_failed_are_drawn_once_the_connection_is_back(new_visit):
+    visit = new_visit(map=True)
+    visit.context.route("**/tiles/**", lambda route: route.abort())
+    with visit.context.expect_event("requestfailed", lambda asked: "/tiles/" in asked.url):
+        page = visit.open(f"/?q=coffee&sort=nearest&{FROM_HOME}")
+    expect(page.locator(".pin")).to_have_count(3)
+    assert visit.map_pixels(PARK_GREEN) == 0
+    visit.context.unroute("**/tiles/**")
+    page.evaluate("dispatchEvent(new Event('online'))")
+    visit.wait_for_pixels(PARK_GREEN, 50)
+    visit.forgive_failed_requests()

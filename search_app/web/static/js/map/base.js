@@ -75,14 +75,14 @@ export async function createMap(data, options) {
   );
   map.on("render", () => container.setAttribute("aria-busy", true));
   map.on("idle", () => container.setAttribute("aria-busy", false));
-  // The library never asks again for a tile that failed.
-  const failed = new Set();
+  // The library never asks again for a tile that failed. Each must be named, since a refresh of
+  // their whole source leaves them loading for ever.
+  const failed = [];
   map.on("error", ({ sourceId, tile, error }) =>
-    tile ? failed.add(sourceId) : console.error(error),
+    tile ? failed.push([sourceId, tile.tileID.canonical]) : console.error(error),
   );
   addEventListener("online", () => {
-    for (const id of failed) map.refreshTiles(id);
-    failed.clear();
+    for (const [sourceId, tileId] of failed.splice(0)) map.refreshTiles(sourceId, [tileId]);
   });
   onThemeChange(() => hostedStyle || map.setStyle(baseStyle(theme(), tiles), { diff: false }));
   return map;
