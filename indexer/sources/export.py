@@ -128,20 +128,18 @@ def _write_parquet(stream: IO[bytes], places: Iterable[Judged]) -> None:
 
     from indexer.sources.formats.parquet import write_parquet
 
-    review = ", ".join(
-        f'"{name}" {"DOUBLE" if name == "stars" else "VARCHAR"}'
-        for name in (*_REVIEW_COLUMNS, *REVIEW_FINDINGS)
-    )
-    types = {
-        **dict.fromkeys(_TEXTS, "VARCHAR"),
-        **dict.fromkeys(_FLOATS, "DOUBLE"),
-        **dict.fromkeys((*_INTEGERS, VERSION_FIELD), "INTEGER"),
-        **dict.fromkeys(_TEXT_LISTS, "VARCHAR[]"),
-        **dict.fromkeys((*_FLAGS, "worthwalk_sample"), "BOOLEAN"),
-        "entrances": "DOUBLE[][]",
-        "worthwalk_extra": "VARCHAR",  # JSON, as in a CSV file
-        **{name: "DOUBLE" if kind is float else "VARCHAR" for name, kind in PLACE_FINDINGS.items()},
-        "reviews": f"STRUCT({review})[]",
+    review = dict.fromkeys((*_REVIEW_COLUMNS, *REVIEW_FINDINGS), str) | {"stars": float}
+    columns = {
+        **dict.fromkeys(_TEXTS, str),
+        **dict.fromkeys(_FLOATS, float),
+        **dict.fromkeys((*_INTEGERS, VERSION_FIELD), int),
+        **{name: [str] for name in _TEXT_LISTS},
+        **dict.fromkeys((*_FLAGS, "worthwalk_sample"), bool),
+        "entrances": [[float]],
+        "worthwalk_extra": str,  # JSON, as in a CSV file
+        **PLACE_FINDINGS,
+        "reviews": [review],
+        "geometry": bytes,
     }
     geo = {
         "version": "1.0.0",
@@ -153,7 +151,7 @@ def _write_parquet(stream: IO[bytes], places: Iterable[Judged]) -> None:
         point = shapely.Point(record["lon"], record["lat"]).wkb_hex
         return record | {"geometry": point, "worthwalk_extra": _csv_cell(record["worthwalk_extra"])}
 
-    write_parquet(stream, map(row, _nested(places)), types, geo)
+    write_parquet(stream, map(row, _nested(places)), columns, geo)
 
 
 _WRITERS: dict[str, Callable[[IO[bytes], Iterable[Judged]], None]] = {

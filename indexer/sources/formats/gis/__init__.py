@@ -1,5 +1,1 @@
-"""The files of a GIS or a GPS device, which GDAL reads through pyogrio.
-
-GDAL decodes every shape. The code here only keeps it from following links, from holding a whole
-file in memory, and from reading a damaged file without a word.
-"""
+"""The files of a GIS or a GPS device. All are streamed, and none of their links is followed."""

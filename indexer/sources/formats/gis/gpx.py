@@ -1,67 +1,48 @@
-"""The waypoints of a GPX file.
+"""The waypoints of a GPX file."""
 
-GDAL gets a copy that holds nothing else. Making it finds a broken line, counts the tracks for the
-summary, and mends positions that GDAL would misread.
-"""
-
-import tempfile
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
+import shapely
 from lxml import etree
 
 from indexer import values
 from indexer.errors import InputError
-from indexer.sources.formats.files import (
-    Records,
-    Sheet,
-    open_bytes,
-    read_errors,
-)
-from indexer.sources.formats.gis.features import layer_records
-from indexer.sources.formats.gis.markup import BLANK_START, notes_on, streamed_elements
+from indexer.sources.formats.files import Record, Records, Sheet, open_bytes, read_errors
+from indexer.sources.formats.gis.features import located
+from indexer.sources.formats.gis.markup import notes_on, streamed_elements
 
 _GPX_ENDS = ("wpt", "trk", "rte", "trkpt", "rtept")
-_GPX_NAMES = {"desc": "description", "link1_href": "website"}
 
 
 def gpx_sheet(path: Path) -> Sheet:
     notes: list[str] = []
 
     def records() -> Records:
-        with tempfile.TemporaryDirectory(prefix="worthwalk-") as folder:
-            file = Path(folder, "layer.gpx")
-            tags = _copy_waypoints(path, file)
-            notes.extend(notes_on(Counter(track=tags["trk"] + tags["rte"])))
-            if not tags["wpt"]:
-                raise InputError(f"{path} has no waypoints. {' '.join(notes)}".strip())
-            for number, row in layer_records(file, str(path), layer="waypoints"):
-                assert isinstance(row, dict)
-                # GDAL gives every field of the format, whether the file uses it or not.
-                given = {
-                    _GPX_NAMES.get(key, key.removeprefix("ogr_")): each
-                    for key, each in row.items()
-                    if each is not None
-                }
-                yield number, {"name": None} | given
+        tags: Counter[str] = Counter()
+        with read_errors(path), open_bytes(path) as stream:
+            for name, element in streamed_elements(stream, path, "gpx", _GPX_ENDS):
+                tags[name] += 1
+                if name == "wpt":
+                    yield element.sourceline, _waypoint(element)
+        notes.extend(notes_on(Counter(track=tags["trk"] + tags["rte"])))
+        if not tags["wpt"]:
+            raise InputError(f"{path} has no waypoints. {' '.join(notes)}".strip())
 
     return Sheet(str(path), records(), notes)
 
 
-def _copy_waypoints(path: Path, copy: Path) -> Counter[str]:
-    """Returns how many of each element the file has."""
-    tags: Counter[str] = Counter()
-    with read_errors(path), open_bytes(path) as stream, copy.open("wb") as out:
-        for name, element in streamed_elements(stream, path, "gpx", _GPX_ENDS):
-            tags[name] += 1
-            if name == "wpt" and tags[name] == 1:
-                is_old = element.getroottree().getroot().get("version") == "1.0"
-                out.write(b'<gpx version="%b">%b' % (b"1.0" if is_old else b"1.1", BLANK_START))
-            if name == "wpt":
-                # GDAL would read `60,17` as 60, and a word as 0 beside a sound longitude.
-                lat, lon = (values.number(element.get(axis)) for axis in ("lat", "lon"))
-                lat, lon = (0, 0) if lat is None or lon is None else (lat, lon)
-                element.attrib.update({"lat": str(lat), "lon": str(lon)})
-                out.write(etree.tostring(element, encoding="utf-8", with_tail=False))
-        out.write(b"</gpx>")
-    return tags
+def _waypoint(element: Any) -> Record:
+    texts = {etree.QName(each).localname: each.text for each in element.iterchildren(etree.Element)}
+    texts["description"] = texts.pop("desc", None)
+    if (link := element.find("{*}link")) is not None:
+        texts["website"] = link.get("href")
+    for each in element.iterfind("{*}extensions/{*}*"):
+        # A GIS writes a layer's further columns under the prefix `ogr`.
+        prefix = "" if each.prefix in (None, "ogr") else f"{each.prefix}_"
+        texts.setdefault(prefix + etree.QName(each).localname, each.text)
+    given = {key: text for key, text in texts.items() if text and text.strip()}
+    lat, lon = (values.number(element.get(axis)) for axis in ("lat", "lon"))
+    point = None if lat is None or lon is None else shapely.Point(lon, lat)
+    return located({"name": None} | given, point)

@@ -1,19 +1,12 @@
-"""KML and KMZ.
-
-GDAL holds a whole KML file in memory, and reads it again for each folder. So the XML is streamed
-here, and GDAL gets small documents of our own that hold nothing but shapes.
-"""
+"""The placemarks of KML and KMZ files."""
 
 import html
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
-from itertools import islice
+from collections.abc import Container
 from pathlib import Path
 from typing import IO, Any
 
-import pyogrio
-import shapely
 from lxml import etree
 
 from indexer.errors import InputError
@@ -25,16 +18,15 @@ from indexer.sources.formats.files import (
     open_bytes,
     read_errors,
 )
-from indexer.sources.formats.gis.features import BATCH_FEATURES, gdal_errors, located
-from indexer.sources.formats.gis.markup import BLANK_START, notes_on, streamed_elements
+from indexer.sources.formats.gis.features import Points, located, shape_of
+from indexer.sources.formats.gis.markup import notes_on, streamed_elements
 from indexer.sources.formats.gis.staging import opened_archive
-
-_Placemark = tuple[int, Record, bytes]  # its line, its fields, and its shape as KML
 
 _SHAPES = ("{*}Point", "{*}LineString", "{*}LinearRing", "{*}Polygon", "{*}MultiGeometry")
 _TRACKS = ("{*}Track", "{*}MultiTrack")
 _KML_ENDS = ("Placemark", "NetworkLink", "Folder", "Style", "StyleMap", "GroundOverlay", "Tour")
-_KML_POINT = re.compile(r"[-+\d.eE]+(,[-+\d.eE]+){1,2},?")
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_KML_POINT = re.compile(rf"({_NUMBER}),({_NUMBER})(?:,{_NUMBER})?,?")
 
 
 def kml_sheet(path: Path) -> Sheet:
@@ -42,12 +34,9 @@ def kml_sheet(path: Path) -> Sheet:
 
     def records() -> Records:
         others: Counter[str] = Counter()
-        placemarks, is_empty = _placemarks(path, others), True
-        while batch := list(islice(placemarks, BATCH_FEATURES)):
-            lines, rows, shapes = zip(*batch, strict=True)
-            with gdal_errors(str(path)):
-                found = located(rows, _kml_shapes(shapes))
-            yield from zip(lines, found, strict=True)
+        is_empty = True
+        for placemark in _placemarks(path, others):
+            yield placemark
             is_empty = False
         notes.extend(notes_on(others))
         if is_empty:
@@ -56,7 +45,7 @@ def kml_sheet(path: Path) -> Sheet:
     return Sheet(str(path), records(), notes)
 
 
-def _placemarks(path: Path, others: Counter[str]) -> Iterator[_Placemark]:
+def _placemarks(path: Path, others: Counter[str]) -> Records:
     """What is no place is counted in `others`."""
     if format_of(path) == ".kml":
         with read_errors(path), open_bytes(path) as stream:
@@ -72,7 +61,7 @@ def _placemarks(path: Path, others: Counter[str]) -> Iterator[_Placemark]:
 
 def _placemarks_in(
     stream: IO[bytes], path: Path, others: Counter[str], parts: Container[str]
-) -> Iterator[_Placemark]:
+) -> Records:
     """A KMZ links to its own `parts`, which are read anyway."""
     for name, element in streamed_elements(stream, path, "kml", _KML_ENDS):
         if name == "NetworkLink":
@@ -81,20 +70,21 @@ def _placemarks_in(
             others["track"] += 1
         elif name == "Placemark":
             shape = next(element.iterchildren(*_SHAPES), None)
-            yield element.sourceline, _fields(element), _written(shape)
+            yield element.sourceline, located(_fields(element), _shape(shape))
 
 
-def _written(shape: Any) -> bytes:
-    """Empty if its coordinates are in doubt: GDAL would read `24,9,60,1` as 24° east, 9° north."""
-    if shape is None:
-        return b""
-    for part in shape.iter(etree.Element):
-        part.tag = etree.QName(part).localname
-        if part.tag == "coordinates":
-            points = ",".join(map(str.strip, (part.text or "").split(","))).split()
-            if not points or not all(map(_KML_POINT.fullmatch, points)):
-                return b""
-    return bytes(etree.tostring(shape, with_tail=False))
+def _shape(element: Any) -> Any:
+    """None if any of its coordinates are in doubt, as `24,9,60,1` is."""
+    if element is None:
+        return None
+    parts: dict[str, list[Points]] = {"LinearRing": [], "LineString": [], "Point": []}
+    for each in element.iter("{*}coordinates"):
+        written = ",".join(map(str.strip, (each.text or "").split(","))).split()
+        points = [(float(m[1]), float(m[2])) for m in map(_KML_POINT.fullmatch, written) if m]
+        if not points or len(points) < len(written):
+            return None
+        parts.get(etree.QName(each.getparent()).localname, []).append(points)
+    return shape_of(parts["LinearRing"], parts["LineString"], [p[0] for p in parts["Point"]])
 
 
 def _fields(placemark: Any) -> Record:
@@ -120,15 +110,3 @@ def _fields(placemark: Any) -> Record:
 def _plain_text(markup: str) -> str:
     lines = re.sub(r"<(br|/p|/div|/li)\b[^<>]*>", "\n", markup, flags=re.IGNORECASE)
     return html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", lines)).strip()
-
-
-def _kml_shapes(written: Sequence[bytes]) -> list[Any]:
-    placemarks = b"".join(
-        b"<Placemark><name>%d</name>%b</Placemark>" % each for each in enumerate(written)
-    )
-    document = b'<kml xmlns="http://www.opengis.net/kml/2.2"><Document>%b</Document></kml>'
-    _, _, encoded, (numbers,) = pyogrio.raw.read(
-        document % (BLANK_START + placemarks), columns=["Name"]
-    )
-    shapes = dict(zip(map(int, numbers), shapely.from_wkb(encoded, on_invalid="fix"), strict=True))
-    return [shapes.get(number) for number in range(len(written))]

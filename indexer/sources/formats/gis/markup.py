@@ -9,8 +9,6 @@ from lxml import etree
 
 from indexer.errors import InputError
 
-# GDAL picks a driver by the words that a file starts with, so none of those may be a user's.
-BLANK_START = b" " * 16_384
 _PASSED_OVER = {
     "track": "Tracks and routes are not places, and were not read",
     "link": "Network links are never followed",

@@ -1,20 +1,36 @@
 """Shapefiles, loose or zipped. One is several files that differ only in their endings."""
 
+import codecs
+import re
 import struct
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from posixpath import dirname
+from typing import Any
+
+import shapefile
 
 from indexer.errors import InputError
 from indexer.sources.formats.files import Records, Sheet, read_errors
-from indexer.sources.formats.gis.features import layer_records
+from indexer.sources.formats.gis.features import damaged, located, shape_of, transformer
 from indexer.sources.formats.gis.layers import Layer
 from indexer.sources.formats.gis.staging import Source, first_bytes, opened_archive, staged
 
 _NEEDED = {".shx": "index", ".dbf": "columns", ".prj": "coordinate system"}
 _SIGNATURE = b"\x00\x00\x27\x0a"
 _CODE_PAGE_BYTE = 29  # in the .dbf; zero where it names none
+_CODE_PAGES = {
+    0x01: 437, 0x02: 850, 0x03: 1252, 0x13: 932, 0x1F: 852, 0x26: 866, 0x4D: 936, 0x4E: 949,
+    0x4F: 950, 0x50: 874, 0x57: 1252, 0x58: 1252, 0x59: 1252, 0x64: 852, 0x65: 866, 0x78: 950,
+    0x79: 949, 0x7A: 936, 0x7B: 932, 0x7C: 874, 0x7D: 1255, 0x7E: 1256, 0xC8: 1250, 0xC9: 1251,
+    0xCA: 1254, 0xCB: 1253, 0xCC: 1257,
+}  # fmt: skip
+_LINES = (shapefile.POLYLINE, shapefile.POLYLINEZ, shapefile.POLYLINEM)
+_AREAS = (shapefile.POLYGON, shapefile.POLYGONZ, shapefile.POLYGONM)
 
 
 def loose_sheet(path: Path, encoding: str | None) -> Sheet:
@@ -44,7 +60,7 @@ def zipped_layers(path: Path, encoding: str | None) -> list[Layer]:
             label = f"{path} [{main.at}]" if len(mains) > 1 else str(path)
             shape_type = int.from_bytes(first_bytes(main, 36)[32:], "little")
             layers.append(
-                Layer(main.at, partial(sheet, main.at, label), is_lines=shape_type in (3, 13, 23))
+                Layer(main.at, partial(sheet, main.at, label), is_lines=shape_type in _LINES)
             )
     return layers
 
@@ -66,16 +82,57 @@ def _parts(main: Source, beside: Iterable[Source], label: str) -> dict[str, Sour
 
 
 def _records(parts: Mapping[str, Source], label: str, encoding: str | None) -> Records:
-    with staged(parts) as file:
+    with staged(parts) as file, ExitStack() as stack:
         _check_whole(file, label)
-        code_page = first_bytes(file.with_suffix(".dbf"), 32)[_CODE_PAGE_BYTE]
-        # Where a file does not name its encoding, pyogrio would take Latin-1 without a word.
-        is_named = ".cpg" in parts or code_page
-        yield from layer_records(file, label, encoding=None if is_named else encoding or "UTF-8")
+        crs = file.with_suffix(".prj").read_text("utf-8-sig", errors="replace")
+        to_wgs_84 = transformer(crs, label)
+        # Given a name, pyshp would take it for an address or an archive if it looked like one.
+        streams = {
+            ending: stack.enter_context(file.with_suffix(f".{ending}").open("rb"))
+            for ending in ("shp", "shx", "dbf")
+        }
+        with _pyshp_errors(label):
+            reader = shapefile.Reader(encoding=_own_encoding(file) or encoding, **streams)
+            rows = reader.iterRecords(deleted_as_None=True)
+        for slot in range(len(reader)):
+            with _pyshp_errors(label):
+                row, shape = next(rows), _shape(reader.shape(slot))
+            if row is not None:
+                yield slot + 1, located(row.as_dict(), shape, to_wgs_84)
+
+
+@contextmanager
+def _pyshp_errors(label: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (shapefile.ShapefileException, struct.error, LookupError, ValueError) as error:
+        if isinstance(error, UnicodeError) or "Could not decode" in str(error):
+            raise UnicodeError from None
+        raise damaged(label) from None
+
+
+def _own_encoding(file: Path) -> str | None:
+    """The one that the .cpg names, such as `UTF-8`, `ANSI 1251` or `88591`, or else the .dbf."""
+    if (cpg := file.with_suffix(".cpg")).exists():
+        name = first_bytes(cpg, 100).decode("ascii", "ignore").strip()
+        name = re.sub(r"^(?:ISO )?8859-?", "iso8859-", name)
+        with suppress(LookupError, ValueError):
+            return codecs.lookup(re.sub(r"^(?:ANSI |OEM )?(?=\d+$)", "cp", name)).name
+    code_page = _CODE_PAGES.get(first_bytes(file.with_suffix(".dbf"), 32)[_CODE_PAGE_BYTE])
+    return f"cp{code_page}" if code_page else None
+
+
+def _shape(shape: Any) -> Any:
+    points = [point[:2] for point in shape.points]
+    parts = [points[start:end] for start, end in pairwise([*shape.parts, len(points)])]
+    if shape.shapeType in _AREAS:
+        return shape_of(parts, (), ())
+    return shape_of((), parts, ()) if shape.shapeType in _LINES else shape_of((), (), points)
 
 
 def _check_whole(file: Path, label: str) -> None:
-    """GDAL reads on where a part is cut short or is another Shapefile's, and drops the rest."""
+    """A part may be cut short, or be another Shapefile's."""
     index, table = file.with_suffix(".shx"), file.with_suffix(".dbf")
     for part in (file, index):
         start = first_bytes(part, 28)

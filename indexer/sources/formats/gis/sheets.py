@@ -1,4 +1,4 @@
-"""The tables in a GIS file. Importing this loads GDAL."""
+"""The tables in a GIS file."""
 
 from pathlib import Path
 

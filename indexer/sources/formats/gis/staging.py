@@ -1,9 +1,4 @@
-"""Hands a user's file to GDAL under a name of our own.
-
-GDAL reads paths such as `/vsicurl/…` or `a.zip!b` as addresses, and picks a driver by a file's
-content, where some drivers follow links. So it sees only plain names in a folder of ours, and
-only files that begin as their format must.
-"""
+"""Zip archives, and the parts of a Shapefile as files on disk."""
 
 import shutil
 import tempfile

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeW
 def save(path, shape=POINT, crs=3067, layer=None, encoding=None, **columns):
     frame = geopandas.GeoDataFrame([columns or {"name": "Säde"}], geometry=[shape], crs=4326)
     frame = frame.to_crs(crs) if crs else frame.set_crs(None, allow_override=True)
-    frame.to_file(path, layer=layer, encoding=encoding)
+    frame.to_file(path, layer=layer, encoding=encoding, driver={".kml": "KML"}.get(path.suffix))
     return path
 
 
@@ -98,6 +98,49 @@ def test_a_shapefiles_encoding_is_its_own_or_else_never_guessed(tmp_path):
     assert read([tmp_path / "b.shp"]).only.name == "Кафе"
 
 
+@pytest.mark.parametrize(
+    ("cpg", "mark", "encoding"),
+    [
+        ("ANSI 1251", 0, "cp1251"),
+        ("88595", 0, "iso8859-5"),
+        ("65001", 0x57, "utf-8"),
+        ("", 0x65, "cp866"),
+    ],
+)
+def test_the_ways_to_name_a_shapefiles_encoding(tmp_path, cpg, mark, encoding):
+    file = save(tmp_path / "a.shp", encoding=encoding, name="Кафе")
+    file.with_suffix(".cpg").write_text(cpg)
+    table = bytearray(file.with_suffix(".dbf").read_bytes())
+    table[29] = mark
+    file.with_suffix(".dbf").write_bytes(table)
+    assert read([file]).only.name == "Кафе"
+
+
+@pytest.mark.parametrize("ending", [".shp", ".gpkg", ".kml"])
+def test_a_place_lies_on_its_shape_and_not_in_a_hole(tmp_path, ending):
+    ring = POINT.buffer(0.002) - POINT.buffer(0.001)
+    bend = shapely.LineString([(LON, LAT), (LON + 0.01, LAT), (LON + 0.01, LAT + 0.01)])
+    for name, shape in (("a", ring), ("b", bend)):
+        place = read([save(tmp_path / f"{name}{ending}", shape, 4326)]).only
+        assert shape.distance(shapely.Point(place.lon, place.lat)) < 1e-6
+
+
+def test_a_deleted_row_or_a_missing_shape_shifts_no_other_position(tmp_path):
+    shapes = [shapely.Point(25, LAT), None, POINT]
+    frame = geopandas.GeoDataFrame({"name": ["Gone", "Nowhere", "Säde"]}, geometry=shapes, crs=4326)
+    frame.to_file(file := tmp_path / "a.shp")
+    table = file.with_suffix(".dbf")
+    table.write_bytes(table.read_bytes().replace(b" Gone", b"*Gone"))
+    found = read([file])
+    assert (found.only.name, position(found.only)) == ("Säde", (LAT, LON))
+    assert found.report.rejected == {"no position": 1}
+
+
+def test_a_geopackages_false_is_not_the_number_0(tmp_path):
+    assert not read([save(tmp_path / "a.gpkg", name="Säde", open=False)]).only.closed
+    assert read([save(tmp_path / "b.gpkg", name="Säde", open=0)]).only.closed
+
+
 def test_a_geopackage_without_a_coordinate_system_is_refused(tmp_path):
     with pytest.raises(InputError, match="no coordinate system"):
         read([save(tmp_path / "a.gpkg", crs=None)])
@@ -167,7 +210,7 @@ def test_a_damaged_kmz_is_refused(tmp_path):
         read([file])
 
 
-def test_kml_longer_than_a_batch_keeps_each_name_with_its_point(tmp_path):
+def test_a_long_kml_file_keeps_each_name_with_its_point(tmp_path):
     marks = "".join(
         f"<Placemark id='{n}'><name>N{n}</name><Point><coordinates>{LON + n / 1e5},{LAT}"
         "</coordinates></Point></Placemark>"
@@ -232,7 +275,7 @@ def test_a_path_is_only_a_path(tmp_path):
         read([f"/vsizip/{archive}/export/b.gpkg"])
 
 
-def test_gdal_is_loaded_only_for_its_own_formats():
+def test_coordinate_systems_are_loaded_only_for_these_formats():
     modules = "search_app.cli.main, search_app.api, indexer.sources.reading"
-    code = f"import sys, {modules}; print('pyogrio' in sys.modules)"
+    code = f"import sys, {modules}; print('pyproj' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import uuid
 
 import openpyxl
 import pyarrow.parquet
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from indexer.errors import InputError
 from indexer.sources.formats import files, json_records
+from indexer.sources.formats.parquet import parquet_records
 from indexer.sources.formats.tables import read_table
 from tests.support.catalogs import write
 
@@ -144,3 +146,26 @@ def test_parquet_keeps_local_times_under_any_name_and_compression(tmp_path, zone
     for each in (path, packed):
         [row] = read_table(each, {"name": ()})
         assert row.cells["name"].isoformat() == table["name"][0].as_py().isoformat()
+
+
+@pytest.mark.parametrize("has_arrow_schema", [True, False])
+def test_parquets_uuids_are_text_and_its_maps_have_paths(tmp_path, has_arrow_schema):
+    id, texts = uuid.UUID(int=7), pyarrow.map_(pyarrow.string(), pyarrow.string())
+    table = pyarrow.table(
+        {
+            "id": pyarrow.array([id.bytes], pyarrow.uuid()),
+            "tags": pyarrow.array([[("name", "Säde")]], texts),
+        }
+    )
+    pyarrow.parquet.write_table(table, path := tmp_path / "a.pq", store_schema=has_arrow_schema)
+    assert list(parquet_records(path)) == [(1, {"id": str(id), "tags": {"name": "Säde"}})]
+
+
+def test_a_parquet_file_cut_anywhere_is_refused_in_one_sentence(tmp_path, capfd):
+    pyarrow.parquet.write_table(pyarrow.table({"name": ["Säde"]}), path := tmp_path / "a.parquet")
+    whole = path.read_bytes()
+    for length in range(1, len(whole)):
+        path.write_bytes(whole[:length])
+        with pytest.raises(InputError, match="not a whole Parquet file"):
+            list(parquet_records(path))
+    assert capfd.readouterr().err == ""
