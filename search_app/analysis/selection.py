@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+from indexer.text.folding import close_up
 from search_app.dataset.clauses import (
     STILL_TRADING,
     Json,
@@ -44,13 +45,28 @@ def selected(snapshot: Snapshot, query: Selection) -> list[Json]:
     filters = [STILL_TRADING, *category_filters(snapshot, query.category)]
     filters += [term("kind", query.kind)] if query.kind else []
     filters += [term("district", query.district)] if query.district else []
-    return filters + ([_of_chain(query.brand)] if query.brand else [])
+    return filters + ([_of_chain(snapshot, query.brand)] if query.brand else [])
 
 
-def _of_chain(brand: str) -> Json:
+def chain_key(name: str) -> str:
+    """Tim Hortons and TIM HORTON'S are one chain."""
+    return close_up(name) or name
+
+
+def _of_chain(snapshot: Snapshot, brand: str) -> Json:
     """Most sources give no brand, so a place that has none goes by its name."""
+    key = chain_key(brand)
+    branded = {"terms": {"brand": [brand, *snapshot.cached(_brands_by_key).get(key, ())]}}
     has_only_a_name = none_of([{"exists": {"field": "brand"}}, term("unnamed", True)])
-    return any_of([term("brand", brand), all_of([has_only_a_name, term(NAME, brand)])])
+    called = any_of([term(NAME, brand), term("exact_name", key)])
+    return any_of([branded, all_of([has_only_a_name, called])])
+
+
+def _brands_by_key(snapshot: Snapshot) -> dict[str, list[str]]:
+    spellings: dict[str, list[str]] = {}
+    for brand in snapshot.distinct_values("brand"):
+        spellings.setdefault(chain_key(brand), []).append(brand)
+    return spellings
 
 
 def in_cell(cell: str) -> Json:

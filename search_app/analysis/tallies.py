@@ -1,12 +1,12 @@
 """Each place's reviews, summed up by the engine."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import mode
 
 from indexer.errors import InputError
 from search_app.analysis.intervals import Tally
-from search_app.analysis.selection import NAME, Fields, in_cell, selected
+from search_app.analysis.selection import NAME, Fields, chain_key, in_cell, selected
 from search_app.dataset.clauses import Json, all_of, any_of, within_box
 from search_app.dataset.snapshot import LARGEST_PAGE, Snapshot
 from search_app.queries import Grouping, PlacesSelection
@@ -69,11 +69,15 @@ def batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 def _take_shared_names_for_brands(places: Sequence[Json]) -> None:
-    named = [each for each in places if "brand" in each or not each.get("unnamed")]
-    bearers = Counter(each.get("brand", each.get(NAME)) for each in named)
-    for place in named:
-        if NAME in place and bearers[place[NAME]] > 1:
-            place.setdefault("brand", place[NAME])
+    """Each chain then goes by its commonest spelling."""
+    chains: dict[str, list[tuple[str, Json]]] = {}
+    for place in places:
+        if name := place.get("brand", None if place.get("unnamed") else place.get(NAME)):
+            chains.setdefault(chain_key(name), []).append((name, place))
+    for members in (each for each in chains.values() if len(each) > 1):
+        spelling = mode(name for name, _ in members)
+        for _, place in members:
+            place["brand"] = spelling
 
 
 def _places(snapshot: Snapshot, query: PlacesSelection, wanted: Sequence[str]) -> dict[str, Json]:

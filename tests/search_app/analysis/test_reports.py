@@ -4,6 +4,7 @@ import io
 import pytest
 
 from indexer.errors import InputError
+from indexer.records import Place
 from search_app import Worthwalk
 from search_app.analysis import tallies
 from search_app.web.app import create_app
@@ -38,6 +39,19 @@ def test_districts_and_chains_are_ranked_too(town):
     assert rows(town, by="brand") == [("Barn", 11, 44, -0.5), ("Bean There", 12, 36, 1)]
     assert town.sentiment_ranking(by="brand")["ungrouped"] == 2
     assert rows(town, aspect="cleanliness") == []
+
+
+def test_a_chain_is_one_however_its_branches_spell_it(settings):
+    spellings = [("Tim Hortons", None), ("TIM HORTON'S", None), ("Kiosk", "Tim Horton's")]
+    places = [
+        Place(id=str(row), name=name, brand=brand, lat=48 + row / 100, lon=11, rating=4)
+        for row, (name, brand) in enumerate([*spellings, spellings[0], ("Tim", None)])
+    ]
+    index_world(settings, places, [])
+
+    with Worthwalk(settings) as town:
+        assert rows(town, by="brand") == [("Tim Hortons", 4, 0, 0.5)]
+        assert town.sentiment_places(brand="tim hortons")["total"] == 4
 
 
 def test_a_rating_stands_in_for_reviews_and_a_closed_place_counts_nowhere(town):
