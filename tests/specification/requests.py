@@ -47,12 +47,10 @@ class Specification:
         self.routes = sorted(routes, key=lambda route: ["{" in each for each in route[0]])
         self.words = set(_words(schema["types"]))
         self.passed = set()
+        self._addressed = cache(self._address)
 
     def check(self, method, target, body):
-        url = urlsplit(target)
-        endpoint = self._endpoint(method, url.path.strip("/").split("/"))
-        request = self.types.resolve({"type": endpoint["request"]})
-        self._check_parameters(parse_qsl(url.query, keep_blank_values=True), request)
+        endpoint, request = self._addressed(method, target)
         if not body:
             require(not endpoint["requestBodyRequired"], ["body"], "is missing")
             return
@@ -65,6 +63,13 @@ class Specification:
                 )
                 check(value, kind, [where])
                 self.passed.add(shape)
+
+    def _address(self, method, target):
+        url = urlsplit(target)
+        endpoint = self._endpoint(method, url.path.strip("/").split("/"))
+        request = self.types.resolve({"type": endpoint["request"]})
+        self._check_parameters(parse_qsl(url.query, keep_blank_values=True), request)
+        return endpoint, request
 
     def _endpoint(self, method, segments):
         for pattern, methods, endpoint in self.routes:
