@@ -31,6 +31,7 @@ from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.locales.saying import say
 from search_app.ranking.surroundings import Surroundings
+from search_app.routing.lines import line_string
 
 Facts = TypeVar("Facts", bound=PlaceFacts)
 
@@ -71,7 +72,7 @@ def found_places(
             "duration_s": round(duration_s),
             "distance_kind": distance_kind,
             "street_gap_m": None if gap_m is None else round(gap_m),
-            "route": None if line is None else {"type": "LineString", "coordinates": line.tolist()},
+            "route": None if line is None else line_string(line),
             "distance_m": round(reach.distance_m.item(row)),
         }
         if reach.detour_m is not None:

@@ -15,6 +15,7 @@ from search_app.planning.day import Day, span
 from search_app.planning.requests import PlanRequest
 from search_app.planning.visits import Visit, Visits
 from search_app.presenting import place_facts, this_minute
+from search_app.routing.lines import line_string
 from search_app.routing.route import Route
 from search_app.suggestions.appraisal import Appraisal
 
@@ -61,12 +62,11 @@ def _lingering(stop: Timed, listing: Visits, until: int) -> Timed:
 
 
 def leg_of(route: Route, day: Day, depart: int) -> Leg:
-    line = {"type": "LineString", "coordinates": route.coordinates.tolist()}
     return {
         "depart": day.moment(depart).isoformat(),
         "distance_m": round(route.distance_m),
         "duration_s": round(route.duration_s),
-        "route": line if route.streets else None,
+        "route": line_string(route.coordinates) if route.streets else None,
     }
 
 

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from indexer.errors import InputError
 from search_app.answers import Feature, RouteFacts, RouteStep
 from search_app.locales.saying import say
+from search_app.routing.lines import line_string
 from search_app.routing.route import Route
 
 LonLat = Sequence[float]
@@ -28,7 +29,7 @@ def route_feature(route: Route) -> Feature[RouteFacts]:
     ]
     return {
         "type": "Feature",
-        "geometry": {"type": "LineString", "coordinates": route.coordinates.tolist()},
+        "geometry": line_string(route.coordinates),
         "properties": {
             "distance_m": route.distance_m,
             "duration_s": round(route.duration_s, 1),

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from indexer.errors import InputError
 from search_app.api import Worthwalk
 from search_app.parameters import parameters_of, parse
+from search_app.routing.lines import lines_as_arrays
 from search_app.web.context import worthwalk
 from search_app.web.endpoints import ENDPOINTS, MEDIA_TYPES, Endpoint
 from search_app.web.languages import accepted_language
@@ -23,7 +24,7 @@ blueprint = Blueprint("api", __name__)
 
 
 def json_response(value: object, status: int = 200) -> Response:
-    body = orjson.dumps(value)
+    body = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
     # An answer tells where its asker is.
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
     if len(body) >= SMALLEST_TO_COMPRESS and request.accept_encodings["gzip"]:
@@ -55,7 +56,8 @@ def _respond(endpoint: Endpoint, **in_path: str) -> Response:
             headers["Cache-Control"] = "no-store"
             text = download(worthwalk(), **values)
             return Response(text, mimetype=MEDIA_TYPES[ending], headers=headers)
-    answer = endpoint.call(worthwalk(), **values)
+    with lines_as_arrays():
+        answer = endpoint.call(worthwalk(), **values)
     return csv_response(answer, table, endpoint.call.__name__) if table else json_response(answer)
 
 
