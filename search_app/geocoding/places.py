@@ -6,6 +6,7 @@ each time keeps the answers in step with updates and take-downs.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -119,7 +120,7 @@ class Candidate:
         written = self.written
         for span, quality in typed.spans_meeting(street_keys(address_words(written.street or ""))):
             numbers = typed.numbers(span, number_first=written.number_first)
-            postcode = self._spans_of(typed, postcode_keys(written.postcode or ""))
+            postcode = _spans_of(typed, postcode_keys(written.postcode or ""))
             number = next((each for each in numbers if not each.bits & postcode), None)
             code = number and number_code(typed.words[number.start : number.end])
             is_ours = code in codes_of(written.number or "")
@@ -144,28 +145,14 @@ class Candidate:
             own = " ".join([self._source.get("address", ""), *self._source.get("categories", ())])
             known = set(address_words(own))
             more = sum(1 << at for at, word in enumerate(typed.words) if word in known)
-            more |= self._spans_of(typed, street_keys(address_words(self.written.street or "")))
+            more |= _spans_of(typed, street_keys(address_words(self.written.street or "")))
             more |= self._locality_bits(typed)
             taken, fit = taken | more, fit * quality * (BY_ITS_ADDRESS if more & ~taken else 1)
         return fit * typed.share(taken), taken
 
     def _locality_bits(self, typed: Typed) -> int:
-        codes = countries_in(self._source["time_zone"])
-        countries = (
-            *codes,
-            *(n for c in codes for all in country_names(c).values() for n in all.split(";")),
-        )
         keys = postcode_keys(self.written.postcode or "") | area_keys(self.written.town or "")
-        for name in countries:
-            keys |= keys_of(address_words(name))
-        return self._spans_of(typed, keys)
-
-    @staticmethod
-    def _spans_of(typed: Typed, keys: dict[str, float]) -> int:
-        bits = 0
-        for span, _ in typed.spans_meeting(keys):
-            bits |= span.bits
-        return bits
+        return _spans_of(typed, keys) | _country_bits(typed, self._source["time_zone"])
 
     def _match(self, **fields: Any) -> Match:
         locality = self._gazetteer.locality(tuple(self._zone), self._scope.language)
@@ -176,6 +163,21 @@ class Candidate:
             or next(iter(countries_in(self._source["time_zone"])), None),
         )
         return Match(position=self.position, locality=locality, **fields)
+
+
+def _spans_of(typed: Typed, keys: dict[str, float]) -> int:
+    bits = 0
+    for span, _ in typed.spans_meeting(keys):
+        bits |= span.bits
+    return bits
+
+
+@lru_cache(maxsize=16)  # Each candidate of a request asks the same.
+def _country_bits(typed: Typed, time_zone: str) -> int:
+    codes = countries_in(time_zone)
+    names = (n for code in codes for each in country_names(code).values() for n in each.split(";"))
+    keys = {key: 1.0 for name in (*codes, *names) for key in keys_of(address_words(name))}
+    return _spans_of(typed, keys)
 
 
 def _fits(typed: Typed, name: tuple[str, ...], unfinished: bool) -> Iterator[tuple[int, float]]:
