@@ -52,7 +52,8 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
         return {"to_lat": end.lat, "to_lon": end.lon}
 
     def some_ids(count: int) -> list[str]:
-        return [f"place-{number}" for number in rng.sample(range(places), count)]
+        chosen = {"query": {"terms": {"slot": rng.sample(range(places), count)}}, "size": count}
+        return [hit["_id"] for hit in worthwalk.snapshot().search(chosen)["hits"]["hits"]]
 
     ends = [{"from_lat": s.lat, "from_lon": s.lon, **to(n)} for n, s in enumerate(where)]
     joined = [n for n, one in enumerate(ends) if _is_possible(worthwalk, one)]
@@ -66,7 +67,10 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
 
     selections = [{"aspect": aspect} for aspect in ("overall", *ASPECTS)][seed % 2 :: 2]
     # These two reports refuse over 100,000 places.
-    narrowed = [one | {"category": rng.choice(CUISINES)} for one in selections]
+    narrowed = [
+        one | {"category": rng.choice(CUISINES), "bbox": _town_around(start)}
+        for one, start in zip(selections, where, strict=False)
+    ]
     return {
         "Common word": words(lambda: rng.choice(TOPICS[:8])),
         "Rare word, never asked before": words(lambda: rng.choice(vocabulary()[500:5_000])),
@@ -98,6 +102,10 @@ def requests(worthwalk: Worthwalk, rounds: int, seed: int) -> dict[str, tuple[st
         "Trend by year": ("sentiment_trend", narrowed),
         "Sentiment map": ("sentiment_map", selections),
     }
+
+
+def _town_around(start: Position) -> str:
+    return f"{start.lon - 0.2},{start.lat - 0.15},{start.lon + 0.2},{start.lat + 0.15}"
 
 
 def _apart(one: Position, other: Position) -> float:
