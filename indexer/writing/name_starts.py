@@ -120,6 +120,10 @@ class NameStartsPart:
         self._starts, self._start_entries, self._whole_entries = [], [], []
 
 
+def warm_up() -> None:
+    _in_both(np.zeros(1, np.int64), np.zeros(1, np.int64))
+
+
 def _hash(closed_up: str) -> int:
     return xxh3_64_intdigest(closed_up.encode(errors="replace")) % (1 << KEY_BITS)
 

@@ -44,11 +44,11 @@ class Conditions:
             lambda clause: snapshot.counts([orjson.loads(clause)]) != [0]
         )
 
-    def of(self, question: Question, lang: str | None) -> Iterator[Condition]:
+    def of(self, question: Question) -> Iterator[Condition]:
         if question.when:
             yield self._of_time(question.when)
         for wish in question.wishes:
-            yield self._remembered(wish, question.languages, lang)
+            yield replace(self._remembered(wish, question.languages), label=label_of_wish(wish))
 
     def _of_time(self, when: When) -> Condition:
         hours, now = (
@@ -61,11 +61,11 @@ class Conditions:
         ideal, _ = hours.during(replace(when, first=when.ideally, last=when.ideally), now)
         return replace(condition, ideal=ideal)
 
-    def _of_wish(self, wish: Wish, languages: tuple[str, ...], _lang: str | None) -> Condition:
-        """The label is in the request's language, so each language is remembered apart."""
+    def _of_wish(self, wish: Wish, languages: tuple[str, ...]) -> Condition:
+        """With no label, since that is in each request's own language."""
         fits, fails = self._verdicts(wish, languages)
         is_telling = fits is not None and self._has_any(orjson.dumps(fits))
-        return Condition(label_of_wish(wish), fits, fails, wish, is_telling=is_telling)
+        return Condition("", fits, fails, wish, is_telling=is_telling)
 
     def _verdicts(self, wish: Wish, languages: tuple[str, ...]) -> tuple[Json | None, Json]:
         value = wish.value

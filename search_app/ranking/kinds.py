@@ -73,6 +73,11 @@ class KindEvidence:
         return [{"constant_score": {"filter": each, "boost": boost}} for each, boost in worth]
 
 
+def are_loosely_tagged(kinds: Collection[Kind]) -> bool:
+    """Whether a place may well serve one of them without being tagged so."""
+    return any(kind.startswith(("cuisine/", "diet/", "sport/")) for kind in kinds)
+
+
 def minor_only_if_meant(text: str, mentions: Sequence[Mention], needed: Collection[Kind]) -> Json:
     """One word of its label does not find a thing with no name: "post" is no post box.
 

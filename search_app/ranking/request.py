@@ -66,7 +66,7 @@ class Ranking:
                 PaperRanker(words, places) if query.ranker == "paper" else DistanceRanker(words)
             )
             return cls(query, question, ranker, filters, categories)
-        conditions = list(snapshot.cached(Conditions).of(question, query.lang))
+        conditions = list(snapshot.cached(Conditions).of(question))
         tuning = Tuning(snapshot, query, question, weights, conditions, far_place)
         filters += tuning.filters(has_categories=bool(categories))
         return cls(query, question, tuning.ranker, filters, categories, tuning.looser, conditions)

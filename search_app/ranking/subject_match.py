@@ -46,7 +46,7 @@ class SubjectMatch:
     meaning: MeaningEvidence
     fitting: Mapping[int, Json] = field(default_factory=dict)  # by the row of a wish's word
     strict: bool = False  # every word must match
-    optional_rows: frozenset[int] = frozenset()  # words that, like a wish's, only order places
+    needs_qualities: bool = True  # Otherwise their words, like a wish's, only order places.
     guesses: bool = True  # a kind that is only guessed counts
 
     @property
@@ -106,7 +106,7 @@ class SubjectMatch:
     @cached_property
     def _needed_rows(self) -> list[int]:
         """A wish's words find no place by themselves, unless nothing else is sought."""
-        optional = {*self.subject.wishes, *self.optional_rows}
+        optional = {*self.subject.wishes, *(() if self.needs_qualities else self.subject.qualities)}
         return [row for row in self._main_rows if row not in optional] or self._main_rows
 
     @cached_property

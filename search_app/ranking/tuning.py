@@ -13,16 +13,13 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.queries import SearchQuery
 from search_app.ranking.conditions import CUISINE, Condition
-from search_app.ranking.kinds import KindEvidence, minor_only_if_meant
+from search_app.ranking.kinds import KindEvidence, are_loosely_tagged, minor_only_if_meant
 from search_app.ranking.meaning import MeaningEvidence
 from search_app.ranking.subject_match import SubjectMatch
 from search_app.ranking.tuned import TunedRanker
 from search_app.ranking.weights import Weights
 from search_app.understanding.question import Question
 from search_app.understanding.subject import Subject
-
-# A place may well serve these without being tagged so.
-LOOSELY_TAGGED = ("cuisine/", "diet/", "sport/")
 
 
 @dataclass(frozen=True)
@@ -40,10 +37,11 @@ class Tuning:
         if not self._is_stepped:
             return self._smooth
         guesses = "sort" not in self.query.model_fields_set or self.query.sort == "best"
-        strict = [replace(each, strict=True, guesses=guesses) for each in self._smooth.subjects]
-        if self.query.sort == "best":
-            # Few reviews say "cosy", so other cafes follow those that are known to be.
-            strict = [replace(m, optional_rows=frozenset(m.subject.qualities)) for m in strict]
+        # Few reviews say "cosy", so other cafes follow those that are known to be.
+        strict = [
+            replace(each, strict=True, guesses=guesses, needs_qualities=self.query.sort != "best")
+            for each in self._smooth.subjects
+        ]
         return replace(self._smooth, subjects=strict)
 
     @property
@@ -116,7 +114,7 @@ class Tuning:
             for kind in each.foremost
         }
         is_named = subject.bearers and not subject.is_only_kinds
-        if not kinds or is_named or any(kind.startswith(LOOSELY_TAGGED) for kind in kinds):
+        if not kinds or is_named or are_loosely_tagged(kinds):
             return None
         return _may_be_of(kinds)
 

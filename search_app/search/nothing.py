@@ -12,9 +12,9 @@ from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.locales.saying import distance, name_of, say
 from search_app.queries import SearchQuery
+from search_app.ranking.kinds import are_loosely_tagged
 from search_app.ranking.request import Ranking
 from search_app.ranking.surroundings import Surroundings
-from search_app.ranking.tuning import LOOSELY_TAGGED
 
 
 def why_nothing(snapshot: Snapshot, ranking: Ranking) -> list[str]:
@@ -44,8 +44,7 @@ def why_none_of_its_kind(
     if others or len(subject.kinds) != 1 or not subject.is_only_kinds or ranking.query.offset:
         return []
     kinds = subject.kinds[0].foremost
-    is_loose = any(kind.startswith(LOOSELY_TAGGED) for kind in kinds)
-    if is_loose or subject.kinds[0].strength < Strength.NAME or subject.bearers:
+    if are_loosely_tagged(kinds) or subject.kinds[0].strength < Strength.NAME or subject.bearers:
         return []
     if not with_broader(each["kind"] for each in found if each.get("kind")).isdisjoint(kinds):
         return []

@@ -5,8 +5,10 @@ from itertools import islice
 
 from indexer.kinds.features import LANGUAGES
 from indexer.kinds.lexicon import lexicon
+from indexer.kinds.likeness import likeness_to_kinds
 from indexer.kinds.word_lines import listed_words
 from indexer.kinds.words import label
+from indexer.writing import name_starts
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.meanings import load_meanings
 from search_app.dataset.snapshot import Snapshot
@@ -43,9 +45,11 @@ def warm_up_process(snapshot: Snapshot) -> None:
         importlib.import_module(module)
     for language in LANGUAGES:  # An unknown word is sought in each.
         dictionary(language)
+    name_starts.warm_up()
     phrases()
     listed_words()
     label("amenity/cafe")
+    likeness_to_kinds("shoes", snapshot.cached(HeldKinds).languages(None), ())
     for zone in islice(snapshot.generation.time_zones, MOST_ZONES):
         snapshot.cached(OpenHours).warm_up(zone, this_minute())
     complete(gazetteer_of(snapshot), "main street", scope_around(snapshot, None))
