@@ -36,7 +36,8 @@ def guessed_meanings_of(
     key = close_up(word)
     guesses = _SURE + _LOOSE if loosely else _SURE
     for guess in guesses if len(key) <= LONGEST_WORD else ():
-        found = strongest(guess(lexicon(language), key) for language in languages)
+        able = (each for each in languages if guess not in _BY_A_PART or each not in _ROMANCE)
+        found = strongest(guess(lexicon(language), key) for language in able)
         if held := {kind: min(found[kind], Strength.EVERYDAY) for kind in best_of(found, among)}:
             return held
     return {}
@@ -136,6 +137,8 @@ def _by_sort(words: Lexicon, key: str) -> Meanings:
 
 _SURE = (_with_other_ending, _by_both_parts, _as_first_part)
 _LOOSE = (_by_last_part, _as_last_part, _by_first_part, _by_sort)
+# These languages seldom join words, so "poireaux" has nothing to do with "eaux".
+_BY_A_PART, _ROMANCE = (_by_last_part, _by_sort), ("fr", "es", "it", "pt", "ca", "ro")
 
 
 def _heads(words: Lexicon, key: str) -> list[tuple[int, set[Kind]]]:

@@ -9,13 +9,18 @@ from indexer.text.word_lists import sections_of
 
 
 def stand_ins(absent: Iterable[Kind], held: Collection[Kind]) -> list[Kind]:
-    return sorted({each for kind in absent for each in _listed().get(kind, ()) if each in held})
+    found: set[Kind] = set()
+    for kind in absent:
+        choices = ([each for each in some if each in held] for some in _listed().get(kind, ()))
+        found.update(next(filter(None, choices), ()))
+    return sorted(found)
 
 
 @cache
-def _listed() -> dict[Kind, list[Kind]]:
-    listed: dict[Kind, list[Kind]] = defaultdict(list)
+def _listed() -> dict[Kind, list[list[Kind]]]:
+    """For each kind its stand-ins, the likeliest first."""
+    listed = defaultdict(list)
     for heading, kinds in sections_of("kinds/data/stand_ins.txt").items():
         for kind in kinds:
-            listed[kind] += heading.split()
+            listed[kind].append(heading.split())
     return listed

@@ -6,7 +6,7 @@ from indexer.kinds.presets import Kind
 
 _VAGUE = frozenset({
     "shop", "shop/rental", "club", "office", "amenity/bank", "amenity/school", "amenity/parking",
-    "leisure/park", "leisure/pitch", "leisure/track", "place/square", "public_transport/station",
+    "leisure/pitch", "leisure/track", "public_transport/station",
 })  # fmt: skip
 
 

@@ -40,3 +40,4 @@ def _spellings(entry: str) -> Iterator[str]:
 STOP_WORDS = sections_of("text/stop_words.txt")  # by job, or by language
 SMALL_WORDS = frozenset(STOP_WORDS["query"])
 DESCRIBING = frozenset(STOP_WORDS["describing"])
+VAGUE_WORDS = frozenset(STOP_WORDS["vague"])

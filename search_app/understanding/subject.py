@@ -22,7 +22,7 @@ from search_app.understanding.errands import (
     is_incidental,
     narrowed,
 )
-from search_app.understanding.heads import Headed, headed
+from search_app.understanding.heads import Headed, headed, vague_ending
 from search_app.understanding.kinds import (
     Mention,
     covers,
@@ -132,22 +132,7 @@ def subject_of(
     qualities = qualities_in(words, snapshot.generation.language)
     phrase = None if subject.bearers else headed(subject, ordinary, qualities)
     subject = replace(subject, lesser_rows=_lesser_rows(subject, phrase))
-    # With no reviews to search, meaning could only find the kind that is already named.
-    errand = is_errand(subject.words, subject.kinds)
-    is_kinds = subject.is_only_kinds and not errand
-    is_settled = is_kinds and not snapshot.generation.review_count
-    sought = subject.text
-    if phrase and phrase.is_another_thing:  # To the model, any shop is like a "gun shop".
-        sought = " ".join(words[row].typed for row in phrase.sorting)
-    whole = " ".join([sought, *(wish.text for wish in wishes)]).strip()
-    is_named = bool(subject.bearers) and not wishes
-    is_need = not (is_settled or is_named) and _is_english(subject, words, held)
-    need = need_in(snapshot, whole, words, languages, is_errand=errand) if is_need else None
-    if need and (not main or is_kinds):
-        # A wish does not change what is sought: "outdoor seating" is no park.
-        need = replace(need, kinds={})
-    if need and phrase:
-        need = replace(need, kinds=phrase.narrowed(need.kinds))
+    need = _need(snapshot, subject, phrase, words, wishes, languages)
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
         need = replace(need, kinds=narrowed(need.kinds, subject.kinds, subject.words))
         subject = _beside_a_need(subject, need, held)
@@ -155,8 +140,39 @@ def subject_of(
     return replace(subject, words=words, wishes=wished, qualities=qualities, need=need)
 
 
+def _need(
+    snapshot: Snapshot,
+    subject: Subject,
+    phrase: Headed | None,
+    words: Sequence[Word],
+    wishes: Sequence[Wish],
+    languages: tuple[str, ...],
+) -> Need | None:
+    """`words` are the subject's own, and then those of the wishes."""
+    errand = is_errand(subject.words, subject.kinds)
+    is_kinds = subject.is_only_kinds and not errand
+    # With no reviews to search, meaning could only find the kind that is already named.
+    is_settled = is_kinds and not snapshot.generation.review_count
+    is_named = bool(subject.bearers) and not wishes
+    held = snapshot.cached(HeldKinds).counts
+    if is_settled or is_named or not _is_english(subject, words, held):
+        return None
+    sought = subject.text
+    if phrase and phrase.is_another_thing:  # To the model, any shop is like a "gun shop".
+        sought = " ".join(words[row].typed for row in phrase.sorting)
+    whole = " ".join([sought, *(wish.text for wish in wishes)]).strip()
+    if (need := need_in(snapshot, whole, words, languages, is_errand=errand)) is None:
+        return None
+    if is_kinds or all(word.typed in SMALL_WORDS for word in subject.words):
+        return replace(need, kinds={})  # "Outdoor seating" is a wish, and no park.
+    if held.keys().isdisjoint(need.kinds) and vague_ending(subject.words, subject.kinds):
+        need = replace(need, words={})  # They would all be for "dealer", and none for "submarine".
+    return replace(need, kinds=phrase.narrowed(need.kinds)) if phrase else need
+
+
 def _lesser_rows(subject: Subject, phrase: Headed | None) -> frozenset[int]:
     rows = phrase.lesser_rows(subject.kinds) if phrase else set()
+    rows |= set() if subject.bearers else vague_ending(subject.words, subject.kinds)
     if subject.absent_rows:  # With no karting in town, the "track" of "kart track" is no railway.
         rows.update(row for m in subject.kinds if m.strength == Strength.TERM for row in m.rows)
     return frozenset(rows)

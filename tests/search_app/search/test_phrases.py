@@ -6,7 +6,7 @@ from indexer.kinds.presets import taggings
 from indexer.text.word_lists import sections_of
 from tests.support.meaning import with_model
 from tests.support.searching import HERE, found, opened
-from tests.support.worlds import place
+from tests.support.worlds import place, reviews_of
 
 
 def of_kind(id, name, category, north_m, **more):
@@ -37,11 +37,12 @@ PLACES = [
     of_kind("shut", "Rind", "cheese", 15, closed=True),
     of_kind("tools", "Rivet", "hardware store", 950),
 ]
+REVIEWS = reviews_of("tools", "Cheaper than the dealer.")
 
 
 @pytest.fixture(scope="module")
 def town(module_settings):
-    with opened(with_model(module_settings), PLACES, []) as worthwalk:
+    with opened(with_model(module_settings), PLACES, REVIEWS) as worthwalk:
         yield worthwalk
 
 
@@ -53,7 +54,8 @@ def town(module_settings):
         ("Surfschule", "de"),
         ("seed bank", "en"),
         ("valet parking", "en"),
-        ("cactus park", "en"),
+        ("castle school", "en"),
+        ("submarine dealer", "en"),
         ("horse riding", "en"),
         ("campo de tiro", "es"),
         ("dog racing track", "en"),
@@ -72,7 +74,9 @@ def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
     [
         ("international school", "en", "school"),
         ("overnight parking", "en", "parking"),
-        ("big park", "en", "park"),
+        ("rose park", "en", "park"),
+        ("hotel parking", "en", "parking"),
+        ("tennis school", "en", "court"),
         ("medieval church", "en", "church"),
         ("boutique hotel", "en", "guests"),
         ("câble de téléphone", "fr", "electrics"),

@@ -53,6 +53,7 @@ def summary(text, language="en", **options):
         ("zoo within 9000 km", "zoo | radius_m 50000"),
         ("best rated ramen, 4.5+ stars", "ramen | min_rating 4.5 | sort rating"),
         ("not too expensive hotel", "hotel | price moderate"),
+        ("hotel non troppo caro", "hotel | price moderate"),
         ("step-free cinema", "cinema | wheelchair yes"),
         ("cafe with wifi and toilets", "cafe | feature wifi | feature toilets"),
         ("hotel with a pool", "hotel | words pool"),
