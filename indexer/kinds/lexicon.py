@@ -196,11 +196,14 @@ def _without_false_friends(
 
     English always has its say, since people type it whatever their language.
     """
-    is_named = False
+    surest = 0
     for meanings, language in zip(listed, languages, strict=True):
-        is_overruled = is_named and language != ENGLISH
+        own = max(meanings.values(), default=0)
+        # Likewise for goods: "printen" is to print in Dutch, and a biscuit only in German.
+        is_decided = surest == Strength.NAME or surest == own == Strength.EVERYDAY
+        is_overruled = is_decided and language != ENGLISH
         yield dict.fromkeys(meanings, Strength.TERM) if is_overruled else meanings
-        is_named = is_named or Strength.NAME in meanings.values()
+        surest = max(surest, own)
 
 
 def _with_cuisines(meanings: Meanings) -> Meanings:

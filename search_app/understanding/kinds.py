@@ -61,6 +61,8 @@ def mentions_in(
     if len(words) == 1 and (kinds := compounds_starting(text, languages, held)):
         return [Mention(every_row, kinds, is_as_listed=False)]
     found = list(_phrases(words, languages, held))
+    describing = _describing_goods(words, found, languages)
+    found = [each for each in found if each.is_as_listed or not describing.issuperset(each.rows)]
     is_all_kinds = covers(found, words)
     # Beside other words, a loose term is likelier to be part of a name.
     return [
@@ -82,6 +84,7 @@ def guessed_mentions(
 ) -> list[Mention]:
     """For the words that neither the vocabulary nor any place has."""
     taken = {row for mention in known for row in mention.rows}
+    taken |= _describing_goods(words, known, languages)
     return [
         Mention(range(row, row + 1), kinds, is_as_listed=False)
         for row, word in enumerate(words)
@@ -113,6 +116,17 @@ def covers(mentions: Sequence[Mention], words: Sequence[Word]) -> bool:
     return bool(taken) and all(
         row in taken or word.typed in SMALL_WORDS for row, word in enumerate(words)
     )
+
+
+def _describing_goods(
+    words: Sequence[Word], mentions: Sequence[Mention], languages: tuple[str, ...]
+) -> set[int]:
+    """Words such as that of "pain complet", which only by chance resemble a kind's."""
+    goods = (each for each in mentions if each.strength == Strength.EVERYDAY and each.is_as_listed)
+    after = (each.rows.stop for each in goods if each.rows.stop < len(words))
+    # In English the second word says what it is, as in "cake shops".
+    foreign = (row for row in after if not is_real_word(words[row].typed, [ENGLISH]))
+    return {row for row in foreign if is_real_word(words[row].typed, languages)}
 
 
 def _phrases(

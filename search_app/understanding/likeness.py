@@ -65,6 +65,13 @@ def _is_unexplained(
         for kind, strength in meanings_of(text, languages).items()
     ):
         return False
+    if any(each.is_as_listed and _is_goods(each) and 0 in each.rows for each in known):
+        return False  # "Pain complet" is bread, whatever its second word looks like.
     read = {row for each in known if each.strength >= Strength.ALIAS for row in each.rows}
     strange = (word for row, word in enumerate(words) if row not in read and not word.findable)
     return not all(is_real_word(word.typed, [ENGLISH]) for word in strange)
+
+
+def _is_goods(mention: Mention) -> bool:
+    is_sold = any(kind.startswith("shop/") for kind in mention.foremost)
+    return is_sold and mention.strength == Strength.EVERYDAY

@@ -152,13 +152,24 @@ def test_languages():
     assert (language_named("finnish"), language_named("none")) == ("fi", None)
 
 
-@pytest.mark.parametrize("file", ["words", "names"])
+@pytest.mark.parametrize("file", ["words", "names", "errands", "goods"])
 def test_our_own_words_are_for_real_kinds_and_languages(file):
     for heading, entries in sections_of(f"kinds/data/{file}.txt").items():
         language, section = heading.split()
         assert language in known_languages()
         assert section in ("labels", "names", "aliases", "needs")
-        assert {each.partition(": ")[0] for each in entries} <= taggings().keys()
+        kinds = {kind for each in entries for kind in each.partition(": ")[0].split()}
+        assert kinds <= taggings().keys()
+
+
+def test_stand_ins_are_real_kinds():
+    for heading, kinds in sections_of("kinds/data/stand_ins.txt").items():
+        assert {*heading.split(), *kinds} <= taggings().keys()
+
+
+def test_goods_mean_what_they_do_in_the_first_language_that_lists_them():
+    assert best_of(meanings_of("printen", ("nl", "de", "en"))) == ["shop/copyshop"]
+    assert "shop/bakery" in best_of(meanings_of("printen", ("de", "nl", "en")))
 
 
 @pytest.mark.parametrize(

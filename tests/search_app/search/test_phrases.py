@@ -2,8 +2,6 @@
 
 import pytest
 
-from indexer.kinds.presets import taggings
-from indexer.text.word_lists import sections_of
 from tests.support.meaning import with_model
 from tests.support.searching import HERE, found, opened
 from tests.support.worlds import place, reviews_of
@@ -81,6 +79,7 @@ def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
         ("boutique hotel", "en", "guests"),
         ("câble de téléphone", "fr", "electrics"),
         ("cacciavite", "it", "tools"),
+        ("parafusos compridos", "pt", "tools"),
         ("parmesan", "en", "city"),
         ("kattenvoer", "nl", "city"),
         ("foreign cheeses to take home", "en", "city"),
@@ -110,10 +109,3 @@ def test_the_name_that_is_meant_leads_its_near_misses(town, q, first):
 def test_good_value_is_no_price(town):
     understood = town.search("good value hotel", **HERE)["understood"]
     assert [(each["as"], each["value"]) for each in understood[1:]] == [("good", "value")]
-
-
-def test_the_lists_name_only_kinds_that_exist():
-    stand_ins = sections_of("kinds/data/stand_ins.txt")
-    goods = [each for some in sections_of("kinds/data/goods.txt").values() for each in some]
-    listed = [*stand_ins, *map(" ".join, stand_ins.values()), *(e.split(":")[0] for e in goods)]
-    assert set(" ".join(listed).split()) <= taggings().keys()
