@@ -38,6 +38,7 @@ from indexer.addresses.words import name_key
 from indexer.arrays import Array
 from indexer.basemap.outlines import area_within
 from indexer.countries import country_of
+from indexer.geometry import straight_line_m
 
 # The level of each kind of settlement, and how far from its point it is taken to reach.
 SETTLEMENT = {
@@ -77,6 +78,8 @@ class Areas(AreaList):
         for each in settlements:
             point = shapely.from_wkb(each.pieces[0])
             self._points[name_key(each.tags["name"])].append((each.tags.get("place", ""), point))
+        points = (each for namesakes in self._points.values() for each in namesakes)
+        self._centres = shapely.STRtree([at for kind, at in points if kind in ("city", "town")])
         # Of a town and a county with one name, the town must be met first.
         for each in sorted(mapped, key=lambda each: -_admin_level(each)):
             if not each.osm.startswith("n"):
@@ -136,8 +139,9 @@ class Areas(AreaList):
             return
         point, names = shapely.from_wkb(mapped.pieces[0]), names_in(mapped.tags)
         level, reach_m = SETTLEMENT[kind]
-        radii = reach_m / metres_per_degree(point.y)[::-1]
-        circle = shapely.transform(_UNIT_CIRCLE, lambda each: each * radii + (point.x, point.y))
+        circle = _circle(point, reach_m)
+        if level < TOWN:
+            circle = self._without_town_centres(circle, point, reach_m)
         levels = (TOWN, DISTRICT) if level == TOWN else (DISTRICT, NEIGHBOURHOOD)
         # Where two languages are spoken, the point and the boundary may each use another.
         rows = (self.namesake(each, levels, point) for each in Entry(level, names).all_names())
@@ -152,6 +156,16 @@ class Areas(AreaList):
         if level == TOWN and kind != "city" and len(towns.query(point, "within")):
             level = DISTRICT
         self.add(Area(Entry(level, names, mapped.osm, ("place", kind)), GUESSED, circle, point))
+
+    def _without_town_centres(
+        self, circle: shapely.Geometry, suburb: shapely.Point, reach_m: float
+    ) -> shapely.Geometry:
+        """A centre seldom has a point of its own, and is no part of the suburb beside it."""
+        for centre in self._centres.geometries[self._centres.query(_circle(suburb, 2 * reach_m))]:
+            apart_m = float(straight_line_m(suburb.y, suburb.x, centre.y, centre.x))
+            if apart_m > reach_m / 2:
+                circle = circle.difference(_circle(centre, apart_m / 2))
+        return circle
 
     def _zones_of_houses(self) -> Array:
         """The areas that houses name. One that is not on the map is drawn round its houses."""
@@ -175,6 +189,11 @@ class Areas(AreaList):
 
 _UNIT_CIRCLE = shapely.Point(0, 0).buffer(1, 8)
 _PLACE_OF = {"postcode": "postcode", "district": "suburb", "town": "town", "state": "state"}
+
+
+def _circle(centre: shapely.Point, radius_m: float) -> shapely.Geometry:
+    radii = radius_m / metres_per_degree(centre.y)[::-1]
+    return shapely.transform(_UNIT_CIRCLE, lambda each: each * radii + (centre.x, centre.y))
 
 
 def _with_names_of(entry: Entry, more: Mapping[str, str]) -> dict[str, str]:

@@ -72,6 +72,16 @@ def test_a_town_that_is_cut_does_not_spread_over_a_large_map(tmp_path):
     assert (near.city, far.city) == ("Westheim", None)
 
 
+def test_a_suburbs_point_does_not_claim_the_town_centre(tmp_path):
+    nodes = {
+        (0, 0): {"place": "town", "name": "Westheim"},
+        (1_400, 0): {"place": "suburb", "name": "Ostend"},
+    }
+    path = write_osm(tmp_path / "map.osm", [way((0, 10), (3_000, 10), name="Ring")], nodes=nodes)
+    found = gazetteer_from(path).localities_at(np.array([at(x, 0) for x in (200, 900, 2_700)]))
+    assert [each.district for each in found] == [None, "Ostend", "Ostend"]
+
+
 def test_a_city_that_is_its_own_county_is_the_town(tmp_path):
     outline = box(0, 0, 900, 900)
     nodes = {(100, 100): house("Ring", "1"), (400, 400): {"place": "city", "name": "Ammersee"}}
