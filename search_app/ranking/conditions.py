@@ -21,6 +21,7 @@ from search_app.understanding.reading import When, Wish
 
 # The price levels that fit, and those that do not.
 PRICES = {"cheap": ([1], [3, 4]), "moderate": ([1, 2], [3, 4]), "dear": ([3, 4], [1, 2])}
+TOLD_BY_A_NAME = ("vegan", "vegetarian", "halal", "kosher")
 CUISINE, RESTAURANT = "cuisine/", "amenity/restaurant"
 
 
@@ -74,7 +75,8 @@ class Conditions:
                 has, lacks = term("features", value), term("lacks", value)
                 if wish.is_refused:
                     return lacks, has
-                return any_of([has, term("said_to_be", value)]), lacks
+                named = [{"match": {"name": value}}] if value in TOLD_BY_A_NAME else []
+                return any_of([has, term("said_to_be", value), *named]), lacks
             case "wheelchair":
                 return term("wheelchair", "yes"), term("wheelchair", "no")
             case "price":

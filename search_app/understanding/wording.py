@@ -21,6 +21,7 @@ from search_app.understanding.kinds import (
 )
 from search_app.understanding.likeness import by_likeness
 from search_app.understanding.names import Names
+from search_app.understanding.phrases import phrases
 from search_app.understanding.real_words import is_real_word
 from search_app.understanding.spelling import corrections, is_doubtful, respelt
 
@@ -82,7 +83,7 @@ def _fixes(
     mentions: Sequence[Mention],
     languages: tuple[str, ...],
 ) -> dict[str, str]:
-    """A word that only seems to be a kind's is changed if that gives a kind or a whole name."""
+    """A word that only seems to be a kind's is changed if that gives a listed word or a name."""
     listed = {row for row, word in enumerate(words) if is_listed(word.typed, languages)}
     sure = set(listed)
     if len(mentions) == 1 and len(mentions[0].rows) == len(words):
@@ -106,7 +107,7 @@ def _fixes(
     kept = {
         typed: fix
         for typed, fix in fixes.items()
-        if typed not in likely or is_listed(fix, languages)
+        if typed not in likely or is_listed(fix, languages) or fix in phrases().senses
     }
     if kept == fixes or snapshot.counts([term("whole_names", close_up(respelt(text, fixes)))])[0]:
         return fixes
