@@ -4,6 +4,7 @@ from math import log1p, prod
 
 from indexer.records import Place
 
+FAMOUS = 0.4
 # What each piece of evidence is worth alone, at its fullest.
 _WIKIDATA, _WIKIPEDIA, _TRANSLATIONS, _OUTLINE, _SIGHT, _REVIEWS = 0.2, 0.3, 0.7, 0.25, 0.2, 0.6
 _MANY_TRANSLATIONS = 20

@@ -24,6 +24,7 @@ from indexer.addresses.words import (
 )
 from indexer.countries import countries_in
 from indexer.kinds.presets import tags_of
+from indexer.kinds.prominence import FAMOUS
 from indexer.records import Position
 from indexer.text.town_names import without_town
 from search_app.dataset.clauses import Json
@@ -105,7 +106,9 @@ class Candidate:
 
     def by_name(self, typed: Typed, context: Context) -> Match | None:
         names = (self._source["name"], *self._source.get("other_names", ()))
-        names += (*without_town(names[0], self._gazetteer.locality(tuple(self._zone)).city),)
+        town = self._gazetteer.locality(tuple(self._zone)).city
+        is_famous = self._source.get("prominence", 0) >= FAMOUS
+        names += (*without_town(names[0], town, is_famous=is_famous),)
         fits: dict[int, float] = {}
         for number, name in enumerate(in_latin_too(names)):
             for bits, quality in _fits(typed, address_words(name), self._scope.unfinished):

@@ -7,13 +7,14 @@ import numpy as np
 
 from indexer.arrays import Array
 from indexer.geometry import straight_line_m
+from indexer.kinds.prominence import FAMOUS
 from indexer.records import Position
 from search_app.answers import Feature, Location
 from search_app.dataset.snapshot import Snapshot
 from search_app.locales.saying import say
 from search_app.queries import MAX_RADIUS_M, SearchQuery
 from search_app.ranking.surroundings import DEFAULT_RADIUS_M, WAY_ROUND
-from search_app.understanding.names import FAMOUS, MOST_BEARERS, Bearer, likeliest
+from search_app.understanding.names import MOST_BEARERS, Bearer, likeliest
 from search_app.understanding.question import Question
 
 FAR_FROM_PLACES_M = 300

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
+from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, fold
 from indexer.text.word_lists import SMALL_WORDS
@@ -12,7 +13,7 @@ from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.understanding.landmarks import Landmarks
-from search_app.understanding.names import FAMOUS, REMEMBERED, Names
+from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
 from search_app.understanding.subject import RARE_PLACES, Subject

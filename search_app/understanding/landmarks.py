@@ -10,6 +10,7 @@ from indexer.arrays import Array
 from indexer.geometry import within_bounds
 from indexer.kinds.lexicon import best_of, meanings_of
 from indexer.kinds.presets import Kind
+from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength, label
 from indexer.records import Position
 from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, any_of, scored_by, times_all
@@ -21,7 +22,7 @@ from search_app.geocoding.matches import SURE, Match
 from search_app.geocoding.mentions import whole_mentions
 from search_app.geocoding.places import Candidate
 from search_app.geocoding.typed import Typed
-from search_app.understanding.names import FAMOUS, REMEMBERED, Names, likeliest
+from search_app.understanding.names import REMEMBERED, Names, likeliest
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
 

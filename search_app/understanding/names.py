@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from rapidfuzz.distance import OSA
 
+from indexer.kinds.prominence import FAMOUS
 from indexer.records import Position
 from indexer.text.folding import close_up, words_of
 from indexer.text.spellings import respellings
@@ -17,7 +18,6 @@ from search_app.understanding.candidates import edits
 from search_app.understanding.pieces import Span
 from search_app.understanding.tokens import tokens_of
 
-FAMOUS = 0.4  # prominence
 RENOWNED = 0.75  # Such a place may be meant even where another is called just as typed.
 MOST_BEARERS = 20
 LONGEST_NAME_WORDS = 12
