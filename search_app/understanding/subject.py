@@ -9,7 +9,7 @@ from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 from indexer.text.ordinals import with_tens_joined
 from indexer.text.spellings import respellings
-from indexer.text.word_lists import SMALL_WORDS
+from indexer.text.word_lists import SMALL_WORDS, STOP_WORDS
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.name_starts import may_be_a_name, may_start_a_name
 from search_app.dataset.snapshot import Snapshot
@@ -41,6 +41,7 @@ from search_app.understanding.wording import Wording, reworded
 SURE_NEED = 0.5
 # Words that all label more places than this describe a place sooner than they name one.
 RARE_PLACES, RARE_SHARE = 100, 0.002
+_NEVER_MISSED = SMALL_WORDS | {*STOP_WORDS["english"]}
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,10 @@ class Subject(Wording):
         named = {kind for each in self.kinds for kind in each.foremost}
         is_explained = self.need and (self.need.words or not named.issuperset(self.need.kinds))
         own = enumerate(self.own_words if read and not is_explained else ())
-        return [
-            w.typed
-            for row, w in own
-            if row not in read and not w.findable and w.typed not in SMALL_WORDS
-        ]
+        if [word.typed for word in self.own_words[1:2]] in (["a"], ["an"], ["my"]):
+            read.add(0)  # It is the verb of "send a parcel".
+        lost = (word.typed for row, word in own if row not in read and not word.findable)
+        return [word for word in lost if word not in _NEVER_MISSED]
 
 
 def literal_subject(snapshot: Snapshot, text: str) -> Subject:

@@ -288,6 +288,8 @@ def test_a_kind_that_is_out_of_reach_is_named_beside_those_that_share_its_word(t
 def test_a_word_that_no_place_has_is_mentioned(town):
     answer = town.search("okonomiyaki restaurant", **HERE)
     assert (answer["total"], answer["notes"][0]) == (5, "No place mentions “okonomiyaki”.")
+    for query in ("devour a pizza", "sushi for you"):
+        assert not any("mentions" in note for note in town.search(query, **HERE)["notes"])
 
 
 def test_a_district_or_an_address_is_found_on_the_map(settings, tmp_path):
