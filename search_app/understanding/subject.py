@@ -226,16 +226,9 @@ def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
     is_plain = (is_one_kind and subject.kinds[0].is_as_listed and len(main) == 1) or (
         all(word.is_kind for word in main) and (len(main) == 1 or subject.is_only_kinds)
     )
-    if is_plain:  # With a small word, as in "Zur Feuerwache", it may still be a whole name.
-        if len(main) == len(subject.words) or not may_start_a_name(
-            snapshot, close_up(subject.text)
-        ):
-            return ()
-        found = snapshot.cached(Names).bearers(subject.text)
-        return [each for each in found if each.is_called(subject.text)]
     rare = max(RARE_PLACES, RARE_SHARE * snapshot.generation.place_count)
-    if min(word.labelled for word in main) > rare:
-        return ()
+    if is_plain or min(word.labelled for word in main) > rare:
+        return _called_so(snapshot, subject.text) if len(main) < len(subject.words) else ()
     if any(word.places and not word.labelled for word in main):  # Only reviews have it.
         return ()
     whole = [close_up(subject.text), *respellings(subject.text)]
@@ -243,3 +236,10 @@ def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
     if not may_be_a_name(snapshot, subject.words, whole, with_address=may_end_in_a_street):
         return ()
     return contenders(snapshot.cached(Names).bearers(subject.text), subject.text)
+
+
+def _called_so(snapshot: Snapshot, text: str) -> Sequence[Bearer]:
+    """With a small word, common ones may still be a whole name: "Zur Feuerwache", "O Porto"."""
+    if not may_start_a_name(snapshot, close_up(text)):
+        return ()
+    return [each for each in snapshot.cached(Names).bearers(text) if each.is_called(text)]
