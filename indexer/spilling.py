@@ -1,5 +1,6 @@
 """Large arrays that wait on disk while a build goes on, so that a country fits in memory."""
 
+import ctypes
 import mmap
 import tempfile
 from collections.abc import Mapping
@@ -41,6 +42,12 @@ def release(held: Any) -> None:
         mapping.madvise(mmap.MADV_DONTNEED)
     for each in _parts_of(held).values():
         release(each)
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what a stage has freed, which after a country's addresses is 3 GB."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _mapping_of(array: Any) -> mmap.mmap | None:

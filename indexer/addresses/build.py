@@ -27,7 +27,7 @@ from indexer.addresses.tables import (
 )
 from indexer.arrays import Array, batches, starts_of
 from indexer.progress import Advance, Progress, counted, silent
-from indexer.spilling import release
+from indexer.spilling import release, return_freed_memory
 from indexer.streets.boxes import boxes_of_runs
 from indexer.streets.model import Streets
 
@@ -62,6 +62,7 @@ def build_gazetteer(
         streets, street_of_piece = join_ways(ways, np.where(is_sure, towns, NONE), advance)
 
     with progress("Indexing addresses") as advance:
+        return_freed_memory()
         names = [each.street for each in houses.postals]
         spots = Pieces(ways.pieces.ends, street_of_piece)
         street_of_house = streets_of_houses(houses.degrees, names, houses.postal, streets, spots)
@@ -71,6 +72,7 @@ def build_gazetteer(
         owner = np.r_[:first_street, first_street + street_of_piece, house_streets].astype(np.int32)
         is_house = np.arange(len(owner)) >= of_pieces.stop
         middle = _middle_spots(owner, degrees, is_house)
+        return_freed_memory()
         advance(1)
         return Gazetteer(
             entries=Entries(

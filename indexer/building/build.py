@@ -31,7 +31,7 @@ from indexer.progress import Progress, silent
 from indexer.settings import Settings
 from indexer.sources import Catalog, read_catalog
 from indexer.sources.rows.column_option import by_field
-from indexer.spilling import spilled
+from indexer.spilling import return_freed_memory, spilled
 from indexer.writing.inputs import (
     FilePath,
     Sources,
@@ -168,6 +168,7 @@ def build_index(
             addresses = Gazetteer.load(gazetteer)
         else:
             addresses = spilled(read_addresses(maps, passes, graph, progress), scratch)
+        return_freed_memory()
         plan = make_plan(catalog, before.journal, ground, progress, addresses, saved_pages)
         _drop_untrue_notes(catalog, plan)
         scales = {**reading.scales, **catalog.report.scales}

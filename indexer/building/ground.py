@@ -16,6 +16,7 @@ from indexer.osm_files import UNSHARED, SharedPasses
 from indexer.progress import Advance, Progress
 from indexer.records import Position
 from indexer.settings import Settings
+from indexer.spilling import return_freed_memory
 from indexer.streets.model import Streets
 
 
@@ -66,6 +67,7 @@ def read_ground(
         return Ground(Streets.load(taken["streets"]), drawn, passes=passes)
     scratch = reuse.scratch if reuse else None
     built = build_streets(streets, passes=passes, scratch=scratch, progress=progress)
+    return_freed_memory()
     return Ground(built, drawn, passes=passes)
 
 
