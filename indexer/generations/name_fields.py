@@ -23,6 +23,8 @@ def name_fields(
         for row, name in enumerate(place.other_names, start=1)
         for spelling in spellings_of(name, in_latin=row < NAMES_ROMANISED)
     ]
+    if (bare := place.name.partition(" (")[0]) != place.name:  # as in "San Siro (Stadio Meazza)"
+        others += spellings_of(bare)
     names = own + others
     in_other_scripts = [word for name in names if not name.isascii() for word in name.split()]
     characters = CJK.findall("".join(in_other_scripts))

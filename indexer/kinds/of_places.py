@@ -138,6 +138,9 @@ def _kinds(
         own += filter(None, built_as)
         housed += (kind for kind in own if not kind.startswith(BUILDING))
         own = [kind for kind in own if kind.startswith(BUILDING)]
+    if main and main.startswith("shop"):  # It sells what a sport needs, and is no place to play.
+        housed += (kind for kind in own if kind.startswith("sport/"))
+        own = [kind for kind in own if not kind.startswith("sport/")]
     is_a = with_broader(own)
     return PlaceKinds(main, tuple(sorted(is_a)), tuple(sorted(with_broader(housed) - is_a)))
 

@@ -114,7 +114,9 @@ def enough_alone(
     rows = [row for row in shares if row not in subject.lesser_rows]
     proper = [words[row] for row in rows if row not in subject.ordinary_rows]
     least, every = NEARLY_THE_MEAN * fmean(shares.values()), [words[row].term for row in rows]
-    lesser = {folded[row] for row in subject.lesser_rows}
+    # The shop called Subway is no answer to "subway station".
+    in_phrases = (row for each in subject.kinds if len(each.rows) > 1 for row in each.rows)
+    lesser = {folded[row] for row in (*subject.lesser_rows, *in_phrases)}
     terms = {
         "whole_names": [run for run in runs if len(run) <= LONGEST_NAME and run not in lesser],
         "is_a": sorted(kinds),

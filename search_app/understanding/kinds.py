@@ -91,6 +91,7 @@ def guessed_mentions(
         if row not in taken and not word.findable
         # A camel is no camera, though they differ only in their endings.
         if len(word.folded) >= SHORTEST_COMPOUND or not is_real_word(word.typed, [ENGLISH])
+        if not (loosely and is_common_in_english(word.typed))  # Nor is a passport a sport.
         if (kinds := guessed_meanings_of(word.typed, languages, held, loosely=loosely))
     ]
 

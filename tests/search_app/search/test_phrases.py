@@ -33,6 +33,13 @@ PLACES = [
     of_kind("pub", "Zur Feuerwache", "pub", 800),
     of_kind("gloves", "Casa das Luvas", "clothes shop", 900),
     of_kind("shut", "Rind", "cheese", 15, closed=True),
+    of_kind("subs", "Subway", "fast food", 1_000),
+    of_kind("rail", "Lowfield", "railway station", 1_100),
+    place("gear", "Peak", north_m=1_200, categories=("sports shop", "yoga")),
+    place("studio", "Lotus", north_m=1_500, categories=("sports centre", "yoga")),
+    of_kind("cobbler", "Last", "shoemaker", 1_600),
+    of_kind("shoes", "Stride", "shoe shop", 1_300),
+    of_kind("arena", "Old Ford (City Arena)", "stadium", 9_000),
     of_kind("tools", "Rivet", "hardware store", 950),
 ]
 REVIEWS = reviews_of("tools", "Cheaper than the dealer.")
@@ -78,6 +85,10 @@ def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
         ("medieval church", "en", "church"),
         ("boutique hotel", "en", "guests"),
         ("câble de téléphone", "fr", "electrics"),
+        ("yoga", "en", "studio"),
+        ("craft beer", "en", "pub"),
+        ("get my shoes fixed", "en", "cobbler"),
+        ("Old Ford", "en", "arena"),
         ("cacciavite", "it", "tools"),
         ("parafusos compridos", "pt", "tools"),
         ("parmesan", "en", "city"),
@@ -87,6 +98,13 @@ def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
 )
 def test_the_word_that_says_what_is_sought_decides(town, q, lang, first):
     assert found(town, q, lang=lang)[0] == first
+
+
+@pytest.mark.parametrize(
+    ("q", "stray"), [("I lost my passport", "gear"), ("subway station", "subs")]
+)
+def test_a_part_of_a_word_or_of_a_kinds_name_finds_nothing(town, q, stray):
+    assert stray not in found(town, q)
 
 
 def test_only_the_kind_that_is_sought_is_listed_as_understood(town):
