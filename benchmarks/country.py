@@ -140,8 +140,9 @@ def main() -> None:
         )
         if options.only != "requests":
             build(city, options, 1)  # Compiling the kernels would count against the city alone.
-            costs = build(city, options, 1), build(country, options, options.copies)
-            report_building(*costs, options.copies)
+            with scratch_data_set() as afresh:  # Built again in place, it would reuse its streets.
+                one_copy = build(afresh, options, 1)
+            report_building(one_copy, build(country, options, options.copies), options.copies)
         if options.only != "build":
             report_searches(city, country, options.copies)
             report_memory(country, options.copies)
