@@ -8,17 +8,20 @@ import struct
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 from uuid import UUID
 
 import arro3.io
 import orjson
+import shapely
 from arro3.core import DataType, Field, Schema
 from dateutil.tz import gettz
 
 from indexer.errors import InputError
 from indexer.sources.formats.files import Record, Records, format_of, open_bytes, read_errors
+from indexer.sources.formats.gis.features import transformer
 
 ROWS_AT_ONCE = 2048
 
@@ -94,9 +97,12 @@ def _rows(file: IO[bytes], path: Path) -> Iterator[Record]:
         conversions = {
             name: by for name, holds in columns if (by := _conversion(holds, zones.get(name)))
         }
+        conversions |= _reprojections(batches.schema.metadata.get(b"geo"), path)
         for batch in batches:
             for row in batch.to_struct_array().to_pylist():
                 yield row | {name: by(row[name]) for name, by in conversions.items()}
+    except InputError:
+        raise
     except BaseException as error:
         # A damaged page can make Rust panic, which arrives as no ordinary exception.
         if isinstance(error, Exception) or type(error).__name__ == "PanicException":
@@ -132,6 +138,22 @@ def _conversion(holds: DataType, zone: str | None) -> Callable[[Any], Any] | Non
     if holds == DataType.binary(16):
         return lambda value: value and str(UUID(bytes=value))
     return _with_dicts if "Map(" in repr(holds) else None
+
+
+def _reprojections(geo: bytes | None, path: Path) -> dict[str, Callable[[Any], Any]]:
+    """For GeoParquet's columns of shapes. One that names no coordinate system is in WGS 84."""
+    columns = orjson.loads(geo or b"{}").get("columns", {})
+    return {
+        name: partial(_reprojected, transformer(orjson.dumps(crs).decode(), str(path)))
+        for name, column in columns.items()
+        if isinstance(crs := column.get("crs"), dict) and column.get("encoding") == "WKB"
+        if crs.get("id", {}).get("code") not in (4326, "CRS84")
+    }
+
+
+def _reprojected(to_wgs_84: Any, wkb: bytes | None) -> Any:
+    shape = shapely.from_wkb(wkb, on_invalid="ignore")
+    return shapely.to_wkb(shapely.transform(shape, to_wgs_84.transform, interleaved=False))
 
 
 def _with_dicts(value: Any) -> Any:

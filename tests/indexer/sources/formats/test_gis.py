@@ -136,6 +136,15 @@ def test_a_deleted_row_or_a_missing_shape_shifts_no_other_position(tmp_path):
     assert found.report.rejected == {"no position": 1}
 
 
+@pytest.mark.parametrize("crs", [4326, 3067, 3857])
+def test_geoparquet_is_read_in_its_own_coordinate_system(tmp_path, crs):
+    frame = geopandas.GeoDataFrame({"name": ["Säde", "Lost"]}, geometry=[POINT, None], crs=4326)
+    frame.to_crs(crs).to_parquet(file := tmp_path / "a.parquet")
+    found = read([file])
+    assert position(found.only) == (LAT, LON)
+    assert found.report.rejected == {"no position": 1}
+
+
 def test_a_geopackages_false_is_not_the_number_0(tmp_path):
     assert not read([save(tmp_path / "a.gpkg", name="Säde", open=False)]).only.closed
     assert read([save(tmp_path / "b.gpkg", name="Säde", open=0)]).only.closed
