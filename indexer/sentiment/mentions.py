@@ -58,10 +58,6 @@ class Mention(NamedTuple):
     begin: int
     end: int
 
-    def judged(self, row: int, is_conceded: bool, clarity: float) -> "Mention":
-        """As `_replace`, in a third of the time."""
-        return tuple.__new__(Mention, (row, *self[1:8], is_conceded, clarity, *self[10:]))
-
 
 def mentions_in(terms: Terms, clauses: Clauses, cues: Cues, rows: Array) -> Iterator[Mention]:
     """`rows` numbers the texts that were read."""

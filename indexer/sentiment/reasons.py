@@ -108,7 +108,7 @@ def _taken_from(
             doubt = AGAINST_ITS_STARS * (each.side == -stars_side)
             # The "pricey, but worth it" of a happy reviewer adds to a complaint, but makes none.
             is_excused = each.is_conceded and each.side < 0 < stars_side
-            yield each.judged(position, is_excused, each.clarity - doubt)
+            yield each._replace(row=position, clarity=each.clarity - doubt, is_conceded=is_excused)
 
 
 def _is_bare_quality(mention: Mention) -> bool:
