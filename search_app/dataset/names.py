@@ -1,7 +1,12 @@
-"""What a stored place is called."""
+"""What a stored place is called, and the clause that finds it by that."""
 
 from indexer.kinds.words import label
 from search_app.dataset.clauses import Json
+
+
+def names_hold(text: str) -> Json:
+    """Places whose names have every word of the text, however it is spelt."""
+    return {"match": {"name_variants": {"query": text, "operator": "and"}}}
 
 
 def name_in(source: Json, lang: str | None) -> str:

@@ -15,6 +15,7 @@ from search_app.dataset.clauses import (
     term,
 )
 from search_app.dataset.kinds import MINOR, is_of_kind
+from search_app.dataset.names import names_hold
 from search_app.dataset.vocabulary import Word
 from search_app.ranking.kinds import KindEvidence
 from search_app.ranking.weights import Weights
@@ -35,7 +36,7 @@ def for_name(
     lead = weights.named_kind if kinds.are_named else 1
     # Among the places whose names hold the words, the well-known one is likelier meant.
     typed = " ".join(word.typed for word in words)
-    in_name: Json = {"match": {"name_variants": {"query": typed, "operator": "and"}}}
+    in_name = names_hold(typed)
     if any(each.is_called(subject.text) for each in subject.bearers):
         in_name = {"terms": {"id": [each.source["id"] for each in subject.bearers]}}
     holding = {"bool": {"filter": in_name, "must_not": {"match": {"kinds": close_up(typed)}}}}
@@ -56,8 +57,7 @@ def _branches(subject: Subject) -> Json | None:
     typed = close_up(subject.text)
     sources = (each.source for each in subject.bearers)
     kinds = {s["kind"] for s in sources if "kind" in s and close_up(s.get("brand", "")) == typed}
-    in_name = {"match": {"name_variants": {"query": subject.text, "operator": "and"}}}
-    return all_of([in_name, is_of_kind(kinds)]) if kinds else None
+    return all_of([names_hold(subject.text), is_of_kind(kinds)]) if kinds else None
 
 
 def _alone_in_its_name(subject: Subject) -> list[str]:

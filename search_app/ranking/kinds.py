@@ -8,6 +8,7 @@ from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, words_of
 from search_app.dataset.clauses import Json, all_of, any_of, term
 from search_app.dataset.kinds import IS_MAP_FEATURE, HeldKinds, houses_kind, is_of_kind
+from search_app.dataset.names import names_hold
 from search_app.ranking.weights import Weights
 from search_app.understanding.kinds import Mention, covers
 from search_app.understanding.subject import Subject
@@ -88,7 +89,6 @@ def minor_only_if_meant(text: str, mentions: Sequence[Mention], needed: Collecti
     meant.append({"match": {"kinds": close_up(text)}})  # An operator's synonyms are there.
     meant.append(term("whole_names", close_up(text)))
     if len(words_of(text)) > 1:
-        in_name = {"match": {"name_variants": {"query": text, "operator": "and"}}}
-        meant.append(all_of([IS_MAP_FEATURE, in_name]))
+        meant.append(all_of([IS_MAP_FEATURE, names_hold(text)]))
     hidden = any_of([term("unnamed", True), IS_MAP_FEATURE])
     return {"bool": {"must_not": {"bool": {"filter": hidden, "must_not": meant}}}}

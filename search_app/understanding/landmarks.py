@@ -15,6 +15,7 @@ from indexer.kinds.words import Strength, label
 from indexer.records import Position
 from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, any_of, scored_by, times_all
 from search_app.dataset.kinds import HeldKinds, is_of_kind
+from search_app.dataset.names import names_hold
 from search_app.dataset.snapshot import Snapshot
 from search_app.geocoding.forward import complete, locate, outline_of, scope_around
 from search_app.geocoding.mapped import gazetteer_of
@@ -131,7 +132,7 @@ class Landmarks:
         scale = f"{HALVING_FOR_MAIN_M if is_main else HALVING_M}m"
         functions: list[Json] = [{"exp": {"location": {"origin": bias._asdict(), "scale": scale}}}]
         if not where.is_any:
-            called = [{"match": {"name_variants": {"query": n, "operator": "and"}}} for n in names]
+            called = [names_hold(n) for n in names]
             functions += [
                 scored_by("fame", {"weight": FAME}),
                 {"filter": any_of([*called, NOTHING]), "weight": CALLED_SO},

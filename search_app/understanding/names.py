@@ -13,6 +13,7 @@ from indexer.text.folding import close_up, words_of
 from indexer.text.spellings import respellings
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of, term
 from search_app.dataset.kinds import borrows_its_name
+from search_app.dataset.names import names_hold
 from search_app.dataset.snapshot import Snapshot
 from search_app.understanding.candidates import edits
 from search_app.understanding.pieces import Span
@@ -84,10 +85,10 @@ class Names:
         exact = {"terms": {"whole_names": [close_up(text), *respellings(text)]}}
         *starts, _ = accumulate(map(close_up, words := words_of(text) or [text]))
         if starts:  # A name may be followed by its street.
-            held = [any_of([_in_name(each), _in_address(each)]) for each in words[:-1]]
+            held = [any_of([names_hold(each), _in_address(each)]) for each in words[:-1]]
             held.append(_in_address(words[-1]))
             exact = any_of([exact, all_of([{"terms": {"exact_name": starts}}, *held])])
-        scored = [_scoring(exact, 2), _scoring(_in_name(text), 0)]
+        scored = [_scoring(exact, 2), _scoring(names_hold(text), 0)]
         known = {"prominence": {"order": "desc", "missing": "_last"}}
         hits = self._hits(any_of(scored), _FIELDS, sort=["_score", known, "slot"])
         return tuple(Bearer(hit["_source"], hit["sort"][0] > 1) for hit in hits)
@@ -110,7 +111,7 @@ class Names:
         spans = {close_up(text[start:end]): (start, end) for start, end in runs}
         as_whole = [term("whole_names", close_up(text))]
         if in_part and len(text.split()) > 1:
-            as_whole.append(_in_name(text))
+            as_whole.append(names_hold(text))
         as_run = ({"terms": {field: list(spans)}} for field in _EXACT)
         query = any_of([_scoring(any_of(as_whole), 2), _scoring(any_of(as_run), 1)])
         hits = self._hits(query, ["name", "other_names"])
@@ -150,10 +151,6 @@ def _runs(text: str, taken: Sequence[Span], *, may_open: bool) -> Iterator[Span]
 
 def _scoring(condition: Json, score: float) -> Json:
     return {"constant_score": {"filter": condition, "boost": score}}
-
-
-def _in_name(text: str) -> Json:
-    return {"match": {"name_variants": {"query": text, "operator": "and"}}}
 
 
 def _in_address(text: str) -> Json:
