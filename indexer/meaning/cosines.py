@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 from indexer.arrays import Array
 from indexer.compiling import float_kernel
 from indexer.meaning.encoder import Vectors
+from indexer.streets.weights import frozen
 
 
 def cosines(packed_rows: NDArray[np.int8], vector: Vectors) -> Vectors:
     """Of each row with `vector`, whose length is 1."""
-    # One type for mapped and unmapped rows, so that the kernel is compiled once.
-    rows = packed_rows.view()
-    rows.flags.writeable = False
-    return _cosines(rows, vector)
+    return _cosines(frozen(packed_rows, np.int8), vector)
 
 
 @float_kernel
