@@ -51,7 +51,6 @@ _OTHER_ART = re.compile(r"(?:state.of.the|seiner|ihrer|dieser|aller|eine).art\b"
 _VAGUE = ("kind:tourism/attraction", "pursuit:sights")
 _EATING = frozenset({"meals", "treats", "drinks"})
 _WORD = re.compile(r"\w+")
-_SPACED = re.sub(r"\W", " ", "".join(map(chr, range(128))))  # parts ASCII as _WORD does, sooner
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,8 +150,7 @@ def _weighted(kinds: Iterable[Kind], cuisine_weight: int) -> dict[Trait, int]:
 
 def _cuisines_in(text: str) -> set[Kind]:
     by_word = _cuisine_by_word()
-    words = text.translate(_SPACED).split() if text.isascii() else _WORD.findall(text)
-    return {by_word[word] for word in by_word.keys() & words}
+    return {by_word[word] for word in by_word.keys() & _WORD.findall(text)}
 
 
 @cache
