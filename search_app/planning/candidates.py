@@ -9,7 +9,6 @@ import numpy as np
 from indexer.arrays import Array
 from indexer.hours.clock import MINUTES_PER_DAY
 from indexer.kinds.presets import Kind
-from indexer.records import Position
 from search_app.dataset.clauses import (
     Json,
     all_of,
@@ -34,7 +33,7 @@ MIDDLING_FIT = 0.25
 FAR_SHARE = 0.5
 _READ = {
     "_source": [
-        "id", "other_ids", "slot", "name", "location", "prominence", "unnamed", "minor", "brand",
+        "id", "other_ids", "slot", "name", "prominence", "unnamed", "minor", "brand",
         "time_zone", "opening_hours", "closed", "closed_from", "temporary_closure",
     ],
     "docvalue_fields": ["is_a", "has_a"],
@@ -69,10 +68,6 @@ class Candidate:
     @property
     def ids(self) -> list[str]:
         return [self.source["id"], *self.source.get("other_ids", ())]
-
-    @property
-    def position(self) -> Position:
-        return Position(**self.source["location"])
 
 
 @dataclass(frozen=True)

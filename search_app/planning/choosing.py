@@ -15,6 +15,7 @@ from search_app.planning.solver import solve
 from search_app.planning.tours import END, FIRST_VISIT, NO_FAMILY, START, Problem
 from search_app.planning.visits import Visit
 from search_app.planning.wording import ANY_TURN, asks_for_short_ways
+from search_app.routing.protocol import Door
 
 # Each outweighs all that come after it, and the worth of any day's stops.
 MUST_BONUS, WISH_BONUS, MEAL_BONUS = 1e6, 1e4, 1e3
@@ -34,13 +35,19 @@ def leg_minutes(duration_s: float | Array, mode: Mode) -> Array:
     return np.asarray(np.minimum(minutes, NO_WAY_MINUTES), np.int64)
 
 
+def doors_of(snapshot: Snapshot, request: PlanRequest, slots: Sequence[int]) -> Sequence[Door]:
+    """A place has one door whatever its turn, so the legs join, and take as long as was planned."""
+    return snapshot.router.doors(request.origin, slots, request.end, mode=request.mode)
+
+
 def travel_minutes(snapshot: Snapshot, request: PlanRequest, visits: Sequence[Visit]) -> Array:
     """Between the rows of the problem: START, END and the visits."""
-    places = {visit.place.slot: visit.place.position for visit in visits}
+    slots = list(dict.fromkeys(visit.place.slot for visit in visits))
+    doors = doors_of(snapshot, request, slots)
     table_s = snapshot.router.travel_s(
-        [request.origin, *places.values()], [request.end, *places], mode=request.mode
+        [request.origin, *doors], [request.end, *doors], mode=request.mode
     )
-    number_of = {slot: number for number, slot in enumerate(places, 1)}
+    number_of = {slot: number for number, slot in enumerate(slots, 1)}
     numbers = [0, 0, *(number_of[visit.place.slot] for visit in visits)]
     return np.ascontiguousarray(leg_minutes(table_s, request.mode)[np.ix_(numbers, numbers)])
 

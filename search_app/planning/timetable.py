@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from indexer.errors import EngineError
-from indexer.records import Position
 from search_app.answers import Feature, Leg, PlaceFacts, Stop, point
 from search_app.dataset.clauses import Json, all_of
 from search_app.dataset.snapshot import Snapshot
 from search_app.locales.saying import say
 from search_app.planning.candidates import Fits
-from search_app.planning.choosing import leg_minutes
+from search_app.planning.choosing import doors_of, leg_minutes
 from search_app.planning.day import Day, span
 from search_app.planning.requests import PlanRequest
 from search_app.planning.visits import Visit, Visits
@@ -35,11 +35,10 @@ def timed(
     snapshot: Snapshot, request: PlanRequest, listing: Visits, chosen: Sequence[Visit]
 ) -> tuple[list[Timed], Route]:
     """The stops as early as can be, and the last leg. Nobody is sent to wait at a shut door."""
-    origins = [request.origin, *(visit.place.position for visit in chosen)]
-    ends: list[Position | int] = [*(visit.place.slot for visit in chosen), request.end]
+    doors = doors_of(snapshot, request, [visit.place.slot for visit in chosen])
     routes = [
         snapshot.router.route(origin, end, mode=request.mode)[0]
-        for origin, end in zip(origins, ends, strict=True)
+        for origin, end in pairwise([request.origin, *doors, request.end])
     ]
     stops: list[Timed] = []
     for visit, route in zip(chosen, routes, strict=False):

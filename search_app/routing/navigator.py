@@ -71,8 +71,10 @@ class Navigator:
         trip.close()
         self.give_back(memory, trip.most_labels)
 
-    def snap(self, position: Position, preference: SnapRule, what: str) -> Spot:
+    def snap(self, position: Position | Spot, preference: SnapRule, what: str) -> Spot:
         """Raises InputError, naming the position as `what`, when no street is near."""
+        if isinstance(position, Spot):
+            return position
         lat, lon = position
         spot = self.nearest_spot(lat, lon, preference)
         if spot is not None:

@@ -8,6 +8,9 @@ from indexer.records import Algorithm, Mode, Position
 from search_app.answers import DistanceKind
 from search_app.routing.route import Route
 
+# Where a trip reaches a place and leaves it again. Only the router that gave it can read it.
+Door = Any
+
 
 class Approach(NamedTuple):
     """How one place is reached. Without streets there is no gap to them, and no line to draw."""
@@ -56,8 +59,8 @@ class RouterProtocol(Protocol):
 
     def route(
         self,
-        origin: Position,
-        destination: Position | int,
+        origin: Position | Door,
+        destination: Position | Door | int,
         *,
         mode: Mode,
         algorithm: Algorithm | None = None,
@@ -66,12 +69,21 @@ class RouterProtocol(Protocol):
     ) -> list[Route]: ...
 
     def travel_s(
-        self, origins: Sequence[Position], destinations: Sequence[Position | int], *, mode: Mode
+        self,
+        origins: Sequence[Position | Door],
+        destinations: Sequence[Position | Door | int],
+        *,
+        mode: Mode,
     ) -> Array:
-        """How long `route` takes from each origin, a row each, to each position or slot.
+        """How long `route` takes from each origin, a row each, to each destination.
 
         Infinity where there is no route, and for a position outside the streets.
         """
+
+    def doors(
+        self, origin: Position, slots: Sequence[int], then: Position, *, mode: Mode
+    ) -> Sequence[Door]:
+        """For each place, its best door on a trip from `origin` through it to `then`."""
 
     def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode) -> Route: ...
 

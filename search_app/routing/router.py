@@ -19,7 +19,7 @@ from search_app.routing.navigator import ARRIVING, LEAVING, NEAREST, Navigator
 from search_app.routing.paths import Path, draw, spot_point
 from search_app.routing.reach import Reach, ReachSearch, door_spot
 from search_app.routing.route import Route
-from search_app.routing.table import travel_table_s
+from search_app.routing.table import best_doors, travel_table_s
 from search_app.routing.trip import GUESSES
 
 SPEED_M_PER_S: dict[Mode, float] = {
@@ -74,8 +74,8 @@ class Router:
 
     def route(
         self,
-        origin: Position,
-        destination: Position | int,
+        origin: Position | Spot,
+        destination: Position | Spot | int,
         *,
         mode: Mode = "walk",
         algorithm: Algorithm | None = None,
@@ -83,7 +83,7 @@ class Router:
         max_overlap: float = MAX_OVERLAP,
         then: Position | None = None,
     ) -> list[Route]:
-        """The best route to a position or a slot, then up to `alternatives` others.
+        """The best route to a position, a door or a slot, then up to `alternatives` others.
 
         No two share more than `max_overlap` of the shorter one's length. At 1 there is no limit,
         and they are Yen's k shortest loopless paths. Where the trip goes on to `then`, they end at
@@ -109,11 +109,24 @@ class Router:
         return [navigator.route((path,), line, start.gap_m, end.gap_m) for path, line in drawn]
 
     def travel_s(
-        self, origins: Sequence[Position], destinations: Sequence[Position | int], *, mode: Mode
+        self,
+        origins: Sequence[Position | Spot],
+        destinations: Sequence[Position | Spot | int],
+        *,
+        mode: Mode,
     ) -> Array:
-        """How long `route` takes from each origin to each position or slot. Else infinity."""
+        """How long `route` takes from each origin to each destination. Else infinity."""
         navigator = self._navigator(mode, None)
         return travel_table_s(navigator, self._anchors().doors[mode], origins, destinations)
+
+    def doors(
+        self, origin: Position, slots: Sequence[int], then: Position, *, mode: Mode
+    ) -> list[Spot]:
+        """Where the best trip from `origin` through each place to `then` reaches and leaves it."""
+        navigator = self._navigator(mode, None)
+        start = navigator.snap(origin, LEAVING, "start")
+        end = navigator.snap(then, ARRIVING, "destination")
+        return best_doors(navigator, start, [self._doors_of(navigator, s) for s in slots], end)
 
     def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode = "walk") -> Route:
         """The second leg of the best trip from `origin` through a place to `then`."""
@@ -165,36 +178,37 @@ class Router:
             raise InputError("This router has no places: pass it the anchors from snap_places.")
         return self.anchors
 
+    def _doors_of(self, navigator: Navigator, slot: int) -> list[Spot]:
+        anchors = self._anchors()
+        if not 0 <= slot < len(anchors):
+            raise NotFoundError("There is no such place.", code="unknown_place")
+        doors = anchors.doors[navigator.mode]
+        return [door_spot(navigator, doors, door) for door in range(*doors.first[slot : slot + 2])]
+
     def _stops(
-        self, navigator: Navigator, origin: Position, stop: Position | int, then: Position
+        self,
+        navigator: Navigator,
+        origin: Position | Spot,
+        stop: Position | Spot | int,
+        then: Position,
     ) -> tuple[Spot, Spot, Spot]:
         """The start, the door that is best for the whole trip, as in `reach`, and the end."""
         *_, (start, doors) = self._attempts(navigator, origin, stop)
         end = navigator.snap(then, ARRIVING, "destination")
-
-        def trip_weight(door: Spot) -> int:
-            legs = navigator.best_path(start, door, None), navigator.best_path(door, end, None)
-            return sum(leg[0].weight if leg else FAR for leg in legs)
-
         if not doors:
             raise _unreachable(navigator)
-        return start, min(doors, key=trip_weight), end
+        return start, best_doors(navigator, start, [doors], end)[0], end
 
     def _attempts(
-        self, navigator: Navigator, origin: Position, destination: Position | int
+        self, navigator: Navigator, origin: Position | Spot, destination: Position | Spot | int
     ) -> Iterator[tuple[Spot, list[Spot]]]:
         """Starts, each with the ends to choose from.
 
         Two positions on one cut-off path are best served by it, so the nearest streets come first.
         """
         if isinstance(destination, (int, np.integer)):
-            anchors = self._anchors()
-            if not 0 <= destination < len(anchors):
-                raise NotFoundError("There is no such place.", code="unknown_place")
-            doors = anchors.doors[navigator.mode]
-            own = range(*doors.first[destination : destination + 2])
-            start = navigator.snap(origin, LEAVING, "start")
-            yield start, [door_spot(navigator, doors, door) for door in own]
+            doors = self._doors_of(navigator, destination)
+            yield navigator.snap(origin, LEAVING, "start"), doors
             return
         for leaving, arriving in ((NEAREST, NEAREST), (LEAVING, ARRIVING)):
             start = navigator.snap(origin, leaving, "start")
@@ -207,7 +221,8 @@ def _first_connected(
     for start, ends in attempts:
         best = None
         for end in ends:
-            way = navigator.best_path(start, end, algorithm)
+            # A place with no street near it has NOWHERE for its door.
+            way = min(start.edge, end.edge) >= 0 and navigator.best_path(start, end, algorithm)
             if way and (best is None or way[0].weight < best[2].weight):
                 best = (start, end, *way)
         if best:

@@ -109,6 +109,11 @@ class StraightLines:
         to_lat, to_lon = np.reshape(ends, (-1, 2)).T
         return np.asarray(straight_line_m(lat, lon, to_lat, to_lon) / SPEED_M_PER_S[mode])
 
+    def doors(
+        self, origin: Position, slots: Sequence[int], then: Position, *, mode: Mode
+    ) -> list[Position]:
+        return [Position(self._lat[slot], self._lon[slot]) for slot in slots]
+
     def onward(self, origin: Position, slot: int, then: Position, *, mode: Mode = "walk") -> Route:
         return self.route(Position(self._lat[slot], self._lon[slot]), then, mode=mode)[0]
 

@@ -1,6 +1,7 @@
 """Travel times from many positions to many places, with one climb of the hierarchy for each."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,18 +11,31 @@ from indexer.records import Position
 from indexer.streets.anchors import Doors
 from indexer.streets.hierarchy import Scratch, climb, forget, seed_spot
 from indexer.streets.model import BACKWARD, FORWARD, Hierarchy, Lanes
-from indexer.streets.snapping import SnapRule
+from indexer.streets.snapping import SnapRule, Spot
 from indexer.streets.weights import FAR, along_edge, unpack
 from search_app.routing.navigator import ARRIVING, LABELS_OF_A_CLIMB, LEAVING, NEAREST, Navigator
 
-NOWHERE = (-1, 0)  # in place of an edge and a share, where no street is near
+NOWHERE = Spot(-1, 0, 0.0, 0.0, 0.0, 0)  # where no street is near
+
+
+def best_doors(
+    navigator: Navigator, start: Spot, doors: Sequence[Sequence[Spot]], end: Spot
+) -> list[Spot]:
+    """Of each place's doors, that on the best trip from `start` through it to `end`, or NOWHERE."""
+    choices = [door for own in doors if len(own) > 1 for door in own]
+    weight_of: dict[Spot, int] = {}
+    if choices:
+        there = _weights(navigator, _rows([start]), _rows(choices))[0].tolist()
+        on = _weights(navigator, _rows(choices), _rows([end]))[:, 0].tolist()
+        weight_of = dict(zip(choices, map(operator.add, there, on), strict=True))
+    return [min(own, key=lambda door: weight_of.get(door, 0), default=NOWHERE) for own in doors]
 
 
 def travel_table_s(
     navigator: Navigator,
     doors: Doors,
-    origins: Sequence[Position],
-    destinations: Sequence[Position | int],
+    origins: Sequence[Position | Spot],
+    destinations: Sequence[Position | Spot | int],
 ) -> Array:
     """It starts and ends each trip where `Router.route` does, so that the two agree."""
     leaving = _spots(navigator, origins, LEAVING)
@@ -32,11 +46,12 @@ def travel_table_s(
         if isinstance(slot, int)
         for door in range(doors.first[slot], doors.first[slot + 1])
     ]
-    columns, numbers = np.array(own_doors, np.int64).reshape(-1, 2).T
-    ends = np.column_stack([doors.edge[numbers], doors.share[numbers]]).astype(np.int64)
-    to_doors = _weights(navigator, leaving, ends)
-    for number, column in enumerate(columns.tolist()):
-        np.minimum(weights[:, column], to_doors[:, number], out=weights[:, column])
+    if own_doors:
+        columns, numbers = np.array(own_doors).T
+        ends = np.column_stack([doors.edge[numbers], doors.share[numbers]]).astype(np.int64)
+        to_doors = _weights(navigator, leaving, ends)
+        for number, column in enumerate(columns.tolist()):
+            np.minimum(weights[:, column], to_doors[:, number], out=weights[:, column])
 
     if positions := {n: each for n, each in enumerate(destinations) if not isinstance(each, int)}:
         places = list(positions.values())
@@ -49,8 +64,14 @@ def travel_table_s(
     return np.where(weights < FAR, unpack(navigator.network.by_length, weights)[1], np.inf)
 
 
-def _spots(navigator: Navigator, positions: Sequence[Position], rule: SnapRule) -> Array:
-    spots = (navigator.nearest_spot(*position, rule) or NOWHERE for position in positions)
+def _spots(navigator: Navigator, positions: Sequence[Position | Spot], rule: SnapRule) -> Array:
+    return _rows(
+        each if isinstance(each, Spot) else navigator.nearest_spot(*each, rule) or NOWHERE
+        for each in positions
+    )
+
+
+def _rows(spots: Iterable[Spot]) -> Array:
     return np.array([spot[:2] for spot in spots], np.int64).reshape(-1, 2)
 
 

@@ -1,7 +1,7 @@
 import random
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from itertools import groupby
+from itertools import groupby, pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -293,6 +293,23 @@ def test_without_streets_legs_are_straight_and_clocks_are_the_starts(settings):
         assert ids(night) == [] and "No place" in night["notes"][0]
         with pytest.raises(InputError, match=r"alone takes 2\d minutes"):
             worthwalk.plan(**request, minutes=15)
+
+
+def test_a_leg_begins_at_the_door_where_the_last_one_ended(settings, tmp_path):
+    gates = (at(100, 100), at(700, 100))
+    places = [spot("zoo", "museum", 400, 190, entrances=gates), spot("mill", "museum", 800, 5)]
+    ways = [
+        way((0, 0), (100, 0), (400, 0), (700, 0), (800, 0)),
+        *(way((east_m, 0), (east_m, 100)) for east_m in (100, 700)),
+        way((400, 0), (400, 180)),  # nearest to the zoo's middle, but with no way in
+    ]
+    with opened(settings, places, streets=write_osm(tmp_path / "zoo.osm", ways)) as worthwalk:
+        request = at(0, 0)._asdict() | {"start": "2030-05-17T11:00", "minutes": 360}
+        plan = worthwalk.plan(**request, stops=["zoo", "mill"])
+    legs = [*(each["leg"] for each in facts(plan)), plan["last_leg"]]
+    assert [each["distance_m"] for each in legs] == pytest.approx([200, 800, 800], abs=2)
+    for before, after in pairwise(each["route"]["coordinates"] for each in legs):
+        assert before[-1] == after[0]
 
 
 def test_access_chains_looks_and_fixtures(settings, tmp_path):

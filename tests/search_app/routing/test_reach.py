@@ -58,6 +58,19 @@ def test_a_table_of_times_agrees_with_each_route(town, mode):
 
 
 @pytest.mark.parametrize("mode", MODES)
+def test_routes_between_doors_join_and_agree_with_the_table(town, mode):
+    start, end, slots = *ORIGINS[:2], range(0, len(PLACES), 37)
+    doors = town.doors(start, slots, end, mode=mode)
+    table_s = town.travel_s(doors, doors, mode=mode)
+    assert np.isfinite(table_s).mean() > 0.8
+    for row, column in np.argwhere(np.isfinite(table_s)):
+        [route] = town.route(doors[row], doors[column], mode=mode)
+        [there] = town.route(start, slots[row], mode=mode, then=end)
+        assert route.duration_s == table_s[row, column]
+        assert route.coordinates[0].tolist() == there.coordinates[-1].tolist()
+
+
+@pytest.mark.parametrize("mode", MODES)
 def test_a_result_is_as_long_as_its_route(town, mode):
     for origin in ORIGINS[:5]:
         reach = town.reach(origin, mode=mode, max_m=900)
