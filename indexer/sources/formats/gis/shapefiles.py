@@ -18,7 +18,7 @@ from indexer.errors import InputError
 from indexer.sources.formats.files import Records, Sheet, read_errors
 from indexer.sources.formats.gis.features import damaged, located, shape_of, transformer
 from indexer.sources.formats.gis.layers import Layer
-from indexer.sources.formats.gis.staging import Source, first_bytes, opened_archive, staged
+from indexer.sources.formats.gis.staging import Source, first_bytes, opened_archive, unpacked
 
 _NEEDED = {".shx": "index", ".dbf": "columns", ".prj": "coordinate system"}
 _SIGNATURE = b"\x00\x00\x27\x0a"
@@ -46,7 +46,8 @@ def zipped_layers(path: Path, encoding: str | None) -> list[Layer]:
         with opened_archive(path) as files, read_errors(path, encoding):
             main = next(file for file in files if file.at == member)
             beside = (file for file in files if dirname(file.at) == dirname(member))
-            yield from _records(_parts(main, beside, label), label, encoding)
+            with unpacked(_parts(main, beside, label)) as parts:
+                yield from _records(parts, label, encoding)
 
     def sheet(member: str, label: str) -> Sheet:
         return Sheet(label, records(member, label), has_cut_names=True)
@@ -81,18 +82,18 @@ def _parts(main: Source, beside: Iterable[Source], label: str) -> dict[str, Sour
     return parts
 
 
-def _records(parts: Mapping[str, Source], label: str, encoding: str | None) -> Records:
-    with staged(parts) as file, ExitStack() as stack:
-        _check_whole(file, label)
-        crs = file.with_suffix(".prj").read_text("utf-8-sig", errors="replace")
+def _records(parts: Mapping[str, Path], label: str, encoding: str | None) -> Records:
+    with ExitStack() as stack:
+        _check_whole(parts, label)
+        crs = parts[".prj"].read_text("utf-8-sig", errors="replace")
         to_wgs_84 = transformer(crs, label)
         # Given a name, pyshp would take it for an address or an archive if it looked like one.
         streams = {
-            ending: stack.enter_context(file.with_suffix(f".{ending}").open("rb"))
+            ending: stack.enter_context(parts[f".{ending}"].open("rb"))
             for ending in ("shp", "shx", "dbf")
         }
         with _pyshp_errors(label):
-            reader = shapefile.Reader(encoding=_own_encoding(file) or encoding, **streams)
+            reader = shapefile.Reader(encoding=_own_encoding(parts) or encoding, **streams)
             rows = reader.iterRecords(deleted_as_None=True)
         for slot in range(len(reader)):
             with _pyshp_errors(label):
@@ -112,14 +113,14 @@ def _pyshp_errors(label: str) -> Iterator[None]:
         raise damaged(label) from None
 
 
-def _own_encoding(file: Path) -> str | None:
+def _own_encoding(parts: Mapping[str, Path]) -> str | None:
     """The one that the .cpg names, such as `UTF-8`, `ANSI 1251` or `88591`, or else the .dbf."""
-    if (cpg := file.with_suffix(".cpg")).exists():
+    if cpg := parts.get(".cpg"):
         name = first_bytes(cpg, 100).decode("ascii", "ignore").strip()
         name = re.sub(r"^(?:ISO )?8859-?", "iso8859-", name)
         with suppress(LookupError, ValueError):
             return codecs.lookup(re.sub(r"^(?:ANSI |OEM )?(?=\d+$)", "cp", name)).name
-    code_page = _CODE_PAGES.get(first_bytes(file.with_suffix(".dbf"), 32)[_CODE_PAGE_BYTE])
+    code_page = _CODE_PAGES.get(first_bytes(parts[".dbf"], 32)[_CODE_PAGE_BYTE])
     return f"cp{code_page}" if code_page else None
 
 
@@ -131,10 +132,10 @@ def _shape(shape: Any) -> Any:
     return shape_of((), parts, ()) if shape.shapeType in _LINES else shape_of((), (), points)
 
 
-def _check_whole(file: Path, label: str) -> None:
+def _check_whole(parts: Mapping[str, Path], label: str) -> None:
     """A part may be cut short, or be another Shapefile's."""
-    index, table = file.with_suffix(".shx"), file.with_suffix(".dbf")
-    for part in (file, index):
+    index, table = parts[".shx"], parts[".dbf"]
+    for part in (parts[".shp"], index):
         start = first_bytes(part, 28)
         stated_bytes = 2 * int.from_bytes(start[24:], "big")
         if not start.startswith(_SIGNATURE) or part.stat().st_size < max(stated_bytes, 100):

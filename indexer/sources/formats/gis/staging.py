@@ -1,4 +1,4 @@
-"""Zip archives, and the parts of a Shapefile as files on disk."""
+"""Zip archives, and the files in them."""
 
 import shutil
 import tempfile
@@ -6,27 +6,25 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from indexer.errors import InputError
 from indexer.sources.formats.files import read_errors
 
 MAX_UNPACKED_BYTES = 4_000_000_000
 
-Source = Path | zipfile.Path
+Source = TypeVar("Source", Path, zipfile.Path)
 
 
 @contextmanager
-def staged(parts: Mapping[str, Source]) -> Iterator[Path]:
-    """`parts` has a file for each ending. Gives the place of the first, with the rest beside it."""
+def unpacked(members: Mapping[str, zipfile.Path]) -> Iterator[dict[str, Path]]:
+    """Copies on disk, by their endings. Reading out of order is slow in an archive."""
     with tempfile.TemporaryDirectory(prefix="worthwalk-") as folder:
-        targets = [Path(folder, f"layer{ending}") for ending in parts]
-        for target, source in zip(targets, parts.values(), strict=True):
-            if isinstance(source, Path):
-                target.symlink_to(source.resolve())
-            else:
-                with source.open("rb") as packed, target.open("wb") as unpacked:
-                    shutil.copyfileobj(packed, unpacked)
-        yield targets[0]
+        copies = {ending: Path(folder, f"layer{ending}") for ending in members}
+        for ending, member in members.items():
+            with member.open("rb") as packed, copies[ending].open("wb") as copy:
+                shutil.copyfileobj(packed, copy)
+        yield copies
 
 
 @contextmanager
