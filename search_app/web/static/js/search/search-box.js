@@ -15,7 +15,7 @@ import {
   state,
   watch,
 } from "./state.js";
-import { setStart, stopAt } from "./trip.js";
+import { setStart, spokenTrip, stopAt } from "./trip.js";
 
 const MOST_CHIPS = 10;
 const FEWEST_CHIPS = 6;
@@ -44,6 +44,8 @@ const CATEGORY_ICONS = [
 
 const NO_SUBJECT = { q: "", category: "", view: "", place: "", bbox: "", ...NO_PLAN };
 const search = (changes) => refine({ ...NO_SUBJECT, ...startInView(), ...changes });
+/** A chip replaces what the words sought, but not where they said to start or how to travel. */
+const searchByChip = (changes) => search({ ...spokenTrip(), ...startInView(), ...changes });
 
 export function setUpSearchBox() {
   const input = byId("query");
@@ -106,7 +108,7 @@ export function setUpChips() {
         type: "button",
         "data-key": name,
         "aria-pressed": name === state.category,
-        onclick: () => search({ category: name === state.category ? "" : name }),
+        onclick: () => searchByChip({ category: name === state.category ? "" : name }),
       },
       icon(sortOf(name)?.[1] ?? "tag"),
       categoryLabel(name),
@@ -115,8 +117,10 @@ export function setUpChips() {
   // A mouse has no other way to the chips past the edge.
   const row = byId("for-you").parentElement;
   row.addEventListener("wheel", ({ deltaY }) => row.scrollBy(deltaY, 0), { passive: true });
-  byId("for-you").addEventListener("click", () => search({ view: isForYou() ? "" : "for-you" }));
-  byId("plan-day").addEventListener("click", () => search({ view: isPlan() ? "" : "plan" }));
+  byId("for-you").addEventListener("click", () =>
+    searchByChip({ view: isForYou() ? "" : "for-you" }),
+  );
+  byId("plan-day").addEventListener("click", () => searchByChip({ view: isPlan() ? "" : "plan" }));
   watch(({ category }) => {
     const offered = !category || common.includes(category) ? common : [category, ...common];
     fill(byId("categories"), offered.map(chip), byId("for-you"));

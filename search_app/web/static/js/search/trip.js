@@ -21,8 +21,19 @@ export function stopAt({ geometry, properties }) {
   return { lat, lon, name: fullName(properties) };
 }
 
-export function setStart({ lat, lon, name = "" }) {
-  overrule({ ...NO_START, lat: degrees(lat), lon: degrees(lon), from: name });
+const startAt = ({ lat, lon, name = "" }) => ({
+  ...NO_START,
+  lat: degrees(lat),
+  lon: degrees(lon),
+  from: name,
+});
+
+export const setStart = (stop) => overrule(startAt(stop));
+
+/** The start and mode that the words asked for, as the fields that keep them without the words. */
+export function spokenTrip() {
+  const { start, mode, q } = scene.trip;
+  return q === state.q ? { ...(start && startAt(start)), ...(mode && { mode }) } : {};
 }
 
 export function setDestination({ lat, lon, name = "" }) {
