@@ -184,3 +184,15 @@ def test_a_question_is_shown_as_understood_and_routes_start_where_it_says(visit)
     asked = dict(parse_qsl(urlsplit(route.value.url).query))
     assert asked["mode"] == "bike"
     assert float(asked["from_lon"]) == pytest.approx(at(700, 5).lon, abs=1e-5)
+
+    visit.button("Back to results").click()
+    visit.card("Summit").click()
+    rank = page.locator("#place-rank")
+    expect(rank).to_contain_text("For this one, that is not confirmed.")
+    expect(rank).not_to_contain_text("0.000")
+
+    visit.button("Plan my day").click()
+    expect(page.locator("#plan")).to_be_visible()
+    visit.settle()
+    assert (visit.address["from"], visit.address["mode"]) == ("Loom Museum", "bike")
+    assert float(visit.address["lon"]) == pytest.approx(at(700, 5).lon, abs=1e-5)

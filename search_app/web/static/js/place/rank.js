@@ -32,13 +32,23 @@ function chart(factors) {
 function explanation({ id, search }, answer) {
   const place = answer.features[0]?.properties;
   if (place?.id !== id || !place.explain) return null;
+  // This factor only parts two groups of results, which words say better than a millionth does.
+  const fit = place.explain.factors.find(({ name }) => name === "w_fit");
+  const score = place.score / (fit?.value ?? 1);
   return h(
     "section",
     h("h3", t("Why this rank: number {rank}", { rank: search.offset + 1 })),
-    chart(place.explain.factors),
+    fit?.value < 1 &&
+      h(
+        "p",
+        t(
+          "Places that are known to fit all you asked for come first. For this one, that is not confirmed.",
+        ),
+      ),
+    chart(place.explain.factors.filter((each) => each !== fit)),
     h(
       "p.quiet",
-      t("These multiply to a score of {score}.", { score: significant(place.score) }),
+      t("These multiply to a score of {score}.", { score: significant(score) }),
       " ",
       SORTED_BY[search.sort] ?? t("Bars to the right raise it."),
     ),
