@@ -17,9 +17,12 @@ _SIGHTS = frozenset({
 })  # fmt: skip
 
 
-def prominence_of(place: Place, review_count: int) -> float:
-    """Each piece of evidence closes a part of the gap to 1, so none alone makes a landmark."""
-    reviews = max(review_count, place.rating_count or 0)
+def prominence_of(place: Place, review_count: int | None) -> float:
+    """Each piece of evidence closes a part of the gap to 1, so none alone makes a landmark.
+
+    With no `review_count`, neither reviews nor ratings count.
+    """
+    reviews = 0 if review_count is None else max(review_count, place.rating_count or 0)
     # A chain's name is translated for all of its branches alike.
     translations = 0 if place.brand else len(place.translations)
     evidence = (

@@ -1,5 +1,6 @@
 """What people go out for, such as art or drinks, and which places offer it."""
 
+import math
 import re
 import tomllib
 from collections import Counter
@@ -82,11 +83,15 @@ def pursuits_of(
 
 def pursuits_shown(pursuits: Collection[str], name: str, reviews: Sequence[str]) -> set[str]:
     """The further pursuits of a place that has `pursuits`. Its texts are in lower case."""
-    shown = set()
+    shown, by_length = set(), sorted(reviews, key=len)
     for pursuit, signs in _signs_among(frozenset(pursuits)):
-        witnesses = sum(bool(signs.search(each)) for each in reviews)
         needed = _witnesses_needed(len(reviews)) if pursuit.at_once.isdisjoint(pursuits) else 1
-        if witnesses >= needed or signs.search(name):
+        # Enough witnesses would include one of these, so most often the longest need no reading.
+        shortest = by_length[: max(len(reviews) + 1 - math.ceil(needed), 0)]
+        if signs.search(name) or (
+            any(map(signs.search, shortest))
+            and sum(bool(signs.search(each)) for each in reviews) >= needed
+        ):
             shown.add(pursuit.name)
     return shown
 

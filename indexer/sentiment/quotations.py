@@ -3,7 +3,8 @@
 import re
 
 MAX_QUOTATION_CHARACTERS = 140
-_SENTENCE_END = re.compile(r"[.!?…]+(?=\s|$)|[\n\r。！？]")
+# It opens with one set of characters, to which the search can skip.
+_SENTENCE_END = re.compile(r"[.!?…\n\r。！？](?:(?<![.!?…])|[.!?…]*(?=\s|$))")
 
 
 def quotation_of(text: str, begin: int, end: int) -> str:

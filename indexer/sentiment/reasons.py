@@ -72,24 +72,28 @@ def reasons_of(
         return [], []
     by_topic: dict[tuple[str, int], list[Mention]] = defaultdict(list)
     by_theme: dict[tuple[str, int], set[int]] = defaultdict(set)
+    stating: dict[tuple[str, int], set[int]] = defaultdict(set)  # the reviews, by topic
     for position, (review, said) in enumerate(zip(reviews, mentions, strict=True)):
         for mention in _taken_from(review, position, said, place.name) if said else ():
             by_topic[mention.topic, mention.side].append(mention)
             by_theme[_theme(mention), mention.side].add(position)
+            if mention.is_stated:
+                stating[mention.topic, mention.side].add(position)
     needed, recency = 1 + sum(len(reviews) >= each for each in BUSY_REVIEWS), Panel(reviews).weights
     own_kind = " ".join(place.categories)
     ranked: dict[int, list[Ranked]] = {1: [], -1: []}
     for (topic, side), said in by_topic.items():
-        if not any(each.is_stated for each in said):
+        if (topic, side) not in stating:
             continue
-        opposed = _count(each for each in by_topic.get((topic, -side), ()) if each.is_stated)
+        opposed = len(stating.get((topic, -side), ()))
         for claim in _claims(said):
             first, rows = claim.mentions[0], {each.row for each in claim.mentions}
             is_broad = first.tags & (EVERYONE | OF_VALUE) or _is_bare_quality(first)
             if is_broad and (theme := _theme(first)):
                 rows |= by_theme[theme, side]
-            voices = {each: reviews[each] for each in rows}
-            if len(rows) >= needed and _is_borne_out(claim, voices, needed, opposed):
+            if len(rows) < needed:
+                continue
+            if _is_borne_out(claim, {each: reviews[each] for each in rows}, needed, opposed):
                 weight = sum(recency[each] for each in sorted(rows)) * _distinctness(
                     claim, own_kind
                 )
@@ -108,7 +112,12 @@ def _taken_from(
             doubt = AGAINST_ITS_STARS * (each.side == -stars_side)
             # The "pricey, but worth it" of a happy reviewer adds to a complaint, but makes none.
             is_excused = each.is_conceded and each.side < 0 < stars_side
-            yield each._replace(row=position, clarity=each.clarity - doubt, is_conceded=is_excused)
+            if doubt or is_excused != each.is_conceded:
+                yield each._replace(
+                    row=position, clarity=each.clarity - doubt, is_conceded=is_excused
+                )
+            else:  # Most are so, and this takes a third of the time.
+                yield Mention._make((position, *each[1:]))
 
 
 def _is_bare_quality(mention: Mention) -> bool:
@@ -180,6 +189,8 @@ def _is_borne_out(claim: Claim, voices: Mapping[int, Review], needed: int, oppos
 
 
 def _chosen(ranked: list[Ranked], hidden: Container[str]) -> list[Reason]:
+    if not ranked:
+        return []
     reasons: list[Reason] = []
     taken: set[str] = set()
     lone: Counter[int] = Counter()
@@ -225,10 +236,12 @@ def _worded(claim: Claim, count: int, quoted: Container[str]) -> Reason | None:
         usable = [each for each in usable if not each.is_near_a_name]  # Nobody is to be shamed.
     if not usable:
         return None
-    # People who name no sort give the natural heading: "salads", but "a Greek salad".
-    uses = Counter(words(each) for each in claim.mentions if has_one_sort or not each.sort)
-    phrase = words(max(usable, key=lambda m: (uses[words(m)], _is_plain_staff(m), m.clarity)))
-    usable.sort(key=lambda each: -each.clarity - IN_ITS_WORDS * (words(each) == phrase))
+    phrase = words(usable[0])
+    if len(usable) > 1:
+        # People who name no sort give the natural heading: "salads", but "a Greek salad".
+        uses = Counter(words(each) for each in claim.mentions if has_one_sort or not each.sort)
+        phrase = words(max(usable, key=lambda m: (uses[words(m)], _is_plain_staff(m), m.clarity)))
+        usable.sort(key=lambda each: -each.clarity - IN_ITS_WORDS * (words(each) == phrase))
     quotations = (quotation_of(each.text, each.begin, each.end) for each in usable)
     clearest = next(quotations)
     if clearest not in quoted:

@@ -6,7 +6,7 @@ A trait is written "kind:amenity/cafe", "pursuit:art", "category:oyster bar", "f
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from indexer.kinds.appeal import kind_appeal, name_appeal
@@ -51,6 +51,8 @@ _OTHER_ART = re.compile(r"(?:state.of.the|seiner|ihrer|dieser|aller|eine).art\b"
 _VAGUE = ("kind:tourism/attraction", "pursuit:sights")
 _EATING = frozenset({"meals", "treats", "drinks"})
 _WORD = re.compile(r"\w+")
+# Parts ASCII text as `_WORD` does, in a third of the time.
+_ASCII_WORDS = {code: code if _WORD.match(chr(code)) else ord(" ") for code in range(128)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,7 @@ def character_of(place: Place, reviews: Sequence[Review], findings: Findings) ->
     main, is_a, _ = kinds_of_place(place, languages)
     name = place.name[:200].lower()
     kinds = frozenset(is_a if categories else with_broader(kinds_of_category(name)))
-    fame = prominence_of(replace(place, rating_count=None) if place.rating_count else place, 0)
+    fame = prominence_of(place, None)
     is_known = fame >= WELL_KNOWN and bool(place.wikidata or place.wikipedia)
     pursuits = set(pursuits_of(kinds, categories, is_known=is_known))
     texts = [each.text[:REVIEW_CHARS].lower() for each in reviews[:REVIEWS_READ] if each.text]
@@ -150,7 +152,8 @@ def _weighted(kinds: Iterable[Kind], cuisine_weight: int) -> dict[Trait, int]:
 
 def _cuisines_in(text: str) -> set[Kind]:
     by_word = _cuisine_by_word()
-    return {by_word[word] for word in by_word.keys() & _WORD.findall(text)}
+    words = _WORD.findall(text) if not text.isascii() else text.translate(_ASCII_WORDS).split()
+    return {by_word[word] for word in by_word.keys() & words}
 
 
 @cache
