@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,7 +20,7 @@ from indexer.building.digests import Changes, Digests
 from indexer.building.plan import Plan
 from indexer.building.reuse import Reuse
 from indexer.building.sentence_model import NOT_FETCHED, model_files
-from indexer.building.top_up import DIGESTS_PART, TopUp
+from indexer.building.top_up import DIGESTS_PART, Base, TopUp
 from indexer.crawling.facts import filled_from_pages
 from indexer.engine.schema import create_indices, install_scripts
 from indexer.errors import EngineError
@@ -41,7 +41,7 @@ from indexer.progress import Advance, counted, unheard
 from indexer.sentiment.hidden import HiddenPhrases
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.training import train_on_reviews
-from indexer.writing.descriptions import Described, Describer, Placed
+from indexer.writing.descriptions import Describer, Placed
 from indexer.writing.models import (
     MODELS_PART,
     SENTIMENT_FILE,
@@ -69,6 +69,7 @@ class NewGeneration:
         self.id = new_generation_id()
         self.indices = {kind: index_name(session.name, self.id, kind) for kind in KINDS}
         self._digests = Digests()
+        self._time_zones: set[str] = set()
         self.notes: list[str] = []
         self.sentiments: Counter[str] = Counter()  # of the places
         self.topped_up: int | None = None  # how many places a top-up has described
@@ -99,17 +100,9 @@ class NewGeneration:
                     deque(counted(placed, advance), maxlen=0)
                     placed, base = plan.placed(), top_up.begin(self._digests, self.id)
             if base is None:
-                created = engine.submit(self._create)
-                parts: Sequence[Part] = new_parts(recipe, self._scratch, earlier)
-                models = self._models(recipe.sentiment_model)
-                created.result()
+                parts = self._fill_from_nothing(placed, earlier, engine)
             else:
-                parts = list(revisable_parts(base.generation, self._scratch, ()))
-                models = self._models(base.generation.file(MODELS_PART, SENTIMENT_FILE))
-                slots = np.flatnonzero(base.changes.places).tolist()
-                placed, self.topped_up = plan.placed(slots), len(slots)
-            describer = Describer(models, recipe.language, plan.addresses)
-            self._load(describer.describe(placed), parts, base.changes if base else None)
+                parts = self._fill_by_topping_up(base)
             merged = engine.submit(self._merge)
             self._write_files(parts, words)
             top_up.save(self._digests, self._scratch / "files" / DIGESTS_PART)
@@ -117,14 +110,34 @@ class NewGeneration:
             with self._progress("Storing files and merging") as advance:
                 stored = self._upload(made, advance) | begun.result()
                 merged.result()
-        time_zones = {*describer.time_zones, *(base.generation.time_zones if base else ())}
-        manifest = self._manifest(time_zones, stored, journal_position)
+        manifest = self._manifest(stored, journal_position)
         with self._progress("Checking"):
             self._check(manifest)
         write_manifest(self._client, self._session.name, manifest)
         root = local.generation_folder(self._session.settings, self.id)
         for folder in (*whole.values(), *made):
             bundles.keep(folder, stored[folder.name], root)
+
+    def _fill_from_nothing(
+        self, placed: Iterable[Placed], earlier: Generation | None, engine: Executor
+    ) -> Sequence[Part]:
+        """New indices and models, and every document."""
+        created = engine.submit(self._create)
+        parts = new_parts(self._recipe, self._scratch, earlier)
+        models = self._models(self._recipe.sentiment_model)
+        created.result()
+        self._load(placed, models, parts, None)
+        return parts
+
+    def _fill_by_topping_up(self, base: Base) -> Sequence[Part]:
+        """The cloned indices keep their models, and get only the documents that have changed."""
+        parts = list(revisable_parts(base.generation, self._scratch, ()))
+        models = self._models(base.generation.file(MODELS_PART, SENTIMENT_FILE))
+        slots = np.flatnonzero(base.changes.places).tolist()
+        self.topped_up = len(slots)
+        self._time_zones.update(base.generation.time_zones)
+        self._load(self._plan.placed(slots), models, parts, base.changes)
+        return parts
 
     def _create(self) -> None:
         create_indices(
@@ -191,13 +204,18 @@ class NewGeneration:
             yield slot, place, reviews
 
     def _load(
-        self, described: Iterable[Described], parts: Sequence[Part], changes: Changes | None
+        self,
+        placed: Iterable[Placed],
+        models: Models,
+        parts: Sequence[Part],
+        changes: Changes | None,
     ) -> None:
         places_index, reviews_index = self.indices["places"], self.indices["reviews"]
         plan = self._plan
+        describer = Describer(models, self._recipe.language, plan.addresses)
         total = changes.to_describe if changes else len(plan.places) + plan.source.review_count
         with self._progress("Indexing", total) as advance, bulk_writer(self._client) as writer:
-            for each in described:
+            for each in describer.describe(placed):
                 writer.index(places_index, each.place.id, each.document)
                 chosen = changes.of_reviews_at(each.slot) if changes else repeat(True)
                 for review, document in each.review_documents(chosen):
@@ -205,6 +223,7 @@ class NewGeneration:
                 for part in parts:
                     part.add(each.slot, each.place, each.reviews, each.labels, each.findings)
                 advance(1 + len(each.reviews))
+        self._time_zones |= describer.time_zones
 
     def _merge(self) -> None:
         """One segment is the quickest to search, and holds no document sent twice."""
@@ -241,9 +260,7 @@ class NewGeneration:
         folder.mkdir(parents=True)
         return folder
 
-    def _manifest(
-        self, time_zones: Iterable[str], stored: dict[str, Bundle], journal_position: int
-    ) -> Manifest:
+    def _manifest(self, stored: dict[str, Bundle], journal_position: int) -> Manifest:
         plan, recipe = self._plan, self._recipe
         bounds = plan.ground.streets.bounds if plan.ground else bounds_of(plan.positions)
         return Manifest(
@@ -260,7 +277,7 @@ class NewGeneration:
             uncovered_count=plan.uncovered_count or 0,
             bounds=bounds,
             centre=centre_of(plan.positions, bounds),
-            time_zones=tuple(sorted(time_zones)),
+            time_zones=tuple(sorted(self._time_zones)),
             bundles=stored,
             reading=recipe.reading,
         )
