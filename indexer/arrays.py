@@ -26,6 +26,13 @@ FORMAT_VERSION = 1
 CHECKSUMS_FILE = "checksums.json"
 
 
+def frozen(values: Any, dtype: Any) -> Array:
+    """Read-only like a mapped file, so that kernels compile once for built and loaded arrays."""
+    array = np.ascontiguousarray(values, dtype).view()
+    array.flags.writeable = False
+    return array
+
+
 def starts_of(lengths: Iterable[int] | Array) -> Array:
     """Where each run begins when runs of these lengths are laid end to end, and where all end."""
     counts = lengths if isinstance(lengths, np.ndarray) else np.fromiter(lengths, np.int64)

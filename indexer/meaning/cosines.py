@@ -6,10 +6,9 @@ numpy would hand this to BLAS, whose threads spin for milliseconds after each ca
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Array
+from indexer.arrays import Array, frozen
 from indexer.compiling import float_kernel
 from indexer.meaning.encoder import Vectors
-from indexer.streets.weights import frozen
 
 
 def cosines(packed_rows: NDArray[np.int8], vector: Vectors) -> Vectors:

@@ -15,6 +15,7 @@ import numpy as np
 
 from indexer.arrays import (
     Array,
+    frozen,
     load_facts,
     load_table,
     owners_of,
@@ -30,7 +31,7 @@ from indexer.streets.boxes import box_tree, boxes_of_runs
 from indexer.streets.hierarchy import Scratch, climb, forget, seed
 from indexer.streets.model import CAN_ARRIVE, Hierarchy, Lanes, Network, Streets
 from indexer.streets.snapping import SnapRule, snap
-from indexer.streets.weights import FAR, frozen, lane_part
+from indexer.streets.weights import FAR, lane_part
 
 BLOCK_SLOTS = 128
 PLACE_PREFERENCES: dict[Mode, SnapRule] = {

@@ -6,10 +6,10 @@ are the items. A row is south, west, north, east.
 
 import numpy as np
 
-from indexer.arrays import Array
+from indexer.arrays import Array, frozen
 from indexer.compiling import helper
 from indexer.geometry import METRES_PER_DEGREE
-from indexer.streets.weights import UNITS_PER_DEGREE, frozen
+from indexer.streets.weights import UNITS_PER_DEGREE
 
 METRES_PER_UNIT = METRES_PER_DEGREE / UNITS_PER_DEGREE
 EMPTY_BOX = (2**31 - 1, 2**31 - 1, -(2**31), -(2**31))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.arrays import Array, batches, ranges, starts_of
+from indexer.arrays import Array, batches, frozen, ranges, starts_of
 from indexer.geometry import straight_line_m
 from indexer.progress import Advance
 from indexer.records import Mode
@@ -14,7 +14,7 @@ from indexer.streets.model import MODES, UNDERGROUND, Labels, Shapes
 from indexer.streets.nodes import Nodes, among, is_in, rows_of, take_nodes
 from indexer.streets.pavements import with_pavements_named
 from indexer.streets.ways import Node, Ways
-from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
+from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE
 
 STEPS = 4
 FASTEST_FERRY_KMH = 90.0  # a mapped duration that implies more is a slip

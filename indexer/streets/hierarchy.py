@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numba.cpython.unsafe import numbers
 
-from indexer.arrays import Array, ranges, starts_of
+from indexer.arrays import Array, frozen, ranges, starts_of
 from indexer.compiling import helper, kernel
 from indexer.progress import Advance
 from indexer.streets.contraction import Removed, Shortcuts
 from indexer.streets.model import BACKWARD, FORWARD, Arcs, Hierarchy, Lanes
 from indexer.streets.regions import Contraction
-from indexer.streets.weights import FAR, frozen, lane_part
+from indexer.streets.weights import FAR, lane_part
 
 NEIGHBOURHOOD_NODES = 4096
 SPARE = 2

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csgraph
 
-from indexer.arrays import Array, starts_of
+from indexer.arrays import Array, frozen, starts_of
 from indexer.progress import Progress
 from indexer.records import Mode
 from indexer.spilling import release, spilled
@@ -31,7 +31,7 @@ from indexer.streets.squares import needless_outlines
 from indexer.streets.through_traffic import bar_through_traffic
 from indexer.streets.turns import split_junctions
 from indexer.streets.ways import Restriction
-from indexer.streets.weights import FAR, frozen, pack, unpack
+from indexer.streets.weights import FAR, pack, unpack
 
 U_TURN_MS = 30_000
 FEW_ONE_WAY_EDGES = 0.02  # as a share of all: a town has that few escalators and exits

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from indexer.arrays import Array, batches
+from indexer.arrays import Array, batches, frozen
 from indexer.compiling import kernel
 from indexer.streets.model import EdgeIndex, Labels, Shapes
 from indexer.streets.snapping import SnapRule, edge_index, snap
-from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
+from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE
 
 BESIDE_M = 25.0  # from the middle of the street
 MOST_ANGLE_DEGREES = 30

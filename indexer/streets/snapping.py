@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Array
+from indexer.arrays import Array, frozen
 from indexer.compiling import kernel, signed
 from indexer.streets.boxes import METRES_PER_UNIT, box_distance_m, box_tree
 from indexer.streets.model import OFF_LEVEL, SECLUDED, UNDERGROUND, EdgeIndex, Shapes
-from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE, frozen
+from indexer.streets.weights import UNITS_PER_DEGREE, WHOLE
 
 # Nearer to a junction than this is at it, whichever of its edges is found first.
 AT_JUNCTION_M = 0.2

@@ -10,8 +10,6 @@ memory is a clean slate whose untouched pages cost nothing.
 
 from typing import Any
 
-import numpy as np
-
 from indexer.arrays import Array
 from indexer.compiling import helper
 
@@ -50,10 +48,3 @@ def lane_part(lane_weight: Array, lane: int, share: int, after: int) -> int:
 def along_edge(lane_weight: Array, edge: int, start: int, end: int) -> int:
     """The weight of going straight from one share of an edge to another."""
     return part(lane_weight[2 * edge + (end < start)], abs(end - start))
-
-
-def frozen(values: Any, dtype: Any) -> Array:
-    """Read-only like a mapped file, so that kernels compile once for built and loaded arrays."""
-    array = np.ascontiguousarray(values, dtype).view()
-    array.flags.writeable = False
-    return array
