@@ -38,9 +38,8 @@ from indexer.writing.revising import expunge, replace_bundles
 from indexer.writing.session import Session, Turn
 from indexer.writing.slots import in_slot_order, positions_of
 
-# Servers must hold a moved place's new slot before its document leaves the old one. A request
-# that starts a second after the change waits for it, and the rest is for those under way by then.
-SERVERS_NOTICE_S = 1.5
+# Servers must hold a moved place's new slot before its document leaves the old one.
+SERVERS_NOTICE_S = 2.5
 
 
 def publish_in_turn(

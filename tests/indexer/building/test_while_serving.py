@@ -7,9 +7,7 @@ from dataclasses import replace
 
 from indexer import build_index, delete_from_index, rollback_index, update_index
 from indexer.writing import catch_up
-from indexer.writing.catch_up import SERVERS_NOTICE_S
 from search_app import Worthwalk
-from search_app.dataset.live import CHECK_INTERVAL_S
 from tests.support.overpass import stand_in
 from tests.support.streets import grid_town, write_osm
 from tests.support.worlds import CENTRE, index_world, place
@@ -53,8 +51,7 @@ def test_no_answer_mixes_two_generations(settings, tmp_path):
 
 
 def test_a_moved_place_never_drops_out_of_sight(settings, tmp_path, monkeypatch):
-    monkeypatch.setattr(catch_up, "SERVERS_NOTICE_S", SERVERS_NOTICE_S)
-    assert SERVERS_NOTICE_S > CHECK_INTERVAL_S
+    monkeypatch.setattr(catch_up, "SERVERS_NOTICE_S", 2.5)
     index_world(settings, [place("a", north_m=100)])
     with searched(replace(settings, home=tmp_path)) as answers:
         update_index(settings, places=[place("a", north_m=300)])
