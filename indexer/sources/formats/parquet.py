@@ -2,13 +2,10 @@
 
 import base64
 import io
-import os
 import re
 import shutil
 import struct
-import sys
 import tempfile
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -27,7 +24,6 @@ from indexer.sources.formats.files import Record, Records, format_of, open_bytes
 from indexer.sources.formats.gis.features import transformer
 
 ROWS_AT_ONCE = 2048
-_STDERR, _STDERR_LOCK = 2, threading.Lock()
 
 # In a file's footer: the key, the value's mark and length, and the value.
 _ARROW_SCHEMA = re.compile(rb"ARROW:schema\x18[\x80-\xff]*[\0-\x7f]([\w+/=]+)")
@@ -95,9 +91,8 @@ def _unpacked(path: Path) -> Iterator[IO[bytes]]:
 
 def _rows(file: IO[bytes], path: Path) -> Iterator[Record]:
     try:
-        with _panics_unprinted():
-            zones = _time_zones(_footer(file))
-            batches = arro3.io.read_parquet(file, batch_size=ROWS_AT_ONCE)
+        zones = _time_zones(_footer(file))
+        batches = arro3.io.read_parquet(file, batch_size=ROWS_AT_ONCE)
         columns = zip(batches.schema.names, batches.schema.types, strict=True)
         conversions = {
             name: by for name, holds in columns if (by := _conversion(holds, zones.get(name)))
@@ -109,31 +104,14 @@ def _rows(file: IO[bytes], path: Path) -> Iterator[Record]:
     except InputError:
         raise
     except BaseException as error:
-        # A damaged footer makes Rust panic, which arrives as no ordinary exception.
+        # A damaged page can make Rust panic, which arrives as no ordinary exception.
         if isinstance(error, Exception) or type(error).__name__ == "PanicException":
             raise InputError(f"{path} is not a whole Parquet file.") from None
         raise
 
 
-@contextmanager
-def _panics_unprinted() -> Iterator[None]:
-    """Rust prints a panic straight to the process's standard error, before Python can catch it."""
-    if sys.__stderr__ is None:
-        yield
-        return
-    with (
-        _STDERR_LOCK,
-        os.fdopen(os.dup(_STDERR), "wb") as usual,
-        Path(os.devnull).open("wb") as nowhere,
-    ):
-        os.dup2(nowhere.fileno(), _STDERR)
-        try:
-            yield
-        finally:
-            os.dup2(usual.fileno(), _STDERR)
-
-
 def _footer(file: IO[bytes]) -> bytes:
+    """This finds a file that is cut short, at which arro3 would print a Rust panic."""
     end = file.seek(-8, io.SEEK_END)
     length, signature = struct.unpack("<I4s", file.read())
     if signature != b"PAR1":

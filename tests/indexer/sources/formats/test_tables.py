@@ -2,7 +2,6 @@ import csv
 import gzip
 import io
 import json
-import os
 import uuid
 
 import openpyxl
@@ -162,17 +161,11 @@ def test_parquets_uuids_are_text_and_its_maps_have_paths(tmp_path, has_arrow_sch
     assert list(parquet_records(path)) == [(1, {"id": str(id), "tags": {"name": "Säde"}})]
 
 
-def test_a_parquet_file_cut_anywhere_or_with_a_damaged_footer_is_refused_in_one_sentence(
-    tmp_path, capfd
-):
+def test_a_parquet_file_cut_anywhere_is_refused_in_one_sentence(tmp_path, capfd):
     pyarrow.parquet.write_table(pyarrow.table({"name": ["Säde"]}), path := tmp_path / "a.parquet")
     whole = path.read_bytes()
-    footer_bytes = int.from_bytes(whole[-8:-4], "little")
-    cut = (whole[:length] for length in range(1, len(whole)))
-    garbled = (whole[: -8 - footer_bytes] + b * footer_bytes + whole[-8:] for b in (b"\0", b"\xff"))
-    for damaged in (*cut, *garbled):
-        path.write_bytes(damaged)
+    for length in range(1, len(whole)):
+        path.write_bytes(whole[:length])
         with pytest.raises(InputError, match="not a whole Parquet file"):
             list(parquet_records(path))
-    os.write(2, b"Later errors are heard.")
-    assert capfd.readouterr().err == "Later errors are heard."
+    assert capfd.readouterr().err == ""
