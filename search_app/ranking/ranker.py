@@ -16,7 +16,6 @@ LABELS = {
     "query_norm": "Query norm",
     "coord": "Share of the words",
     "w_length": "Words matched",
-    "w_fit": "Known to fit",
     "w_sentiment": "Sentiment",
     "w_dist": "Distance",
     "w_pop": "Name and prominence",

@@ -1,6 +1,6 @@
 """The default ranker: the paper's five factors, made smooth.
 
-    score = w_fit * w_length * w_pop * w_sentiment * w_dist * sum over words of share * w_field
+    score = w_length * w_pop * w_sentiment * w_dist * sum over words of share * w_field
 
 subject_match.py gives the sum, and this module puts the factors together.
 """
@@ -68,19 +68,15 @@ class TunedRanker:
 
     @cached_property
     def _boosts(self) -> dict[str, list[Json]]:
-        """w_length for having every word, w_pop for being named, w_fit for being known to fit."""
+        """w_length for having all that was asked for, and w_pop for being asked for by name."""
         # One alternative is as good as another, however many words it has.
         boosts = self.subjects[0].boosts() if len(self.subjects) == 1 else {}
-        boosts["w_length"] = [*boosts.get("w_length", ()), *self._for_being_ideal()]
-        boosts["w_fit"] = self._for_fitting()
+        boosts["w_length"] = [*boosts.get("w_length", ()), *self._for_fitting()]
         return {name: functions for name, functions in boosts.items() if functions}
 
-    def _for_being_ideal(self) -> list[Json]:
-        better = [*self.preferred, *(each.ideal for each in self.conditions if each.ideal)]
-        return [{"filter": each, "weight": self.weights.all_words} for each in better]
-
     def _for_fitting(self) -> list[Json]:
-        functions = []
+        better = [*self.preferred, *(each.ideal for each in self.conditions if each.ideal)]
+        functions = [{"filter": each, "weight": self.weights.all_words} for each in better]
         fitting = [each.fits for each in self.conditions if each.fits]
         if fitting:
             functions.append({"filter": none_of([all_of(fitting)]), "weight": UNCONFIRMED})

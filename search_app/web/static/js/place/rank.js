@@ -32,20 +32,22 @@ function chart(factors) {
 function explanation({ id, search }, answer) {
   const place = answer.features[0]?.properties;
   if (place?.id !== id || !place.explain) return null;
-  // This factor only parts two groups of results, which words say better than a millionth does.
-  const fit = place.explain.factors.find(({ name }) => name === "w_fit");
-  const score = place.score / (fit?.value ?? 1);
+  // Under 1, this factor parts two groups of results, which words say better than a millionth does.
+  const demotion = place.explain.factors.find(
+    ({ name, value }) => name === "w_length" && value < 1,
+  );
+  const score = place.score / (demotion?.value ?? 1);
   return h(
     "section",
     h("h3", t("Why this rank: number {rank}", { rank: search.offset + 1 })),
-    fit?.value < 1 &&
+    demotion &&
       h(
         "p",
         t(
           "Places that are known to fit all you asked for come first. For this one, that is not confirmed.",
         ),
       ),
-    chart(place.explain.factors.filter((each) => each !== fit)),
+    chart(place.explain.factors.filter((each) => each !== demotion)),
     h(
       "p.quiet",
       t("These multiply to a score of {score}.", { score: significant(score) }),
