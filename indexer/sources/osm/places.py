@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import shapely
 
 from indexer.geometry import METRES_PER_DEGREE
 from indexer.kinds.groups import groups_of
-from indexer.kinds.of_places import is_map_feature, is_minor
+from indexer.kinds.of_places import is_map_feature, is_minor, kinds_of_place
 from indexer.kinds.osm_tags import BUILDING, MAP_FEATURE, categories_of_tags
 from indexer.records import Place, Position
 from indexer.sources.formats.shapes import centre_of
@@ -24,6 +24,15 @@ from indexer.text.folding import close_up
 
 # A point is often put at the door or on the pavement, just outside its outline.
 TOUCHING_M = 20.0
+# A station is often a point for each line, and an outline too.
+ONE_STATION_M = 250.0
+_STATION = "public_transport/station"
+_NOT_TRAINS = {
+    f"{_STATION}_subway",
+    f"{_STATION}_light_rail",
+    f"{_STATION}_tram",
+    "amenity/bus_station",
+}
 
 
 def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Place]:
@@ -47,12 +56,23 @@ def read_osm_places(objects: list[MapObject], report: FileReport) -> Iterator[Pl
             yield place
             continue
         by_name["".join(names.core_words(place.name)) or place.name].append((place, shape))
+    stations: list[tuple[Place, shapely.Geometry]] = []
     for namesakes in by_name.values():
-        for group in _mapped_twice(namesakes):
-            report.places.read += len(group) - 1
-            report.places.merged += len(group) - 1
-            # A signboard or a plot of land says nothing of the place that it is named for.
-            yield combined([each for each in group if not is_map_feature(each)] or group[:1])
+        for group in _mapped_twice(namesakes, TOUCHING_M, _is_one_place):
+            place = _made_one(group, report)
+            if _STATION in kinds_of_place(place).is_a and not (is_minor(place) or place.closed):
+                stations.append((place, shapely.Point(place.lon, place.lat)))
+            else:
+                yield place
+    for group in _mapped_twice(stations, ONE_STATION_M, _is_one_station):
+        yield _made_one(group, report)
+
+
+def _made_one(group: list[Place], report: FileReport) -> Place:
+    report.places.read += len(group) - 1
+    report.places.merged += len(group) - 1
+    # A signboard or a plot of land says nothing of the place that it is named for.
+    return combined([each for each in group if not is_map_feature(each)] or group[:1])
 
 
 def _with_area(place: Place, shape: shapely.Geometry) -> Place:
@@ -60,20 +80,24 @@ def _with_area(place: Place, shape: shapely.Geometry) -> Place:
     return replace(place, area_m2=min(area_m2, 2**31 - 1)) if area_m2 else place
 
 
-def _mapped_twice(namesakes: list[tuple[Place, shapely.Geometry]]) -> list[list[Place]]:
-    """Groups whose shapes touch and that are of one kind, each led by the id that it keeps."""
+def _mapped_twice(
+    namesakes: list[tuple[Place, shapely.Geometry]],
+    within_m: float,
+    is_one: Callable[[Place, Place], bool],
+) -> list[list[Place]]:
+    """Groups whose shapes are close and that are one place, each led by the id that it keeps."""
     namesakes.sort(key=lambda each: _precedence(each[0]))
     groups = {number: [place] for number, (place, _) in enumerate(namesakes)}
-    if len(groups) == 1:
+    if len(groups) < 2:
         return list(groups.values())
     east_scale = np.cos(np.radians(np.median([place.lat for place, _ in namesakes])))
     to_metres = np.array([east_scale, 1.0]) * METRES_PER_DEGREE
     shapes = shapely.transform([shape for _, shape in namesakes], lambda points: points * to_metres)
     leaders = list(groups)
-    pairs = shapely.STRtree(shapes).query(shapes, "dwithin", TOUCHING_M)
+    pairs = shapely.STRtree(shapes).query(shapes, "dwithin", within_m)
     for one, other in sorted(pairs[:, pairs[0] < pairs[1]].T.tolist()):
         ours, theirs = sorted((_leader(leaders, one), _leader(leaders, other)))
-        if ours != theirs and _is_one_place(groups[ours][0], groups[theirs][0]):
+        if ours != theirs and is_one(groups[ours][0], groups[theirs][0]):
             groups[ours] += groups.pop(theirs)
             leaders[theirs] = ours
     return list(groups.values())
@@ -99,6 +123,16 @@ def _is_shell(place: Place) -> bool:
     """An outline that does not say what is in it."""
     is_vague = _is_bare_building(place) or place.categories == ("attraction",)
     return is_vague and not place.id.startswith("osm-n")
+
+
+def _is_one_station(ours: Place, theirs: Place) -> bool:
+    """The metro's station stays apart from the railway's above it."""
+    our_sort, their_sort = (
+        _NOT_TRAINS.intersection(kinds_of_place(p).is_a) for p in (ours, theirs)
+    )
+    our_names, their_names = ({*map(close_up, (p.name, *p.other_names))} for p in (ours, theirs))
+    shares_a_name = close_up(ours.name) in their_names or close_up(theirs.name) in our_names
+    return our_sort == their_sort and shares_a_name
 
 
 def _is_one_place(ours: Place, theirs: Place) -> bool:

@@ -160,3 +160,16 @@ def test_a_place_keeps_its_most_useful_hundred_names():
     names = other_names_of_tags(small | useful | not_names, "Tower")
     assert names[:6] == ("Spire", "Pin", "塔", "Keep", "Tornet", "Tower aa")
     assert len(names) == 100
+
+
+def test_a_station_with_a_point_for_each_line_is_one_place(tmp_path):
+    train = {"railway": "station", "name": "Mill Square"}
+    metro = train | {"station": "subway"}
+    hall = {"public_transport": "station", "name": "Central", "alt_name": "Mill Square"}
+    nodes = {(0, 0): metro, (150, 0): metro, (50, 0): train, (0, 90): hall, (2000, 0): metro}
+    places = world(tmp_path, nodes=nodes).places.values()
+    assert sorted((each.categories[0], len(each.other_ids)) for each in places) == [
+        ("metro station", 0),
+        ("metro station", 1),
+        ("railway station", 1),
+    ]
