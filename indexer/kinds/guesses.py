@@ -81,17 +81,11 @@ def _as_first_part(words: Lexicon, key: str) -> Meanings:
             other
             for other in (words.keys_starting(start) if len(start) > SHORTEST_PART else ())
             if any(_is_word(words, other[len(start) + joint :]) for joint in range(3))
-            and not _is_an_errand(words, other)
         )
         if found := {kind: each for kind, each in found.items() if each > Strength.TERM}:
             shops = [kind for kind in found if kind.startswith("shop/")]
             return dict.fromkeys(shops or found, Strength.TERM)
     return {}
-
-
-def _is_an_errand(words: Lexicon, key: str) -> bool:
-    """Such as "Schuhe reparieren", which says nothing of where to get shoes."""
-    return " " in words.written.get(key, "") and max(words.exact[key].values()) < Strength.ALIAS
 
 
 def _is_word(words: Lexicon, key: str) -> bool:

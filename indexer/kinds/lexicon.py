@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import filterfalse
 
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.presets import Kind, taggings, tags_of
@@ -56,8 +57,8 @@ def has_stray_accents(phrase: str, languages: Sequence[str]) -> bool:
 
 def kinds_starting(prefix: str, languages: Sequence[str]) -> Meanings:
     """The kinds with a phrase that starts so, or with such a word in a name. Not by loose terms."""
-    key = "".join(words_of(prefix))
-    return strongest(lexicon(language).starting(key) for language in languages) if key else {}
+    words = words_of(prefix)
+    return strongest(lexicon(language).starting(words) for language in languages) if words else {}
 
 
 def best_of(meanings: Meanings, among: Collection[Kind] | None = None) -> list[Kind]:
@@ -111,14 +112,14 @@ class Lexicon:
     def _inflected_alike(self, words: Sequence[str]) -> Iterator[str]:
         """Stemmers miss many endings. In several words at once, a likeness is seldom chance."""
         if len(words) > 1 and self._is_inflected:
-            for key in self.keys_starting(words[0][:SHORTEST_STEM]):
+            for key in self.keys_starting(words[0][:SHORTEST_STEM], with_errands=True):
                 listed = self._words[key]
                 if len(listed) == len(words) and all(map(are_forms_of_one_word, listed, words)):
                     yield key
 
-    def starting(self, key: str) -> Meanings:
+    def starting(self, words: Sequence[str]) -> Meanings:
         found = {}
-        for other in self.keys_starting(key):
+        for other in self.keys_starting("".join(words), with_errands=len(words) > 1):
             in_names = dict.fromkeys(self._parts.get(other, ()), Strength.EVERYDAY)
             found[other] = strongest([self.exact[other], in_names])
         every = strongest(found.values())
@@ -136,17 +137,22 @@ class Lexicon:
                 known.setdefault(kind, Strength.TERM)
 
     def phrases(self) -> Iterator[tuple[str, Kind, Strength]]:
-        """Each folded, with its spaces."""
-        for key, meanings in self.exact.items():
+        """Each folded, with its spaces. Errands are left out."""
+        for key in filterfalse(self._is_an_errand, self.exact):
             phrase = " ".join(self._words[key])
-            yield from ((phrase, kind, strength) for kind, strength in meanings.items())
+            yield from ((phrase, kind, strength) for kind, strength in self.exact[key].items())
 
     def of_keys(self, keys: Iterable[str]) -> Meanings:
         return strongest(self.exact[key] for key in keys)
 
-    def keys_starting(self, start: str) -> Iterator[str]:
+    def keys_starting(self, start: str, *, with_errands: bool = False) -> Iterator[str]:
         keys = self._sorted_keys
-        return iter(keys[bisect_left(keys, start) : bisect_left(keys, start + "\U0010ffff")])
+        found = keys[bisect_left(keys, start) : bisect_left(keys, start + "\U0010ffff")]
+        return iter(found) if with_errands else filterfalse(self._is_an_errand, found)
+
+    def _is_an_errand(self, key: str) -> bool:
+        """Its parts say nothing: "Schuhe reparieren" is no help with "Schuhe" or "reparieren"."""
+        return len(self._words[key]) > 1 and max(self.exact[key].values()) == Strength.EVERYDAY
 
     @cached_property
     def _by_stems(self) -> dict[str, list[str]]:

@@ -55,6 +55,17 @@ def entries(language: str) -> Iterator[Entry]:
     return ((same.get(kind, kind), phrase, strength) for kind, phrase, strength in listed)
 
 
+def is_ours(word: str, language: str) -> bool:
+    """Whether our own lists have it. This is known without loading the language."""
+    return word.lower() in _our_words(language)
+
+
+@cache
+def _our_words(language: str) -> frozenset[str]:
+    listed = (_ours(language, section) for section in _OUR_STRENGTHS)
+    return frozenset(phrase.lower() for each in listed for _, phrase in each)
+
+
 def _listed_entries(language: str) -> Iterator[Entry]:
     for kind, (names, aliases, terms) in _schema(language)["words"].items():
         for phrases, strength in ((names, _naming(kind)), (aliases, Strength.ALIAS)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, words_of
-from search_app.dataset.clauses import Json, all_of, any_of, term
+from search_app.dataset.clauses import Json, all_of, any_of, none_of, term
 from search_app.dataset.kinds import IS_MAP_FEATURE, HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.names import names_hold
 from search_app.ranking.weights import Weights
@@ -14,6 +14,14 @@ from search_app.understanding.kinds import Mention, covers
 from search_app.understanding.subject import Subject
 
 SHOP = "shop"
+# Who asks for a doctor means no specialist, and who asks for a train no metro.
+_TYPICAL: dict[Kind, Json] = {
+    "amenity/doctors": is_of_kind(["amenity/doctors/general"]),
+    "public_transport/station_train": none_of(
+        [is_of_kind(["public_transport/station_subway", "public_transport/station_light_rail"])]
+    ),
+}
+TYPICAL_LEAD = 1.6  # which makes up for about 2.5 times the distance
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,8 @@ class KindEvidence:
         weight = by_strength.get(mention.strength, weights.kind)
         weight *= weights.named_kind if self.are_named else 1
         worth = [(is_of_kind(foremost), weight)]
+        for kind in _TYPICAL.keys() & foremost:
+            worth.append((all_of([is_of_kind([kind]), _TYPICAL[kind]]), weight * TYPICAL_LEAD))
         if housed := self.held.housed.intersection(foremost):
             worth.append((houses_kind(housed), weight * weights.housed_kind))
         if others := mention.kinds.keys() - foremost:

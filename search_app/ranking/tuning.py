@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
-from search_app.dataset.clauses import Json, any_of, none_of, term
+from search_app.dataset.clauses import NOTHING, Json, any_of, none_of, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
@@ -64,6 +64,9 @@ class Tuning:
             of_kind = [self._of_its_kind(each) for each in self.question.subjects]
             filters += [any_of(filter(None, of_kind))] if all(of_kind) else []
         filters += _shops_asked_for(self.question.subjects)
+        filters += _not_by_its_stem(self.question.subjects)
+        if all(each.lacked for each in self.question.subjects):
+            filters.append(NOTHING)
         is_named = any(each.bearers for each in self.question.subjects)
         if (start := self.question.start) and start.match.place and not is_named:
             filters.append(none_of([term("id", start.match.place["id"])]))
@@ -132,6 +135,19 @@ def _shops_asked_for(subjects: Sequence[Subject]) -> list[Json]:
         and any(kind.startswith(CUISINE) for kind in cuisine.foremost)
         and all(kind.startswith("shop/") for kind in shop.foremost)
     ]
+
+
+def _not_by_its_stem(subjects: Sequence[Subject]) -> list[Json]:
+    """In a town with no bowling, the Fish Bowl would be first for sharing the word's stem."""
+    subject, *alternatives = subjects
+    if alternatives or len(subject.own_words) != 1 or not (subject.absent_rows or subject.kinds):
+        return []
+    (word,), kinds = subject.own_words, [kind for each in subject.kinds for kind in each.kinds]
+    is_sure = any(each.strength >= Strength.ALIAS for each in subject.kinds)
+    if is_sure or not word.folded.endswith("ing") or word.term == word.folded:
+        return []
+    meant = [{"match": {"spelling": word.typed}}, is_of_kind(kinds), houses_kind(kinds)]
+    return [none_of([{"bool": {"filter": term("name", word.term), "must_not": meant}}])]
 
 
 def _may_be_of(kinds: Collection[Kind]) -> Json:

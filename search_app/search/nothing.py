@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer.geometry import straight_line_m
+from indexer.kinds.chains import Chain
 from indexer.kinds.presets import with_broader
+from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength
-from search_app.dataset.clauses import Json, all_of, any_of
-from search_app.dataset.kinds import houses_kind, is_of_kind
+from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of
+from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.names import name_in
 from search_app.dataset.snapshot import Snapshot
 from search_app.locales.saying import distance, name_of, say
@@ -19,7 +21,9 @@ from search_app.ranking.surroundings import Surroundings
 
 def why_nothing(snapshot: Snapshot, ranking: Ranking) -> list[str]:
     """Names the nearest place that fits, or else the nearest that would but for a condition."""
-    query = ranking.query
+    query, subjects = ranking.query, ranking.question.subjects
+    if all(each.lacked for each in subjects):
+        return [_no_branch(snapshot, query, each.lacked) for each in subjects if each.lacked]
     if nearest := snapshot.nearest(ranking.matches(), query.origin):
         return [_too_far(snapshot, query, nearest)]
     if ranking.conditions and (
@@ -53,6 +57,15 @@ def why_none_of_its_kind(
     if nearest is None or nearest["slot"] in around.reach.slots:
         return []
     return [_too_far(snapshot, ranking.query, nearest)]
+
+
+def _no_branch(snapshot: Snapshot, query: SearchQuery, chain: Chain) -> str:
+    held = snapshot.cached(HeldKinds).counts
+    kinds = [chain.kind] if held[chain.kind] else stand_ins([chain.kind], held)
+    note = say("Nothing in this data set is called “{name}”.", name=chain.name)
+    if nearest := snapshot.nearest(all_of([STILL_TRADING, is_of_kind(kinds)]), query.origin):
+        note += " " + say("The nearest of its kind is {place}.", place=_described(nearest, query))
+    return note
 
 
 def _too_far(snapshot: Snapshot, query: SearchQuery, nearest: Json) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
+from indexer.kinds.lexicon import best_of, meanings_of
 from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, fold
@@ -12,6 +13,7 @@ from search_app.dataset.clauses import all_of, any_of, none_of, term
 from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
+from search_app.understanding.errands import OF_FOOD
 from search_app.understanding.landmarks import Landmarks
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.phrases import phrases
@@ -71,6 +73,8 @@ class BarePlaces:
         words = [word for word in subject.own_words if word.folded in fold(name).split()]
         if not words or all(word.is_kind or word.typed in SMALL_WORDS for word in words):
             return None
+        if any(kind.startswith(OF_FOOD) for kind in best_of(meanings_of(name, languages))):
+            return None  # "Comida alemana" is not sought in Germany.
         street = " ".join(each for each in name.split() if not each[0].isdecimal()) or name
         mapped = self._snapshot.cached(Landmarks).mapped_kind(street)
         if mapped in _AREAS or (mapped and seeks_a_kind):

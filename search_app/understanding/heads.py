@@ -81,7 +81,7 @@ def vague_ending(words: Sequence[Word], mentions: Sequence[Mention]) -> set[int]
     if last < 1 or words[last].folded not in VAGUE_WORDS or words[-2].typed in SMALL_WORDS:
         return set()
     is_in_a_phrase = any(last in each.rows and len(each.rows) > 1 for each in mentions)
-    return set() if is_in_a_phrase or _describes(words[-2]) else {last}
+    return set() if is_in_a_phrase or describes(words[-2]) else {last}
 
 
 def headed(
@@ -94,7 +94,7 @@ def headed(
     others = [r for r, w in enumerate(words) if r not in head.rows and w.typed not in SMALL_WORDS]
     if not 0 < len(others) <= LONGEST_PHRASE or any(row not in ordinary for row in others):
         return None
-    return Headed(head, [r for r in others if r not in qualities and not _describes(words[r])])
+    return Headed(head, [r for r in others if r not in qualities and not describes(words[r])])
 
 
 def _head(words: Sequence[Word], mentions: Sequence[Mention]) -> Mention | None:
@@ -109,7 +109,7 @@ def _head(words: Sequence[Word], mentions: Sequence[Mention]) -> Mention | None:
     return next((each for each in ending if each.strength >= Strength.ALIAS), None)
 
 
-def _describes(word: Word) -> bool:
+def describes(word: Word) -> bool:
     is_adjective = len(word.folded) >= SHORTEST_ADJECTIVE and word.folded.endswith(
         _ADJECTIVE_ENDINGS
     )

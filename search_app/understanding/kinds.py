@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from indexer.kinds.cues import errand_in
 from indexer.kinds.guesses import compounds_starting, guessed_meanings_of
 from indexer.kinds.languages import ENGLISH
 from indexer.kinds.lexicon import (
@@ -19,7 +20,7 @@ from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
-from search_app.understanding.real_words import is_common_in_english, is_real_word
+from search_app.understanding.real_words import is_common, is_common_in_english, is_real_word
 
 SHORTEST_COMPOUND = 8  # letters, from which a word is likely to be made of others
 # With another of these it is another thing: no tennis court will do for a riding arena.
@@ -74,6 +75,30 @@ def mentions_in(
     ]
 
 
+def errand_mention(
+    words: Sequence[Word],
+    known: Sequence[Mention],
+    languages: tuple[str, ...],
+    held: Collection[Kind],
+) -> Mention | None:
+    """What takes the place of the `known` mentions, if the words are cues for an errand."""
+    is_listed_whole = any(each.is_as_listed and len(each.rows) == len(words) for each in known)
+    if is_listed_whole or not (errand := errand_in([word.typed for word in words], languages)):
+        return None
+    named = (each for each in known if each.strength >= Strength.ALIAS and each.is_as_listed)
+    if not all(errand.rows.issuperset(each.rows) for each in named):
+        return None  # A hotel for someone who is ill is still a hotel.
+    # Only a word that may name a place is left over, as "Marienplatz" would be.
+    ordinary = (
+        row
+        for row, word in enumerate(words)
+        if not word.labelled or word.is_kind or is_common(word.typed, languages)
+    )
+    rows = errand.rows.union(ordinary)
+    kinds = [kind for kind in errand.kinds if kind in held] or stand_ins(errand.kinds, held)
+    return Mention(range(min(rows), max(rows) + 1), dict.fromkeys(kinds, Strength.EVERYDAY), True)
+
+
 def guessed_mentions(
     words: Sequence[Word],
     known: Sequence[Mention],
@@ -91,7 +116,7 @@ def guessed_mentions(
         if row not in taken and not word.findable
         # A camel is no camera, though they differ only in their endings.
         if len(word.folded) >= SHORTEST_COMPOUND or not is_real_word(word.typed, [ENGLISH])
-        if not (loosely and is_common_in_english(word.typed))  # Nor is a passport a sport.
+        if not (loosely and is_common(word.typed, languages))  # Nor is a passport a sport.
         if (kinds := guessed_meanings_of(word.typed, languages, held, loosely=loosely))
     ]
 

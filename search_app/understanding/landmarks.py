@@ -83,8 +83,9 @@ class Landmarks:
             names = [where.name] if strength < Strength.ALIAS else []
             if strength > Strength.TERM and (match := self._of_kind(kinds, names, where, bias)):
                 is_famous = match.prominence >= FAMOUS
-                is_goods = bool(names) and where.relation == "in" and not is_famous
                 # "Qualcosa da mangiare" names no restaurant to start from.
+                is_goods = bool(names) and where.relation == "in"
+                is_goods &= not (is_famous and self._snapshot.cached(Names).bearers(where.name))
                 return None if is_goods else Landmark(where, match, is_sure=is_famous)
             best = likeliest(self._snapshot.cached(Names).bearers(where.name))
             if best and not best.is_exact:

@@ -9,7 +9,7 @@ from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength, kind_by_category
 from search_app.dataset.vocabulary import Word
 from search_app.understanding.kinds import Mention
-from search_app.understanding.real_words import is_real_word
+from search_app.understanding.real_words import is_common, is_real_word
 
 # Of a text's letters, the share that a kind's words must have for the text to be read so.
 LEAST_LIKENESS, SURE_LIKENESS = 0.38, 0.6
@@ -69,7 +69,10 @@ def _is_unexplained(
         return False  # "Pain complet" is bread, whatever its second word looks like.
     read = {row for each in known if each.strength >= Strength.ALIAS for row in each.rows}
     strange = (word for row, word in enumerate(words) if row not in read and not word.findable)
-    return not all(is_real_word(word.typed, [ENGLISH]) for word in strange)
+    # A common word for a kind is listed, so any other looks like one by chance.
+    return not all(
+        is_real_word(w.typed, [ENGLISH]) or is_common(w.typed, languages) for w in strange
+    )
 
 
 def _is_goods(mention: Mention) -> bool:

@@ -11,6 +11,16 @@ from pathlib import Path
 # Its English is American. These turn British spellings into that.
 _BRITISH = (("our", "or"), ("tre", "ter"), ("is", "iz"), ("ll", "l"), ("ellery", "elry"))
 _RARE_USES = 500  # in a corpus of a billion words
+# The other dictionaries count in corpora of their own. These give about 5,000 words of each.
+_COMMON_USES = {
+    "en": _RARE_USES,
+    "de": 400,
+    "fr": 3000,
+    "es": 4000,
+    "it": 5500,
+    "pt": 3300,
+    "nl": 2400,
+}
 _SHORTEST_BRITISH = 6  # letters
 
 
@@ -24,7 +34,11 @@ def is_rare_in_english(word: str) -> bool:
 
 
 def is_common_in_english(word: str) -> bool:
-    return _uses(word, "en") > _RARE_USES
+    return is_common(word, ["en"])
+
+
+def is_common(word: str, languages: Iterable[str]) -> bool:
+    return any(_uses(word, each) > _COMMON_USES[each] for each in languages if each in _COMMON_USES)
 
 
 @lru_cache(maxsize=8_192)

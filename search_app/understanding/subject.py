@@ -3,8 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from indexer.kinds.chains import Chain
 from indexer.kinds.languages import ENGLISH
+from indexer.kinds.lexicon import is_listed
 from indexer.kinds.presets import Kind
+from indexer.kinds.vague import is_vague
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up
 from indexer.text.ordinals import with_tens_joined
@@ -22,12 +25,13 @@ from search_app.understanding.errands import (
     is_incidental,
     narrowed,
 )
-from search_app.understanding.heads import Headed, headed, vague_ending
+from search_app.understanding.heads import Headed, describes, headed, vague_ending
 from search_app.understanding.kinds import (
     Mention,
     covers,
     has_english_kinds,
 )
+from search_app.understanding.lacked import lacked_chain
 from search_app.understanding.names import Bearer, Names, contenders
 from search_app.understanding.needs import Need, need_in
 from search_app.understanding.qualities import qualities_in
@@ -41,6 +45,13 @@ from search_app.understanding.wording import Wording, reworded
 SURE_NEED = 0.5
 # Words that all label more places than this describe a place sooner than they name one.
 RARE_PLACES, RARE_SHARE = 100, 0.002
+_SIGHTS = (
+    "historic/",
+    "tourism/artwork",
+    "tourism/museum",
+    "amenity/place_of_worship",
+    "man_made/",
+)
 _NEVER_MISSED = SMALL_WORDS | {*STOP_WORDS["english"]}
 
 
@@ -55,6 +66,7 @@ class Subject(Wording):
     ordinary_rows: frozenset[int] = frozenset()  # words that a name may hold by chance
     lesser_rows: frozenset[int] = frozenset()  # words that find no place by themselves
     needs_several_words: bool = False  # No place is an answer for holding just one.
+    lacked: Chain | None = None  # what is asked for by name, if the data set has no such place
 
     @property
     def own_words(self) -> Sequence[Word]:
@@ -90,8 +102,8 @@ class Subject(Wording):
         named = {kind for each in self.kinds for kind in each.foremost}
         is_explained = self.need and (self.need.words or not named.issuperset(self.need.kinds))
         own = enumerate(self.own_words if read and not is_explained else ())
-        if [word.typed for word in self.own_words[1:2]] in (["a"], ["an"], ["my"]):
-            read.add(0)  # It is the verb of "send a parcel".
+        if any(word.typed in SMALL_WORDS for word in self.own_words):
+            read |= self.ordinary_rows  # A sentence has many words that no place need have.
         lost = (word.typed for row, word in own if row not in read and not word.findable)
         return [word for word in lost if word not in _NEVER_MISSED]
 
@@ -108,6 +120,8 @@ def subject_of(
     is_shopping: bool,
 ) -> Subject:
     """The words of `wishes` count too, since reviews and names say what tags do not."""
+    if chain := lacked_chain(snapshot, text):
+        return Subject(text, snapshot.cached(Vocabulary).words(text), lacked=chain)
     subject = Subject(**vars(reworded(snapshot, with_tens_joined(text), languages)))
     words = list(subject.words)
     main = [row for row, word in enumerate(words) if word.typed not in SMALL_WORDS]
@@ -132,6 +146,8 @@ def subject_of(
     qualities = qualities_in(words, snapshot.generation.language)
     phrase = None if subject.bearers else headed(subject, ordinary, qualities)
     subject = replace(subject, lesser_rows=_lesser_rows(subject, phrase))
+    if phrase and not phrase.is_another_thing:  # A board game cafe is no toy shop.
+        subject = replace(subject, kinds=subject.telling_kinds)
     need = _need(snapshot, subject, phrase, words, wishes, languages)
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
         need = replace(need, kinds=narrowed(need.kinds, subject.kinds, subject.words))
@@ -155,7 +171,7 @@ def _need(
     is_settled = is_kinds and not snapshot.generation.review_count
     is_named = bool(subject.bearers) and not wishes
     held = snapshot.cached(HeldKinds).counts
-    if is_settled or is_named or not _is_english(subject, words, held):
+    if is_settled or is_named or subject.is_cued or not _is_english(subject, words, held):
         return None
     sought = subject.text
     if phrase and phrase.is_another_thing:  # To the model, any shop is like a "gun shop".
@@ -173,8 +189,11 @@ def _need(
 def _lesser_rows(subject: Subject, phrase: Headed | None) -> frozenset[int]:
     rows = phrase.lesser_rows(subject.kinds) if phrase else set()
     rows |= set() if subject.bearers else vague_ending(subject.words, subject.kinds)
-    if subject.absent_rows:  # With no karting in town, the "track" of "kart track" is no railway.
+    # The "track" of "kart track" is no railway, and the "public" of "public sauna" no station.
+    if subject.absent_rows or any(each.strength == Strength.NAME for each in subject.kinds):
         rows.update(row for m in subject.kinds if m.strength == Strength.TERM for row in m.rows)
+    if subject.bearers:  # The Moomin Shop is not followed by every other shop.
+        rows.update(row for m in subject.kinds if is_vague(m.foremost) for row in m.rows)
     return frozenset(rows)
 
 
@@ -185,7 +204,8 @@ def _beside_a_need(subject: Subject, need: Need, held: Collection[Kind]) -> Subj
         return replace(subject, kinds=agreeing(kinds, subject.words, serving))
     # A kind that the data lacks cannot take the place of one that it has, if that one is sought.
     is_sure = max(need.kinds.values()) >= NEARLY_SURE
-    if is_sure and held and all(is_incidental(each, subject.words) for each in kinds):
+    telling = (each for each in kinds if each in subject.telling_kinds)
+    if is_sure and held and all(is_incidental(each, subject.words) for each in telling):
         return replace(subject, kinds=(), needs_several_words=True)
     return replace(subject, kinds=kinds)
 
@@ -204,17 +224,21 @@ def _is_english(subject: Subject, words: Sequence[Word], held: Collection[Kind])
 
 def _is_an_unknown_name(subject: Subject, typed: str) -> bool:
     """Such as "Eiffel Tower" far from Paris, to which no other tower is an answer."""
-    if subject.bearers or subject.fixes or len(typed.split()) < 2 or not typed.istitle():
+    main = [each for each in typed.split() if each not in SMALL_WORDS]
+    if subject.bearers or subject.fixes or len(main) < 2 or not all(map(str.istitle, main)):
         return False
-    read = {row for each in subject.kinds for row in each.rows}
-    return any(
-        not word.findable and row not in read and is_rare_in_english(word.typed)
-        for row, word in enumerate(subject.words)
-    )
+    sure = [each for each in subject.kinds if each.is_as_listed or each.strength >= Strength.ALIAS]
+    read = {row for each in sure for row in each.rows}
+    unread = [w for row, w in enumerate(subject.words) if not w.findable and row not in read]
+    # One hotel may do for another, but no castle will for Schloss Neuschwanstein.
+    if any(kind.startswith(_SIGHTS) for each in subject.kinds for kind in each.foremost):
+        return any(not describes(word) for word in unread)
+    return any(is_rare_in_english(word.typed) for word in unread)
 
 
 def _is_ordinary(word: Word, languages: tuple[str, ...]) -> bool:
-    return word.is_kind or word.folded.isdecimal() or is_real_word(word.typed, languages)
+    is_known = is_real_word(word.typed, languages) or is_listed(word.typed, languages)
+    return is_known or word.is_kind or word.folded.isdecimal()
 
 
 def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:

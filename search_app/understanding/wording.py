@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from indexer.kinds.features import LANGUAGES
 from indexer.kinds.lexicon import is_listed, kinds_starting
-from indexer.kinds.words import Strength
+from indexer.kinds.presets import Kind
+from indexer.kinds.words import Strength, is_ours
 from indexer.text.folding import close_up
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import term
@@ -16,13 +17,14 @@ from search_app.understanding.candidates import is_doubling
 from search_app.understanding.kinds import (
     SHORTEST_COMPOUND,
     Mention,
+    errand_mention,
     guessed_mentions,
     mentions_in,
 )
 from search_app.understanding.likeness import by_likeness
 from search_app.understanding.names import Names
 from search_app.understanding.phrases import phrases
-from search_app.understanding.real_words import is_real_word
+from search_app.understanding.real_words import is_common, is_real_word
 from search_app.understanding.spelling import corrections, is_doubtful, respelt
 
 SHORTEST_START = 3  # letters of a word that is cut short
@@ -36,6 +38,7 @@ class Wording:
     kinds: Sequence[Mention] = ()
     fixes: Mapping[str, str] = field(default_factory=dict)  # mistyped words, put right in `text`
     absent_rows: frozenset[int] = frozenset()  # words for a kind that the data set lacks
+    is_cued: bool = False  # Its one mention is an errand that was read from its cues.
 
 
 def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wording:
@@ -43,6 +46,13 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
     if not (words := vocabulary.words(text)):
         return Wording(text, words)
     mentions = mentions_in(text, words, languages, held)
+    if held and (errand := errand_mention(words, mentions, languages, held)):
+        return _with_kinds(Wording(text, words, [errand], is_cued=bool(errand.kinds)), held)
+    if not mentions and (foreign := _foreign_languages(words, languages)):
+        mentions = [
+            m for m in mentions_in(text, words, foreign, held) if m.strength > Strength.TERM
+        ]
+        languages = (*languages, *foreign) if mentions else languages
     fixes = _fixes(snapshot, text, words, mentions, languages)
     last, ending = words[-1].typed, [each for each in mentions if len(words) - 1 in each.rows]
     is_read = any(m.is_as_listed or m.strength > Strength.TERM or len(m.rows) > 1 for m in ending)
@@ -56,24 +66,29 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
         first = len(words) - len(begun.rows)
         mentions = [each for each in mentions if each.rows.stop <= first]
         mentions.append(replace(begun, rows=range(max(first, 0), len(words))))
-    if not mentions and (foreign := _foreign_languages(words, languages)):
-        mentions = mentions_in(text, words, foreign, held)
     mentions += guessed_mentions(words, mentions, languages, held, loosely=False)
     # In a sentence, a short word that only starts or ends like a kind's does so by chance.
     loose = guessed_mentions(words, mentions, languages, held, loosely=True)
     mentions += [
         m for m in loose if len(words) == 1 or len(words[m.rows[0]].folded) >= SHORTEST_COMPOUND
     ]
-    absent = frozenset(row for each in mentions if held and not each.kinds for row in each.rows)
-    mentions = [each for each in mentions if each.kinds]
-    if not begun and (alike := by_likeness(text, words, mentions, languages, held)):
-        mentions = alike
-    # Such a word finds places, so it is neither rare nor cut short.
-    for mention in (each for each in mentions if each.strength >= Strength.ALIAS):
-        places = sum(held[kind] for kind in mention.foremost)
-        for row in mention.rows:
-            words[row] = replace(words[row], findable=words[row].findable or places)
-    return Wording(text, words, mentions, fixes, absent)
+    known = [each for each in mentions if each.kinds]
+    if not begun and (alike := by_likeness(text, words, known, languages, held)):
+        mentions = [*alike, *(each for each in mentions if not each.kinds)]
+    return _with_kinds(Wording(text, words, mentions, fixes), held)
+
+
+def _with_kinds(wording: Wording, held: Mapping[Kind, int]) -> Wording:
+    """Parts the kinds that the data set lacks from those whose words now find places."""
+    words, kinds = list(wording.words), [each for each in wording.kinds if each.kinds]
+    absent = (row for each in wording.kinds if held and not each.kinds for row in each.rows)
+    # Such a word is neither rare nor cut short.
+    for mention in kinds:
+        if mention.strength >= (Strength.EVERYDAY if mention.is_as_listed else Strength.ALIAS):
+            places = sum(held[kind] for kind in mention.foremost)
+            for row in mention.rows:
+                words[row] = replace(words[row], findable=words[row].findable or places)
+    return replace(wording, words=words, kinds=kinds, absent_rows=frozenset(absent))
 
 
 def _fixes(
@@ -144,5 +159,13 @@ def _begun(snapshot: Snapshot, words: Sequence[Word], languages: tuple[str, ...]
 
 def _foreign_languages(words: Sequence[Word], languages: tuple[str, ...]) -> tuple[str, ...]:
     """Those of a word that no place has and no expected language knows, such as "boulangerie"."""
-    strange = [w.typed for w in words if is_doubtful(w) and not is_real_word(w.typed, languages)]
-    return tuple(each for each in LANGUAGES if any(is_real_word(w, [each]) for w in strange))
+    doubtful = [word.typed for word in words if is_doubtful(word)]
+    strange = [each for each in doubtful if not is_real_word(each, languages)]
+
+    def has_a_word(language: str) -> bool:
+        # The French "gare" is also a rare German word.
+        return any(is_real_word(w, [language]) or is_ours(w, language) for w in strange) or any(
+            is_common(w, [language]) and not is_common(w, languages) for w in doubtful
+        )
+
+    return tuple(each for each in LANGUAGES if each not in languages and has_a_word(each))

@@ -90,10 +90,10 @@ def test_a_kind_that_the_need_overrules_is_not_listed_as_understood(town):
     assert {each["value"] for each in understood} == {"Laundry"}
 
 
-def test_a_chain_that_the_data_lacks_is_said_to_be_missing(town):
-    answer = town.search("Walmart", **HERE)
-    assert facts(answer)[0]["id"] == "store"
-    assert "is called “Walmart”" in answer["notes"][0]
+def test_a_make_that_the_data_lacks_is_said_to_be_missing(town):
+    answer = town.search("Tylenol", **HERE)
+    assert facts(answer)[0]["id"] == "chemist"
+    assert "is called “Tylenol”" in answer["notes"][0]
     assert not any("called" in each for each in town.search("my puppy is ill", **HERE)["notes"])
 
 
@@ -119,7 +119,7 @@ def test_paper_knows_no_meaning(town):
 
 
 @pytest.mark.parametrize(
-    ("need", "part"), [("my puppy is ill", NEEDED_KIND), ("jazz saxophonist", RELATED_WORDS)]
+    ("need", "part"), [("my puppy is limping", NEEDED_KIND), ("jazz saxophonist", RELATED_WORDS)]
 )
 def test_explain_shows_the_part_of_meaning(town, need, part):
     places = facts(town.search(need, **HERE, explain=True))

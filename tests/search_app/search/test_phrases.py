@@ -35,11 +35,16 @@ PLACES = [
     of_kind("shut", "Rind", "cheese", 15, closed=True),
     of_kind("subs", "Subway", "fast food", 1_000),
     of_kind("rail", "Lowfield", "railway station", 1_100),
-    place("gear", "Peak", north_m=1_200, categories=("sports shop", "yoga")),
+    place("gear", "Peak Shop", north_m=1_200, categories=("sports shop", "yoga")),
     place("studio", "Lotus", north_m=1_500, categories=("sports centre", "yoga")),
     of_kind("cobbler", "Last", "shoemaker", 1_600),
     of_kind("shoes", "Stride", "shoe shop", 1_300),
     of_kind("arena", "Old Ford (City Arena)", "stadium", 9_000),
+    of_kind("costa", "Costa", "cafe", 650),
+    of_kind("bowl", "Fish Bowl", "restaurant", 660),
+    of_kind("massage", "Knead", "massage", 670),
+    place("bones", "Joint", north_m=200, categories=("doctor", "orthopaedist")),
+    place("gp", "Hale", north_m=300, categories=("doctor", "primary care physician")),
     of_kind("tools", "Rivet", "hardware store", 950),
 ]
 REVIEWS = reviews_of("tools", "Cheaper than the dealer.")
@@ -66,6 +71,12 @@ def town(module_settings):
         ("dog racing track", "en"),
         ("ride a pony", "en"),
         ("Bastelstube", "de"),
+        ("bowling", "en"),
+        ("public sauna", "en"),
+        ("Schloss Neuschwanstein", "de"),
+        ("Church of the Nativity", "en"),
+        ("mein Hund hat Durchfall", "de"),
+        ("dejar las maletas", "es"),
     ],
 )
 def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
@@ -86,6 +97,11 @@ def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
         ("boutique hotel", "en", "guests"),
         ("câble de téléphone", "fr", "electrics"),
         ("yoga", "en", "studio"),
+        ("I feel sick", "en", "gp"),
+        ("doctor", "en", "gp"),
+        ("bonjour, mes bottes sont abîmées", "fr", "cobbler"),
+        ("mi si è rotto il tacco", None, "cobbler"),
+        ("gare", None, "rail"),
         ("craft beer", "en", "pub"),
         ("get my shoes fixed", "en", "cobbler"),
         ("Old Ford", "en", "arena"),
@@ -105,6 +121,29 @@ def test_the_word_that_says_what_is_sought_decides(town, q, lang, first):
 )
 def test_a_part_of_a_word_or_of_a_kinds_name_finds_nothing(town, q, stray):
     assert stray not in found(town, q)
+
+
+@pytest.mark.parametrize(
+    ("q", "name", "nearest"),
+    [
+        ("Tesco Express", "Tesco", "Norvo City"),
+        ("aldi", "Aldi", "Norvo City"),
+        ("taco bell near me", "Taco Bell", "Subway"),
+        ("home depot", "Home Depot", "Rivet"),
+    ],
+)
+def test_a_chain_with_no_branch_finds_nothing_and_the_nearest_like_it_is_named(
+    town, q, name, nearest
+):
+    answer = town.search(q, **HERE)
+    assert (answer["features"], answer["searched_for"]) == ([], None)
+    assert f"“{name}”. The nearest of its kind is {nearest}," in answer["notes"][-1]
+
+
+@pytest.mark.parametrize(("q", "only"), [("costa coffee", "costa"), ("Peak Shop", "gear")])
+def test_a_name_is_found_in_part_and_brings_no_other_shops(town, q, only):
+    assert found(town, q)[0] == only
+    assert "shoes" not in found(town, q)
 
 
 def test_only_the_kind_that_is_sought_is_listed_as_understood(town):
