@@ -23,6 +23,7 @@ _STORED_SCRIPTS = (
     "paper_distance",
     "paper_match",
     "paper_term",
+    "track_record",
     "tuned_place",
 )
 # Where each scripted similarity's sources go. The engine takes these inline only.

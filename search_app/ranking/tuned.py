@@ -20,8 +20,8 @@ from search_app.ranking.subject_match import SubjectMatch, best_of
 from search_app.ranking.weights import Weights
 
 # No other factor can make up for these, so places that are known to fit come first.
-UNCONFIRMED, EACH_UNCONFIRMED = 1e-7, 0.1
-CONFIRMED_FROM = 1e-4  # a score that parts the two
+UNCONFIRMED, EACH_UNCONFIRMED = 1e-10, 0.1
+CONFIRMED_FROM = 1e-5  # a score that parts the two
 
 
 @dataclass(frozen=True)

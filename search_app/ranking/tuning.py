@@ -104,7 +104,9 @@ class Tuning:
             self.weights,
             self.snapshot.cached(Vocabulary).empty_fields,
             KindEvidence(subject, self._held, self.weights),
-            MeaningEvidence(subject, self._held, self.weights),
+            MeaningEvidence(
+                subject, self._held, self.weights, bool(self.snapshot.generation.review_count)
+            ),
             {row: known for row, wish in subject.wishes.items() if (known := fits.get(wish))},
         )
 
