@@ -32,9 +32,8 @@ def for_name(
     """The parts of w_pop: for being asked for by name, and known. `words` are the main ones."""
     if kinds.rules_out_a_name or not (named := _asked_for_by_name(subject)):
         return []
-    # A place that is called "Sushi Bar" or "Clothed" keeps its lead over all others of the kind.
-    only_resembles = len(words) == 1 and any(not each.is_as_listed for each in subject.kinds)
-    lead = weights.named_kind if kinds.are_named or only_resembles else 1
+    # A place that is called "Sushi Bar" keeps its lead over the sushi bars.
+    lead = weights.named_kind if kinds.are_named else 1
     # Among the places whose names hold the words, the well-known one is likelier meant.
     typed = " ".join(word.typed for word in words)
     in_name = names_hold(typed)
@@ -81,7 +80,8 @@ def _asked_for_by_name(subject: Subject) -> Json | None:
             return None
         # "Picnic" and "Bär" only resemble a kind's word.
         called = term("exact_name", whole)
-        return called if subject.is_only_kinds else _unless_a_kind(called, whole)
+        resembles = any(not each.is_as_listed for each in subject.kinds)
+        return called if resembles else _unless_a_kind(called, whole)
     # "Tram" is the whole name of the Tram Café only if it is no word for a kind.
     is_kind = not starts and subject.is_only_kinds and subject.kinds[0].is_as_listed
     field = "exact_name" if is_kind else "whole_names"

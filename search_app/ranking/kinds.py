@@ -14,9 +14,10 @@ from search_app.understanding.kinds import Mention, covers
 from search_app.understanding.subject import Subject
 
 SHOP = "shop"
-# Who asks for a doctor means no specialist, and who asks for a train no metro.
+# "Doctor" seldom means a specialist, "station" a bus station or "train station" the metro.
 _TYPICAL: dict[Kind, Json] = {
     "amenity/doctors": is_of_kind(["amenity/doctors/general"]),
+    "public_transport/station": is_of_kind(["public_transport/station_train"]),
     "public_transport/station_train": none_of(
         [is_of_kind(["public_transport/station_subway", "public_transport/station_light_rail"])]
     ),

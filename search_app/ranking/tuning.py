@@ -18,6 +18,7 @@ from search_app.ranking.meaning import MeaningEvidence
 from search_app.ranking.subject_match import SubjectMatch
 from search_app.ranking.tuned import TunedRanker
 from search_app.ranking.weights import Weights
+from search_app.understanding.errands import NEARLY_SURE
 from search_app.understanding.question import Question
 from search_app.understanding.subject import Subject
 
@@ -118,6 +119,14 @@ class Tuning:
             if each.strength >= Strength.ALIAS
             for kind in each.foremost
         }
+        if subject.need and not kinds and not self.snapshot.generation.review_count:
+            # With no reviews to vouch for it, any other place only shares a word.
+            sure = max(subject.need.kinds.values(), default=0) >= NEARLY_SURE
+            kinds = (
+                {*subject.need.kinds, *(k for m in subject.kinds for k in m.kinds)}
+                if sure
+                else kinds
+            )
         is_named = subject.bearers and not subject.is_only_kinds
         if not kinds or is_named or are_loosely_tagged(kinds):
             return None

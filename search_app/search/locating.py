@@ -25,7 +25,8 @@ class Located:
     query: SearchQuery  # with a position, and with what the words said in place of parameters
     slots: Array | None = None  # of the only places that count
     usual_m: float | None = None  # how far to look, in place of the mode's default
-    named: Bearer | None = None  # the place that was asked for, if it is far off
+    named: Bearer | None = None  # the place that was asked for, and is found at any distance
+    is_far: bool = False  # `named` may lie beyond the mode's default range
     near: Feature[Location] | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -68,29 +69,27 @@ def locate(snapshot: Snapshot, query: SearchQuery, question: Question) -> Locate
         notes.append(say("No position was given, so distances are from the middle of the data."))
     if said or origin != query.position:
         query = query.model_copy(update=said | origin._asdict())
-    named = None if slots is not None else _far_bearer(query, question)
-    if named:
-        usual_m = WAY_ROUND * float(straight_line_m(*origin, *named.position))
+    named = None if slots is not None else _named(query, question)
+    way_m = WAY_ROUND * float(straight_line_m(*origin, *named.position)) if named else 0
+    if is_far := way_m > DEFAULT_RADIUS_M[query.mode]:
+        usual_m = way_m
     if usual_m is not None:
         usual_m = min(max(usual_m, DEFAULT_RADIUS_M[query.mode]), MAX_RADIUS_M)
-    return Located(query, slots, usual_m, named, near, notes)
+    return Located(query, slots, usual_m, named, is_far, near, notes)
 
 
-def _far_bearer(query: SearchQuery, question: Question) -> Bearer | None:
-    """The place that the words name, if it may lie beyond a range that nobody asked for."""
+def _named(query: SearchQuery, question: Question) -> Bearer | None:
+    """The place that the words name, unless the search sets its own range."""
     (subject, *others), origin = question.subjects, query.origin
     if others or query.radius_m or query.max_minutes or query.destination or query.box:
         return None
     exact = [each for each in subject.bearers if each.is_exact]
     famous = [each for each in subject.bearers if each.prominence >= FAMOUS]
-    if subject.is_only_kinds:
+    if subject.is_only_kinds and not subject.is_title:
         famous = exact = [each for each in exact if each in famous]
     if len(exact) >= MOST_BEARERS:
         exact = []  # A chain has more branches than were fetched, so the nearest is not known.
     nearest = min(
         exact, key=lambda each: float(straight_line_m(*origin, *each.position)), default=None
     )
-    if (meant := likeliest(famous) or nearest) is None:
-        return None
-    away_m = straight_line_m(*origin, *meant.position)
-    return meant if WAY_ROUND * away_m > DEFAULT_RADIUS_M[query.mode] else None
+    return likeliest(famous) or nearest

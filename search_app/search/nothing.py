@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from indexer.geometry import straight_line_m
 from indexer.kinds.chains import Chain
-from indexer.kinds.presets import with_broader
+from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength
 from search_app.dataset.clauses import STILL_TRADING, Json, all_of, any_of
@@ -37,7 +37,10 @@ def why_nothing(snapshot: Snapshot, ranking: Ranking) -> list[str]:
                 place=_described(nearest, query),
             )
         ]
-    return [] if ranking.question.is_literal else [say("Nothing in this data set fits.")]
+    if ranking.question.is_literal:
+        return []
+    instead = stand_ins(subjects[0].absent_kinds, snapshot.cached(HeldKinds).counts)
+    return [_with_nearest(snapshot, query, say("Nothing in this data set fits."), instead)]
 
 
 def why_none_of_its_kind(
@@ -63,8 +66,13 @@ def _no_branch(snapshot: Snapshot, query: SearchQuery, chain: Chain) -> str:
     held = snapshot.cached(HeldKinds).counts
     kinds = [chain.kind] if held[chain.kind] else stand_ins([chain.kind], held)
     note = say("Nothing in this data set is called “{name}”.", name=chain.name)
-    if nearest := snapshot.nearest(all_of([STILL_TRADING, is_of_kind(kinds)]), query.origin):
-        note += " " + say("The nearest of its kind is {place}.", place=_described(nearest, query))
+    return _with_nearest(snapshot, query, note, kinds)
+
+
+def _with_nearest(snapshot: Snapshot, query: SearchQuery, note: str, kinds: Sequence[Kind]) -> str:
+    alike = all_of([STILL_TRADING, is_of_kind(kinds)])
+    if kinds and (nearest := snapshot.nearest(alike, query.origin)):
+        note += " " + say("The nearest like it is {place}.", place=_described(nearest, query))
     return note
 
 

@@ -31,7 +31,7 @@ def search(
 ) -> SearchAnswer:
     question = understand(snapshot, query)
     located = locate(snapshot, query, question)
-    far_place = located.named.source["id"] if located.named else None
+    far_place = located.named.source["id"] if located.named and located.is_far else None
     ranking = Ranking.of(snapshot, located.query, question, weights, far_place)
     around = _measure(snapshot, ranking, located, algorithm)
     ranking, found = _score(snapshot, ranking, around)
@@ -59,12 +59,14 @@ def _measure(
         usual_m=located.usual_m,
     )
     around = measure(slots=located.slots)
-    if (
-        (named := located.named)
-        and named.source["slot"] not in around.reach.slots
-        and straight_line_m(*query.origin, *named.position) > DEFAULT_RADIUS_M[query.mode]
-    ):
-        return Surroundings.of_far_place(snapshot, query, named.source["slot"], named.position)
+    if (named := located.named) and (slot := named.source["slot"]) not in around.reach.slots:
+        if straight_line_m(*query.origin, *named.position) > DEFAULT_RADIUS_M[query.mode]:
+            return Surroundings.of_far_place(snapshot, query, slot, named.position)
+        bearers = ranking.question.subjects[0].bearers
+        if not any(each.source["slot"] in around.reach.slots for each in bearers):
+            # It may be close by, and yet a long way round, as across a harbour.
+            alone = measure(slots=np.array([slot], np.int32), usual_m=MAX_RADIUS_M)
+            around = alone if len(alone.reach.slots) else around
     if algorithm is None:
         return around
     # The paper's algorithms search once for each place, so they are given only the matches.

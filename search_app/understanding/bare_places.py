@@ -1,6 +1,5 @@
 """Finds a place to measure from that no word such as "near" leads up to: "hotel Hauptbahnhof"."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
@@ -14,13 +13,12 @@ from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.understanding.errands import OF_FOOD
-from search_app.understanding.landmarks import Landmarks
+from search_app.understanding.landmarks import Landmarks, halves
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
 from search_app.understanding.subject import RARE_PLACES, Subject
 
-LONGEST_PLACE_WORDS = 4
 _AREAS = ("district", "town", "postcode")
 
 
@@ -40,7 +38,7 @@ class BarePlaces:
         if where := self._address(typed):
             return "", where
         chunks, meant = typed.split(), subject.text.split()
-        for sought, place in _halves(len(chunks)) if len(chunks) == len(meant) else ():
+        for sought, place in halves(len(chunks)) if len(chunks) == len(meant) else ():
             name = " ".join(chunks[place]).strip(",")
             words = fold(" ".join(meant[sought])).split()
             is_kind = bool(kind_words) and all(w in kind_words or w in SMALL_WORDS for w in words)
@@ -103,10 +101,3 @@ class BarePlaces:
         named = [{"terms": {"exact_name": [close_up(called), *longer]}}] if called else []
         unnamed = none_of([term("unnamed", True)])
         return self._snapshot.counts([all_of([holding, unnamed, *named])]) != [0]
-
-
-def _halves(count: int) -> Iterator[tuple[slice, slice]]:
-    """The rows of what is sought and of the place, which comes last or else first."""
-    lengths = range(min(LONGEST_PLACE_WORDS, count - 1), 0, -1)
-    yield from ((slice(0, count - each), slice(count - each, count)) for each in lengths)
-    yield from ((slice(each, count), slice(0, each)) for each in lengths)

@@ -15,7 +15,7 @@ from indexer.kinds.lexicon import (
     meanings_of,
     strongest,
 )
-from indexer.kinds.presets import Kind, tags_of, with_broader
+from indexer.kinds.presets import Kind, names_in_any_language, tags_of, with_broader
 from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import SMALL_WORDS
@@ -27,6 +27,7 @@ SHORTEST_COMPOUND = 8  # letters, from which a word is likely to be made of othe
 _DEFINING_KEYS = frozenset({
     "sport", "religion", "tram", "train", "subway", "light_rail", "monorail", "ferry", "aerialway",
 })  # fmt: skip
+_EXCLUSIVE_KEYS = frozenset({"religion", "cuisine"})
 # Few cafes are tagged with these, so the others follow those that are.
 _SERVED_IN_CAFES = frozenset({"cuisine/breakfast", "cuisine/brunch", "cuisine/cake"})
 _CAFE = "amenity/cafe"
@@ -99,6 +100,16 @@ def errand_mention(
     return Mention(range(min(rows), max(rows) + 1), dict.fromkeys(kinds, Strength.EVERYDAY), True)
 
 
+def in_any_language(
+    text: str, words: Sequence[Word], languages: tuple[str, ...], held: Collection[Kind]
+) -> list[Mention]:
+    """A kind's name that no place has, in a language that nothing announced: "apteka"."""
+    kind = names_in_any_language().get(text.lower(), "")
+    if kind not in held or any(w.findable or is_real_word(w.typed, languages) for w in words):
+        return []
+    return [Mention(range(len(words)), {kind: Strength.ALIAS}, is_as_listed=True)]
+
+
 def guessed_mentions(
     words: Sequence[Word],
     known: Sequence[Mention],
@@ -116,6 +127,7 @@ def guessed_mentions(
         if row not in taken and not word.findable
         # A camel is no camera, though they differ only in their endings.
         if len(word.folded) >= SHORTEST_COMPOUND or not is_real_word(word.typed, [ENGLISH])
+        if not is_listed(word.typed, [ENGLISH])  # With no paintball in town, paint will not do.
         if not (loosely and is_common(word.typed, languages))  # Nor is a passport a sport.
         if (kinds := guessed_meanings_of(word.typed, languages, held, loosely=loosely))
     ]
@@ -162,7 +174,7 @@ def _phrases(
     while start < len(words):
         for end in range(min(start + LONGEST_PHRASE_WORDS, len(words)), start, -1):
             phrase = " ".join(word.typed for word in words[start:end])
-            if phrase in SMALL_WORDS:
+            if SMALL_WORDS.issuperset(phrase.split()):  # Closed up, "in der" would be an Inder.
                 continue
             if mention := _mention(range(start, end), phrase, languages, held):
                 yield mention
@@ -189,8 +201,10 @@ def _mention(
     kinds = {kind: strength for kind, strength in kept.items() if strength > Strength.TERM}
     # A term of both "shop" and one sort of shop means that sort.
     kinds = kinds or {kind: kept[kind] for kind in kept if "/" in kind} or kept
-    if not kinds:
-        vaguer = [kind for kind in named if _DEFINING_KEYS.isdisjoint(tags_of(kind))]
+    vaguer = [kind for kind in named if _DEFINING_KEYS.isdisjoint(tags_of(kind))]
+    if max(kinds.values(), default=0) < Strength.EVERYDAY and _is_known_absent(named, held):
+        kinds = {}
+    elif not kinds:
         broader = (kind for kind in with_broader(vaguer) if kind in held and "/" in kind)
         kinds = dict.fromkeys(broader, Strength.TERM) or _near_twins(vaguer, held)
     if _SERVED_IN_CAFES.intersection(named) and _CAFE in held:
@@ -198,6 +212,12 @@ def _mention(
         kinds = {_CAFE: Strength.TERM} | kinds | served
     is_as_listed = is_listed(phrase, languages) and not has_stray_accents(phrase, languages)
     return Mention(rows, kinds, is_as_listed)
+
+
+def _is_known_absent(named: Sequence[Kind], held: Collection[Kind]) -> bool:
+    """Where the data tells them apart, a church is no mosque and a pizzeria no Thai restaurant."""
+    keys = _EXCLUSIVE_KEYS.intersection(key for kind in named for key in tags_of(kind))
+    return bool(keys) and any(not keys.isdisjoint(tags_of(kind)) for kind in held)
 
 
 def _serving(meanings: Meanings) -> list[Kind]:

@@ -1,5 +1,6 @@
 """Finds the place that words such as "near the station" or "in Schwabing" mean."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -8,11 +9,13 @@ import shapely
 
 from indexer.arrays import Array
 from indexer.geometry import within_bounds
-from indexer.kinds.lexicon import best_of, meanings_of
-from indexer.kinds.presets import Kind
+from indexer.kinds.lexicon import best_of, is_listed, meanings_of
+from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength, label
 from indexer.records import Position
+from indexer.text.folding import close_up
+from indexer.text.word_lists import DESCRIBING, SMALL_WORDS
 from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, any_of, scored_by, times_all
 from search_app.dataset.kinds import HeldKinds, is_of_kind
 from search_app.dataset.names import names_hold
@@ -32,6 +35,7 @@ METRO, AS_A_STATION = "public_transport/station_subway", 0.02
 CHURCHES = "amenity/place_of_worship"
 # Of a kind, "the" one is the best known nearby: fame and a telling name make up for distance.
 FAME, CALLED_SO, HALVING_M, HALVING_FOR_MAIN_M = 30, 20, 700, 10_000
+LONGEST_PART_WORDS = 4
 BIAS_DECIMALS = 3  # of a degree. Askers within about 100 m share an answer.
 
 
@@ -91,7 +95,8 @@ class Landmarks:
             if best and not best.is_exact:
                 return Landmark(where, self._as_match(best.source, bias), is_sure=True)
         if (match := locate(self._snapshot, where.name, bias)) is None:
-            return None
+            match = None if where.relation == "in" else self._by_its_parts(where, bias, languages)
+            return Landmark(where, match, is_sure=True) if match else None
         is_named = match.confidence >= SURE or (match.mistyped and match.kind != "place")
         if not is_named and where.relation == "in":
             return None
@@ -106,9 +111,33 @@ class Landmarks:
             else landmark
         )
 
+    def _by_its_parts(
+        self, where: Where, bias: Position, languages: tuple[str, ...]
+    ) -> Match | None:
+        """A word for a kind, beside a name ("Lello bookshop") or a trait ("football stadium")."""
+        words, held = where.name.split(), self._snapshot.cached(HeldKinds).counts
+        for named, sought in halves(len(words)):
+            meanings, others = meanings_of(" ".join(words[sought]), languages), words[named]
+            kinds = [kind for kind in best_of(meanings, held) if meanings[kind] > Strength.TERM]
+            if not kinds or (name := " ".join(others)).lower() in SMALL_WORDS:
+                continue
+            if close_up(name) in DESCRIBING or is_listed(name, languages):
+                return self._of_kind(kinds, [name], where, bias)
+            bearers = self._snapshot.cached(Names).bearers(name)
+            of_kind = [
+                b
+                for b in bearers
+                if "kind" in b.source and with_broader([b.source["kind"]]) & set(kinds)
+            ]
+            if best := next(iter(of_kind), None) or likeliest(bearers):
+                return self._as_match(best.source, bias)
+        return None
+
     def _usual(self, where: Where, bias: Position) -> Match | None:
         """What most towns have one of."""
         if where.landmark == "centre":
+            if self.mapped_kind(where.name) == "district":  # It has an Altstadt of its own.
+                return None
             gazetteer = gazetteer_of(self._snapshot)
             zone = tuple(gazetteer.zones_at(np.array([bias]))[0].tolist())
             town = gazetteer.locality(zone, None).city
@@ -156,3 +185,10 @@ class Landmarks:
         slots = np.flatnonzero(within_bounds(positions, (south, west, north, east)))
         slots = slots[shapely.contains_xy(outline, *positions[slots].T[::-1])]
         return slots, positions[slots]
+
+
+def halves(count: int) -> Iterator[tuple[slice, slice]]:
+    """Each way to cut so many words in two. The second part is the end, or else the start."""
+    lengths = range(min(LONGEST_PART_WORDS, count - 1), 0, -1)
+    yield from ((slice(0, count - each), slice(count - each, count)) for each in lengths)
+    yield from ((slice(each, count), slice(0, each)) for each in lengths)

@@ -45,7 +45,7 @@ def understand(snapshot: Snapshot, query: SearchQuery) -> Question:
         correction = name.lower() if is_wrong else None
         question = replace(reader.question(name, query), correction=correction)
     elif correction := question.correction:  # It may now be a name, or have more grammar.
-        question = replace(reader.question(correction, query), correction=correction)
+        question = replace(reader.question(name or correction, query), correction=correction)
     return _overruled(question, query)
 
 
@@ -161,7 +161,8 @@ def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | 
     subject = question.subjects[0]
     is_one_kind = subject.is_only_kinds and len(subject.kinds) == 1
     # "El reco" is sooner El Greco than the start of a word for a kind.
-    is_sure = is_one_kind and (subject.kinds[0].is_as_listed or len(subject.own_words) == 1)
+    is_listed = is_one_kind and subject.kinds[0].is_as_listed and not subject.is_cued
+    is_sure = is_listed or (is_one_kind and len(subject.own_words) == 1)
     if (subject.bearers or subject.lacked or is_sure) and not subject.fixes:
         return None
     if _looks_like_a_name(snapshot, typed, question):

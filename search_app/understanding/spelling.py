@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
+from indexer.kinds.chains import chain_opening
 from indexer.kinds.lexicon import is_listed, meanings_of
 from indexer.kinds.word_lines import listed_words
 from indexer.kinds.words import Strength
@@ -76,6 +77,8 @@ def is_doubtful(word: Word) -> bool:
     letters = word.folded
     if word.labelled or word.typed in SMALL_WORDS or len(letters) < SHORTEST_WORD:
         return False
+    if chain_opening([letters]):  # Primark is spelt right, even in a town that has none.
+        return False
     if any(len(sound) >= TELLING_SOUND for sound in word.sounds) or is_paired_by_cluster(letters):
         return False
     is_rare = not word.findable or 0 < word.places <= RARE_IN_REVIEWS
@@ -99,11 +102,13 @@ def _likeliest(
         for compound in compounds(words, row)
         for field in ("name_variants", "address_variants", "kinds")
     ]
+    if row == len(words) - 1 and any(words[row].folded[:-1] == each.text for each in candidates):
+        closed_up.append({"match": {"completion": words[row].typed}})
     beside = [all_of([indexed(each), *others]) for each in candidates]
     named = [term("whole_names", _name_with(words, row, each.text)) for each in candidates]
     is_compound, *counts = snapshot.counts([any_of([*closed_up, NOTHING]), *beside, *named])
     if is_compound:
-        return None  # half of one, such as the "brew" of Brewhouse
+        return None  # half of one, such as the "brew" of Brewhouse, or one cut short
 
     def doubt(candidate: Candidate, beside_others: int, so_named: int) -> float:
         typed, meant = words[row].folded, close_up(candidate.text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from indexer.kinds.chains import Chain
 from indexer.kinds.languages import ENGLISH
-from indexer.kinds.lexicon import is_listed
+from indexer.kinds.lexicon import Meanings, best_of, is_listed, meanings_of
 from indexer.kinds.presets import Kind
 from indexer.kinds.vague import is_vague
 from indexer.kinds.words import Strength
@@ -68,6 +68,7 @@ class Subject(Wording):
     ordinary_rows: frozenset[int] = frozenset()  # words that a name may hold by chance
     lesser_rows: frozenset[int] = frozenset()  # words that find no place by themselves
     needs_several_words: bool = False  # No place is an answer for holding just one.
+    absent_kinds: Sequence[Kind] = ()  # those of `absent_rows`
     lacked: Chain | None = None  # what is asked for by name, if the data set has no such place
 
     @property
@@ -90,6 +91,12 @@ class Subject(Wording):
         return len(self.own_words) > 1 and self.text.istitle() and not is_sentence
 
     @property
+    def is_title(self) -> bool:
+        """With capitals, "The Egg" and "Lighthouse Supermarket" are more than words for kinds."""
+        is_one_phrase = any(len(each.rows) == len(self.own_words) for each in self.kinds)
+        return not is_one_phrase and _has_capitals(self.text)
+
+    @property
     def is_absent_name(self) -> bool:
         """Such as a chain with no branch here, for which the need finds places of its kind."""
         if self.bearers or not (self.need and self.need.kinds):
@@ -103,7 +110,8 @@ class Subject(Wording):
         read = {row for each in self.kinds for row in each.rows} | self.qualities.keys()
         named = {kind for each in self.kinds for kind in each.foremost}
         is_explained = self.need and (self.need.words or not named.issuperset(self.need.kinds))
-        own = enumerate(self.own_words if read and not is_explained else ())
+        names_a_kind = any(each.strength >= Strength.ALIAS for each in self.kinds)
+        own = enumerate(self.own_words if names_a_kind and not is_explained else ())
         if any(word.typed in SMALL_WORDS for word in self.own_words):
             read |= self.ordinary_rows  # A sentence has many words that no place need have.
         lost = (word.typed for row, word in own if row not in read and not word.findable)
@@ -132,12 +140,17 @@ def subject_of(
         subject, bearers=_bearers(snapshot, subject), ordinary_rows=frozenset(ordinary)
     )
 
+    if subject.is_cued and any(each.is_called(text) for each in subject.bearers):
+        subject = replace(subject, kinds=(), is_cued=False)  # "Two Wheels Bike Rental"
     if _is_an_unknown_name(subject, text):
         return replace(subject, kinds=(), ordinary_rows=frozenset(main), needs_several_words=True)
-    if subject.absent_rows.issuperset(main) and not subject.bearers:
+    vocabulary, held, wished = snapshot.cached(Vocabulary), snapshot.cached(HeldKinds).counts, {}
+    absent = meanings_of(" ".join(words[r].typed for r in sorted(subject.absent_rows)), languages)
+    subject = replace(subject, absent_kinds=best_of(absent))
+    is_lacked = subject.absent_rows.issuperset(main) or _lacks_the_cuisine(absent, held)
+    if is_lacked and not subject.bearers:
         subject = replace(subject, needs_several_words=True)
 
-    vocabulary, held, wished = snapshot.cached(Vocabulary), snapshot.cached(HeldKinds).counts, {}
     if is_shopping:
         subject = replace(subject, kinds=[as_goods(each, held) for each in subject.kinds])
     for wish in wishes:
@@ -235,10 +248,15 @@ def _is_english(subject: Subject, words: Sequence[Word], held: Collection[Kind])
     return 2 * sum(known) > len(words)
 
 
+def _lacks_the_cuisine(absent: Meanings, held: Collection[Kind]) -> bool:
+    """Where cuisines are known, no pizzeria is an answer to "Ethiopian restaurant"."""
+    named = (kind for kind, strength in absent.items() if strength >= Strength.ALIAS)
+    return all(any(kind.startswith("cuisine/") for kind in kinds) for kinds in (named, held))
+
+
 def _is_an_unknown_name(subject: Subject, typed: str) -> bool:
     """Such as "Eiffel Tower" far from Paris, to which no other tower is an answer."""
-    main = [each for each in typed.split() if each not in SMALL_WORDS]
-    if subject.bearers or subject.fixes or len(main) < 2 or not all(map(str.istitle, main)):
+    if subject.bearers or subject.fixes or not _has_capitals(typed):
         return False
     sure = [each for each in subject.kinds if each.is_as_listed or each.strength >= Strength.ALIAS]
     read = {row for each in sure for row in each.rows}
@@ -247,6 +265,11 @@ def _is_an_unknown_name(subject: Subject, typed: str) -> bool:
     if any(kind.startswith(_SIGHTS) for each in subject.kinds for kind in each.foremost):
         return any(not describes(word) for word in unread)
     return any(is_rare_in_english(word.typed) for word in unread)
+
+
+def _has_capitals(text: str) -> bool:
+    main = [each for each in text.split() if each not in SMALL_WORDS]
+    return len(main) > 1 and all(each[0].isupper() for each in main)
 
 
 def _is_ordinary(word: Word, languages: tuple[str, ...]) -> bool:
@@ -265,7 +288,8 @@ def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
     )
     rare = max(RARE_PLACES, RARE_SHARE * snapshot.generation.place_count)
     if is_plain or min(word.labelled for word in main) > rare:
-        return _called_so(snapshot, subject.text) if len(main) < len(subject.words) else ()
+        may_be_whole = len(main) < len(subject.words) or subject.is_title
+        return _called_so(snapshot, subject.text) if may_be_whole else ()
     if any(word.places and not word.labelled for word in main):  # Only reviews have it.
         return ()
     whole = [close_up(subject.text), *respellings(subject.text)]
@@ -276,7 +300,7 @@ def _bearers(snapshot: Snapshot, subject: Subject) -> Sequence[Bearer]:
 
 
 def _called_so(snapshot: Snapshot, text: str) -> Sequence[Bearer]:
-    """With a small word, common ones may still be a whole name: "Zur Feuerwache", "O Porto"."""
+    """With capitals or a small word, common ones may still be a whole name: "Zur Feuerwache"."""
     if not may_start_a_name(snapshot, close_up(text)):
         return ()
     return [each for each in snapshot.cached(Names).bearers(text) if each.is_called(text)]

@@ -16,6 +16,7 @@ _ONLY_AFTER_WITH = frozenset(
 )  # fmt: skip
 # A word after "not" that has one of these roles is not what is being refused.
 _ENDS_A_REFUSAL = ("with", "not", "in", "near", "here", "towards", "glue", "or", "filler")
+_FRIENDLY = ("freundlich", "vriendelijk")  # as in "hundefreundliches"
 _POSSESSIVES = ("my", "our")
 _STILL_PLAIN = {"evening_word", "word", "landmark", "month", "ordinal_ending", "range_to"}
 
@@ -91,7 +92,8 @@ def _is_meant(sentence: Sentence, piece: Piece, leading: list[Piece]) -> bool:
     is_listed_on = bool(leading) and before is not None and _is_a_part(before)
     if is_listed_on or any(each.may_be("with") for each in leading):
         return True
-    if piece.roles["feature"] in _ONLY_AFTER_WITH and len(piece.tokens) == 1:
+    is_a_noun = len(piece.tokens) == 1 and not any(each in piece.key for each in _FRIENDLY)
+    if piece.roles["feature"] in _ONLY_AFTER_WITH and is_a_noun:
         return False
     return is_beside_a_kind or not sentence.is_kind(piece.key)
 

@@ -19,6 +19,7 @@ from search_app.understanding.kinds import (
     Mention,
     errand_mention,
     guessed_mentions,
+    in_any_language,
     mentions_in,
 )
 from search_app.understanding.likeness import by_likeness
@@ -54,6 +55,8 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
         ]
         languages = (*languages, *foreign) if mentions else languages
     fixes = _fixes(snapshot, text, words, mentions, languages)
+    if not (mentions or fixes):
+        mentions = in_any_language(text, words, languages, held)
     last, ending = words[-1].typed, [each for each in mentions if len(words) - 1 in each.rows]
     is_read = any(m.is_as_listed or m.strength > Strength.TERM or len(m.rows) > 1 for m in ending)
     is_mended = fixes.get(last, "").startswith(last)
@@ -159,13 +162,12 @@ def _begun(snapshot: Snapshot, words: Sequence[Word], languages: tuple[str, ...]
 
 def _foreign_languages(words: Sequence[Word], languages: tuple[str, ...]) -> tuple[str, ...]:
     """Those of a word that no place has and no expected language knows, such as "boulangerie"."""
-    doubtful = [word.typed for word in words if is_doubtful(word)]
-    strange = [each for each in doubtful if not is_real_word(each, languages)]
+    strange = [w.typed for w in words if is_doubtful(w) and not is_common(w.typed, languages)]
 
-    def has_a_word(language: str) -> bool:
-        # The French "gare" is also a rare German word.
-        return any(is_real_word(w, [language]) or is_ours(w, language) for w in strange) or any(
-            is_common(w, [language]) and not is_common(w, languages) for w in doubtful
-        )
+    def has(language: str, word: str) -> bool:
+        if is_ours(word, language) or is_common(word, [language]):
+            return True  # though "gare" is also a rare word in German
+        return is_real_word(word, [language]) and not is_real_word(word, languages)
 
-    return tuple(each for each in LANGUAGES if each not in languages and has_a_word(each))
+    others = (each for each in LANGUAGES if each not in languages)
+    return tuple(each for each in others if any(has(each, word) for word in strange))

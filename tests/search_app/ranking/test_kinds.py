@@ -92,9 +92,10 @@ def test_a_misspelt_name_is_not_taken_for_a_kind(town):
     assert names(town, "Bäckerhol")[0] == "Bäckerhof"
 
 
-def test_a_foreign_word_needs_its_language_unless_a_dictionary_tells_it(town):
-    assert names(town, "leipomo") == []
-    assert names(town, "boulangerie") == names(town, "leipomo", lang="fi") != []
+def test_a_foreign_name_for_a_kind_needs_no_language_but_its_plural_does(town):
+    assert names(town, "leipomot") == []
+    bakeries = names(town, "leipomot", lang="fi")
+    assert names(town, "boulangerie") == names(town, "leipomo") == bakeries != []
 
 
 def test_one_word_of_a_label_does_not_find_a_thing_with_no_name(town):

@@ -72,6 +72,9 @@ def town(module_settings):
         ("ride a pony", "en"),
         ("Bastelstube", "de"),
         ("bowling", "en"),
+        ("mosque", "en"),
+        ("paintball", "en"),
+        ("ski resort", "en"),
         ("public sauna", "en"),
         ("Schloss Neuschwanstein", "de"),
         ("Church of the Nativity", "en"),
@@ -102,6 +105,7 @@ def test_what_the_town_lacks_is_not_answered_by_one_of_its_words(town, q, lang):
         ("bonjour, mes bottes sont abîmées", "fr", "cobbler"),
         ("mi si è rotto il tacco", None, "cobbler"),
         ("gare", None, "rail"),
+        ("kawiarnia", None, "costa"),
         ("craft beer", "en", "pub"),
         ("get my shoes fixed", "en", "cobbler"),
         ("Old Ford", "en", "arena"),
@@ -137,13 +141,28 @@ def test_a_chain_with_no_branch_finds_nothing_and_the_nearest_like_it_is_named(
 ):
     answer = town.search(q, **HERE)
     assert (answer["features"], answer["searched_for"]) == ([], None)
-    assert f"“{name}”. The nearest of its kind is {nearest}," in answer["notes"][-1]
+    assert f"“{name}”. The nearest like it is {nearest}," in answer["notes"][-1]
 
 
 @pytest.mark.parametrize(("q", "only"), [("costa coffee", "costa"), ("Peak Shop", "gear")])
 def test_a_name_is_found_in_part_and_brings_no_other_shops(town, q, only):
     assert found(town, q)[0] == only
     assert "shoes" not in found(town, q)
+
+
+@pytest.mark.parametrize(
+    ("q", "start"),
+    [
+        ("pub near Ledger bank", "Ledger"),
+        ("pub near the old church", "St Odo"),
+        ("pub near the football stadium", "Old Ford (City Arena)"),
+        ("pub near my hotel", None),
+        ("pub near the Sistine church", None),
+    ],
+)
+def test_a_start_may_be_a_word_for_a_kind_beside_a_name_or_a_trait(town, q, start):
+    near = town.search(q, **HERE).get("near")
+    assert (near and near["properties"]["name"]) == start
 
 
 def test_only_the_kind_that_is_sought_is_listed_as_understood(town):

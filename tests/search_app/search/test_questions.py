@@ -63,6 +63,7 @@ PLACES = [
     of_kind("cinema", "screen", "Lumen", north_m=12_000),
     of_kind("photo shop", "lens", "Zoom Cinema Supplies", north_m=800),
     of_kind("car dealer", "dealer", "Car Corner", north_m=850),
+    of_kind("hotel", "loaf", "The Bakery", north_m=-9000),
     of_kind("tailor", "needle", "Zwirn", north_m=9000, address="Bergweg 2"),
 ]
 
@@ -226,6 +227,7 @@ def test_parameters_overrule_the_words_and_stay_strict(town):
         ("where is the No Name Bar near me", "noname"),
         ("Hohenfels Castle", "castle"),
         ("wolkenstein", "remote"),
+        ("The Bakery", "loaf"),
         ("pharm", "shut"),
         ("Bär", "bear"),
         ("bar", "tonic"),
@@ -268,6 +270,8 @@ def test_only_a_mistake_is_corrected_and_only_to_a_real_word(town, query, correc
         ("Louvre Museum", "Nothing"),
         ("zoo", "Nothing"),
         ("car insurance", "Nothing"),
+        ("ethiopian restaurant", "Nothing"),
+        ("donut", "The nearest like it is Beanery"),
         ("sushi within 500 m", "The nearest match is Umi, 2.4 km"),
         ("Beanery with wifi", "The nearest that does not is Beanery"),
     ],

@@ -31,6 +31,7 @@ PLACES = [
     spot("this-bank", "Kettle", -5, -400, categories=("cafe",)),
     spot("on-the-way", "Kettle", 5, 700, categories=("cafe",)),
     spot("adrift", "Lighthouse", -2500, 0),
+    spot("ferry", "Ferryman", 125, -2900),
     spot("inside", "Stall", 0, -499.6),
     spot("outside", "Stall", 0, -500.6),
     spot("salt", "Salt & Vine", 0, 1500, categories=("salad bar",)),
@@ -70,6 +71,11 @@ def test_a_places_distance_is_the_length_of_its_route(town, mode):
         assert place["distance_m"] == round(route["distance_m"])
         assert place["duration_s"] == pytest.approx(route["duration_s"], abs=0.6)
         assert place["street_gap_m"] == 5
+
+
+def test_a_name_is_found_across_the_river_though_the_way_round_is_out_of_range(town):
+    (place,) = facts(town.search("Ferryman", **at(0, -2900)._asdict()))
+    assert place["distance_m"] == pytest.approx(7600, abs=20)
 
 
 def test_a_place_that_no_street_reaches_gets_no_distance(town):
