@@ -107,7 +107,11 @@ def kinds_of_category(category: str, languages: tuple[str, ...] = ()) -> tuple[K
         cut = words.index("and", 1)
         halves = (" ".join(words[:cut]), " ".join(words[cut + 1 :]))
         kinds = tuple(kind for half in halves for kind in kinds_of_category(half, languages))
-        return kinds if any(kind.startswith("cuisine/") for kind in kinds) else ()
+        if any(kind.startswith("cuisine/") for kind in kinds):
+            return kinds
+        # Both halves of "keys & locksmiths" speak of one kind.
+        ours, theirs = (meanings_of(half, (*languages, ENGLISH)) for half in halves)
+        return tuple(dict.fromkeys(kind for kind in kinds if kind in ours and kind in theirs))
     # In English the last word says what it is. Of the others, only a cuisine adds to that.
     for cut in range(1, len(words)):
         if head := _named(words[cut:], ()):

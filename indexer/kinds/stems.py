@@ -19,7 +19,7 @@ LONGEST_ENDING = 3  # letters by which two forms of one word may differ
 LONGEST_PILE = 5
 _LAST_VOWEL = re.compile(rf"(?<=\w{{{SHORTEST_STEM}}})[aeiouyаеиіоуыяює]$")
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
-_ENGLISH_ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y|(?<=[hxs])es|(?<=[hx])e|(?<!s)s)$")
+_ENGLISH_ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y|(?<=[hxs])es|(?<=[hxs])e|(?<!s)s)$")
 
 
 def stemmer_for(language: str) -> Stems:

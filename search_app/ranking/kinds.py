@@ -39,6 +39,16 @@ class KindEvidence:
         return is_sure and covers(mentions, self.subject.own_words)
 
     @property
+    def is_an_errand(self) -> bool:
+        """Then, too, the places of its kinds come first, unless it may be a name."""
+        subject = self.subject
+        return (
+            subject.is_only_kinds
+            and not subject.bearers
+            and all(m.is_an_errand for m in subject.kinds)
+        )
+
+    @property
     def rules_out_a_name(self) -> bool:
         """One listed word for a kind is no name. "Sushi Bar" and "Bären" may well be."""
         mentions = self.subject.kinds
@@ -69,7 +79,7 @@ class KindEvidence:
         weights, foremost = self.weights, mention.foremost
         by_strength = {Strength.TERM: weights.kind_term, Strength.EVERYDAY: weights.everyday_word}
         weight = by_strength.get(mention.strength, weights.kind)
-        weight *= weights.named_kind if self.are_named else 1
+        weight *= weights.named_kind if self.are_named or self.is_an_errand else 1
         worth = [(is_of_kind(foremost), weight)]
         for kind in _TYPICAL.keys() & foremost:
             worth.append((all_of([is_of_kind([kind]), _TYPICAL[kind]]), weight * TYPICAL_LEAD))

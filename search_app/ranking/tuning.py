@@ -9,6 +9,7 @@ from indexer.kinds.presets import Kind
 from indexer.kinds.words import Strength
 from search_app.dataset.clauses import NOTHING, Json, any_of, none_of, term
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
+from search_app.dataset.names import names_hold
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.queries import SearchQuery
@@ -66,8 +67,8 @@ class Tuning:
             filters += [any_of(filter(None, of_kind))] if all(of_kind) else []
         filters += _shops_asked_for(self.question.subjects)
         filters += _not_by_its_stem(self.question.subjects)
-        if all(each.lacked for each in self.question.subjects):
-            filters.append(NOTHING)
+        if all(each.chain for each in self.question.subjects):
+            filters.append(any_of(map(_branches, self.question.subjects)))
         is_named = any(each.bearers for each in self.question.subjects)
         if (start := self.question.start) and start.match.place and not is_named:
             filters.append(none_of([term("id", start.match.place["id"])]))
@@ -116,7 +117,7 @@ class Tuning:
         kinds = {
             kind
             for each in subject.kinds
-            if each.strength >= Strength.ALIAS
+            if each.strength >= Strength.ALIAS or each.is_an_errand
             for kind in each.foremost
         }
         if subject.need and not kinds and not self.snapshot.generation.review_count:
@@ -146,6 +147,12 @@ def _shops_asked_for(subjects: Sequence[Subject]) -> list[Json]:
         and any(kind.startswith(CUISINE) for kind in cuisine.foremost)
         and all(kind.startswith("shop/") for kind in shop.foremost)
     ]
+
+
+def _branches(subject: Subject) -> Json:
+    """Who asks for a chain wants no place that shares a word with it, or whose reviews name it."""
+    called = {"terms": {"id": [each.source["id"] for each in subject.bearers]}}
+    return any_of([names_hold(subject.text), called]) if subject.bearers else NOTHING
 
 
 def _not_by_its_stem(subjects: Sequence[Subject]) -> list[Json]:

@@ -22,8 +22,8 @@ from search_app.ranking.surroundings import Surroundings
 def why_nothing(snapshot: Snapshot, ranking: Ranking) -> list[str]:
     """Names the nearest place that fits, or else the nearest that would but for a condition."""
     query, subjects = ranking.query, ranking.question.subjects
-    if all(each.lacked for each in subjects):
-        return [_no_branch(snapshot, query, each.lacked) for each in subjects if each.lacked]
+    if all(each.chain and not each.bearers for each in subjects):
+        return [_no_branch(snapshot, query, each.chain) for each in subjects if each.chain]
     if nearest := snapshot.nearest(ranking.matches(), query.origin):
         return [_too_far(snapshot, query, nearest)]
     if ranking.conditions and (

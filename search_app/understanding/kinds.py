@@ -31,6 +31,10 @@ _EXCLUSIVE_KEYS = frozenset({"religion", "cuisine"})
 # Few cafes are tagged with these, so the others follow those that are.
 _SERVED_IN_CAFES = frozenset({"cuisine/breakfast", "cuisine/brunch", "cuisine/cake"})
 _CAFE = "amenity/cafe"
+_FOOD_AND_DRINK = (
+    "cuisine/", "diet/", _CAFE, "amenity/restaurant", "amenity/fast_food", "amenity/bar",
+    "amenity/pub",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,12 @@ class Mention:
     @property
     def strength(self) -> Strength:
         return max(self.kinds.values(), default=Strength.TERM)
+
+    @property
+    def is_an_errand(self) -> bool:
+        """Its words mean something else apart, as those of "dog food" do. A dish is none."""
+        is_phrase = self.is_as_listed and len(self.rows) > 1 and self.strength == Strength.EVERYDAY
+        return is_phrase and not any(kind.startswith(_FOOD_AND_DRINK) for kind in self.kinds)
 
     @property
     def foremost(self) -> list[Kind]:
@@ -83,10 +93,11 @@ def errand_mention(
     held: Collection[Kind],
 ) -> Mention | None:
     """What takes the place of the `known` mentions, if the words are cues for an errand."""
-    is_listed_whole = any(each.is_as_listed and len(each.rows) == len(words) for each in known)
+    listed = [each for each in known if each.is_as_listed and each.strength > Strength.TERM]
+    is_listed_whole = any(len(each.rows) == len(words) for each in listed)
     if is_listed_whole or not (errand := errand_in([word.typed for word in words], languages)):
         return None
-    named = (each for each in known if each.strength >= Strength.ALIAS and each.is_as_listed)
+    named = (each for each in listed if each.strength >= Strength.ALIAS)
     if not all(errand.rows.issuperset(each.rows) for each in named):
         return None  # A hotel for someone who is ill is still a hotel.
     # Only a word that may name a place is left over, as "Marienplatz" would be.
@@ -121,6 +132,9 @@ def guessed_mentions(
     """For the words that neither the vocabulary nor any place has."""
     taken = {row for mention in known for row in mention.rows}
     taken |= _describing_goods(words, known, languages)
+    if any(each.is_as_listed and each.strength > Strength.TERM for each in known):
+        # The last word of "pulpo a la gallega" is no gallery.
+        taken.update(r for r, w in enumerate(words) if loosely and is_real_word(w.typed, languages))
     return [
         Mention(range(row, row + 1), kinds, is_as_listed=False)
         for row, word in enumerate(words)

@@ -135,7 +135,7 @@ class Reader:
         is_address = any(map(str.isdecimal, typed)) and not any(
             each.is_exact for each in subject.bearers
         )
-        if is_one_kind or is_one_word or subject.lacked or (subject.bearers and not is_address):
+        if is_one_kind or is_one_word or subject.chain or (subject.bearers and not is_address):
             return question
         from search_app.understanding.bare_places import BarePlaces
 
@@ -163,7 +163,7 @@ def _name_mistyped(snapshot: Snapshot, typed: str, question: Question) -> str | 
     # "El reco" is sooner El Greco than the start of a word for a kind.
     is_listed = is_one_kind and subject.kinds[0].is_as_listed and not subject.is_cued
     is_sure = is_listed or (is_one_kind and len(subject.own_words) == 1)
-    if (subject.bearers or subject.lacked or is_sure) and not subject.fixes:
+    if (subject.bearers or subject.chain or is_sure) and not subject.fixes:
         return None
     if _looks_like_a_name(snapshot, typed, question):
         return snapshot.cached(Names).alike(typed)

@@ -17,6 +17,7 @@ from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.name_starts import may_be_a_name, may_start_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary, Word
+from search_app.understanding.chains import chain_asked_for
 from search_app.understanding.errands import (
     NEARLY_SURE,
     agreeing,
@@ -31,7 +32,6 @@ from search_app.understanding.kinds import (
     covers,
     has_english_kinds,
 )
-from search_app.understanding.lacked import lacked_chain
 from search_app.understanding.names import Bearer, Names, contenders
 from search_app.understanding.needs import Need, guesses_for, need_in
 from search_app.understanding.qualities import qualities_in
@@ -53,6 +53,7 @@ _SIGHTS = (
     "amenity/place_of_worship",
     "man_made/",
 )
+_EATERY = "amenity/restaurant"
 _NEVER_MISSED = SMALL_WORDS | {*STOP_WORDS["english"]}
 
 
@@ -69,7 +70,7 @@ class Subject(Wording):
     lesser_rows: frozenset[int] = frozenset()  # words that find no place by themselves
     needs_several_words: bool = False  # No place is an answer for holding just one.
     absent_kinds: Sequence[Kind] = ()  # those of `absent_rows`
-    lacked: Chain | None = None  # what is asked for by name, if the data set has no such place
+    chain: Chain | None = None  # that is asked for. `bearers` are its branches, if it has any.
 
     @property
     def own_words(self) -> Sequence[Word]:
@@ -130,8 +131,10 @@ def subject_of(
     is_shopping: bool,
 ) -> Subject:
     """The words of `wishes` count too, since reviews and names say what tags do not."""
-    if chain := lacked_chain(snapshot, text):
-        return Subject(text, snapshot.cached(Vocabulary).words(text), lacked=chain)
+    if asked := chain_asked_for(snapshot, text):
+        return replace(
+            literal_subject(snapshot, asked.text), chain=asked.chain, bearers=asked.branches
+        )
     subject = Subject(**vars(reworded(snapshot, with_tens_joined(text), languages)))
     words = list(subject.words)
     main = [row for row, word in enumerate(words) if word.typed not in SMALL_WORDS]
@@ -147,7 +150,7 @@ def subject_of(
     vocabulary, held, wished = snapshot.cached(Vocabulary), snapshot.cached(HeldKinds).counts, {}
     absent = meanings_of(" ".join(words[r].typed for r in sorted(subject.absent_rows)), languages)
     subject = replace(subject, absent_kinds=best_of(absent))
-    is_lacked = subject.absent_rows.issuperset(main) or _lacks_the_cuisine(absent, held)
+    is_lacked = subject.absent_rows.issuperset(main) or _lacks_the_cuisine(subject, absent, held)
     if is_lacked and not subject.bearers:
         subject = replace(subject, needs_several_words=True)
 
@@ -248,8 +251,10 @@ def _is_english(subject: Subject, words: Sequence[Word], held: Collection[Kind])
     return 2 * sum(known) > len(words)
 
 
-def _lacks_the_cuisine(absent: Meanings, held: Collection[Kind]) -> bool:
+def _lacks_the_cuisine(subject: Subject, absent: Meanings, held: Collection[Kind]) -> bool:
     """Where cuisines are known, no pizzeria is an answer to "Ethiopian restaurant"."""
+    if not any(_EATERY in each.foremost for each in subject.kinds):
+        return False  # A British museum serves no food.
     named = (kind for kind, strength in absent.items() if strength >= Strength.ALIAS)
     return all(any(kind.startswith("cuisine/") for kind in kinds) for kinds in (named, held))
 

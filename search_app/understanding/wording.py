@@ -47,7 +47,9 @@ def reworded(snapshot: Snapshot, text: str, languages: tuple[str, ...]) -> Wordi
     if not (words := vocabulary.words(text)):
         return Wording(text, words)
     mentions = mentions_in(text, words, languages, held)
-    if held and (errand := errand_mention(words, mentions, languages, held)):
+    errand = errand_mention(words, mentions, languages, held) if held else None
+    # Reviews may show who does it, where no place is of the kind.
+    if errand and (errand.kinds or not snapshot.generation.review_count):
         return _with_kinds(Wording(text, words, [errand], is_cued=bool(errand.kinds)), held)
     if not mentions and (foreign := _foreign_languages(words, languages)):
         mentions = [

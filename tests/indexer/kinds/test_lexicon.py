@@ -179,6 +179,8 @@ def test_goods_mean_what_they_do_in_the_first_language_that_lists_them():
         (("pizza restaurant",), (), "amenity/restaurant/pizza", {"amenity/restaurant"}),
         (("shoe stores", "shopping"), (), "shop/shoes", {"shop"}),
         (("coffee & tea", "food"), (), "amenity/cafe/coffee_shop", {"amenity/cafe"}),
+        (("banks & credit unions",), (), "amenity/bank", set()),
+        (("steakhouses",), (), "cuisine/steak_house", set()),
         (("rooftop bar",), (), "amenity/bar", set()),
         (("bäckereien",), ("de",), "shop/bakery", {"shop"}),
         (("apteekki",), ("de",), "amenity/pharmacy", set()),

@@ -40,6 +40,7 @@ PLACES = [
     of_kind("cobbler", "Last", "shoemaker", 1_600),
     of_kind("shoes", "Stride", "shoe shop", 1_300),
     of_kind("arena", "Old Ford (City Arena)", "stadium", 9_000),
+    of_kind("branch", "Lowe's Home Improvement", "hardware store", 8_000),
     of_kind("costa", "Costa", "cafe", 650),
     of_kind("bowl", "Fish Bowl", "restaurant", 660),
     of_kind("massage", "Knead", "massage", 670),
@@ -47,7 +48,7 @@ PLACES = [
     place("gp", "Hale", north_m=300, categories=("doctor", "primary care physician")),
     of_kind("tools", "Rivet", "hardware store", 950),
 ]
-REVIEWS = reviews_of("tools", "Cheaper than the dealer.")
+REVIEWS = reviews_of("tools", "Cheaper than the dealer.", "Better than Lowe's.")
 
 
 @pytest.fixture(scope="module")
@@ -142,6 +143,11 @@ def test_a_chain_with_no_branch_finds_nothing_and_the_nearest_like_it_is_named(
     answer = town.search(q, **HERE)
     assert (answer["features"], answer["searched_for"]) == ([], None)
     assert f"“{name}”. The nearest like it is {nearest}," in answer["notes"][-1]
+
+
+@pytest.mark.parametrize("q", ["Lowe's", "lowes"])
+def test_a_chain_finds_only_its_branches_however_far_off(town, q):
+    assert found(town, q) == ["branch"]
 
 
 @pytest.mark.parametrize(("q", "only"), [("costa coffee", "costa"), ("Peak Shop", "gear")])

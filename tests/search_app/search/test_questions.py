@@ -122,6 +122,7 @@ def test_cafes_stand_in_for_breakfast_where_none_is_tagged_so(town):
         ("where can I buy beer", "bottles"),
         ("beer", "tonic"),
         ("order food", "pita"),
+        ("british museum", "museum"),
         ("restaurant, no italian food", "sushi"),
         ("anything but italian", "sushi"),
         ("liquor sto", "bottles"),
