@@ -28,7 +28,7 @@ from search_app.evaluation.effectiveness import ndcg
 from search_app.evaluation.estimates import estimate
 
 FEWEST_RIGHT = 5
-NO_PRIORS = {"akin_kind": 1, "on_topic": 1, "reviewed_alike": 1, "track_record": 0}
+NO_PRIORS = {"akin_kind": 1, "on_topic": 1}
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,6 @@ def scores_in(folder: Path, settings: Settings) -> tuple[list[Trial], dict[str, 
             tuned_ranking(settings, needed_kind=0, related_words=0, **NO_PRIORS), trials
         ),
         "`tuned` without likely places": judged(tuned_ranking(settings, **NO_PRIORS), trials),
-        "`tuned` without track record": judged(tuned_ranking(settings, track_record=0), trials),
         "`tuned`": judged(tuned_ranking(settings), trials),
     }
 

@@ -68,7 +68,7 @@ def hidden_categories(folder: Path, keep: Callable[[str], bool], smallest: int =
             return [ndcg(rank(query), right[query], 10) for query in queries]
 
         tuned = judge(tuned_ranking(settings))
-        unguessed = judge(tuned_ranking(settings, guessed_kind=0, discussed_kind=0, named_like=0))
+        unguessed = judge(tuned_ranking(settings, guessed_kind=0, discussed_kind=0))
         plain = {name: judge(rank) for name, rank in plain_rankings(settings, hidden, reviews)}
         helped = max(map(judge, rankings_with_synonyms(settings, hidden, reviews)), key=sum)
     best = max(plain, key=lambda name: sum(plain[name]))

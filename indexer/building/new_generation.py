@@ -36,7 +36,6 @@ from indexer.kinds.everyday_words import EverydayWords
 from indexer.meaning import review_words
 from indexer.meaning.encoder import Encoder
 from indexer.meaning.model_files import NotFetchedError
-from indexer.meaning.name_kinds import NameReader
 from indexer.meaning.part import MODEL_PART, WORDS_PART, WordsWriter, store_model
 from indexer.progress import Advance, counted, unheard
 from indexer.sentiment.hidden import HiddenPhrases
@@ -71,7 +70,6 @@ class NewGeneration:
         self.indices = {kind: index_name(session.name, self.id, kind) for kind in KINDS}
         self._digests = Digests()
         self._time_zones: set[str] = set()
-        self._name_reader: NameReader | None = None
         self.notes: list[str] = []
         self.sentiments: Counter[str] = Counter()  # of the places
         self.topped_up: int | None = None  # how many places a top-up has described
@@ -92,7 +90,7 @@ class NewGeneration:
         # The matrices are small, and BLAS's idle threads spin on cores that the engine needs.
         with threadpool_limits(1), ThreadPoolExecutor(2) as engine:
             # The engine does its share of each stage while this thread does Python's.
-            words, top_up = self._meaning(), TopUp(self._session, plan, recipe, self._reuse)
+            top_up, words = TopUp(self._session, plan, recipe, self._reuse), self._meaning()
             # The words' vectors are taken one by one, since the reviews choose the words.
             whole = {part: each for part, each in self._reuse.taken.items() if part != WORDS_PART}
             begun = engine.submit(self._begin_files, whole.values())
@@ -176,7 +174,7 @@ class NewGeneration:
                 sample = self._plan.starred_sample(TRAINING_REVIEWS)
                 sentiment = train_on_reviews(sample, language=self._recipe.language)
         hidden = HiddenPhrases(self._recipe.hidden_phrases, self._recipe.language)
-        models = Models(sentiment, everyday_words, hidden, self._name_reader)
+        models = Models(sentiment, everyday_words, hidden)
         save_models(models, self._recipe, self._folder(MODELS_PART))
         return models
 
@@ -190,11 +188,9 @@ class NewGeneration:
             return None
         # The code pins the model's files, so it alone is the origin of all vectors.
         taken = self._reuse.take(MODEL_PART)
-        folder = taken or self._folder(MODEL_PART)
-        encoder = Encoder(folder) if taken else store_model(files, folder)
+        encoder = Encoder(taken) if taken else store_model(files, self._folder(MODEL_PART))
         if self._recipe.language != review_words.LANGUAGE:
             return None
-        self._name_reader = NameReader(folder)
         described = sum(bool(each.description or each.from_pages) for each in self._plan.places)
         text_count = described + self._plan.source.review_count
         return WordsWriter(encoder, text_count, self._reuse.take(WORDS_PART))

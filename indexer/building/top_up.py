@@ -21,7 +21,6 @@ from indexer.generations.cloning import clone_documents
 from indexer.generations.generation import Generation, open_generation
 from indexer.generations.inventory import take_inventory
 from indexer.generations.verification import missing_from
-from indexer.meaning.part import MODEL_PART
 from indexer.writing.models import REVISED_PARTS
 from indexer.writing.name_starts import NameStartsPart
 from indexer.writing.recipe import Recipe
@@ -100,7 +99,7 @@ def _basis_of(plan: Plan, recipe: Recipe, reuse: Reuse) -> str:
         recipe.context_dictionary,
     )
     origins = reuse.origin(ADDRESSES), origin_if_readable([[f] if f else [] for f in files])
-    options = recipe.language, recipe.shards, recipe.replicas, reuse.origin(MODEL_PART)
+    options = recipe.language, recipe.shards, recipe.replicas
     # A mapping never loses a column that it has had.
     columns = sorted({name for place in plan.places for name, _ in place.extra})
     basis = orjson.dumps([origins, options, columns, [place.id for place in plan.places]])

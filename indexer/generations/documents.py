@@ -41,7 +41,6 @@ def place_document(
     praise: Sequence[Reason],
     complaints: Sequence[Reason],
     said_to_be: Sequence[str],
-    named_like: Sequence[str],
     time_zone: str,
     locality: Locality,
     everyday_words: EverydayWords,
@@ -87,7 +86,6 @@ def place_document(
         "kinds": kinds,
         "guessed_kinds": everyday_words.guessed_kinds(place),
         "discussed_kinds": everyday_words.discussed_kinds(place, reviews),
-        "named_like": named_like,
         **name_fields(_named_for_its_brand(place), kinds, everyday_words, locality.city),
     }
     if place.unnamed:

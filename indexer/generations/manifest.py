@@ -13,7 +13,7 @@ from indexer.generations.reading_options import ReadingOptions
 from indexer.records import Position
 
 # Raise it when a build writes something that readers need. Older data is then built again.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,11 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from indexer.meaning.encoder import Encoder
-from indexer.meaning.name_kinds import CategoryVectors
 from indexer.meaning.purposes import Purposes
-from indexer.meaning.review_words import (
-    WORDS_OF_A_BUILD,
-    ReviewWords,
-    WordCounter,
-    stems_of,
-    texts_of,
-)
-from indexer.meaning.word_use import UseCounter
+from indexer.meaning.review_words import WORDS_OF_A_BUILD, ReviewWords, WordCounter, texts_of
 from indexer.progress import Advance, unheard
 from indexer.records import Place, Review
 
@@ -28,7 +19,6 @@ def store_model(files: Iterable[Path], folder: Path) -> Encoder:
         shutil.copyfile(path, folder / path.name)
     encoder = Encoder(folder)
     Purposes.embedded(encoder).save(folder)
-    CategoryVectors.embedded(encoder).save(folder)
     return encoder
 
 
@@ -37,14 +27,12 @@ class WordsWriter:
 
     def __init__(self, encoder: Encoder, text_count: int, earlier: Path | None) -> None:
         self._encoder, self._counter = encoder, WordCounter(text_count)
-        self._uses = UseCounter()
         self._earlier = ReviewWords.load(earlier) if earlier else None
 
     def add(self, place: Place, reviews: Sequence[Review]) -> None:
-        self._uses.add(self._counter.add(texts_of(place, reviews)), place.categories)
+        self._counter.add(texts_of(place, reviews))
 
     def write(self, folder: Path, advance: Advance = unheard) -> None:
         words = ReviewWords.none()
         new = words.lacking(self._counter.places_by_word, WORDS_OF_A_BUILD)
-        use = self._uses.use_of(stems_of(new), stems_of(self._uses.words))
-        replace(words.joined_by(new, self._encoder, self._earlier, advance), use=use).save(folder)
+        words.joined_by(new, self._encoder, self._earlier, advance).save(folder)

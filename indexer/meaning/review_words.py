@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from indexer.arrays import load_array, load_facts, save_arrays, save_facts
 from indexer.meaning.encoder import DIMENSIONS, Encoder, packed
-from indexer.meaning.word_use import WordUse
 from indexer.progress import Advance, counted, unheard
 from indexer.records import Place, Review
 from indexer.text.folding import words_of
@@ -34,7 +33,7 @@ def texts_of(place: Place, reviews: Iterable[Review]) -> list[str]:
 
 
 def stems_in(texts: Iterable[str]) -> set[str]:
-    return set(stems_of({word for text in texts for word in words_of(text)}))
+    return set(_stems({word for text in texts for word in words_of(text)}))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,26 +42,21 @@ class ReviewWords:
 
     words: list[str]
     vectors: NDArray[np.int8]
-    use: WordUse
 
     @classmethod
     def none(cls) -> Self:
-        return cls([], np.zeros((0, DIMENSIONS), np.int8), WordUse.none())
+        return cls([], np.zeros((0, DIMENSIONS), np.int8))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        words = load_facts(folder / "words.json")["words"]
-        return cls(words, load_array(folder, "vectors"), WordUse.load(folder))
+        return cls(load_facts(folder / "words.json")["words"], load_array(folder, "vectors"))
 
     def save(self, folder: Path) -> None:
         save_facts(folder / "words.json", {"words": self.words})
         save_arrays(folder, vectors=self.vectors)
-        self.use.save(folder)
 
     def among(self, stems: Collection[str]) -> list[str]:
-        return [
-            w for w, stem in zip(self.words, stems_of(self.words), strict=True) if stem in stems
-        ]
+        return [w for w, stem in zip(self.words, _stems(self.words), strict=True) if stem in stems]
 
     def lacking(self, places_by_word: Counter[str], most_words: int) -> list[str]:
         """The commonest new stems that there is room for, each in its commonest form."""
@@ -72,8 +66,8 @@ class ReviewWords:
             if len(word) in LETTERS and word.isascii() and word.isalpha()
             if word not in _SAY_NOTHING
         ]
-        known, new = set(stems_of(self.words)), list[str]()
-        for word, stem in zip(telling, stems_of(telling), strict=True):
+        known, new = set(_stems(self.words)), list[str]()
+        for word, stem in zip(telling, _stems(telling), strict=True):
             if stem not in known and len(self.words) + len(new) < most_words:
                 known.add(stem)
                 new.append(word)
@@ -93,13 +87,12 @@ class ReviewWords:
             found[word] if word in found else packed(encoder.vectors([word]))
             for word in counted(new, advance)
         ]
-        vectors = np.vstack([self.vectors, *rows])
-        return type(self)([*self.words, *new], vectors, self.use.with_unseen(len(new)))
+        return type(self)([*self.words, *new], np.vstack([self.vectors, *rows]))
 
     def without(self, lost: Collection[str]) -> Self:
         rows = [row for row, word in enumerate(self.words) if word not in lost]
         words = [self.words[row] for row in rows]
-        return type(self)(words, self.vectors[rows], self.use.of_rows(rows))
+        return type(self)(words, self.vectors[rows])
 
 
 class WordCounter:
@@ -109,14 +102,12 @@ class WordCounter:
         self.places_by_word: Counter[str] = Counter()
         self._stride, self._passed = 1 + text_count // TEXTS_READ, 0
 
-    def add(self, texts: Sequence[str]) -> set[str]:
-        """The texts of one place. Returns the words of those that were read."""
-        read = texts[-self._passed % self._stride :: self._stride]
+    def add(self, texts: Sequence[str]) -> None:
+        """The texts of one place."""
+        if read := texts[-self._passed % self._stride :: self._stride]:
+            self.places_by_word.update(set(words_of(" ".join(read))))
         self._passed += len(texts)
-        if words := set(words_of(" ".join(read))) if read else set():
-            self.places_by_word.update(words)
-        return words
 
 
-def stems_of(words: Iterable[str]) -> list[str]:
+def _stems(words: Iterable[str]) -> list[str]:
     return list(Stemmer.Stemmer(LANGUAGE, 0).stemWords(list(words)))

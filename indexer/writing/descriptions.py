@@ -74,7 +74,7 @@ class Describer:
         filled = {slot: filled_from_pages(place) for slot, place, _ in batch}
         credits = {slot: credits_of(place, filled[slot]) for slot, place, _ in batch}
         batch = [(slot, filled[slot].place, reviews) for slot, _, reviews in batch]
-        model, names = self._models.sentiment, self._models.name_reader
+        model = self._models.sentiment
         review_lists = [reviews for _, _, reviews in batch]
         texts = [each.text for reviews in review_lists for each in reviews]
         opinions = read_opinions(model, texts, phrases=True)
@@ -100,7 +100,6 @@ class Describer:
                 praise=praise,
                 complaints=complaints,
                 said_to_be=self._remarks.votes(verdicts[own], claimed),
-                named_like=names.categories_of(place) if names else (),
                 time_zone=time_zone,
                 locality=locality,
                 everyday_words=self._models.everyday_words,

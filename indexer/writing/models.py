@@ -7,9 +7,6 @@ from pathlib import Path
 
 from indexer.generations.generation import Generation
 from indexer.kinds.everyday_words import EverydayWords
-from indexer.meaning.name_kinds import NameReader
-from indexer.meaning.part import MODEL_PART
-from indexer.meaning.review_words import LANGUAGE
 from indexer.sentiment.hidden import HiddenPhrases
 from indexer.sentiment.loading import load_sentiment_model
 from indexer.sentiment.model import SentimentModel
@@ -31,7 +28,6 @@ class Models:
     sentiment: SentimentModel
     everyday_words: EverydayWords
     hidden_phrases: HiddenPhrases
-    name_reader: NameReader | None  # only with the sentence model, and in its language
 
 
 def check_model_files(recipe: Recipe) -> None:
@@ -66,12 +62,10 @@ def stored_list(generation: Generation, name: str) -> Path | None:
 
 
 def stored_models(generation: Generation) -> Models:
-    sentence_model = generation.folder(MODEL_PART) if generation.language == LANGUAGE else None
     return Models(
         load_sentiment_model(generation.file(MODELS_PART, SENTIMENT_FILE)),
         EverydayWords(stored_list(generation, SYNONYMS_FILE)),
         HiddenPhrases(stored_list(generation, HIDDEN_PHRASES_FILE), generation.language),
-        NameReader(sentence_model) if sentence_model else None,
     )
 
 

@@ -54,9 +54,7 @@ class HeldKinds:
         )
         self.counts: Counter[Kind] = is_a + has_a
         self.housed = frozenset(has_a)
-        uncategorised_count = found["aggregations"]["uncategorised"]["doc_count"]
-        self.has_uncategorised = bool(uncategorised_count)
-        self.uncategorised_share = uncategorised_count / max(zones.total(), 1)
+        self.has_uncategorised = bool(found["aggregations"]["uncategorised"]["doc_count"])
         # A data set of nothing but toilets or stops is there to be browsed.
         self.hides_minor = len(minor) == 2
         # An extract that only touches a border is not of the country beyond it.

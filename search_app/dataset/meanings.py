@@ -8,11 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.meaning.encoder import Encoder
-from indexer.meaning.name_kinds import CategoryVectors
 from indexer.meaning.part import MODEL_PART, WORDS_PART
 from indexer.meaning.purposes import Purposes
 from indexer.meaning.review_words import ReviewWords
-from indexer.meaning.word_use import WordUse
 from search_app.dataset.snapshot import Snapshot
 
 
@@ -20,10 +18,8 @@ from search_app.dataset.snapshot import Snapshot
 class Meanings:
     encoder: Encoder
     purposes: Purposes
-    category_vectors: CategoryVectors
     words: list[str]
     word_vectors: NDArray[np.int8]
-    use: WordUse
 
     @cached_property
     def row_of(self) -> dict[str, int]:
@@ -40,10 +36,10 @@ def load_meanings(snapshot: Snapshot) -> Meanings | None:
         return None
     folder = snapshot.generation.folder(WORDS_PART)
     said = ReviewWords.none() if folder is None else ReviewWords.load(folder)
-    return Meanings(*_model_in(model), said.words, said.vectors, said.use)
+    return Meanings(*_model_in(model), said.words, said.vectors)
 
 
 @lru_cache(maxsize=2)
-def _model_in(folder: Path) -> tuple[Encoder, Purposes, CategoryVectors]:
+def _model_in(folder: Path) -> tuple[Encoder, Purposes]:
     """It outlasts updates, and a server's workers inherit it."""
-    return Encoder(folder), Purposes.load(folder), CategoryVectors.load(folder)
+    return Encoder(folder), Purposes.load(folder)

@@ -18,13 +18,11 @@ from search_app.understanding.needs import Need
 from search_app.understanding.subject import Subject
 
 NEEDED_KIND, RELATED_WORDS = "(a kind that serves it)", "(in other words)"
-NAMED_LIKE = "(its name suggests it)"
 SIGHT = "tourism/attraction"
 ERRAND = 0.7  # The part of w_pop that a sure kind takes away: an errand needs the nearest shop.
 UNSORTED = 1 / 3  # The part of `related_words` that counts where the data has no akin kind.
 OUTINGS = frozenset({"food", "drink", "lodging", "culture", "sights"})  # Other groups are errands.
 FOODS = ("cuisine/", "diet/")
-FULL_LIFT = 1.0  # A category gains no more for saying a need's words over e times as often.
 SURE = 0.125  # From this worth a kind counts even where only whole matches do.
 
 
@@ -45,10 +43,10 @@ class MeaningEvidence:
     def boosts(self) -> dict[str, list[Json]]:
         """Further functions for some of the score's factors."""
         if (need := self.subject.need) is None:
-            return {"w_pop": self._for_track_record()}
+            return {"w_pop": self._for_track_record() if self.subject.wishes else []}
         sureness = max(self.kinds.values(), default=0)
         boosts = {"w_pop": self._for_being_likely(need, need.share * (1 - ERRAND * sureness))}
-        boosts["w_pop"] += [*self._for_categories(need), *self._for_track_record()]
+        boosts["w_pop"] += self._for_track_record()
         if sure := [kind for kind, each in self.kinds.items() if each >= max(SURE, sureness / 2)]:
             # Once "my dog is sick" is a vet, "sick" is a stray word in any other place's reviews.
             # It is a factor, so that the words still order the places that serve the need.
@@ -71,39 +69,16 @@ class MeaningEvidence:
         ]
         return [{"filter": each, "weight": weight**part} for each, weight in likely]
 
-    def _for_categories(self, need: Need) -> list[Json]:
-        """Where most wine bars are called "intimate", one that nobody has called so may be too."""
-        if not (need.words and need.categories):
-            return []
-        best = max(need.categories.values())
-        weight = self.weights.reviewed_alike ** (min(best, FULL_LIFT) / RINGS)
-        edges = (best * (ring + 1) / (RINGS + 1) for ring in range(RINGS))
-        rings = ([name for name, lift in need.categories.items() if lift >= e] for e in edges)
-        return [{"filter": {"terms": {"categories": ring}}, "weight": weight} for ring in rings]
-
     def _for_track_record(self) -> list[Json]:
         """Who asks for an outing is better sent where many have been. An errand is not."""
         # Only kinds keep the much reviewed from winning whatever is asked.
-        if not (self.has_reviews and self.held.counts) or self._is_plain:
+        if not (self.has_reviews and self.held.counts):
             return []
-        power = self.weights.track_record * (1 - self._errand)
-        return [scored_by("track_record", {"power": power})] if power else []
-
-    @cached_property
-    def _errand(self) -> float:
-        """How surely it seeks a kind that nobody goes to for pleasure, from 0 to 1."""
         named = (each.foremost for each in self.subject.kinds if each.strength > Strength.TERM)
         sought = self.kinds | {kind: 1.0 for kinds in named for kind in kinds}
-        return 0 if any(map(_is_an_outing, sought)) else max(sought.values(), default=0)
-
-    @property
-    def _is_plain(self) -> bool:
-        """Whether it only names a kind or a place, of which the nearest will do."""
-        subject = self.subject
-        if subject.need or subject.wishes:
-            return False
-        is_named = bool(subject.bearers or subject.absent_rows) or subject.is_only_kinds
-        return is_named or len(subject.words) < 2
+        errand = 0 if any(map(_is_an_outing, sought)) else max(sought.values(), default=0)
+        power = self.weights.track_record * (1 - errand)
+        return [scored_by("track_record", {"power": power})] if power else []
 
     def vouching(self, row: int) -> list[Json]:
         """For a word that asks for a quality: the evidence that replaces mentions in reviews."""
@@ -112,32 +87,23 @@ class MeaningEvidence:
 
     def clauses(self, *, strict: bool) -> dict[str, Json]:
         """What meaning adds to the words' sum, by the name that an explanation gives it."""
-        # Where every word must match, a name that only suggests them will not do.
-        clauses = {} if strict else self._by_name()
         if (need := self.subject.need) is None:
-            return clauses
+            return {}
+        clauses = {}
         least = SURE if strict else 0
         if serving := self._serving({k: c for k, c in self.kinds.items() if c >= least}):
             boost = need.share * self.weights.needed_kind
-            clauses[NEEDED_KIND] = _best_of(serving, boost)
+            clauses[NEEDED_KIND] = {"dis_max": {"queries": serving, "boost": boost}}
         saying = [
             *matching("review_text", need.words),
             *(_said_to_be(quality, boost) for quality, boost in need.qualities.items()),
         ]
         if saying and self.weights.related_words:
             boost = need.share * self.weights.related_words * (1 if need.akin else UNSORTED)
-            boost /= 1 + self._errand  # The kind matters more there than what is said.
             clauses[RELATED_WORDS] = {"bool": {"should": saying, "boost": boost}}
         return clauses
 
-    def _by_name(self) -> dict[str, Json]:
-        """For places with no category."""
-        if not (self.subject.guesses and self.weights.named_like):
-            return {}
-        worth = ((term("named_like", name), each) for name, each in self.subject.guesses.items())
-        return {NAMED_LIKE: _best_of(worth, self.weights.named_like)}
-
-    def _serving(self, kinds: Mapping[Kind, float]) -> list[tuple[Json, float]]:
+    def _serving(self, kinds: Mapping[Kind, float]) -> list[Json]:
         worth = []
         for kind, confidence in kinds.items():
             if self.held.counts[kind]:
@@ -148,7 +114,7 @@ class MeaningEvidence:
                 worth.append((guessed, confidence * self.weights.guessed_kind))
             if kind in self.held.housed:
                 worth.append((houses_kind([kind]), confidence * self.weights.housed_kind))
-        return worth
+        return [{"constant_score": {"filter": each, "boost": boost}} for each, boost in worth]
 
 
 def meant_terms(
@@ -167,11 +133,6 @@ def meant_terms(
 @cache
 def _is_an_outing(kind: Kind) -> bool:
     return kind.startswith(FOODS) or not OUTINGS.isdisjoint(groups_of((label(kind),)))
-
-
-def _best_of(worth: Iterable[tuple[Json, float]], boost: float) -> Json:
-    queries = [{"constant_score": {"filter": each, "boost": its}} for each, its in worth]
-    return {"dis_max": {"queries": queries, "boost": boost}}
 
 
 def _said_to_be(quality: str, boost: float) -> Json:

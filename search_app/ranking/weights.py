@@ -39,18 +39,16 @@ class Weights(Query):
     # Meaning, which adds to the words' sum
     vouched: Weight = 1.0
     needed_kind: Weight = 0.4
-    related_words: Weight = 16.0
-    named_like: Weight = 0.4
+    related_words: Weight = 8.0
     serving: float = Field(30, ge=1, le=100)
     akin_kind: float = Field(8, ge=1, le=100)
     on_topic: float = Field(3, ge=1, le=100)
-    reviewed_alike: float = Field(8, ge=1, le=100)
+    track_record: float = Field(0.5, ge=0, le=1)
     # w_length, w_pop and w_sentiment
     all_words: Weight = 3.0
     whole_name: Weight = 3.0
     borrowed_name: Weight = 0.5
     prominence: Weight = 20.0
-    track_record: float = Field(0.5, ge=0, le=1)
     sentiment: float = Field(0.6, ge=0, lt=1)
     # w_dist: the distance at which the factor has fallen to 0.71
     walk_scale_m: Scale = 300

@@ -8,7 +8,6 @@ import numpy as np
 from indexer.kinds.presets import Kind
 from indexer.meaning.cosines import cosines
 from indexer.meaning.encoder import Vectors
-from indexer.meaning.name_kinds import CategoryVectors
 from indexer.meaning.purposes import Purposes
 from indexer.meaning.qualities import sides_of_words
 from search_app.dataset.meanings import Meanings
@@ -28,11 +27,6 @@ FAR = 0.2  # Most words are further from the text, and are not compared with its
 # Kinds are akin to a need in rings, each this much less like it than the one before.
 RINGS, RING_WIDTH, LEAST_AKIN = 3, 0.05, 0.2
 TOPIC_WORDS, AMONG_THE_COMMONEST, OFF_TOPIC = 10, 200, 0.1
-LIKELY_CATEGORIES, LEAST_LIFT = 30, 0.05
-# Cosines of a query with a category: from where it may be sought, and where it surely is.
-MAY_BE_SOUGHT, SOUGHT = 0.55, 0.7
-SOUGHT_CATEGORIES, SOUGHT_STEP = 5, 1 / 15  # One that is a step behind the best is worth 1/e.
-LEAST_WORTH = 0.3
 
 
 def kinds_serving(
@@ -59,15 +53,6 @@ def kinds_akin(likeness: Vectors, purposes: Purposes, held: Collection[Kind]) ->
     return [kinds for ring in rings if (kinds := [kind for kind in ring if kind in held])]
 
 
-def categories_sought(query: Vectors, known: CategoryVectors) -> dict[str, float]:
-    """Those that places' names may suggest, each with a worth of up to 1."""
-    likeness = known.likeness(query)
-    sureness = np.clip((likeness.max() - MAY_BE_SOUGHT) / (SOUGHT - MAY_BE_SOUGHT), 0, 1)
-    worth = sureness * np.exp((likeness - likeness.max()) / SOUGHT_STEP)
-    best = np.argsort(-worth)[:SOUGHT_CATEGORIES]
-    return {known.categories[row]: float(worth[row]) for row in best if worth[row] >= LEAST_WORTH}
-
-
 def topic_words(need: Vectors, meanings: Meanings) -> dict[str, float]:
     """Common words that reviews of such places have, with weights that add up to 1."""
     nearness = cosines(meanings.word_vectors[:AMONG_THE_COMMONEST], need) - OFF_TOPIC
@@ -88,21 +73,9 @@ def related_words(need: Vectors, own_words: Vectors, meanings: Meanings) -> dict
     if not len(near) or nearness[near[0]] < RELATED:
         return {}
     # The commonest words are listed first, so the logarithm of a row serves as an idf.
-    weights = (
-        (nearness[near] - UNRELATED) * np.log(near + COMMON_WORDS) ** 2 * meanings.use.focus[near]
-    )
+    weights = (nearness[near] - UNRELATED) * np.log(near + COMMON_WORDS) ** 2
     weights /= weights.sum()
     return {meanings.words[row]: float(each) for row, each in zip(near, weights, strict=True)}
-
-
-def categories_saying(words: Mapping[str, float], meanings: Meanings) -> dict[str, float]:
-    """Those whose reviews say the words more than others do, by the logarithm of how much."""
-    if not words:
-        return {}
-    rows = meanings.use.lifts[[meanings.row_of[word] for word in words]]
-    lifts = (rows * np.array([*words.values()])[:, None]).sum(axis=0) / sum(words.values())
-    likely = np.argsort(-lifts)[: min(LIKELY_CATEGORIES, np.count_nonzero(lifts > LEAST_LIFT))]
-    return {meanings.use.categories[column]: float(lifts[column]) for column in likely}
 
 
 def on_one_side(

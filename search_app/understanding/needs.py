@@ -7,7 +7,6 @@ from indexer.kinds.presets import Kind, taggings
 from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength
 from indexer.meaning.encoder import unit
-from indexer.meaning.review_words import LANGUAGE
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.clauses import all_of, any_of, term
 from search_app.dataset.kinds import HeldKinds
@@ -18,8 +17,6 @@ from search_app.dataset.vocabulary import Word
 from search_app.understanding.errands import verb_rows, without_frame
 from search_app.understanding.kinds import mentions_in
 from search_app.understanding.meaning import (
-    categories_saying,
-    categories_sought,
     kinds_akin,
     kinds_serving,
     on_one_side,
@@ -40,7 +37,6 @@ class Need:
     qualities: Mapping[str, float]  # the same, for those that count only where vouched for
     akin: Sequence[Sequence[Kind]] = ()  # kinds that have to do with it, in widening rings
     topic: Mapping[str, float] = field(default_factory=dict)  # common words about it, with weights
-    categories: Mapping[str, float] = field(default_factory=dict)  # that say `words`, with lifts
 
 
 def need_in(
@@ -99,19 +95,7 @@ def need_of(
     if not (related := related_words(need, own, meanings) if real else {}):
         return Need(share, kinds, {}, {}) if kinds else None
     akin = kinds_akin(likeness, meanings.purposes, held)
-    said, vouched = on_one_side(related, qualities)
-    topic, categories = topic_words(need, meanings), categories_saying(said, meanings)
-    return Need(share, kinds, said, vouched, akin, topic, categories)
-
-
-def guesses_for(snapshot: Snapshot, text: str) -> dict[str, float]:
-    """The categories that `text` seeks, of those that a name may suggest."""
-    if snapshot.generation.language != LANGUAGE:
-        return {}
-    if (meanings := snapshot.cached(load_meanings)) is None:
-        return {}
-    (query,) = meanings.encoder.vectors([without_frame(text)])
-    return categories_sought(query, meanings.category_vectors)
+    return Need(share, kinds, *on_one_side(related, qualities), akin, topic_words(need, meanings))
 
 
 def _is_real(meanings: Meanings, word: str) -> bool:

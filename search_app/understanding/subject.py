@@ -33,7 +33,7 @@ from search_app.understanding.kinds import (
     has_english_kinds,
 )
 from search_app.understanding.names import Bearer, Names, contenders
-from search_app.understanding.needs import Need, guesses_for, need_in
+from search_app.understanding.needs import Need, need_in
 from search_app.understanding.qualities import qualities_in
 from search_app.understanding.reading import Wish
 from search_app.understanding.real_words import (
@@ -43,7 +43,6 @@ from search_app.understanding.real_words import (
 from search_app.understanding.wording import Wording, reworded
 
 SURE_NEED = 0.5
-MANY_UNCATEGORISED = 0.1  # With a smaller share, guesses are not worth a run of the model.
 # Words that all label more places than this describe a place sooner than they name one.
 RARE_PLACES, RARE_SHARE = 100, 0.002
 _SIGHTS = (
@@ -64,7 +63,6 @@ class Subject(Wording):
     wishes: Mapping[int, Wish] = field(default_factory=dict)  # by row of `words`
     qualities: Mapping[int, str] = field(default_factory=dict)  # the same
     need: Need | None = None
-    guesses: Mapping[str, float] = field(default_factory=dict)  # categories, for `named_like`
     bearers: Sequence[Bearer] = ()  # the places that `text` may be the name of
     ordinary_rows: frozenset[int] = frozenset()  # words that a name may hold by chance
     lesser_rows: frozenset[int] = frozenset()  # words that find no place by themselves
@@ -171,9 +169,6 @@ def subject_of(
         need = replace(need, kinds=narrowed(need.kinds, subject.kinds, subject.words))
         subject = _beside_a_need(subject, need, held)
         need = replace(need, words={}) if subject.needs_several_words else need
-    is_called = any(each.is_called(subject.text) for each in subject.bearers)
-    if main and not (is_called or subject.needs_several_words):
-        subject = replace(subject, guesses=_guesses(snapshot, subject))
     return replace(subject, words=words, wishes=wished, qualities=qualities, need=need)
 
 
@@ -205,14 +200,6 @@ def _need(
     if held.keys().isdisjoint(need.kinds) and vague_ending(subject.words, subject.kinds):
         need = replace(need, words={})  # They would all be for "dealer", and none for "submarine".
     return replace(need, kinds=phrase.narrowed(need.kinds)) if phrase else need
-
-
-def _guesses(snapshot: Snapshot, subject: Subject) -> dict[str, float]:
-    held = snapshot.cached(HeldKinds)
-    is_wanted = held.uncategorised_share >= MANY_UNCATEGORISED
-    if is_wanted and _is_english(subject, subject.words, held.counts):
-        return guesses_for(snapshot, subject.text)
-    return {}
 
 
 def _lesser_rows(subject: Subject, phrase: Headed | None) -> frozenset[int]:

@@ -18,10 +18,7 @@ from tests.support.stored_bytes import holding
 from tests.support.streets import grid_town, write_osm
 from tests.support.worlds import CENTRE, index_world, place, reviews_of
 
-PLACES = [
-    place("inn", north_m=100, categories=("pub",)),
-    place("bar", east_m=200, categories=("bar",)),
-]
+PLACES = [place("inn", north_m=100), place("bar", east_m=200)]
 REVIEWS = reviews_of("inn", "Zorblatt poured the ale", "A fine terrace")
 OF_THE_MAP = ("addresses", "basemap", "streets")
 
