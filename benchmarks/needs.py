@@ -28,7 +28,7 @@ from search_app.evaluation.effectiveness import ndcg
 from search_app.evaluation.estimates import estimate
 
 FEWEST_RIGHT = 5
-NO_PRIORS = {"akin_kind": 1, "on_topic": 1}
+NO_PRIORS = {"akin_kind": 1, "on_topic": 1, "track_record": 0}
 
 
 @dataclass(frozen=True)

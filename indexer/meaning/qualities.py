@@ -8,6 +8,7 @@ from indexer.text.folding import words_of
 from indexer.text.word_lists import sections_of
 
 NO_QUALITY = "none"
+_FILE = "meaning/data/qualities.txt"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,7 @@ def wordings(language: str) -> list[Wording]:
     """The language's own, and first the English ones, which visitors write anywhere."""
     return [
         Wording(phrase, quality, role)
-        for heading, phrases in sections_of("meaning/data/qualities.txt").items()
+        for heading, phrases in sections_of(_FILE).items()
         for its_language, quality, role in [heading.split()]
         if its_language in ("english", language)
         for phrase in phrases
@@ -48,6 +49,19 @@ def _asking(language: str) -> dict[tuple[str, ...], str]:
         for each in wordings(language)
         if each.role == "asked" or each.quality == NO_QUALITY
     }
+
+
+@cache
+def qualities_asked_by_words() -> frozenset[str]:
+    """The others are asked for as a price or a feature."""
+    return frozenset(_asking("english").values())
+
+
+@cache
+def qualities_read_in(language: str) -> frozenset[str]:
+    """Those that have words in the language itself."""
+    headings = map(str.split, sections_of(_FILE))
+    return frozenset(quality for its_language, quality, _ in headings if its_language == language)
 
 
 @cache

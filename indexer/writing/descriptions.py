@@ -12,6 +12,7 @@ from indexer.countries import time_zone_of
 from indexer.crawling.facts import filled_from_pages
 from indexer.generations.documents import Document, credits_of, place_document
 from indexer.generations.review_documents import review_document, shared_with_reviews
+from indexer.meaning.qualities import qualities_asked_by_words
 from indexer.meaning.remarks import remark_reader
 from indexer.records import Findings, Place, Review
 from indexer.sentiment.places import judge_place
@@ -38,7 +39,10 @@ class Described:
 
     @property
     def findings(self) -> Findings:
-        return Findings(*(self.document.get(field, ()) for field in Findings._fields))
+        found = Findings(*(self.document.get(field, ()) for field in Findings._fields))
+        # A place is "said to be cosy", but not "said to be wifi".
+        in_words = qualities_asked_by_words()
+        return found._replace(said_to_be=[each for each in found.said_to_be if each in in_words])
 
     def review_documents(
         self, chosen: Iterable[bool] = repeat(True)

@@ -16,6 +16,7 @@ from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.hours import OpenHours
 from search_app.understanding.labels import label_of_time, label_of_wish
+from search_app.understanding.qualities import quality_granting
 from search_app.understanding.question import Question
 from search_app.understanding.reading import When, Wish
 
@@ -69,20 +70,19 @@ class Conditions:
         return Condition("", fits, fails, wish, is_telling=is_telling)
 
     def _verdicts(self, wish: Wish, languages: tuple[str, ...]) -> tuple[Json | None, Json]:
-        value = wish.value
+        value, vouched = wish.value, term("said_to_be", quality_granting(wish))
         match wish.about:
             case "feature":
                 has, lacks = term("features", value), term("lacks", value)
                 if wish.is_refused:
                     return lacks, has
                 named = [{"match": {"name": value}}] if value in TOLD_BY_A_NAME else []
-                return any_of([has, term("said_to_be", value), *named]), lacks
+                return any_of([has, vouched, *named]), lacks
             case "wheelchair":
                 return term("wheelchair", "yes"), term("wheelchair", "no")
             case "price":
                 fits, fails = ({"terms": {"price": levels}} for levels in PRICES[value])
-                vouched = [term("said_to_be", "cheap")] if value != "dear" else []
-                return any_of([fits, *vouched]), fails
+                return any_of([fits, vouched]), fails
             case "min_rating":
                 above, below = ({"range": {"rating": {b: float(value)}}} for b in ("gte", "lt"))
                 return above, below

@@ -23,7 +23,6 @@ from search_app.understanding.meaning import (
     related_words,
     topic_words,
 )
-from search_app.understanding.qualities import qualities_in
 
 SHORT_NAME_WORDS = 3  # Up to here it may be a name cut short or spaced otherwise.
 NAMING_FIELDS = ("completion", "name_variants", "address_variants")
@@ -43,6 +42,7 @@ def need_in(
     snapshot: Snapshot,
     text: str,
     words: Sequence[Word],
+    qualities: Mapping[int, str],
     languages: tuple[str, ...],
     *,
     is_errand: bool,
@@ -51,7 +51,6 @@ def need_in(
     if not has_meanings(snapshot) or (len(words) == 1 and words[0].findable):
         return None
     main = {row for row, word in enumerate(words) if word.typed not in SMALL_WORDS}
-    qualities = qualities_in(words, snapshot.generation.language)
     # A kind is named just as well where the data has none of it.
     mentions = mentions_in(text, words, languages, taggings())
     strengths = {row: each.strength for each in mentions for row in each.rows}

@@ -159,12 +159,12 @@ def subject_of(
             if word.typed not in SMALL_WORDS and all(word.term != each.term for each in words):
                 wished[len(words)] = wish
                 words.append(word)
-    qualities = qualities_in(words, snapshot.generation.language)
+    qualities = qualities_in(words, wished, snapshot.generation.language)
     phrase = None if subject.bearers else headed(subject, ordinary, qualities)
     subject = replace(subject, lesser_rows=_lesser_rows(subject, phrase))
     if phrase and not phrase.is_another_thing:  # A board game cafe is no toy shop.
         subject = replace(subject, kinds=subject.telling_kinds)
-    need = _need(snapshot, subject, phrase, words, wishes, languages)
+    need = _need(snapshot, subject, phrase, words, qualities, wishes, languages)
     if need and max(need.kinds.values(), default=0) >= SURE_NEED:
         need = replace(need, kinds=narrowed(need.kinds, subject.kinds, subject.words))
         subject = _beside_a_need(subject, need, held)
@@ -177,6 +177,7 @@ def _need(
     subject: Subject,
     phrase: Headed | None,
     words: Sequence[Word],
+    qualities: Mapping[int, str],
     wishes: Sequence[Wish],
     languages: tuple[str, ...],
 ) -> Need | None:
@@ -193,7 +194,7 @@ def _need(
     if phrase and phrase.is_another_thing:  # To the model, any shop is like a "gun shop".
         sought = " ".join(words[row].typed for row in phrase.sorting)
     whole = " ".join([sought, *(wish.text for wish in wishes)]).strip()
-    if (need := need_in(snapshot, whole, words, languages, is_errand=errand)) is None:
+    if (need := need_in(snapshot, whole, words, qualities, languages, is_errand=errand)) is None:
         return None
     if is_kinds or all(word.typed in SMALL_WORDS for word in subject.words):
         return replace(need, kinds={})  # "Outdoor seating" is a wish, and no park.
