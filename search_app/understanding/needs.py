@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from indexer.kinds.languages import ENGLISH
 from indexer.kinds.presets import Kind, taggings
 from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength
@@ -23,6 +24,7 @@ from search_app.understanding.meaning import (
     related_words,
     topic_words,
 )
+from search_app.understanding.real_words import is_real_word
 
 SHORT_NAME_WORDS = 3  # Up to here it may be a name cut short or spaced otherwise.
 NAMING_FIELDS = ("completion", "name_variants", "address_variants")
@@ -80,7 +82,9 @@ def need_of(
     if (meanings := snapshot.cached(load_meanings)) is None:
         return None
     real = [word for word in own_words if meanings.words and _is_real(meanings, word)]
-    real = real if 2 * len(real) > len(own_words) else []
+    # A rare word such as "splurge" says little to the model, but only a foreign one misleads it.
+    foreign = [w for w in own_words if w not in real and not is_real_word(w, [ENGLISH])]
+    real = real if len(real) > len(foreign) and 2 * len(real) >= len(own_words) else []
     (need,) = meanings.encoder.vectors([without_frame(text)])
     # The words' own vectors are the stored ones, since each run of the model takes a millisecond.
     own = unit(meanings.word_vectors[[meanings.row_of[w] for w in real if w in meanings.row_of]])

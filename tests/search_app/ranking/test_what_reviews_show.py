@@ -5,6 +5,7 @@ import pytest
 from indexer.kinds.features import all_features
 from indexer.meaning.qualities import NO_QUALITY, qualities_asked_by_words, qualities_read_in
 from search_app.ranking.conditions import PRICES
+from search_app.ranking.meaning import RELATED_WORDS
 from search_app.understanding.qualities import quality_granting
 from search_app.understanding.reading import Wish
 from tests.support.meaning import with_model
@@ -25,7 +26,7 @@ def pair(category):
 
 SAID = {
     "denied": "There is no patio, and no wifi.",
-    "silent": "We had two beers.",
+    "silent": "We had two beers, and heard a saxophone.",
     "vouched": "We sat outside all evening. Free Wi-Fi, and a vegan stew. So elegant.",
 }
 BARS = [
@@ -62,6 +63,12 @@ def test_a_review_confirms_a_feature_in_its_own_words(town, text, backing):
 
 def test_a_review_that_denies_a_feature_is_no_match_for_it(town):
     assert found(town, "patio") == ["vouched"]
+
+
+def test_a_word_too_rare_for_the_model_does_not_silence_the_others(town):
+    places = facts(town.search("ebullient saxophonist", **HERE, explain=True))
+    terms = {(each["id"], part["term"]) for each in places for part in each["explain"]["terms"]}
+    assert ("silent", RELATED_WORDS) in terms
 
 
 def test_every_quality_can_be_asked_for():
