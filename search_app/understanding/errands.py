@@ -20,6 +20,12 @@ _SHOPS_INSTEAD = {
     "cuisine/seafood": ("shop/seafood",),
     "cuisine/tea": ("shop/tea",),
 }
+_SERVED_INSTEAD = {
+    "shop/butcher": ("cuisine/steak_house", "cuisine/grill", "cuisine/barbecue"),
+    "shop/seafood": ("cuisine/fish", "cuisine/seafood"),
+    **dict.fromkeys(("shop/greengrocer", "shop/supermarket", "shop/cheese", "shop/deli"), ()),
+}
+RESTAURANT = "amenity/restaurant"
 # These are English, since only the sentence model can say what serves an errand.
 _AFTER_A_VERB = ("my", "our")
 _BEFORE_TO_AND_A_VERB = ("place", "places", "somewhere", "spot", "where")
@@ -103,3 +109,12 @@ def as_goods(mention: Mention, held: Collection[Kind]) -> Mention:
         selling = [kind for kind in mention.kinds if kind.startswith("shop/")]
         return replace(mention, kinds=dict.fromkeys(selling, Strength.EVERYDAY) or mention.kinds)
     return replace(mention, kinds=kinds) if kinds and mention.strength < Strength.NAME else mention
+
+
+def as_a_dish(mention: Mention, held: Collection[Kind]) -> Mention:
+    """Who wants to eat meat or asparagus is after a restaurant, and not a shop."""
+    shops = mention.foremost
+    if mention.strength > Strength.EVERYDAY or not all(kind in _SERVED_INSTEAD for kind in shops):
+        return mention
+    served = [kind for shop in shops for kind in _SERVED_INSTEAD[shop] if kind in held]
+    return replace(mention, kinds=dict.fromkeys(served or [RESTAURANT], Strength.EVERYDAY))

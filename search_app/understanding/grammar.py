@@ -63,9 +63,10 @@ def read(
         return Reading((text,), languages=languages)
     taken = tuple(piece.span for piece in sentence.pieces if piece.is_taken)
     senses = (sense for token in tokens for sense in phrases().senses.get(token.key, ()))
-    is_shopping = any(each.role == "buy" and each.language in languages for each in senses)
+    roles = {each.role for each in senses if each.language in languages}
+    purpose = next(filter(roles.__contains__, ("buy", "eat")), "")
     subjects = subjects if taken else (text,)
-    return Reading(subjects, when, wheres, wishes, settings, languages, taken, is_shopping)
+    return Reading(subjects, when, wheres, wishes, settings, languages, taken, purpose)
 
 
 def _settle_no(sentence: Sentence) -> None:

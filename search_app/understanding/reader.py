@@ -111,7 +111,7 @@ class Reader:
         said = tuple(w for w in reading.wishes if w.about in _SAID_IN_WORDS and not w.is_refused)
         if texts == ("",) and any(_refuses_food(w, reading.languages) for w in reading.wishes):
             texts = ("restaurant",)
-        return [self._subject(text, said, reading.languages, reading.is_shopping) for text in texts]
+        return [self._subject(text, said, reading.languages, reading.purpose) for text in texts]
 
     def _parted(self, typed: str, reading: Reading, named: Sequence[Where]) -> str | None:
         """With a comma where what is sought runs on from the place: "near the station pizza"."""

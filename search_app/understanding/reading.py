@@ -75,4 +75,4 @@ class Reading:
     settings: tuple[Setting, ...] = ()
     languages: tuple[str, ...] = ()
     taken: tuple[tuple[int, int], ...] = ()  # the spans of the text that were read as grammar
-    is_shopping: bool = False  # "where can I buy" leaves no other trace
+    purpose: str = ""  # "buy" or "eat", whose words leave no other trace

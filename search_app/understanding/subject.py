@@ -20,7 +20,9 @@ from search_app.dataset.vocabulary import Vocabulary, Word
 from search_app.understanding.chains import chain_asked_for
 from search_app.understanding.errands import (
     NEARLY_SURE,
+    RESTAURANT,
     agreeing,
+    as_a_dish,
     as_goods,
     is_errand,
     is_incidental,
@@ -46,13 +48,9 @@ SURE_NEED = 0.5
 # Words that all label more places than this describe a place sooner than they name one.
 RARE_PLACES, RARE_SHARE = 100, 0.002
 _SIGHTS = (
-    "historic/",
-    "tourism/artwork",
-    "tourism/museum",
-    "amenity/place_of_worship",
-    "man_made/",
-)
-_EATERY = "amenity/restaurant"
+    "historic/", "man_made/", "building", "tourism/artwork", "tourism/museum", "amenity/fountain",
+    "amenity/place_of_worship", "amenity/theatre", "amenity/university", "leisure/stadium",
+)  # fmt: skip
 _NEVER_MISSED = SMALL_WORDS | {*STOP_WORDS["english"]}
 
 
@@ -126,7 +124,7 @@ def subject_of(
     text: str,
     wishes: Sequence[Wish],
     languages: tuple[str, ...],
-    is_shopping: bool,
+    purpose: str,
 ) -> Subject:
     """The words of `wishes` count too, since reviews and names say what tags do not."""
     if asked := chain_asked_for(snapshot, text):
@@ -152,8 +150,9 @@ def subject_of(
     if is_lacked and not subject.bearers:
         subject = replace(subject, needs_several_words=True)
 
-    if is_shopping:
-        subject = replace(subject, kinds=[as_goods(each, held) for each in subject.kinds])
+    if purpose:
+        for_it = as_goods if purpose == "buy" else as_a_dish
+        subject = replace(subject, kinds=[for_it(each, held) for each in subject.kinds])
     for wish in wishes:
         for word in vocabulary.words(wish.text):
             if word.typed not in SMALL_WORDS and all(word.term != each.term for each in words):
@@ -241,7 +240,7 @@ def _is_english(subject: Subject, words: Sequence[Word], held: Collection[Kind])
 
 def _lacks_the_cuisine(subject: Subject, absent: Meanings, held: Collection[Kind]) -> bool:
     """Where cuisines are known, no pizzeria is an answer to "Ethiopian restaurant"."""
-    if not any(_EATERY in each.foremost for each in subject.kinds):
+    if not any(RESTAURANT in each.foremost for each in subject.kinds):
         return False  # A British museum serves no food.
     named = (kind for kind, strength in absent.items() if strength >= Strength.ALIAS)
     return all(any(kind.startswith("cuisine/") for kind in kinds) for kinds in (named, held))

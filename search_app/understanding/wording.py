@@ -147,7 +147,9 @@ def _begun(snapshot: Snapshot, words: Sequence[Word], languages: tuple[str, ...]
     starting = starting or kinds_starting(last.typed, languages)
     starting = {kind: strength for kind, strength in starting.items() if kind in held}
     is_whole = len(rows) == 1 and is_real_word(last.typed, languages)
-    if not starting or (is_whole and (last.findable or len(words) > 1)):
+    # A farm is no "farmacia" cut short, even in a town that has none.
+    is_meant = last.findable or len(words) > 1 or is_listed(last.typed, languages)
+    if not starting or (is_whole and is_meant):
         return None
     if last.labelled and any(each.is_exact for each in snapshot.cached(Names).bearers(last.typed)):
         return None
