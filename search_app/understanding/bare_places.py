@@ -3,7 +3,6 @@
 from functools import lru_cache
 from itertools import accumulate
 
-from indexer.kinds.lexicon import best_of, meanings_of
 from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, fold
@@ -12,7 +11,8 @@ from search_app.dataset.clauses import all_of, any_of, none_of, term
 from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
-from search_app.understanding.errands import OF_FOOD
+from search_app.understanding.errands import is_food
+from search_app.understanding.heads import OF_WORDS
 from search_app.understanding.landmarks import Landmarks, halves
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.phrases import phrases
@@ -43,7 +43,8 @@ class BarePlaces:
             words = fold(" ".join(meant[sought])).split()
             is_kind = bool(kind_words) and all(w in kind_words or w in SMALL_WORDS for w in words)
             is_kind = is_kind and not set(words) <= SMALL_WORDS
-            if not is_kind and place.start == 0:
+            # A "stazione di polizia" is no police at the station.
+            if place.start == 0 and (not is_kind or words[0] in OF_WORDS):
                 continue
             where = self._where(name, subject, languages, is_kind)
             # After a name, its address tells one branch from another without moving the start.
@@ -71,7 +72,7 @@ class BarePlaces:
         words = [word for word in subject.own_words if word.folded in fold(name).split()]
         if not words or all(word.is_kind or word.typed in SMALL_WORDS for word in words):
             return None
-        if any(kind.startswith(OF_FOOD) for kind in best_of(meanings_of(name, languages))):
+        if is_food(name, languages):
             return None  # "Comida alemana" is not sought in Germany.
         street = " ".join(each for each in name.split() if not each[0].isdecimal()) or name
         mapped = self._snapshot.cached(Landmarks).mapped_kind(street)

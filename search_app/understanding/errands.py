@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from indexer.kinds.lexicon import best_of, meanings_of
 from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.words import Strength
 from indexer.text.word_lists import SMALL_WORDS
@@ -31,6 +32,11 @@ _AFTER_A_VERB = ("my", "our")
 _BEFORE_TO_AND_A_VERB = ("place", "places", "somewhere", "spot", "where")
 _BEFORE_A_TOPIC = ("learn", "study")  # "German" is then no cuisine.
 _FRAME = re.compile(rf"\b(?:an? )?(?:{'|'.join(_BEFORE_TO_AND_A_VERB)}) (?=to \w)", re.IGNORECASE)
+
+
+def is_food(phrase: str, languages: tuple[str, ...]) -> bool:
+    meanings = meanings_of(phrase, languages)
+    return any(k.startswith(OF_FOOD) and meanings[k] > Strength.TERM for k in best_of(meanings))
 
 
 def without_frame(text: str) -> str:

@@ -14,7 +14,9 @@ from search_app.understanding.wording import Wording
 
 LONGEST_PHRASE = 3  # words beside the head
 # The head comes before these, and otherwise last.
-_OF = frozenset({"de", "di", "da", "do", "du", "des", "del", "dos", "aux", "para", "per", "pour"})
+OF_WORDS = frozenset(
+    {"de", "di", "da", "do", "du", "des", "del", "dos", "aux", "para", "per", "pour"}
+)
 _ADJECTIVE_ENDINGS = ("ed", "al", "ic", "ful", "ous", "able", "ible", "ive", "ish", "ly")
 SHORTEST_ADJECTIVE = 6  # letters, for its ending to tell: "seed" and "music" are none
 PARKING = "amenity/parking"
@@ -100,7 +102,7 @@ def headed(
 def _head(words: Sequence[Word], mentions: Sequence[Mention]) -> Mention | None:
     for mention in mentions:
         after = words[mention.rows.stop :]
-        if mention.rows.start == 0 and after and after[0].typed in _OF:
+        if mention.rows.start == 0 and after and after[0].typed in OF_WORDS:
             return mention if mention.strength > Strength.TERM else None
     is_small = [word.typed in SMALL_WORDS for word in words]
     if is_small != sorted(is_small, reverse=True):

@@ -26,6 +26,7 @@ from search_app.geocoding.matches import SURE, Match
 from search_app.geocoding.mentions import whole_mentions
 from search_app.geocoding.places import Candidate
 from search_app.geocoding.typed import Typed
+from search_app.understanding.errands import is_food
 from search_app.understanding.names import REMEMBERED, Names, likeliest
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
@@ -83,6 +84,8 @@ class Landmarks:
         kinds = best_of(meanings, self._snapshot.cached(HeldKinds).counts)
         strength = meanings[kinds[0]] if kinds else Strength.TERM
         if where.is_any or not self.mapped_kind(where.name):
+            if where.relation == "in" and is_food(where.name, languages):
+                return None  # A "bar à sushi" is not beside a sushi restaurant.
             # A word that is narrower than its kind, as "abbey" is, may be in the name.
             names = [where.name] if strength < Strength.ALIAS else []
             if strength > Strength.TERM and (match := self._of_kind(kinds, names, where, bias)):

@@ -161,6 +161,11 @@ def test_distances_are_from_the_place_that_is_named(town, query, start, winner):
     assert start in answer["notes"][0]
 
 
+@pytest.mark.parametrize(("query", "lang"), [("bar à sushi", "fr"), ("cucina italiana", "it")])
+def test_what_only_describes_the_thing_sought_is_no_start(town, query, lang):
+    assert not town.search(query, lang=lang, **HERE).get("near")
+
+
 def test_a_place_that_the_data_lacks_is_mentioned(town):
     answer = town.search("cafe near Xanadu", **HERE)
     assert ids(answer) == found(town, "cafe")
