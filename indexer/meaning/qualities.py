@@ -51,6 +51,22 @@ def _asking(language: str) -> dict[tuple[str, ...], str]:
     }
 
 
+def quality_opposed_by(phrase: str) -> str | None:
+    """Who refuses "noisy" asks for quiet. The phrase may be of any language."""
+    return _opposing().get(tuple(words_of(phrase)))
+
+
+@cache
+def _opposing() -> dict[tuple[str, ...], str]:
+    return {
+        tuple(words_of(phrase)): quality
+        for heading, phrases in sections_of(_FILE).items()
+        for _, quality, role in [heading.split()]
+        if role == "against" and quality in qualities_asked_by_words()
+        for phrase in phrases
+    }
+
+
 @cache
 def qualities_asked_by_words() -> frozenset[str]:
     """The others are asked for as a price or a feature."""

@@ -88,6 +88,8 @@ class Conditions:
                 return above, below
             case "good":
                 return term("good_at", value), term(f"aspects.{value}.label", "negative")
+            case "quality":
+                return any_of([term("features", value), vouched]), NOTHING
             case "chain":
                 return None, {"exists": {"field": "brand"}}
         if wish.is_refused:

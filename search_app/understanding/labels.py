@@ -33,6 +33,8 @@ def label_of_wish(wish: Wish) -> str:
             return say("{stars} stars or more", stars=float(value))
         case "good":
             return label_of_merit(value)
+        case "quality":
+            return label_of_quality(value)
         case "chain":
             return say("no chain")
     return say("not {words}", words=value) if wish.is_refused else say("with {words}", words=value)

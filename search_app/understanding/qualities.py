@@ -25,10 +25,12 @@ def qualities_in(
         row: quality
         for row, wish in wishes.items()
         if (quality := quality_granting(wish)) in qualities_read_in(language)
+        or wish.about == "quality"
     }
     return wished | {row: quality for rows, quality in asked for row in rows}
 
 
 def quality_granting(wish: Wish) -> str:
     """What reviews say of a place that has a price or feature: "patio" speaks for "al fresco"."""
-    return _CALLED.get(wish.value, wish.value) if wish.about in ("price", "feature") else ""
+    is_said = wish.about in ("price", "feature", "quality")
+    return _CALLED.get(wish.value, wish.value) if is_said else ""

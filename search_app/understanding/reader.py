@@ -27,7 +27,7 @@ from search_app.understanding.wording import reworded
 if TYPE_CHECKING:
     from search_app.understanding.landmarks import Landmarks
 
-_SAID_IN_WORDS = ("feature", "wheelchair", "price", "words")
+_SAID_IN_WORDS = ("feature", "wheelchair", "price", "quality", "words")
 _MEALS = ("cuisine/", "amenity/fast_food", "amenity/restaurant/")
 
 

@@ -43,7 +43,9 @@ class Wish:
     """Something that a place should be or have, or with `is_refused` should not."""
 
     text: str
-    about: Literal["feature", "wheelchair", "price", "min_rating", "chain", "good", "words"]
+    about: Literal[
+        "feature", "wheelchair", "price", "min_rating", "chain", "good", "quality", "words"
+    ]
     value: str = ""
     is_refused: bool = False
 

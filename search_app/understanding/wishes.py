@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from indexer.meaning.qualities import quality_opposed_by
 from search_app.understanding.pieces import Piece
 from search_app.understanding.reading import Wish
 from search_app.understanding.sentence import Sentence
@@ -110,7 +111,10 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
         opening.append(rest.pop(0))
     if not rest or rest[0].is_taken or rest[0].may_be(*_ENDS_A_REFUSAL):
         return
-    refused = rest[:1]
+    refused, words = rest[:1], [rest[0], *_plain_words(rest[1:])]
+    earlier = sentence.pieces[: sentence.pieces.index(opening[0])]
+    # In "non italian restaurant" the last word is what is sought.
+    opens = not any(not each.is_taken and not each.may_be("article") for each in earlier)
     if wish := _wish(rest[0]):
         text = sentence.take([*opening, *refused])
         if wish.about == "price" and wish.value in _OPPOSITE_PRICES:
@@ -119,11 +123,11 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
             yield Wish(text, "feature", wish.value, is_refused=True)
     elif rest[0].may_be("chain"):
         yield Wish(sentence.take([*opening, *refused]), "chain", is_refused=True)
+    elif fault := _fault_in(sentence, words):
+        refused = fault[1] if opens else words
+        yield Wish(sentence.take([*opening, *refused]), "quality", fault[0])
     else:
-        earlier = sentence.pieces[: sentence.pieces.index(opening[0])]
-        # In "non italian restaurant" the last word is what is sought.
-        if not any(not each.is_taken and not each.may_be("article") for each in earlier):
-            words = [rest[0], *_plain_words(rest[1:])]
+        if opens:
             following = sentence.after(words[-1])[:1]
             if any(each.tokens[0].follows_break for each in following):
                 refused = words  # "No Italian food, where else?"
@@ -132,13 +136,20 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
             else:
                 return
         else:
-            refused += _plain_words(rest[1:])
+            refused = words
         name = sentence.typed(refused)
         yield Wish(sentence.take([*opening, *refused]), "words", name, is_refused=True)
     for more in sentence.after(refused[-1])[:1]:
         following = sentence.after(more)[:1]
         if more.may_be("or") or (more.may_be("and") and not any(each.roles for each in following)):
             yield from _refusals(sentence, [more])
+
+
+def _fault_in(sentence: Sentence, words: list[Piece]) -> tuple[str, list[Piece]] | None:
+    """The quality that the first of them speak against, as "loud" in "loud music", and those."""
+    starts = (words[:count] for count in range(len(words), 0, -1))
+    found = ((quality_opposed_by(sentence.typed(each)), each) for each in starts)
+    return next(((quality, each) for quality, each in found if quality), None)
 
 
 def _split_last_word(sentence: Sentence, piece: Piece) -> None:

@@ -6,7 +6,7 @@ from typing import get_args
 
 import search_app
 from indexer.kinds.pursuits import all_pursuits
-from indexer.meaning.qualities import NO_QUALITY, wordings
+from indexer.meaning.qualities import NO_QUALITY, qualities_asked_by_words
 from indexer.records import Aspect
 from search_app.planning.themes import MEALS, Theme, themes
 from search_app.ranking.ranker import LABELS
@@ -34,7 +34,7 @@ def _from_tables():
     yield from (f"Suits {each.called}" for each in trip_rules().values())
     yield from (each.words[0] for each in all_pursuits().values())
     yield from map(labels.label_of_merit, get_args(Aspect))
-    qualities = {each.quality for each in wordings("english")} - {NO_QUALITY}
+    qualities = qualities_asked_by_words() - {NO_QUALITY}
     yield from map(labels.label_of_quality, sorted(qualities))
     meals = [each.name for each in MEALS]
     purposes = [each.purpose for each in (Theme, *themes())]

@@ -25,9 +25,10 @@ def pair(category):
 
 
 SAID = {
-    "denied": "There is no patio, and no wifi.",
+    "denied": "There is no patio, and no wifi. Noisy and crowded.",
     "silent": "We had two beers, and heard a saxophone.",
-    "vouched": "We sat outside all evening. Free Wi-Fi, and a vegan stew. So elegant.",
+    "vouched": "We sat outside all evening. Free Wi-Fi, and a vegan stew. So elegant. "
+    "Peaceful, and never crowded.",
 }
 BARS = [
     place(id, "Cedar", north_m=400 * (row + 1), categories=("bar",)) for row, id in enumerate(SAID)
@@ -50,9 +51,12 @@ def town(module_settings):
         ("bar with wireless internet", "Wi-Fi"),
         ("vegan bar", "vegan"),
         ("posh bar", "elegant"),
+        ("not noisy bar", "Peaceful"),
+        ("bar without loud music", "Peaceful"),
+        ("bar that isn't crowded", "never crowded"),
     ],
 )
-def test_a_review_confirms_a_feature_in_its_own_words(town, text, backing):
+def test_a_review_confirms_a_wish_in_its_own_words(town, text, backing):
     first, *others = facts(town.search(text, **HERE, passages=True))
     assert (first["id"], first["unconfirmed"]) == ("vouched", [])
     ((start, end),) = first["passage"]["highlights"]
