@@ -210,6 +210,8 @@ def test_a_finer_kind_that_only_tags_show_is_kept_as_a_category():
     [
         ("emissions test station", ()),
         ("lemonade stands", ()),
+        ("automotive", ()),
+        ("meat shops", ("shop/butcher",)),
         ("sushi bar", ("cuisine/sushi",)),
         ("wine bar", ("amenity/bar",)),
         ("public beach", ("natural/beach",)),
