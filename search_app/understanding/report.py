@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength, label
 from indexer.text.folding import close_up
 from search_app.answers import Understood, UnderstoodAs
@@ -53,7 +54,9 @@ def _parts(question: Question, held: HeldKinds, lang: str | None) -> list[Unders
 
 
 def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator[Understood]:
-    best = likeliest(subject.bearers)
+    # An ordinary place's old or other name counts for less than its neighbour's own.
+    meant = [b for b in subject.bearers if b.is_called(subject.text) or b.prominence >= FAMOUS]
+    best = likeliest(meant) or likeliest(subject.bearers)
     if best and not (subject.is_only_kinds and len(subject.kinds) == 1):
         exact = best.source
         is_brand = close_up(exact.get("brand", "")) == close_up(subject.text)

@@ -91,7 +91,7 @@ class Subject(Wording):
     def is_title(self) -> bool:
         """With capitals, "The Egg" and "Lighthouse Supermarket" are more than words for kinds."""
         is_one_phrase = any(len(each.rows) == len(self.own_words) for each in self.kinds)
-        return not is_one_phrase and _has_capitals(self.text)
+        return (self.is_cued or not is_one_phrase) and _has_capitals(self.text)
 
     @property
     def is_absent_name(self) -> bool:
@@ -260,7 +260,7 @@ def _is_an_unknown_name(subject: Subject, typed: str) -> bool:
 
 
 def _has_capitals(text: str) -> bool:
-    main = [each for each in text.split() if each not in SMALL_WORDS]
+    main = [each for each in text.split() if each not in SMALL_WORDS and each[0].isalpha()]
     return len(main) > 1 and all(each[0].isupper() for each in main)
 
 

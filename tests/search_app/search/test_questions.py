@@ -64,6 +64,7 @@ PLACES = [
     of_kind("photo shop", "lens", "Zoom Cinema Supplies", north_m=800),
     of_kind("car dealer", "dealer", "Car Corner", north_m=850),
     of_kind("hotel", "loaf", "The Bakery", north_m=-9000),
+    of_kind("hotel", "inn", "Bread & Beer", north_m=-9100),
     of_kind("tailor", "needle", "Zwirn", north_m=9000, address="Bergweg 2"),
 ]
 
@@ -234,6 +235,7 @@ def test_parameters_overrule_the_words_and_stay_strict(town):
         ("Hohenfels Castle", "castle"),
         ("wolkenstein", "remote"),
         ("The Bakery", "loaf"),
+        ("Bread & Beer", "inn"),
         ("pharm", "shut"),
         ("Bär", "bear"),
         ("bar", "tonic"),
