@@ -101,6 +101,9 @@ class Wishes:
         if is_changed and slots_named(self._read(wording.text)):
             # "Three Brothers" and "No Name Bar" may be what places are called.
             return Wording(wording.text, wording.text, wording.turns)
+        asked = self._read(wording.text).wishes if wording.is_refusal else ()
+        if any(each.about == "quality" for each in asked):
+            return Wording(wording.text, wording.text)  # A "not noisy cafe" is a quiet one.
         words, begins, question = wording.words, wording.begins, self._read(wording.words)
         if question.when:  # A search would take the time to be today's.
             words = words.replace(question.when.text, "").strip()

@@ -89,7 +89,8 @@ class Conditions:
             case "good":
                 return term("good_at", value), term(f"aspects.{value}.label", "negative")
             case "quality":
-                return any_of([term("features", value), vouched]), NOTHING
+                has = any_of([term("features", value), vouched])
+                return (None, has) if wish.is_refused else (has, NOTHING)
             case "chain":
                 return None, {"exists": {"field": "brand"}}
         if wish.is_refused:

@@ -88,6 +88,10 @@ class Tuning:
         telling = [each for each in self.conditions if each.is_telling]
         subjects = [self._match(each) for each in self.question.subjects]
         preferred = [term("id", self.far_place)] if self.far_place else []
+        # The supermarket is the branch, and not the snack bar or car park that is called after it.
+        preferred += [
+            is_of_kind([each.chain.kind]) for each in self.question.subjects if each.chain
+        ]
         if (
             (start := self.question.start)
             and start.where.relation == "in"

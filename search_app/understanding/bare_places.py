@@ -1,8 +1,10 @@
 """Finds a place to measure from that no word such as "near" leads up to: "hotel Hauptbahnhof"."""
 
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, permutations
 
+from indexer.kinds.lexicon import best_of, meanings_of
+from indexer.kinds.presets import with_broader
 from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, fold
@@ -13,7 +15,7 @@ from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
 from search_app.understanding.errands import is_food
 from search_app.understanding.heads import OF_WORDS
-from search_app.understanding.landmarks import Landmarks, halves
+from search_app.understanding.landmarks import STATIONS, Landmarks, halves
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
@@ -49,9 +51,20 @@ class BarePlaces:
             where = self._where(name, subject, languages, is_kind)
             # After a name, its address tells one branch from another without moving the start.
             called = " ".join(meant[sought]) if is_kind else None
+            if where and self._is_a_station(chunks[sought], chunks[place], languages):
+                return None
             if where and not self._is_one_place(subject.text, called):
                 return " ".join(chunks[sought]).strip(","), where
         return None
+
+    def _is_a_station(self, some: list[str], others: list[str], languages: tuple[str, ...]) -> bool:
+        """A station's name seldom says that it is one, but people do: "West station"."""
+        for kind_words, name in permutations((" ".join(some), " ".join(others))):
+            if STATIONS in with_broader(best_of(meanings_of(kind_words, languages))):
+                bearers = self._snapshot.cached(Names).bearers(name)
+                kinds = (each.source["kind"] for each in bearers if "kind" in each.source)
+                return STATIONS in with_broader(kinds)
+        return False
 
     def _address(self, text: str) -> Where | None:
         """A house or a postcode with nothing else, round which all places are shown."""

@@ -29,7 +29,8 @@ def chain_asked_for(snapshot: Snapshot, text: str) -> AskedChain | None:
     if count > 1 and any(each.is_called(chunks[0]) for each in bearers(chunks[0])):
         return None
     if found := next(filter(bearers, (typed, chain.name)), None):
-        branches = [replace(each, is_exact=True) for each in bearers(found)]
+        sure = [each for each in bearers(found) if each.source.get("kind") == chain.kind]
+        branches = [replace(each, is_exact=each in sure or not sure) for each in bearers(found)]
         return AskedChain(chain, found, branches) if is_whole else None
     # A description or an address may have it, if no name does.
     first, *_ = snapshot.cached(Vocabulary).words(typed)

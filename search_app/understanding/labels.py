@@ -34,7 +34,8 @@ def label_of_wish(wish: Wish) -> str:
         case "good":
             return label_of_merit(value)
         case "quality":
-            return label_of_quality(value)
+            label = label_of_quality(value)
+            return say("not {words}", words=label) if wish.is_refused else label
         case "chain":
             return say("no chain")
     return say("not {words}", words=value) if wish.is_refused else say("with {words}", words=value)

@@ -14,7 +14,7 @@ from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength, label
 from indexer.records import Position
-from indexer.text.folding import close_up
+from indexer.text.folding import close_up, fold, words_of
 from indexer.text.word_lists import DESCRIBING, SMALL_WORDS
 from search_app.dataset.clauses import NOTHING, STILL_TRADING, Json, any_of, scored_by, times_all
 from search_app.dataset.kinds import HeldKinds, is_of_kind
@@ -30,6 +30,7 @@ from search_app.understanding.errands import is_food
 from search_app.understanding.names import REMEMBERED, Names, likeliest
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
+from search_app.understanding.real_words import is_common
 
 TRAINS, STATIONS = "public_transport/station_train", "public_transport/station"
 METRO, AS_A_STATION = "public_transport/station_subway", 0.02
@@ -97,7 +98,8 @@ class Landmarks:
             best = likeliest(self._snapshot.cached(Names).bearers(where.name))
             if best and not best.is_exact:
                 return Landmark(where, self._as_match(best.source, bias), is_sure=True)
-        if (match := locate(self._snapshot, where.name, bias)) is None:
+        match = locate(self._snapshot, where.name, bias)
+        if match is None or _is_alike_by_chance(match, where.name, languages):
             match = None if where.relation == "in" else self._by_its_parts(where, bias, languages)
             return Landmark(where, match, is_sure=True) if match else None
         is_named = match.confidence >= SURE or (match.mistyped and match.kind != "place")
@@ -188,6 +190,14 @@ class Landmarks:
         slots = np.flatnonzero(within_bounds(positions, (south, west, north, east)))
         slots = slots[shapely.contains_xy(outline, *positions[slots].T[::-1])]
         return slots, positions[slots]
+
+
+def _is_alike_by_chance(match: Match, name: str, languages: tuple[str, ...]) -> bool:
+    """The river is not the garage Driver, and home is not the Home & Beauty Store."""
+    is_doubtful = match.kind == "place" and match.confidence < SURE and match.prominence < FAMOUS
+    if not is_doubtful or not name.isalpha() or not is_common(name.lower(), languages):
+        return False
+    return name.islower() or fold(name) not in words_of(match.name)
 
 
 def halves(count: int) -> Iterator[tuple[slice, slice]]:

@@ -152,6 +152,8 @@ def is_kind(phrase: str, languages: tuple[str, ...]) -> bool:
 
 def _refuses_food(wish: Wish, languages: tuple[str, ...]) -> bool:
     """Who says only "no fast food" or "anything but pizza" still wants to eat."""
+    if wish.is_refused and wish.value == "spicy":
+        return True
     meanings = meanings_of(wish.value, languages) if wish.is_refused else {}
     return any(kind.startswith(_MEALS) and sure > Strength.TERM for kind, sure in meanings.items())
 

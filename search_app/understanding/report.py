@@ -54,6 +54,9 @@ def _parts(question: Question, held: HeldKinds, lang: str | None) -> list[Unders
 
 
 def _of_subject(subject: Subject, held: HeldKinds, lang: str | None) -> Iterator[Understood]:
+    if subject.chain and subject.bearers:
+        yield _entry(subject.text, "brand", subject.chain.name)
+        return
     # An ordinary place's old or other name counts for less than its neighbour's own.
     meant = [b for b in subject.bearers if b.is_called(subject.text) or b.prominence >= FAMOUS]
     best = likeliest(meant) or likeliest(subject.bearers)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from indexer.meaning.qualities import quality_opposed_by
+from indexer.meaning.qualities import qualities_asked, quality_opposed_by
 from search_app.understanding.pieces import Piece
 from search_app.understanding.reading import Wish
 from search_app.understanding.sentence import Sentence
@@ -125,7 +125,11 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
         yield Wish(sentence.take([*opening, *refused]), "chain", is_refused=True)
     elif fault := _fault_in(sentence, words):
         refused = fault[1] if opens else words
-        yield Wish(sentence.take([*opening, *refused]), "quality", fault[0])
+        text = sentence.take([*opening, *refused])
+        is_dear = fault[0] == "cheap"
+        yield Wish(text, "price", "moderate") if is_dear else Wish(text, "quality", fault[0])
+    elif asked := next(qualities_asked([rest[0].key], "english"), None):
+        yield Wish(sentence.take([*opening, *refused]), "quality", asked[1], is_refused=True)
     else:
         if opens:
             following = sentence.after(words[-1])[:1]
@@ -133,8 +137,8 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
                 refused = words  # "No Italian food, where else?"
             elif sentence.is_kind(rest[0].key):
                 _split_last_word(sentence, rest[0])
-            else:
-                return
+            elif opening[0].key == "no" or not sentence.is_kind(sentence.typed(words[1:])):
+                return  # "Not hipster cafe" refuses, but "not sure" and "no Porto" do not.
         else:
             refused = words
         name = sentence.typed(refused)

@@ -182,6 +182,10 @@ def test_a_wish_may_count_or_refuse(town):
     assert list(granted(plan)) == ["three parks"]
 
 
+def test_a_wish_that_refuses_a_fault_still_asks_for_the_place(town):
+    assert list(granted(town.plan(**FRIDAY, wishes=["not noisy cafe"]))) == ["not noisy cafe"]
+
+
 def test_a_quick_meal_is_short_and_little_walking_is_little(town):
     lunch = granted(town.plan(**FRIDAY, wishes="a quick lunch"))["a quick lunch"]
     assert moment(lunch["leave"]) - moment(lunch["arrive"]) <= 45 * MINUTE

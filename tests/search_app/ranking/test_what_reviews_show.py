@@ -27,7 +27,7 @@ def pair(category):
 SAID = {
     "denied": "There is no patio, and no wifi. Noisy and crowded.",
     "silent": "We had two beers, and heard a saxophone.",
-    "vouched": "We sat outside all evening. Free Wi-Fi, and a vegan stew. So elegant. "
+    "vouched": "We sat outside all evening. Free Wi-Fi, and a vegan stew. So elegant and snug. "
     "Peaceful, and never crowded.",
 }
 BARS = [
@@ -67,6 +67,16 @@ def test_a_review_confirms_a_wish_in_its_own_words(town, text, backing):
 
 def test_a_review_that_denies_a_feature_is_no_match_for_it(town):
     assert found(town, "patio") == ["vouched"]
+
+
+@pytest.mark.parametrize("text", ["not cosy bar", "bar, not cosy"])
+def test_a_refused_quality_rules_out_the_places_said_to_have_it(town, text):
+    assert found(town, text) == ["denied", "silent"]
+
+
+def test_a_refusal_of_high_prices_is_a_price(town):
+    understood = town.search("not overpriced bar", **HERE)["understood"]
+    assert ("price", "moderate") in {(each["as"], each["value"]) for each in understood}
 
 
 def test_a_word_too_rare_for_the_model_does_not_silence_the_others(town):

@@ -41,6 +41,8 @@ PLACES = [
     of_kind("shoes", "Stride", "shoe shop", 1_300),
     of_kind("arena", "Old Ford (City Arena)", "stadium", 9_000),
     of_kind("branch", "Lowe's Home Improvement", "hardware store", 8_000),
+    of_kind("lot", "Lowe's Kiosk", "kiosk", 7_900),
+    of_kind("garage", "Driver", "tyre shop", 1_900),
     of_kind("butcher", "Cleaver", "butcher", 680),
     of_kind("spout", "Spout", "fountain", 690),
     of_kind("costa", "Costa", "cafe", 650),
@@ -152,7 +154,7 @@ def test_a_chain_with_no_branch_finds_nothing_and_the_nearest_like_it_is_named(
 
 @pytest.mark.parametrize("q", ["Lowe's", "lowes"])
 def test_a_chain_finds_only_its_branches_however_far_off(town, q):
-    assert found(town, q) == ["branch"]
+    assert found(town, q) == ["branch", "lot"]
 
 
 @pytest.mark.parametrize(("q", "only"), [("costa coffee", "costa"), ("Peak Shop", "gear")])
@@ -168,6 +170,10 @@ def test_a_name_is_found_in_part_and_brings_no_other_shops(town, q, only):
         ("pub near the old church", "St Odo"),
         ("pub near the football stadium", "Old Ford (City Arena)"),
         ("pub near my hotel", None),
+        ("pub near the river", None),
+        ("pub near home", None),
+        ("Lowfield station", None),
+        ("station Lowfield", None),
         ("pub near the Sistine church", None),
     ],
 )
