@@ -13,13 +13,14 @@ from search_app.dataset.clauses import all_of, any_of, none_of, term
 from search_app.dataset.name_starts import may_be_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.dataset.vocabulary import Vocabulary
+from search_app.understanding.as_a_name import RARE_PLACES
 from search_app.understanding.errands import is_food
 from search_app.understanding.heads import OF_WORDS
 from search_app.understanding.landmarks import STATIONS, Landmarks, halves
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.phrases import phrases
 from search_app.understanding.reading import Where
-from search_app.understanding.subject import RARE_PLACES, Subject
+from search_app.understanding.subject import Subject
 
 _AREAS = ("district", "town", "postcode")
 

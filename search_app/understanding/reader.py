@@ -15,12 +15,13 @@ from search_app.dataset.name_starts import may_start_a_name
 from search_app.dataset.snapshot import Snapshot
 from search_app.queries import SearchQuery
 from search_app.understanding.grammar import read
+from search_app.understanding.interpreting import literal_subject, subject_of
 from search_app.understanding.names import REMEMBERED, Names
 from search_app.understanding.question import Question
 from search_app.understanding.reading import Reading, Where, Wish
 from search_app.understanding.real_words import is_rare_in_english, is_real_word
 from search_app.understanding.spelling import respelt
-from search_app.understanding.subject import Subject, literal_subject, subject_of
+from search_app.understanding.subject import Subject
 from search_app.understanding.wheres import MOST_PLACES
 from search_app.understanding.wording import reworded
 
