@@ -43,7 +43,7 @@ class MeaningEvidence:
     def boosts(self) -> dict[str, list[Json]]:
         """Further functions for some of the score's factors."""
         if (need := self.subject.need) is None:
-            return {"w_pop": self._for_track_record() if self.subject.wishes else []}
+            return {}
         sureness = max(self.kinds.values(), default=0)
         boosts = {"w_pop": self._for_being_likely(need, need.share * (1 - ERRAND * sureness))}
         boosts["w_pop"] += self._for_track_record()
