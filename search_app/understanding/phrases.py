@@ -86,9 +86,16 @@ def languages_shown(keys: Sequence[str], expected: Sequence[str]) -> tuple[str, 
     while start < len(keys):
         *_, (length, senses) = (1, []), *phrases().from_start(keys[start:])
         is_long = length > 1 or len(keys[start]) >= _TELLING_LETTERS
-        if is_long and not any(each.language in (*expected, EVERY_LANGUAGE) for each in senses):
-            shown |= {each.language: None for each in senses if each.role in _TELLING_ROLES}
         start += length
+        if any(each.language in (*expected, EVERY_LANGUAGE) for each in senses):
+            continue
+        # A short word tells only before an article of its language, as in "bij het station".
+        following = phrases().senses.get(keys[start], ()) if start < len(keys) else ()
+        articles = {each.language for each in following if each.role == "article"}
+        for each in senses:
+            is_placing = each.role == "in" and each.language in articles
+            if is_placing or (is_long and each.role in _TELLING_ROLES):
+                shown[each.language] = None
     return tuple(shown)
 
 

@@ -149,6 +149,7 @@ def test_other_languages(language, text, expected):
 
 def test_a_text_may_show_its_own_language():
     assert summary("pharmacie ouverte près de la gare") == "pharmacie | near gare | open now"
+    assert summary("apotheek bij het station") == "apotheek | in station"
 
 
 @pytest.mark.parametrize(
