@@ -8,7 +8,6 @@ from indexer.text.folding import words_of
 from indexer.text.word_lists import sections_of
 
 NO_QUALITY = "none"
-_FILE = "meaning/data/qualities.txt"
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,16 +15,21 @@ class Wording:
     phrase: str
     quality: str
     role: str  # asked, for or against
+    language: str
 
 
 @cache
 def wordings(language: str) -> list[Wording]:
     """The language's own, and first the English ones, which visitors write anywhere."""
+    return [each for each in _listed() if each.language in ("english", language)]
+
+
+@cache
+def _listed() -> list[Wording]:
     return [
-        Wording(phrase, quality, role)
-        for heading, phrases in sections_of(_FILE).items()
-        for its_language, quality, role in [heading.split()]
-        if its_language in ("english", language)
+        Wording(phrase, quality, role, language)
+        for heading, phrases in sections_of("meaning/data/qualities.txt").items()
+        for language, quality, role in [heading.split()]
         for phrase in phrases
     ]
 
@@ -59,11 +63,9 @@ def quality_opposed_by(phrase: str) -> str | None:
 @cache
 def _opposing() -> dict[tuple[str, ...], str]:
     return {
-        tuple(words_of(phrase)): quality
-        for heading, phrases in sections_of(_FILE).items()
-        for _, quality, role in [heading.split()]
-        if role == "against" and quality in qualities_asked_by_words()
-        for phrase in phrases
+        tuple(words_of(each.phrase)): each.quality
+        for each in _listed()
+        if each.role == "against" and each.quality in qualities_asked_by_words()
     }
 
 
@@ -76,8 +78,7 @@ def qualities_asked_by_words() -> frozenset[str]:
 @cache
 def qualities_read_in(language: str) -> frozenset[str]:
     """Those that have words in the language itself."""
-    headings = map(str.split, sections_of(_FILE))
-    return frozenset(quality for its_language, quality, _ in headings if its_language == language)
+    return frozenset(each.quality for each in _listed() if each.language == language)
 
 
 @cache
