@@ -112,12 +112,7 @@ def _taken_from(
             doubt = AGAINST_ITS_STARS * (each.side == -stars_side)
             # The "pricey, but worth it" of a happy reviewer adds to a complaint, but makes none.
             is_excused = each.is_conceded and each.side < 0 < stars_side
-            if doubt or is_excused != each.is_conceded:
-                yield each._replace(
-                    row=position, clarity=each.clarity - doubt, is_conceded=is_excused
-                )
-            else:  # Most are so, and this takes a third of the time.
-                yield Mention._make((position, *each[1:]))
+            yield each._replace(row=position, clarity=each.clarity - doubt, is_conceded=is_excused)
 
 
 def _is_bare_quality(mention: Mention) -> bool:
