@@ -3,11 +3,13 @@
 import importlib
 from itertools import islice
 
+from indexer.kinds.cues import errand_in
 from indexer.kinds.features import LANGUAGES
 from indexer.kinds.lexicon import lexicon
 from indexer.kinds.likeness import likeness_to_kinds
+from indexer.kinds.presets import names_in_any_language
 from indexer.kinds.word_lines import listed_words
-from indexer.kinds.words import label
+from indexer.kinds.words import is_ours, label
 from indexer.writing import name_starts
 from search_app.dataset.kinds import HeldKinds
 from search_app.dataset.meanings import load_meanings
@@ -45,9 +47,12 @@ def warm_up_process(snapshot: Snapshot) -> None:
         importlib.import_module(module)
     for language in LANGUAGES:  # An unknown word is sought in each.
         dictionary(language)
+        is_ours("shoes", language)
     name_starts.warm_up()
     phrases()
     listed_words()
+    errand_in(["shoes"], ())
+    names_in_any_language()
     label("amenity/cafe")
     likeness_to_kinds("shoes", snapshot.cached(HeldKinds).languages(None), ())
     for zone in islice(snapshot.generation.time_zones, MOST_ZONES):
