@@ -21,6 +21,7 @@ from indexer.kinds.osm_tags import (
     feature_key,
 )
 from indexer.kinds.presets import (
+    OF_FOOD,
     Kind,
     kinds_matching,
     names_in_any_language,
@@ -33,7 +34,6 @@ from indexer.records import Place
 from indexer.text.folding import words_of
 
 _COFFEE = "cuisine/coffee_shop"
-_FOODS = ("cuisine/", "diet/")
 # An oil change station is no station, nor a food stand a grandstand. Nor is a sushi bar a bar.
 _LENT_NAMES = ("public_transport/station", "leisure/bleachers", "natural/tree")
 
@@ -115,7 +115,7 @@ def kinds_of_category(category: str, languages: tuple[str, ...] = ()) -> tuple[K
     # In English the last word says what it is. Of the others, only a cuisine adds to that.
     for cut in range(1, len(words)):
         if head := _named(words[cut:], ()):
-            foods = [kind for kind in _named(words[:cut], ()) if kind.startswith(_FOODS)]
+            foods = [kind for kind in _named(words[:cut], ()) if kind.startswith(OF_FOOD)]
             is_lent = head[0] in _LENT_NAMES or (foods and head == ("amenity/bar",))
             return tuple(foods) if is_lent else (*head, *foods)
     if languages and not _is_english(words) and (head := _named(words[:1], languages)):

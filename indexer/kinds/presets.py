@@ -14,6 +14,8 @@ import orjson
 Kind = str
 Tag = tuple[str, str]  # A value of "*" stands for any.
 
+OF_FOOD = ("cuisine/", "diet/")  # how the kinds begin that say what a place serves
+
 VENDOR = files("indexer.kinds") / "vendor"
 
 

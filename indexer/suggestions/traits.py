@@ -13,7 +13,7 @@ from indexer.kinds.appeal import kind_appeal, name_appeal
 from indexer.kinds.languages import ENGLISH, languages_in
 from indexer.kinds.lexicon import lexicon
 from indexer.kinds.of_places import kinds_of_category, kinds_of_place
-from indexer.kinds.presets import Kind, tags_of, with_broader
+from indexer.kinds.presets import OF_FOOD, Kind, tags_of, with_broader
 from indexer.kinds.prominence import prominence_of
 from indexer.kinds.pursuits import (
     plain_category,
@@ -51,8 +51,6 @@ _OTHER_ART = re.compile(r"(?:state.of.the|seiner|ihrer|dieser|aller|eine).art\b"
 _VAGUE = ("kind:tourism/attraction", "pursuit:sights")
 _EATING = frozenset({"meals", "treats", "drinks"})
 _WORD = re.compile(r"\w+")
-# Parts ASCII text as `_WORD` does, in a third of the time.
-_ASCII_WORDS = {code: code if _WORD.match(chr(code)) else ord(" ") for code in range(128)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,8 +150,7 @@ def _weighted(kinds: Iterable[Kind], cuisine_weight: int) -> dict[Trait, int]:
 
 def _cuisines_in(text: str) -> set[Kind]:
     by_word = _cuisine_by_word()
-    words = _WORD.findall(text) if not text.isascii() else text.translate(_ASCII_WORDS).split()
-    return {by_word[word] for word in by_word.keys() & words}
+    return {by_word[word] for word in by_word.keys() & _WORD.findall(text)}
 
 
 @cache
@@ -163,7 +160,7 @@ def _cuisine_by_word() -> dict[str, Kind]:
     found: dict[str, Kind] = {}
     for key, written in words.written.items():
         sure = [kind for kind, each in words.exact.get(key, {}).items() if each > Strength.TERM]
-        cuisines = [kind for kind in sure if kind.startswith(("cuisine/", "diet/"))]
+        cuisines = [kind for kind in sure if kind.startswith(OF_FOOD)]
         if len(cuisines) == 1:
             found |= dict.fromkeys((written, f"{written}s"), cuisines[0])
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from indexer.kinds.lexicon import best_of, meanings_of
-from indexer.kinds.presets import Kind, with_broader
+from indexer.kinds.presets import OF_FOOD, Kind, with_broader
 from indexer.kinds.pursuits import pursuit_called
 from indexer.kinds.words import Strength
 from search_app.planning.themes import themes_of
@@ -35,7 +35,7 @@ def _kinds_called(text: str, languages: tuple[str, ...]) -> Set[Kind]:
 
 def is_food(text: str, languages: tuple[str, ...]) -> bool:
     kinds = _kinds_called(text, languages)
-    is_cuisine = any(each.startswith(("cuisine/", "diet/")) for each in kinds)
+    is_cuisine = any(each.startswith(OF_FOOD) for each in kinds)
     return not kinds or is_cuisine or themes_of(kinds)[0].family == "table"
 
 

@@ -15,6 +15,7 @@ from search_app.dataset.clauses import NOTHING, Json, all_of, any_of, none_of, t
 from search_app.dataset.kinds import HeldKinds, houses_kind, is_of_kind
 from search_app.dataset.snapshot import Snapshot
 from search_app.ranking.hours import OpenHours
+from search_app.understanding.errands import RESTAURANT
 from search_app.understanding.labels import label_of_time, label_of_wish
 from search_app.understanding.qualities import quality_granting
 from search_app.understanding.question import Question
@@ -23,7 +24,7 @@ from search_app.understanding.reading import When, Wish
 # The price levels that fit, and those that do not.
 PRICES = {"cheap": ([1], [3, 4]), "moderate": ([1, 2], [3, 4]), "dear": ([3, 4], [1, 2])}
 TOLD_BY_A_NAME = ("vegan", "vegetarian", "halal", "kosher")
-CUISINE, RESTAURANT = "cuisine/", "amenity/restaurant"
+CUISINE = "cuisine/"
 
 
 @dataclass(frozen=True)

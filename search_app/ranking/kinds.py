@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from indexer.kinds.presets import Kind
+from indexer.kinds.presets import OF_FOOD, Kind
 from indexer.kinds.words import Strength
 from indexer.text.folding import close_up, words_of
 from search_app.dataset.clauses import Json, all_of, any_of, none_of, term
@@ -97,7 +97,7 @@ class KindEvidence:
 
 def are_loosely_tagged(kinds: Collection[Kind]) -> bool:
     """Whether a place may well serve one of them without being tagged so."""
-    return any(kind.startswith(("cuisine/", "diet/", "sport/")) for kind in kinds)
+    return any(kind.startswith((*OF_FOOD, "sport/")) for kind in kinds)
 
 
 def minor_only_if_meant(text: str, mentions: Sequence[Mention], needed: Collection[Kind]) -> Json:

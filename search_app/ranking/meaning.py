@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from indexer.kinds.groups import groups_of
-from indexer.kinds.presets import Kind
+from indexer.kinds.presets import OF_FOOD, Kind
 from indexer.kinds.words import Strength, label
 from indexer.text.folding import close_up
 from search_app.answers import TermShare
@@ -22,7 +22,6 @@ SIGHT = "tourism/attraction"
 ERRAND = 0.7  # The part of w_pop that a sure kind takes away: an errand needs the nearest shop.
 UNSORTED = 1 / 3  # The part of `related_words` that counts where the data has no akin kind.
 OUTINGS = frozenset({"food", "drink", "lodging", "culture", "sights"})  # Other groups are errands.
-FOODS = ("cuisine/", "diet/")
 SURE = 0.125  # From this worth a kind counts even where only whole matches do.
 
 
@@ -132,7 +131,7 @@ def meant_terms(
 
 @cache
 def _is_an_outing(kind: Kind) -> bool:
-    return kind.startswith(FOODS) or not OUTINGS.isdisjoint(groups_of((label(kind),)))
+    return kind.startswith(OF_FOOD) or not OUTINGS.isdisjoint(groups_of((label(kind),)))
 
 
 def _said_to_be(quality: str, boost: float) -> Json:

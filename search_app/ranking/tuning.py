@@ -124,14 +124,11 @@ class Tuning:
             if each.strength >= Strength.ALIAS or each.is_an_errand
             for kind in each.foremost
         }
-        if subject.need and not kinds and not self.snapshot.generation.review_count:
+        needed = subject.need.kinds if subject.need else {}
+        is_sure = max(needed.values(), default=0) >= NEARLY_SURE
+        if is_sure and not kinds and not self.snapshot.generation.review_count:
             # With no reviews to vouch for it, any other place only shares a word.
-            sure = max(subject.need.kinds.values(), default=0) >= NEARLY_SURE
-            kinds = (
-                {*subject.need.kinds, *(k for m in subject.kinds for k in m.kinds)}
-                if sure
-                else kinds
-            )
+            kinds = {*needed, *(kind for each in subject.kinds for kind in each.kinds)}
         is_named = subject.bearers and not subject.is_only_kinds
         if not kinds or is_named or are_loosely_tagged(kinds):
             return None

@@ -49,12 +49,13 @@ class BarePlaces:
             # A "stazione di polizia" is no police at the station.
             if place.start == 0 and (not is_kind or words[0] in OF_WORDS):
                 continue
-            where = self._where(name, subject, languages, is_kind)
+            if (where := self._where(name, subject, languages, is_kind)) is None:
+                continue
+            if self._is_a_station(chunks[sought], chunks[place], languages):
+                return None
             # After a name, its address tells one branch from another without moving the start.
             called = " ".join(meant[sought]) if is_kind else None
-            if where and self._is_a_station(chunks[sought], chunks[place], languages):
-                return None
-            if where and not self._is_one_place(subject.text, called):
+            if not self._is_one_place(subject.text, called):
                 return " ".join(chunks[sought]).strip(","), where
         return None
 
@@ -63,8 +64,7 @@ class BarePlaces:
         for kind_words, name in permutations((" ".join(some), " ".join(others))):
             if STATIONS in with_broader(best_of(meanings_of(kind_words, languages))):
                 bearers = self._snapshot.cached(Names).bearers(name)
-                kinds = (each.source["kind"] for each in bearers if "kind" in each.source)
-                return STATIONS in with_broader(kinds)
+                return any(each.is_one_of([STATIONS]) for each in bearers)
         return False
 
     def _address(self, text: str) -> Where | None:

@@ -6,14 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from indexer.kinds.lexicon import best_of, meanings_of
-from indexer.kinds.presets import Kind, with_broader
+from indexer.kinds.presets import OF_FOOD, Kind, with_broader
 from indexer.kinds.words import Strength
 from indexer.text.word_lists import SMALL_WORDS
 from search_app.dataset.vocabulary import Word
 from search_app.understanding.kinds import Mention
 
 NEARLY_SURE = 0.9
-OF_FOOD = ("cuisine/", "diet/")
 _DRINK_SHOPS = ("shop/alcohol", "shop/beverages", "shop/wine")
 _SHOPS_INSTEAD = {
     **dict.fromkeys(("amenity/bar", "amenity/pub", *_DRINK_SHOPS), _DRINK_SHOPS),

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from indexer.kinds.presets import Kind, with_broader
+from indexer.kinds.presets import OF_FOOD, Kind, with_broader
 from indexer.kinds.vague import is_vague
 from indexer.kinds.words import Strength
 from indexer.text.word_lists import DESCRIBING, SMALL_WORDS, VAGUE_WORDS
 from search_app.dataset.vocabulary import Word
-from search_app.understanding.errands import OF_FOOD, verb_rows
+from search_app.understanding.errands import verb_rows
 from search_app.understanding.kinds import Mention
 from search_app.understanding.wording import Wording
 

@@ -15,7 +15,7 @@ from indexer.kinds.lexicon import (
     meanings_of,
     strongest,
 )
-from indexer.kinds.presets import Kind, names_in_any_language, tags_of, with_broader
+from indexer.kinds.presets import OF_FOOD, Kind, names_in_any_language, tags_of, with_broader
 from indexer.kinds.stand_ins import stand_ins
 from indexer.kinds.words import Strength, label
 from indexer.text.word_lists import SMALL_WORDS
@@ -32,7 +32,7 @@ _EXCLUSIVE_KEYS = frozenset({"religion", "cuisine"})
 _SERVED_IN_CAFES = frozenset({"cuisine/breakfast", "cuisine/brunch", "cuisine/cake"})
 _CAFE = "amenity/cafe"
 _FOOD_AND_DRINK = (
-    "cuisine/", "diet/", _CAFE, "amenity/restaurant", "amenity/fast_food", "amenity/bar",
+    *OF_FOOD, _CAFE, "amenity/restaurant", "amenity/fast_food", "amenity/bar",
     "amenity/pub",
 )  # fmt: skip
 
@@ -215,10 +215,10 @@ def _mention(
     kinds = {kind: strength for kind, strength in kept.items() if strength > Strength.TERM}
     # A term of both "shop" and one sort of shop means that sort.
     kinds = kinds or {kind: kept[kind] for kind in kept if "/" in kind} or kept
-    vaguer = [kind for kind in named if _DEFINING_KEYS.isdisjoint(tags_of(kind))]
     if max(kinds.values(), default=0) < Strength.EVERYDAY and _is_known_absent(named, held):
         kinds = {}
     elif not kinds:
+        vaguer = [kind for kind in named if _DEFINING_KEYS.isdisjoint(tags_of(kind))]
         broader = (kind for kind in with_broader(vaguer) if kind in held and "/" in kind)
         kinds = dict.fromkeys(broader, Strength.TERM) or _near_twins(vaguer, held)
     if _SERVED_IN_CAFES.intersection(named) and _CAFE in held:

@@ -10,7 +10,7 @@ import shapely
 from indexer.arrays import Array
 from indexer.geometry import within_bounds
 from indexer.kinds.lexicon import best_of, is_listed, meanings_of
-from indexer.kinds.presets import Kind, with_broader
+from indexer.kinds.presets import Kind
 from indexer.kinds.prominence import FAMOUS
 from indexer.kinds.words import Strength, label
 from indexer.records import Position
@@ -129,12 +129,8 @@ class Landmarks:
             if close_up(name) in DESCRIBING or is_listed(name, languages):
                 return self._of_kind(kinds, [name], where, bias)
             bearers = self._snapshot.cached(Names).bearers(name)
-            of_kind = [
-                b
-                for b in bearers
-                if "kind" in b.source and with_broader([b.source["kind"]]) & set(kinds)
-            ]
-            if best := next(iter(of_kind), None) or likeliest(bearers):
+            of_kind = (each for each in bearers if each.is_one_of(kinds))
+            if best := next(of_kind, None) or likeliest(bearers):
                 return self._as_match(best.source, bias)
         return None
 

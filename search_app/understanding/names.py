@@ -1,12 +1,13 @@
 """Finds the places that a text may be the name of, anywhere in the data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
 from rapidfuzz.distance import OSA
 
+from indexer.kinds.presets import Kind, with_broader
 from indexer.kinds.prominence import FAMOUS
 from indexer.records import Position
 from indexer.text.folding import close_up, words_of
@@ -45,6 +46,9 @@ class Bearer:
     @property
     def prominence(self) -> float:
         return float(self.source.get("prominence", 0))
+
+    def is_one_of(self, kinds: Collection[Kind]) -> bool:
+        return "kind" in self.source and not with_broader([self.source["kind"]]).isdisjoint(kinds)
 
     def is_called(self, text: str) -> bool:
         """Whether that is its own name, and no translation or name of a neighbour."""

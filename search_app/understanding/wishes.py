@@ -124,10 +124,11 @@ def _refusals(sentence: Sentence, opening: list[Piece]) -> Iterator[Wish]:
     elif rest[0].may_be("chain"):
         yield Wish(sentence.take([*opening, *refused]), "chain", is_refused=True)
     elif fault := _fault_in(sentence, words):
-        refused = fault[1] if opens else words
+        quality, its_words = fault
+        refused = its_words if opens else words
         text = sentence.take([*opening, *refused])
-        is_dear = fault[0] == "cheap"
-        yield Wish(text, "price", "moderate") if is_dear else Wish(text, "quality", fault[0])
+        is_price = quality == "cheap"
+        yield Wish(text, "price", "moderate") if is_price else Wish(text, "quality", quality)
     elif asked := next(qualities_asked([rest[0].key], "english"), None):
         yield Wish(sentence.take([*opening, *refused]), "quality", asked[1], is_refused=True)
     else:
